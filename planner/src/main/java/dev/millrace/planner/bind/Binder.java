@@ -1,0 +1,108 @@
+package dev.millrace.planner.bind;
+
+import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.TableColumn;
+import dev.millrace.planner.catalog.View;
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds one statement. It holds what all its query blocks share, the views that they use included. */
+public final class Binder {
+    private final Catalog catalog;
+    private final CallFactory calls;
+    private final SymbolAllocator symbols;
+    private final List<Literal> parameters;
+    private final List<Definition> definitions = new ArrayList<>();
+    private final Map<String, Definition> views = new HashMap<>();
+
+    /** A bound CTE or view, which its readers share. */
+    record Definition(Cte cte, BoundQuery query) {}
+
+    /** @param parameters the values of the statement's parameters, in order */
+    public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters) {
+        this.catalog = catalog;
+        this.calls = new CallFactory(host);
+        this.symbols = symbols;
+        this.parameters = parameters;
+    }
+
+    /**
+     * Binds a query that H2 has accepted.
+     *
+     * @param maxRows JDBC's limit on the result, or 0
+     * @throws UnsupportedQueryException unless the plan is known to mean what the text means in H2
+     */
+    public QueryPlan bind(List<Token> statement, long maxRows) {
+        ParsedQuery parsed = ParsedQuery.parse(statement);
+        BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, false);
+        BoundQuery query = new QueryBinder(context).bindRoot(parsed.select(), maxRows);
+        Plan root = query.plan();
+        for (int index = definitions.size() - 1; index >= 0; index--) {
+            Definition definition = definitions.get(index);
+            root = new WithNode(definition.cte(), definition.query().plan(), root);
+        }
+        return new QueryPlan(root, query.symbols());
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    CallFactory calls() {
+        return calls;
+    }
+
+    SymbolAllocator symbols() {
+        return symbols;
+    }
+
+    BoundParameter parameter(int number) {
+        Literal value = parameters.get(number - 1);
+        QueryUseOptimizerChecker.checkType(value.type(), "a parameter");
+        return new BoundParameter(number, value);
+    }
+
+    Definition define(String name, BoundQuery query) {
+        Definition definition = new Definition(new Cte(symbols.nextId(), name), query);
+        definitions.add(definition);
+        return definition;
+    }
+
+    Definition view(View view) {
+        String key = SqlText.quoteName(view.schema()) + SqlText.quoteName(view.name());
+        Definition definition = views.get(key);
+        if (definition == null) {
+            definition = define(view.name(), bindView(view));
+            views.put(key, definition);
+        }
+        return definition;
+    }
+
+    private BoundQuery bindView(View view) {
+        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()));
+        BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, true);
+        BoundQuery query = new QueryBinder(context).bind(parsed.select());
+        // H2 types a view's readers by the columns it recorded, which a later ALTER TABLE can outdate.
+        if (!Lists.map(view.columns(), TableColumn::type).equals(Lists.map(query.symbols(), Symbol::type))) {
+            throw QueryUseOptimizerChecker.refuse(
+                    "the view " + view.name() + ", whose column types differ from its query's");
+        }
+        return query.renamed(Lists.map(view.columns(), TableColumn::name));
+    }
+}

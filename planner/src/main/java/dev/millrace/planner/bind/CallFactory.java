@@ -1,0 +1,293 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds typed calls. H2 itself derives each type and folds constants; this class makes H2's implicit conversions
+ * explicit, so that rewriters and kernels see operands that go together.
+ */
+final class CallFactory {
+    private static final Map<String, Operation> DATE_FIELDS = Map.of(
+            "YEAR(",
+            Operation.YEAR,
+            "EXTRACT(YEAR FROM ",
+            Operation.YEAR,
+            "MONTH(",
+            Operation.MONTH,
+            "EXTRACT(MONTH FROM ",
+            Operation.MONTH,
+            "DAY(",
+            Operation.DAY,
+            "EXTRACT(DAY FROM ",
+            Operation.DAY);
+
+    private final Host host;
+
+    CallFactory(Host host) {
+        this.host = host;
+    }
+
+    Literal literal(String sql) {
+        return host.literal(sql);
+    }
+
+    SqlType commonType(SqlType left, SqlType right) {
+        return host.commonType(left, right);
+    }
+
+    /** H2's implicit conversion. It also strips a CHAR's padding when the type stays the same. */
+    Scalar convert(Scalar value, SqlType type) {
+        Scalar source = valueOf(value);
+        if (source instanceof Literal literal) {
+            Literal converted = new Literal(host.convert(literal.value(), literal.type(), type), type);
+            // A parameter must not look constant, or H2 would be asked to fold and retype what surrounds it.
+            return value instanceof Literal ? converted : new Call(Operation.CONVERT, List.of(converted), type);
+        }
+        boolean same = value.type().equals(type) && type.kind() != TypeKind.CHAR;
+        return same ? value : new Call(Operation.CONVERT, List.of(value), type);
+    }
+
+    Scalar arithmetic(Operation operation, List<Scalar> operands) {
+        return typed(operation, null, operands);
+    }
+
+    Scalar cast(SqlTemplate template, Scalar value) {
+        return typed(Operation.CAST, template, List.of(value));
+    }
+
+    Scalar other(SqlTemplate template, List<Scalar> arguments) {
+        return typed(Operation.OTHER, template, arguments);
+    }
+
+    Scalar function(String name, SqlTemplate template, List<Scalar> arguments) {
+        Operation field = DATE_FIELDS.get(template.fragments().get(0));
+        if (field != null) {
+            return typed(field, null, arguments);
+        }
+        return switch (name) {
+            case "CAST" -> cast(template, arguments.get(0));
+            case "MOD" -> arithmetic(Operation.MODULO, arguments);
+            case "SUBSTRING", "SUBSTR" -> typed(Operation.SUBSTRING, null, arguments);
+            case "COALESCE", "IFNULL", "NVL" -> coalesce(arguments);
+            default -> other(template, arguments);
+        };
+    }
+
+    Scalar searchedCase(List<Scalar> arguments) {
+        // H2 replaces the whole expression by a branch that constant conditions select, with that branch's type.
+        int first = 0;
+        while (first + 1 < arguments.size() && arguments.get(first) instanceof Literal condition) {
+            if (condition.equals(Literal.TRUE)) {
+                return branch(arguments.get(first + 1));
+            }
+            first += 2;
+        }
+        if (first + 1 == arguments.size()) {
+            return branch(arguments.get(first));
+        }
+        SqlType type = host.analyze(SqlTemplate.of(Operation.CASE, arguments.size()), arguments)
+                .type();
+        List<Scalar> converted = new ArrayList<>();
+        for (int index = 0; index < arguments.size(); index++) {
+            boolean isResult = index % 2 == 1 || index == arguments.size() - 1;
+            converted.add(isResult ? convert(arguments.get(index), type) : arguments.get(index));
+        }
+        return new Call(Operation.CASE, converted, type);
+    }
+
+    Scalar isNull(Scalar value) {
+        return value instanceof Literal literal ? Literal.of(literal.value() == null) : Predicates.isNull(value);
+    }
+
+    Scalar or(List<Scalar> terms) {
+        return checkedDisjunctions(Predicates.or(terms));
+    }
+
+    Scalar not(Scalar predicate) {
+        return checkedDisjunctions(Predicates.not(predicate));
+    }
+
+    Scalar compare(Operation comparison, Scalar left, Scalar right) {
+        if (left instanceof Literal && right instanceof Literal) {
+            return typed(comparison, null, List.of(left, right));
+        }
+        Scalar first = valueOf(left);
+        Scalar second = valueOf(right);
+        if (isNullLiteral(first) || isNullLiteral(second)) {
+            if (comparison == Operation.NOT_DISTINCT) {
+                return Predicates.isNull(isNullLiteral(first) ? second : first);
+            }
+            boolean folded = isNullLiteral(left) || isNullLiteral(right);
+            return folded ? Literal.UNKNOWN : new Call(Operation.CONVERT, List.of(Literal.UNKNOWN), SqlType.BOOLEAN);
+        }
+        QueryUseOptimizerChecker.checkKey(first.type());
+        Optional<SqlType> common = comparisonType(first, second);
+        if (common.isEmpty()) {
+            return Predicates.compare(comparison, left, right);
+        }
+        Scalar convertedLeft = comparable(first, common.get());
+        Scalar convertedRight = comparable(second, common.get());
+        return convertedLeft instanceof Literal
+                ? Predicates.compare(comparison.mirrored(), convertedRight, convertedLeft)
+                : Predicates.compare(comparison, convertedLeft, convertedRight);
+    }
+
+    Scalar in(Scalar operand, List<Scalar> list) {
+        if (list.size() <= 1) {
+            return list.isEmpty() ? Literal.FALSE : compare(Operation.EQUAL, operand, list.get(0));
+        }
+        QueryUseOptimizerChecker.checkKey(operand.type());
+        SqlType type = operand.type();
+        List<Scalar> items = new ArrayList<>();
+        for (Scalar item : Lists.map(list, CallFactory::valueOf)) {
+            boolean convertible = isNullLiteral(item) || isDateText(item, type);
+            items.add(convertible ? convert(item, type) : item);
+        }
+        Call in = new Call(Operation.IN, Lists.concat(List.of(operand), items), SqlType.BOOLEAN);
+        if (in.comparesDirectly() && type.kind() != TypeKind.CHAR && !(operand instanceof Literal)) {
+            return in;
+        }
+        // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
+        // written.
+        return other(in.template(), Lists.concat(List.of(operand), list));
+    }
+
+    Scalar like(List<Scalar> arguments) {
+        // H2 prepares a query with LIKE again for each execution, and then sees its parameters as constants.
+        Scalar like = typed(Operation.LIKE, null, Lists.map(arguments, CallFactory::valueOf));
+        boolean hasParameter = arguments.stream().anyMatch(BoundParameter.class::isInstance);
+        return like instanceof Literal && hasParameter
+                ? new Call(Operation.CONVERT, List.of(like), SqlType.BOOLEAN)
+                : like;
+    }
+
+    private Scalar coalesce(List<Scalar> arguments) {
+        Scalar typed = typed(Operation.COALESCE, null, arguments);
+        return typed instanceof Call call
+                ? call.withArguments(Lists.map(arguments, argument -> convert(argument, call.type())))
+                : typed;
+    }
+
+    private Scalar typed(Operation operation, @Nullable SqlTemplate spelling, List<Scalar> arguments) {
+        SqlTemplate template = spelling != null ? spelling : SqlTemplate.of(operation, arguments.size());
+        Host.Analysis analysis = host.analyze(template, arguments);
+        return analysis.constant().isPresent()
+                ? analysis.constant().get()
+                : new Call(operation, arguments, analysis.type(), spelling);
+    }
+
+    /** The type in which H2 compares the two values, where converting to it first is known to change nothing. */
+    private Optional<SqlType> comparisonType(Scalar left, Scalar right) {
+        TypeKind first = left.type().kind();
+        TypeKind second = right.type().kind();
+        if (left.type().comparesDirectlyWith(right.type())
+                || isDateText(right, left.type())
+                || isExactDouble(right, first)) {
+            return Optional.of(left.type());
+        }
+        if (isDateText(left, right.type()) || isExactDouble(left, second)) {
+            return Optional.of(right.type());
+        }
+        if (first.isString() && second.isString()) {
+            return Optional.of(first == TypeKind.CHAR ? left.type() : right.type());
+        }
+        boolean convertible = (first.isNumber() && second.isNumber()) || (isDate(first) && isDate(second));
+        return convertible ? Optional.of(host.commonType(left.type(), right.type())) : Optional.empty();
+    }
+
+    private Scalar comparable(Scalar value, SqlType type) {
+        return value.type().comparesDirectlyWith(type) ? value : convert(value, type);
+    }
+
+    /**
+     * H2 turns {@code a = x OR a = y} into an IN list, which converts mixed types, CHAR above all, in another way
+     * than the comparisons do.
+     */
+    private static Scalar checkedDisjunctions(Scalar predicate) {
+        if (!(predicate instanceof Call call) || !(call.is(Operation.OR) || call.is(Operation.AND))) {
+            return predicate;
+        }
+        call.arguments().forEach(CallFactory::checkedDisjunctions);
+        if (call.is(Operation.OR)) {
+            Map<Symbol, Integer> equalities = new HashMap<>();
+            List<Call> tests = new ArrayList<>();
+            for (Scalar term : call.arguments()) {
+                if (term instanceof Call test && isMembershipTest(test)) {
+                    Scalars.symbols(test).forEach(symbol -> equalities.merge(symbol, 1, Integer::sum));
+                    tests.add(test);
+                }
+            }
+            for (Call test : tests) {
+                boolean irregular =
+                        !test.comparesDirectly() || test.argument(0).type().kind() == TypeKind.CHAR;
+                if (irregular
+                        && Scalars.symbols(test).stream().anyMatch(symbol -> equalities.getOrDefault(symbol, 0) > 1)) {
+                    throw refuse("ORed equalities on CHAR or on mixed types, which H2 treats as an IN list");
+                }
+            }
+        }
+        return predicate;
+    }
+
+    private static boolean isMembershipTest(Call call) {
+        return call.is(Operation.EQUAL)
+                || call.is(Operation.IN)
+                || call.is(Operation.LIKE)
+                || (call.is(Operation.OTHER) && call.template().fragments().contains(" IN ("));
+    }
+
+    private static Scalar branch(Scalar result) {
+        if (result instanceof BoundParameter) {
+            throw refuse("a CASE that always yields a parameter");
+        }
+        return result;
+    }
+
+    private static Scalar valueOf(Scalar scalar) {
+        return scalar instanceof BoundParameter parameter ? parameter.bound() : scalar;
+    }
+
+    private static boolean isNullLiteral(Scalar scalar) {
+        return scalar instanceof Literal literal && literal.value() == null;
+    }
+
+    private static boolean isDate(TypeKind kind) {
+        return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP;
+    }
+
+    private static boolean isDateText(Scalar scalar, SqlType other) {
+        return scalar instanceof Literal && scalar.type().kind() == TypeKind.VARCHAR && isDate(other.kind());
+    }
+
+    /** H2 compares a DOUBLE with a decimal by its printed digits, which is a double comparison if the decimal prints as itself. */
+    private static boolean isExactDouble(Scalar scalar, TypeKind other) {
+        if (other != TypeKind.DOUBLE
+                || !(scalar instanceof Literal literal)
+                || !(literal.value() instanceof BigDecimal decimal)) {
+            return false;
+        }
+        double nearest = decimal.doubleValue();
+        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(decimal) == 0;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.bind.SelectList.Item;
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import org.jspecify.annotations.Nullable;
+
+/** The GROUP BY keys and the aggregates of one block, collected while its other clauses are bound. */
+final class Grouping {
+    private static final Map<String, AggregateFunction> FUNCTIONS = Map.ofEntries(
+            Map.entry("COUNT", AggregateFunction.COUNT),
+            Map.entry("SUM", AggregateFunction.SUM),
+            Map.entry("AVG", AggregateFunction.AVG),
+            Map.entry("MIN", AggregateFunction.MIN),
+            Map.entry("MAX", AggregateFunction.MAX),
+            Map.entry("EVERY", AggregateFunction.MIN),
+            Map.entry("BOOL_AND", AggregateFunction.MIN),
+            Map.entry("BOOL_OR", AggregateFunction.MAX),
+            Map.entry("LISTAGG", AggregateFunction.LISTAGG),
+            Map.entry("STRING_AGG", AggregateFunction.LISTAGG),
+            Map.entry("STDDEV", AggregateFunction.STDDEV_SAMP),
+            Map.entry("STDDEV_SAMP", AggregateFunction.STDDEV_SAMP),
+            Map.entry("STDDEV_POP", AggregateFunction.STDDEV_POP),
+            Map.entry("VARIANCE", AggregateFunction.VAR_SAMP),
+            Map.entry("VAR_SAMP", AggregateFunction.VAR_SAMP),
+            Map.entry("VAR_POP", AggregateFunction.VAR_POP));
+    private static final Set<String> BOOLEAN_FUNCTIONS = Set.of("EVERY", "BOOL_AND", "BOOL_OR");
+
+    private final BlockContext context;
+    private final Scope scope;
+    private final PlanBuilder rows;
+    private final Map<Object, Symbol> keys = new LinkedHashMap<>();
+    private final Map<List<Object>, AggregateCall> calls = new LinkedHashMap<>();
+    private final Set<Symbol> ungrouped = new HashSet<>();
+
+    /** An aggregate as written. */
+    record Syntax(
+            String name,
+            List<Expression> arguments,
+            boolean distinct,
+            @Nullable Expression filter) {}
+
+    Grouping(BlockContext context, Scope scope, PlanBuilder rows) {
+        this.context = context;
+        this.scope = scope;
+        this.rows = rows;
+    }
+
+    static boolean isAggregate(String name) {
+        return FUNCTIONS.containsKey(name);
+    }
+
+    void bindKeys(PlainSelect select, SelectList list) {
+        if (select.getGroupBy() == null) {
+            return;
+        }
+        List<?> written = select.getGroupBy().getGroupByExpressionList();
+        for (Object expression : written) {
+            Item item = list.groupItem((Expression) expression);
+            ScalarBinder binder = new ScalarBinder(context, scope);
+            Scalar value = item.bind(binder);
+            QueryUseOptimizerChecker.checkKey(value.type());
+            rows.addSubqueries(binder.takeSubqueries());
+            String label = list.label(item);
+            keys.putIfAbsent(item.spelling(), rows.column(value, label == null ? "KEY" : label));
+        }
+    }
+
+    /** H2 recognises a computed key only as a whole item, never as part of a larger expression. */
+    Optional<Scalar> keyFor(Item item) {
+        return Optional.ofNullable(keys.get(item.spelling()));
+    }
+
+    Scalar aggregate(Syntax syntax) {
+        AggregateFunction function = requireNonNull(FUNCTIONS.get(syntax.name()));
+        ScalarBinder binder = new ScalarBinder(context, scope);
+        Scalar value = argument(syntax, function, binder);
+
+        if (syntax.filter() != null) {
+            value = Scalars.onlyIf(binder.bindCondition(syntax.filter()), value);
+        }
+        rows.addSubqueries(binder.takeSubqueries());
+        boolean countsRows = function == AggregateFunction.COUNT
+                && !syntax.distinct()
+                && value instanceof Literal literal
+                && literal.value() != null;
+        Symbol argument = countsRows ? null : rows.column(value, "ARG");
+        boolean distinct = syntax.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
+        String separator = function == AggregateFunction.LISTAGG ? separator(syntax, binder) : "";
+        SqlType type = function.resultType(value.type());
+        return calls.computeIfAbsent(
+                        List.of(function, Optional.ofNullable(argument), distinct, separator),
+                        key -> new AggregateCall(
+                                context.symbols().create(syntax.name(), type), function, argument, distinct, separator))
+                .output();
+    }
+
+    /** The block's rows: its groups if it has any aggregate or {@code grouped} says so. */
+    PlanBuilder finish(boolean grouped) {
+        if (!grouped && calls.isEmpty()) {
+            return rows;
+        }
+        Plan input = rows.build();
+        List<Symbol> keySymbols = Lists.distinct(keys.values());
+        ungrouped.addAll(input.outputs());
+        keySymbols.forEach(ungrouped::remove);
+        return new PlanBuilder(new AggregateNode(input, keySymbols, List.copyOf(calls.values())), context.symbols());
+    }
+
+    /** The order in which H2 hands out the groups. */
+    List<SortKey> order() {
+        return SortKey.ascending(List.copyOf(keys.values()));
+    }
+
+    /** H2 accepts a column outside GROUP BY for as long as it does not vary within a group, which only H2 checks. */
+    void checkGrouped(List<Scalar> values, List<ApplyNode> subqueries) {
+        Set<Symbol> read = Scalars.symbols(values);
+        subqueries.forEach(apply -> read.addAll(Plans.freeSymbols(apply)));
+        for (Symbol symbol : read) {
+            if (ungrouped.contains(symbol)) {
+                throw refuse("the column " + symbol.name() + " outside GROUP BY and aggregates");
+            }
+        }
+    }
+
+    private Scalar argument(Syntax syntax, AggregateFunction function, ScalarBinder binder) {
+        int most = function == AggregateFunction.LISTAGG ? 2 : 1;
+        if (syntax.arguments().isEmpty() || syntax.arguments().size() > most) {
+            throw refuse("this form of " + syntax.name());
+        }
+        Expression written = syntax.arguments().get(0);
+        Scalar value = written instanceof AllColumns ? Literal.TRUE : binder.bind(written);
+        if (value instanceof BoundParameter || (syntax.distinct() && function == AggregateFunction.LISTAGG)) {
+            throw refuse("this form of " + syntax.name());
+        }
+        if (!Scalars.isConstant(value) && !binder.hasSubqueries() && !Scalars.readsAny(value, localSymbols())) {
+            throw refuse("an aggregate over an enclosing query's columns");
+        }
+        if (syntax.distinct() || function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
+            QueryUseOptimizerChecker.checkKey(value.type());
+        }
+        return converted(value, syntax.name(), function);
+    }
+
+    private Scalar converted(Scalar value, String name, AggregateFunction function) {
+        if (BOOLEAN_FUNCTIONS.contains(name)) {
+            return context.calls().convert(value, SqlType.BOOLEAN);
+        }
+        return switch (function) {
+            case LISTAGG -> context.calls().convert(value, SqlType.VARCHAR);
+            case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> context.calls().convert(value, SqlType.DOUBLE);
+            case MIN, MAX -> {
+                if (value.type().kind() == TypeKind.CHAR) {
+                    throw refuse(name + " of CHAR, whose padding in H2 depends on the indexes");
+                }
+                yield value;
+            }
+            default -> value;
+        };
+    }
+
+    private Set<Symbol> localSymbols() {
+        Set<Symbol> local = new HashSet<>();
+        scope.sources().forEach(source -> source.fields().forEach(field -> local.add(field.symbol())));
+        return local;
+    }
+
+    private static String separator(Syntax syntax, ScalarBinder binder) {
+        if (syntax.arguments().size() == 1) {
+            return ",";
+        }
+        if (binder.bind(syntax.arguments().get(1)) instanceof Literal literal
+                && literal.value() instanceof String text) {
+            return text;
+        }
+        throw refuse("a separator that is not a string literal");
+    }
+}

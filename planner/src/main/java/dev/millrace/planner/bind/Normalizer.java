@@ -1,0 +1,181 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+
+import dev.millrace.planner.syntax.Token;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Rewrites a query into the small language on which H2 and JSqlParser agree: one line, no comments, and placeholders
+ * for all names, types and literals but plain integers. {@code SELECT "a.b", 1_000 FROM sample} becomes
+ * {@code SELECT n0 , '1' FROM n2}.
+ */
+final class Normalizer {
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|[1-9][0-9]{0,17}");
+    private static final Set<String> OPERAND_ENDS = words("END NULL TRUE FALSE ASC DESC");
+    /** Words that H2 reserves only where they follow an operand. */
+    private static final Set<String> AFTER_OPERAND = words("THEN ESCAPE ILIKE REGEXP ASC DESC ROW ROWS PERCENT");
+    /** Words that H2 reserves only after certain others. */
+    private static final Map<String, Set<String>> AFTER_KEYWORD = Map.of(
+            "BY", words("GROUP ORDER"),
+            "OUTER", words("LEFT RIGHT"),
+            "RECURSIVE", words("WITH"),
+            "TIES", words("WITH"),
+            "TOP", words("SELECT"),
+            "FIRST", words("NULLS FETCH"),
+            "LAST", words("NULLS"),
+            "NEXT", words("FETCH"),
+            "ONLY", words("ROW ROWS"));
+
+    private final TokenList tokens;
+    private final Vocabulary vocabulary;
+    private final StringBuilder text = new StringBuilder();
+    private String previous = "";
+    private boolean afterOperand;
+    private int parameters;
+
+    private Normalizer(TokenList tokens, Vocabulary vocabulary) {
+        this.tokens = tokens;
+        this.vocabulary = vocabulary;
+    }
+
+    static String normalize(List<Token> tokens, Vocabulary vocabulary) {
+        Normalizer normalizer = new Normalizer(new TokenList(tokens), vocabulary);
+        normalizer.range(0, tokens.size());
+        return normalizer.text.toString();
+    }
+
+    private void range(int from, int to) {
+        int index = from;
+        while (index < to) {
+            index = step(index);
+        }
+    }
+
+    /** Writes the construct that starts at the index, and returns the index after it. */
+    private int step(int index) {
+        Token token = tokens.get(index);
+        int literalEnd = tokens.literalEnd(index);
+        if (literalEnd > index) {
+            operand(vocabulary.addLiteral(tokens.text(index, literalEnd)));
+            return literalEnd;
+        }
+        switch (token.kind()) {
+            case WORD -> {
+                return word(index);
+            }
+            case SYMBOL -> {
+                return symbol(index);
+            }
+            case QUOTED_NAME -> operand(vocabulary.addName(token.text()));
+            case NUMBER ->
+                operand(
+                        PLAIN_INTEGER.matcher(token.text()).matches()
+                                ? token.text()
+                                : vocabulary.addLiteral(token.text()));
+            case PARAMETER ->
+                operand("?" + (token.text().length() > 1 ? token.text().substring(1) : ++parameters));
+            default -> throw new IllegalStateException("unexpected " + token.kind());
+        }
+        return index + 1;
+    }
+
+    private int word(int index) {
+        String word = tokens.get(index).text();
+        boolean call = tokens.get(index + 1).is("(") && !afterOperand && !previous.equals("AS");
+        if (call && SpecialSyntax.appliesTo(word)) {
+            return specialCall(index);
+        }
+        if (call && QueryUseOptimizerChecker.isFunction(word)) {
+            operand(vocabulary.addName(word));
+        } else if (QueryUseOptimizerChecker.KEYWORDS.contains(word) || isKeywordHere(index)) {
+            write(word, OPERAND_ENDS.contains(word));
+        } else if (word.equals("OVER") && previous.equals(")")) {
+            throw QueryUseOptimizerChecker.refuse("a window function");
+        } else {
+            QueryUseOptimizerChecker.checkName(word);
+            operand(vocabulary.addName(word));
+        }
+        return index + 1;
+    }
+
+    private boolean isKeywordHere(int index) {
+        String word = tokens.get(index).text();
+        Token next = tokens.get(index + 1);
+        return switch (word) {
+            case "NULLS" -> afterOperand && (next.is("FIRST") || next.is("LAST"));
+            case "FILTER" -> previous.equals(")") && tokens.get(index + 2).is("WHERE");
+            case "WITHIN" ->
+                previous.equals(")")
+                        && next.is("GROUP")
+                        && tokens.get(index + 2).is("(");
+            case "ILIKE", "REGEXP" -> afterOperand || previous.equals("NOT");
+            case "ROW", "ROWS" ->
+                afterOperand || Set.of("FIRST", "NEXT", "PERCENT").contains(previous);
+            default ->
+                (afterOperand && AFTER_OPERAND.contains(word))
+                        || AFTER_KEYWORD.getOrDefault(word, Set.of()).contains(previous);
+        };
+    }
+
+    private int specialCall(int start) {
+        int closing = tokens.closingParenthesis(start + 1);
+        SpecialSyntax syntax = SpecialSyntax.read(tokens, start, closing);
+        operand(vocabulary.addCall(new Vocabulary.SpecialCall(tokens.get(start).text(), syntax.template())));
+        String separator = "(";
+        for (SpecialSyntax.Range argument : syntax.arguments()) {
+            write(separator, false);
+            range(argument.from(), argument.to());
+            separator = ",";
+        }
+        operand(")");
+        return closing + 1;
+    }
+
+    private int symbol(int index) {
+        String symbol = tokens.get(index).text();
+        if (symbol.equals("::")) {
+            int end = tokens.shortTypeEnd(index + 1);
+            if (tokens.get(end).isAnyOf(Set.of("PRECISION", "VARYING", "WITH", "WITHOUT", "LARGE"))) {
+                throw QueryUseOptimizerChecker.refuse("a type name of several words after ::");
+            }
+            operand(":: " + vocabulary.addName(tokens.typeText(index + 1, end)));
+            return end;
+        }
+        if (!afterOperand && (symbol.equals("-") || symbol.equals("+"))) {
+            return sign(index);
+        }
+        write(symbol, symbol.equals(")"));
+        return index + 1;
+    }
+
+    /** H2 drops a unary plus, and makes a minus part of the number that follows it. */
+    private int sign(int index) {
+        if (tokens.get(index).is("+")) {
+            return index + 1;
+        }
+        Token next = tokens.get(index + 1);
+        if (next.kind() == Token.Kind.NUMBER) {
+            operand(vocabulary.addLiteral("-" + next.text()));
+            return index + 2;
+        }
+        write(Vocabulary.NEGATION + " *", false);
+        return index + 1;
+    }
+
+    private void operand(String piece) {
+        write(piece, true);
+    }
+
+    private void write(String piece, boolean endsOperand) {
+        if (!piece.equals(".") && !previous.equals(".")) {
+            text.append(' ');
+        }
+        text.append(piece);
+        previous = piece;
+        afterOperand = endsOperand;
+    }
+}

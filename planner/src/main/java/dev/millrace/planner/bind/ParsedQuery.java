@@ -1,0 +1,30 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.syntax.Token;
+import java.util.List;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** JSqlParser's tree for a normalized query, and the meaning of its placeholders. */
+record ParsedQuery(Select select, Vocabulary vocabulary) {
+    static ParsedQuery parse(List<Token> statement) {
+        Vocabulary vocabulary = new Vocabulary();
+        String text = Normalizer.normalize(QueryUseOptimizerChecker.checkStatement(statement), vocabulary);
+        // CCJSqlParserUtil.parse would start a thread for each call.
+        CCJSqlParser parser = CCJSqlParserUtil.newParser(text);
+        try {
+            if (parser.Statement() instanceof Select select && parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
+                return new ParsedQuery(select, vocabulary);
+            }
+        } catch (ParseException | TokenMgrException e) {
+            throw refuse("syntax that only H2's parser reads");
+        }
+        throw refuse("syntax that only H2's parser reads");
+    }
+}

@@ -1,0 +1,214 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.sf.jsqlparser.expression.AnyComparisonExpression;
+import net.sf.jsqlparser.expression.AnyType;
+import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.NotExpression;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
+import net.sf.jsqlparser.expression.operators.relational.GreaterThan;
+import net.sf.jsqlparser.expression.operators.relational.GreaterThanEquals;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
+import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
+import net.sf.jsqlparser.expression.operators.relational.MinorThan;
+import net.sf.jsqlparser.expression.operators.relational.MinorThanEquals;
+import net.sf.jsqlparser.expression.operators.relational.NotEqualsTo;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** Binds logical operators, comparisons and the other predicates. */
+final class PredicateBinder {
+    private static final Map<Class<?>, Operation> COMPARISONS = Map.of(
+            EqualsTo.class, Operation.EQUAL,
+            NotEqualsTo.class, Operation.NOT_EQUAL,
+            MinorThan.class, Operation.LESS,
+            MinorThanEquals.class, Operation.LESS_OR_EQUAL,
+            GreaterThan.class, Operation.GREATER,
+            GreaterThanEquals.class, Operation.GREATER_OR_EQUAL);
+    private static final Set<Class<?>> OTHERS = Set.of(
+            AndExpression.class,
+            OrExpression.class,
+            NotExpression.class,
+            Between.class,
+            InExpression.class,
+            LikeExpression.class,
+            IsNullExpression.class,
+            IsBooleanExpression.class,
+            IsDistinctExpression.class,
+            ExistsExpression.class);
+
+    private final ScalarBinder binder;
+    private final CallFactory calls;
+
+    PredicateBinder(ScalarBinder binder, CallFactory calls) {
+        this.binder = binder;
+        this.calls = calls;
+    }
+
+    static boolean isPredicate(Expression expression) {
+        return COMPARISONS.containsKey(expression.getClass()) || OTHERS.contains(expression.getClass());
+    }
+
+    Scalar bind(Expression expression) {
+        if (expression instanceof AndExpression || expression instanceof OrExpression) {
+            return connective((BinaryExpression) expression);
+        }
+        if (expression instanceof NotExpression not) {
+            return calls.not(binder.bindCondition(not.getExpression()));
+        }
+        if (expression instanceof Between between) {
+            return negatedIf(between.isNot(), between(between));
+        }
+        if (expression instanceof InExpression in) {
+            return negatedIf(in.isNot(), in(in));
+        }
+        if (expression instanceof LikeExpression like) {
+            return negatedIf(like.isNot(), like(like));
+        }
+        if (expression instanceof IsNullExpression test) {
+            Scalar value = binder.bindOperand(test.getLeftExpression());
+            return negatedIf(test.isNot() || test.isUseNotNull(), calls.isNull(value));
+        }
+        if (expression instanceof IsBooleanExpression test) {
+            Scalar value = calls.convert(binder.bindOperand(test.getLeftExpression()), SqlType.BOOLEAN);
+            return negatedIf(test.isNot(), calls.compare(Operation.NOT_DISTINCT, value, Literal.of(test.isTrue())));
+        }
+        if (expression instanceof IsDistinctExpression test) {
+            return negatedIf(!test.isNot(), comparison(Operation.NOT_DISTINCT, test));
+        }
+        if (expression instanceof ExistsExpression exists) {
+            return negatedIf(exists.isNot(), exists(exists));
+        }
+        return comparison(requireNonNull(COMPARISONS.get(expression.getClass())), (BinaryExpression) expression);
+    }
+
+    /** Walks the left spine in a loop, as generated SQL can have thousands of terms. */
+    private Scalar connective(BinaryExpression root) {
+        Deque<Expression> terms = new ArrayDeque<>();
+        Expression rest = root;
+        while (rest.getClass() == root.getClass()) {
+            terms.push(((BinaryExpression) rest).getRightExpression());
+            rest = ((BinaryExpression) rest).getLeftExpression();
+        }
+        terms.push(rest);
+        List<Scalar> bound = Lists.map(terms, binder::bindCondition);
+        return root instanceof AndExpression ? Predicates.and(bound) : calls.or(bound);
+    }
+
+    private Scalar comparison(Operation operation, BinaryExpression comparison) {
+        Scalar left = binder.bindOperand(comparison.getLeftExpression());
+        if (!(comparison.getRightExpression() instanceof AnyComparisonExpression quantified)) {
+            return calls.compare(operation, left, binder.bindOperand(comparison.getRightExpression()));
+        }
+        if (operation == Operation.NOT_DISTINCT) {
+            throw refuse("IS DISTINCT FROM with ANY or ALL");
+        }
+        boolean all = quantified.getAnyType() == AnyType.ALL;
+        return negatedIf(all, any(all ? operation.negated() : operation, List.of(left), quantified.getSelect()));
+    }
+
+    private Scalar any(Operation comparison, List<Scalar> operands, Select select) {
+        BoundQuery query = binder.bindSubquery(select, operands.size());
+        List<Scalar> tests = new ArrayList<>();
+        for (int index = 0; index < operands.size(); index++) {
+            Scalar operand =
+                    operands.get(index) instanceof BoundParameter parameter ? parameter.bound() : operands.get(index);
+            Symbol column = query.symbols().get(index);
+            QueryUseOptimizerChecker.checkKey(column.type());
+            Scalar typed = operand.type().kind() == TypeKind.NULL ? Literal.nullOf(column.type()) : operand;
+            if (!typed.type().comparesDirectlyWith(column.type())) {
+                throw refuse("a subquery of type " + column.type().name() + " compared with "
+                        + typed.type().name());
+            }
+            tests.add(Predicates.compare(comparison, typed, column));
+        }
+        return binder.apply(
+                comparison == Operation.EQUAL ? ApplyNode.Kind.IN : ApplyNode.Kind.ANY, query, tests, SqlType.BOOLEAN);
+    }
+
+    private Scalar exists(ExistsExpression exists) {
+        if (!(exists.getRightExpression() instanceof Select select)) {
+            throw refuse("predicates chained without parentheses");
+        }
+        return binder.apply(ApplyNode.Kind.EXISTS, binder.bindSubquery(select, 0), List.of(), SqlType.BOOLEAN);
+    }
+
+    private Scalar in(InExpression in) {
+        Expression left = in.getLeftExpression();
+        if (in.getRightExpression() instanceof Select select) {
+            List<Expression> row =
+                    ScalarBinder.unwrap(left) instanceof ExpressionList<?> list ? List.copyOf(list) : List.of(left);
+            return any(Operation.EQUAL, Lists.map(row, binder::bindOperand), select);
+        }
+        if (!(in.getRightExpression() instanceof ParenthesedExpressionList<?> list)) {
+            throw refuse("predicates chained without parentheses");
+        }
+        if (list.size() == 1 && ScalarBinder.unwrap(list) instanceof Select) {
+            throw refuse("IN with a subquery in double parentheses");
+        }
+        Scalar operand = binder.bindOperand(left);
+        return calls.in(operand, Lists.map(List.<Expression>copyOf(list), binder::bind));
+    }
+
+    private Scalar between(Between between) {
+        Scalar value = binder.bindOperand(between.getLeftExpression());
+        Scalar low = binder.bindOperand(between.getBetweenExpressionStart());
+        Scalar high = binder.bindOperand(between.getBetweenExpressionEnd());
+        Scalar inside = within(value, low, high);
+        return between.isUsingSymmetric() ? calls.or(List.of(inside, within(value, high, low))) : inside;
+    }
+
+    private Scalar within(Scalar value, Scalar low, Scalar high) {
+        return Predicates.and(List.of(
+                calls.compare(Operation.GREATER_OR_EQUAL, value, low),
+                calls.compare(Operation.LESS_OR_EQUAL, value, high)));
+    }
+
+    private Scalar like(LikeExpression like) {
+        List<Scalar> arguments = new ArrayList<>();
+        arguments.add(binder.bindOperand(like.getLeftExpression()));
+        arguments.add(binder.bindOperand(like.getRightExpression()));
+        if (like.getEscape() != null) {
+            arguments.add(binder.bindOperand(like.getEscape()));
+        }
+        if (like.getLikeKeyWord() == LikeExpression.KeyWord.LIKE) {
+            return calls.like(arguments);
+        }
+        String operator = " " + like.getLikeKeyWord() + " ";
+        return calls.other(
+                arguments.size() == 2 ? SqlTemplate.of("", operator, "") : SqlTemplate.of("", operator, " ESCAPE ", ""),
+                arguments);
+    }
+
+    private Scalar negatedIf(boolean negated, Scalar predicate) {
+        return negated ? calls.not(predicate) : predicate;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.plan.SortNode;
+import java.util.ArrayList;
+import java.util.List;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.WithItem;
+
+/** Binds a query expression: its WITH clause, parentheses and set operations. */
+final class QueryBinder {
+    private final BlockContext context;
+
+    QueryBinder(BlockContext context) {
+        this.context = context;
+    }
+
+    BoundQuery bind(Select select) {
+        return bindRoot(select, 0);
+    }
+
+    BoundQuery bindRoot(Select select, long maxRows) {
+        BlockContext inner = withCtes(select);
+        if (select instanceof PlainSelect plain) {
+            return new SelectBinder(inner, plain).bind(RowLimit.of(plain, inner).cappedAt(maxRows));
+        }
+        if (select instanceof ParenthesedSelect parenthesed) {
+            moveClauses(parenthesed, parenthesed.getSelect());
+            return new QueryBinder(inner).bindRoot(parenthesed.getSelect(), maxRows);
+        }
+        if (select instanceof SetOperationList list) {
+            // JSqlParser gives a trailing LIMIT to the last SELECT; in H2 it ends the whole query.
+            if (list.getSelects().get(list.getSelects().size() - 1) instanceof PlainSelect last) {
+                moveClauses(last, list);
+            }
+            BoundQuery combined = new SetOperationBinder(inner).bind(list);
+            List<SortKey> order = resultOrder(list, combined);
+            Plan sorted = SortNode.of(combined.plan(), order);
+            return combined.withPlan(RowLimit.of(list, inner).cappedAt(maxRows).applyTo(sorted, order));
+        }
+        throw refuse("this kind of query");
+    }
+
+    static List<OrderByElement> orderBy(Select select) {
+        return select.getOrderByElements() == null ? List.of() : select.getOrderByElements();
+    }
+
+    static SortKey sortKey(Symbol symbol, OrderByElement element) {
+        QueryUseOptimizerChecker.checkKey(symbol.type());
+        OrderByElement.NullOrdering nulls = element.getNullOrdering();
+        boolean nullsFirst = nulls == null ? element.isAsc() : nulls == OrderByElement.NullOrdering.NULLS_FIRST;
+        return new SortKey(symbol, !element.isAsc(), nullsFirst);
+    }
+
+    private BlockContext withCtes(Select select) {
+        BlockContext extended = context;
+        if (select.getWithItemsList() == null) {
+            return extended;
+        }
+        for (WithItem<?> item : select.getWithItemsList()) {
+            if (item.isRecursive()) {
+                throw refuse("a recursive CTE");
+            }
+            if (!(item.getParenthesedStatement() instanceof ParenthesedSelect body)) {
+                throw refuse("a CTE that is not a query");
+            }
+            BoundQuery query = new QueryBinder(extended.forDerivedTable()).bind(body);
+            if (item.getWithItemList() != null) {
+                query = query.renamed(Lists.map(item.getWithItemList(), column -> context.name(column.toString())));
+            }
+            String name = context.name(item.getAliasName());
+            extended = extended.withCte(name, context.binder().define(name, query));
+        }
+        return extended;
+    }
+
+    /** Moves ORDER BY and the row limit to the query that they belong to in H2. */
+    private static void moveClauses(Select from, Select to) {
+        if (!hasClauses(from)) {
+            return;
+        }
+        if (from instanceof ParenthesedSelect && (hasClauses(to) || endsInLimit(to))) {
+            throw refuse("ORDER BY or a row limit both inside and outside parentheses, where H2 keeps only one");
+        }
+        if (!orderBy(from).isEmpty()) {
+            to.setOrderByElements(from.getOrderByElements());
+        }
+        to.setLimit(from.getLimit() != null ? from.getLimit() : to.getLimit());
+        to.setOffset(from.getOffset() != null ? from.getOffset() : to.getOffset());
+        to.setFetch(from.getFetch() != null ? from.getFetch() : to.getFetch());
+        from.setOrderByElements(null);
+        from.setLimit(null);
+        from.setOffset(null);
+        from.setFetch(null);
+    }
+
+    private static boolean hasClauses(Select select) {
+        return !orderBy(select).isEmpty()
+                || select.getLimit() != null
+                || select.getOffset() != null
+                || select.getFetch() != null;
+    }
+
+    private static boolean endsInLimit(Select select) {
+        if (select instanceof SetOperationList list) {
+            return list.getSelects().get(list.getSelects().size() - 1) instanceof PlainSelect last && hasClauses(last);
+        }
+        return select instanceof PlainSelect plain && plain.getTop() != null;
+    }
+
+    private List<SortKey> resultOrder(Select select, BoundQuery result) {
+        List<SortKey> keys = new ArrayList<>();
+        for (OrderByElement element : orderBy(select)) {
+            keys.add(sortKey(
+                    resultColumn(element.getExpression(), result.fields()).symbol(), element));
+        }
+        return keys;
+    }
+
+    private Field resultColumn(Expression expression, List<Field> fields) {
+        if (expression instanceof LongValue position) {
+            return fields.get((int) position.getValue() - 1);
+        }
+        if (expression instanceof Column column && column.getTable() == null) {
+            String name = context.name(column.getColumnName());
+            for (Field field : fields) {
+                if (name.equals(field.name())) {
+                    return field;
+                }
+            }
+        }
+        throw refuse("this ORDER BY on a set operation");
+    }
+}

@@ -1,0 +1,113 @@
+package dev.millrace.planner.bind;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.List;
+import java.util.Set;
+
+/** Decides what may be planned. Whatever it does not list is left to H2, with a reason that names it. */
+public final class QueryUseOptimizerChecker {
+    /** Deeper nesting could overflow the stack of the parser or the planner. */
+    static final int MAX_NESTING = 100;
+
+    /** H2's reserved words that the binder understands. */
+    static final Set<String> KEYWORDS = words("""
+            ALL AND ANY AS ASYMMETRIC BETWEEN CASE CROSS DISTINCT ELSE END EXCEPT EXISTS FALSE FETCH FROM GROUP HAVING
+            IN INNER INTERSECT IS JOIN LEFT LIKE LIMIT MINUS NATURAL NOT NULL OFFSET ON OR ORDER RIGHT SELECT SOME
+            SYMMETRIC TRUE UNION USING WHEN WHERE WITH""");
+
+    /** H2's other reserved words. */
+    private static final Set<String> REFUSED_KEYWORDS = words("""
+            ARRAY AUTHORIZATION CAST CHECK CONSTRAINT CURRENT_CATALOG CURRENT_DATE CURRENT_PATH CURRENT_ROLE
+            CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DAY DEFAULT FOR FOREIGN FULL HOUR IF INTERVAL
+            KEY LOCALTIME LOCALTIMESTAMP MINUTE MONTH PRIMARY QUALIFY ROW ROWNUM SECOND SESSION_USER SET SYSTEM_USER
+            TABLE TO UESCAPE UNIQUE UNKNOWN USER VALUE VALUES WINDOW YEAR _ROWID_""");
+
+    private static final Set<String> SYMBOLS = words("( ) , . + - * / % || :: = <> != < <= > >=");
+
+    /** Built-ins whose result depends on their arguments and the session's time zone alone. */
+    private static final Set<String> FUNCTIONS = words("""
+            ABS ACOS ASCII ASIN ATAN ATAN2 BITAND BITCOUNT BITGET BITNAND BITNOR BITNOT BITOR BITXNOR BITXOR BIT_LENGTH
+            BTRIM CASEWHEN CAST CEIL CEILING CHAR CHARACTER_LENGTH CHAR_LENGTH CHR COALESCE CONCAT CONCAT_WS COS COSH
+            COT DATEADD DATEDIFF DATE_TRUNC DAY DAYNAME DAYOFMONTH DAYOFWEEK DAYOFYEAR DAY_OF_MONTH DAY_OF_WEEK
+            DAY_OF_YEAR DECODE DEGREES DIFFERENCE EXP EXTRACT FLOOR FORMATDATETIME GCD GREATEST HASH HEXTORAW HOUR
+            IFNULL INSERT INSTR ISO_DAY_OF_WEEK ISO_WEEK ISO_YEAR LAST_DAY LCASE LCM LEAST LEFT LENGTH LN LOCATE LOG
+            LOG10 LOWER LPAD LSHIFT LTRIM MINUTE MOD MONTH MONTHNAME NULLIF NVL NVL2 OCTET_LENGTH ORA_HASH PI POSITION
+            POWER QUARTER QUOTE_IDENT RADIANS RAWTOHEX REGEXP_LIKE REGEXP_REPLACE REGEXP_SUBSTR REPEAT REPLACE RIGHT
+            ROTATELEFT ROTATERIGHT ROUND ROUNDMAGIC RPAD RSHIFT RTRIM SECOND SIGN SIN SINH SOUNDEX SPACE SQRT
+            STRINGDECODE STRINGENCODE STRINGTOUTF8 SUBSTR SUBSTRING TAN TANH TIMESTAMPADD TIMESTAMPDIFF TO_CHAR
+            TRANSLATE TRIM TRUNC TRUNCATE UCASE ULSHIFT UPPER URSHIFT UTF8TOSTRING WEEK YEAR""");
+
+    private QueryUseOptimizerChecker() {}
+
+    /** The tokens of a single query, without hints and final semicolons. */
+    static List<Token> checkStatement(List<Token> statement) {
+        List<Token> tokens = Lists.filter(statement, token -> token.kind() != Token.Kind.HINT);
+        int end = tokens.size();
+        while (end > 0 && tokens.get(end - 1).is(";")) {
+            end--;
+        }
+        int depth = 0;
+        for (Token token : tokens.subList(0, end)) {
+            checkToken(token);
+            depth += token.is("(") || token.is("CASE") ? 1 : token.is(")") || token.is("END") ? -1 : 0;
+            if (depth > MAX_NESTING) {
+                throw refuse("nesting deeper than " + MAX_NESTING + " levels");
+            }
+        }
+        return tokens.subList(0, end);
+    }
+
+    /** Refuses a word that H2 would not take for a name. */
+    static void checkName(String word) {
+        if (REFUSED_KEYWORDS.contains(word)) {
+            throw refuse("the keyword " + word);
+        }
+    }
+
+    static boolean isFunction(String name) {
+        return FUNCTIONS.contains(name);
+    }
+
+    static void checkFunction(String name) {
+        if (!isFunction(name)) {
+            throw refuse("the function " + name);
+        }
+    }
+
+    static void checkType(SqlType type, String owner) {
+        if (type.kind() == TypeKind.UNSUPPORTED) {
+            throw refuse(owner + " of type " + type.name());
+        }
+    }
+
+    /** Refuses values that H2 orders or groups in ways that the engine does not reproduce. */
+    static void checkKey(SqlType type) {
+        if (type.name().equals("ARRAY")) {
+            throw refuse("an ARRAY as a key");
+        }
+    }
+
+    static UnsupportedQueryException refuse(String construct) {
+        return new UnsupportedQueryException("not supported by the engine: " + construct);
+    }
+
+    static Set<String> words(String list) {
+        return Set.of(list.strip().split("\\s+"));
+    }
+
+    private static void checkToken(Token token) {
+        if (token.is(";")) {
+            throw refuse("several statements in one text");
+        }
+        if (token.kind() == Token.Kind.INVALID) {
+            throw refuse("a Unicode name or an unfinished token");
+        }
+        if (token.kind() == Token.Kind.SYMBOL && !SYMBOLS.contains(token.text())) {
+            throw refuse("the symbol " + token.text());
+        }
+    }
+}

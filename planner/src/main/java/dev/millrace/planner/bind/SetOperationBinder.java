@@ -1,0 +1,126 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.JoinKind;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import net.sf.jsqlparser.statement.select.IntersectOp;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SetOperation;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.UnionOp;
+
+/** Binds UNION, INTERSECT and EXCEPT. All but UNION ALL come out distinct and sorted, as in H2. */
+final class SetOperationBinder {
+    private final BlockContext context;
+
+    SetOperationBinder(BlockContext context) {
+        this.context = context;
+    }
+
+    /** JSqlParser's list is flat, but INTERSECT binds tighter than the other operators. */
+    BoundQuery bind(SetOperationList list) {
+        List<BoundQuery> terms = new ArrayList<>(List.of(operand(list.getSelect(0))));
+        List<SetOperation> operations = new ArrayList<>();
+        for (int index = 0; index < list.getOperations().size(); index++) {
+            SetOperation operation = list.getOperation(index);
+            BoundQuery right = operand(list.getSelect(index + 1));
+            if (operation instanceof IntersectOp) {
+                terms.add(filtered(JoinKind.SEMI, terms.remove(terms.size() - 1), right));
+            } else {
+                operations.add(operation);
+                terms.add(right);
+            }
+        }
+        BoundQuery result = terms.get(0);
+        for (int index = 0; index < operations.size(); index++) {
+            BoundQuery right = terms.get(index + 1);
+            if (operations.get(index) instanceof UnionOp union) {
+                result = union.isAll() ? union(result, right) : distinct(union(result, right));
+            } else {
+                result = filtered(JoinKind.ANTI, result, right);
+            }
+        }
+        return result;
+    }
+
+    private BoundQuery operand(Select select) {
+        return new QueryBinder(context).bind(select);
+    }
+
+    private BoundQuery union(BoundQuery left, BoundQuery right) {
+        List<SqlType> types = commonTypes(left, right);
+        BoundQuery first = converted(left, types);
+        BoundQuery second = converted(right, types);
+        List<Field> fields = Lists.map(
+                first.fields(),
+                field -> new Field(field.name(), context.symbols().copy(field.symbol()), true));
+        List<Symbol> outputs = Lists.map(fields, Field::symbol);
+        List<List<Symbol>> sources = List.of(first.symbols(), second.symbols());
+        return new BoundQuery(new UnionNode(List.of(first.plan(), second.plan()), outputs, sources), fields);
+    }
+
+    /** The distinct left rows that are (SEMI) or are not (ANTI) among the right ones. */
+    private BoundQuery filtered(JoinKind kind, BoundQuery left, BoundQuery right) {
+        List<SqlType> types = commonTypes(left, right);
+        // Of two equal values, H2's INTERSECT returns the right operand's.
+        BoundQuery kept = converted(kind == JoinKind.SEMI ? right.withNamesOf(left) : left, types);
+        BoundQuery other = converted(kind == JoinKind.SEMI ? left : right, types);
+        List<Scalar> equalities = new ArrayList<>();
+        for (int index = 0; index < types.size(); index++) {
+            equalities.add(Predicates.notDistinct(
+                    kept.symbols().get(index), other.symbols().get(index)));
+        }
+        return distinct(kept.withPlan(new JoinNode(kind, kept.plan(), other.plan(), Predicates.and(equalities))));
+    }
+
+    private static BoundQuery distinct(BoundQuery query) {
+        query.symbols().forEach(symbol -> QueryUseOptimizerChecker.checkKey(symbol.type()));
+        Plan distinct = AggregateNode.distinct(query.plan(), query.symbols());
+        return query.withPlan(SortNode.of(distinct, SortKey.ascending(query.symbols())));
+    }
+
+    private List<SqlType> commonTypes(BoundQuery left, BoundQuery right) {
+        List<SqlType> types = new ArrayList<>();
+        for (int index = 0; index < left.fields().size(); index++) {
+            SqlType type = context.calls()
+                    .commonType(
+                            left.fields().get(index).symbol().type(),
+                            right.fields().get(index).symbol().type());
+            QueryUseOptimizerChecker.checkType(type, "a set operation");
+            if (type.isStructured()) {
+                throw refuse("a set operation on " + type.name());
+            }
+            types.add(type);
+        }
+        return types;
+    }
+
+    /** The query with a column of its own, of the given type, for each result column. */
+    private BoundQuery converted(BoundQuery query, List<SqlType> types) {
+        Map<Symbol, Scalar> assignments = new LinkedHashMap<>();
+        List<Field> fields = new ArrayList<>();
+        for (int index = 0; index < types.size(); index++) {
+            Field field = query.fields().get(index);
+            Symbol output = context.symbols().create(field.symbol().name(), types.get(index));
+            assignments.put(output, context.calls().convert(field.symbol(), output.type()));
+            fields.add(new Field(field.name(), output, true));
+        }
+        return new BoundQuery(ProjectNode.of(query.plan(), assignments), fields);
+    }
+}

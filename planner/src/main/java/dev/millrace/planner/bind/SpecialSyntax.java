@@ -1,0 +1,78 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.syntax.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A call that has keywords among its arguments, taken apart into a template and plain arguments.
+ *
+ * @param arguments the token range of each
+ */
+record SpecialSyntax(SqlTemplate template, List<Range> arguments) {
+    private static final Set<String> LEADING_FIELD =
+            words("EXTRACT DATEADD TIMESTAMPADD DATEDIFF TIMESTAMPDIFF DATE_TRUNC");
+    private static final Set<String> OTHERS = words("CAST SUBSTRING SUBSTR TRIM POSITION");
+    private static final Set<String> TRIM_SIDES = words("LEADING TRAILING BOTH");
+    private static final Set<String> SEPARATORS = words(", FROM FOR AS");
+
+    /** Token positions, the last one excluded. */
+    record Range(int from, int to) {}
+
+    static boolean appliesTo(String function) {
+        return LEADING_FIELD.contains(function) || OTHERS.contains(function);
+    }
+
+    /** Reads the call whose name is at {@code start} and whose closing parenthesis is at {@code closing}. */
+    static SpecialSyntax read(TokenList tokens, int start, int closing) {
+        String function = tokens.get(start).text();
+        int first = afterLeadingKeywords(tokens, function, start + 2);
+        List<String> fragments = new ArrayList<>();
+        List<Range> arguments = new ArrayList<>();
+        fragments.add(function + "("
+                + (first > start + 2 ? tokens.text(start + 2, first).replace(" ,", ",") + " " : ""));
+        for (int index = first; index < closing; index++) {
+            Token token = tokens.get(index);
+            if (token.is("(")) {
+                index = tokens.closingParenthesis(index);
+            } else if (isSeparator(tokens, index, function)) {
+                arguments.add(new Range(first, index));
+                if (token.is("AS")) {
+                    fragments.add(" AS " + tokens.typeText(index + 1, closing) + ")");
+                    return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);
+                }
+                fragments.add(token.is(",") ? ", " : " " + token.text() + " ");
+                first = index + 1;
+            }
+        }
+        arguments.add(new Range(first, closing));
+        fragments.add(")");
+        return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);
+    }
+
+    private static boolean isSeparator(TokenList tokens, int index, String function) {
+        Token token = tokens.get(index);
+        boolean endsDistinctFrom = token.is("FROM") && tokens.get(index - 1).is("DISTINCT");
+        return (token.isAnyOf(SEPARATORS) && !endsDistinctFrom) || (token.is("IN") && function.equals("POSITION"));
+    }
+
+    private static int afterLeadingKeywords(TokenList tokens, String function, int first) {
+        if (LEADING_FIELD.contains(function)) {
+            boolean isField = tokens.get(first).kind() == Token.Kind.WORD || tokens.isString(first);
+            if (!isField || !tokens.get(first + 1).isAnyOf(SEPARATORS)) {
+                throw refuse("this form of " + function);
+            }
+            return first + 2;
+        }
+        if (!function.equals("TRIM")) {
+            return first;
+        }
+        int index = tokens.get(first).isAnyOf(TRIM_SIDES) ? first + 1 : first;
+        return tokens.get(index).is("FROM") ? index + 1 : index;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.catalog.Relation;
+import dev.millrace.planner.catalog.TableColumn;
+import dev.millrace.planner.catalog.View;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.TableFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one table of a FROM clause: a base table, a view, a CTE or a derived table. */
+final class TableBinder {
+    private final BlockContext context;
+
+    record Result(Plan plan, FromTable source) {}
+
+    TableBinder(BlockContext context) {
+        this.context = context;
+    }
+
+    Result bind(FromItem item) {
+        String alias =
+                item.getAlias() == null ? null : context.name(item.getAlias().getName());
+        if (item instanceof ParenthesedSelect derived) {
+            return result(new QueryBinder(context.forDerivedTable()).bind(derived), null, alias, item);
+        }
+        if (item instanceof TableFunction function) {
+            throw refuse(
+                    "the table function " + context.name(function.getFunction().getName()));
+        }
+        if (!(item instanceof Table table)) {
+            throw refuse("this kind of table in FROM");
+        }
+        String schema = table.getSchemaName() == null ? null : context.name(table.getSchemaName());
+        String name = context.name(table.getName());
+        String exposed = alias == null ? name : alias;
+        // In H2 a table hides a CTE of the same name.
+        Optional<Relation> found = context.binder().catalog().find(schema, name);
+        Binder.Definition cte = context.ctes().get(name);
+        if (found.isEmpty() && schema == null && cte != null) {
+            return result(read(cte), null, exposed, item);
+        }
+        Relation relation = found.or(() -> context.binder().catalog().findOnSearchPath(name))
+                .orElseThrow(() -> refuse("the table " + name));
+        BoundQuery query =
+                relation instanceof View view ? read(context.binder().view(view)) : scan((BaseTable) relation, exposed);
+        return result(query, alias == null ? relation.schema() : null, exposed, item);
+    }
+
+    private Result result(BoundQuery query, @Nullable String schema, @Nullable String exposed, FromItem item) {
+        BoundQuery named = query;
+        if (item.getAlias() != null && item.getAlias().getAliasColumns() != null) {
+            named = query.renamed(Lists.map(item.getAlias().getAliasColumns(), column -> context.name(column.name)));
+        }
+        return new Result(named.plan(), new FromTable(schema, exposed, named.fields()));
+    }
+
+    private BoundQuery scan(BaseTable table, String alias) {
+        List<Field> fields = new ArrayList<>();
+        List<Symbol> outputs = new ArrayList<>();
+        List<Integer> positions = new ArrayList<>();
+        for (int position = 0; position < table.columns().size(); position++) {
+            TableColumn column = table.columns().get(position);
+            Symbol symbol = context.symbols().create(column.name(), column.type());
+            fields.add(new Field(column.name(), symbol, column.visible()));
+            if (column.type().kind() != TypeKind.UNSUPPORTED) {
+                outputs.add(symbol);
+                positions.add(position);
+            }
+        }
+        return new BoundQuery(
+                new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of()), fields);
+    }
+
+    private BoundQuery read(Binder.Definition definition) {
+        List<Field> fields = new ArrayList<>();
+        for (Field field : definition.query().fields()) {
+            Symbol source = field.symbol();
+            Symbol own = context.symbols().create(field.name() == null ? source.name() : field.name(), source.type());
+            fields.add(new Field(field.name(), own, true));
+        }
+        return new BoundQuery(
+                new CteScanNode(
+                        definition.cte(),
+                        Lists.map(fields, Field::symbol),
+                        definition.query().symbols()),
+                fields);
+    }
+}

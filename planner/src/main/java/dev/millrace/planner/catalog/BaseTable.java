@@ -1,0 +1,44 @@
+package dev.millrace.planner.catalog;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A stored table.
+ *
+ * @param constraintsHold whether keys may justify a rewrite. They may not when the session combines an old snapshot
+ *     with its own writes, or reads uncommitted rows; they still guide estimates then.
+ */
+public record BaseTable(
+        String schema, String name, List<TableColumn> columns, List<TableIndex> indexes, boolean constraintsHold)
+        implements Relation {
+    /** The column in whose ascending order the rows are stored, if there is one. */
+    public Optional<Integer> rowKeyColumn() {
+        return indexes.stream()
+                .filter(TableIndex::rowKey)
+                .map(index -> index.columns().get(0))
+                .findFirst();
+    }
+
+    /** Whether the columns include all those of some unique index. */
+    public boolean isUnique(Collection<Integer> positions) {
+        return indexes.stream().anyMatch(index -> index.unique() && positions.containsAll(index.columns()));
+    }
+
+    // One query sees one version of the schema, so the name identifies a table, and plans compare quickly.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof BaseTable table && name.equals(table.name) && schema.equals(table.schema);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * schema.hashCode() + name.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return schema + "." + name;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.millrace.planner.catalog;
+
+import java.util.List;
+
+/** Something that a FROM clause can name. */
+public sealed interface Relation permits BaseTable, View {
+    String schema();
+
+    String name();
+
+    List<TableColumn> columns();
+}

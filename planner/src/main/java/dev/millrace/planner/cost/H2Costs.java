@@ -1,0 +1,202 @@
+package dev.millrace.planner.cost;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.LimitNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.TopNNode;
+import dev.millrace.planner.plan.UnaryPlan;
+import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WithNode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The time, in nanoseconds, that H2 takes for a plan: nested loops over its indexes, with subqueries and derived
+ * tables run again for each outer row. It assumes that H2 finds a good join order, so it errs in H2's favour.
+ */
+public final class H2Costs {
+    static final double EXPRESSION = 25;
+    static final double RESULT_ROW = 60;
+    private static final double START_UP = 2_000;
+    private static final double GROUPED_ROW = 120;
+    private static final double COMPARISON = 30;
+
+    private final Estimator estimator;
+    private final Map<Cte, Plan> definitions = new HashMap<>();
+    private final IdentityHashMap<Plan, Map<List<Object>, H2Work>> known = new IdentityHashMap<>();
+
+    /** @param root the plan whose CTEs the costed plans may read */
+    public H2Costs(Plan root, Estimator estimator) {
+        this.estimator = estimator;
+        estimator.rows(root);
+        Plans.find(root, WithNode.class).forEach(with -> definitions.put(with.cte(), with.definition()));
+    }
+
+    public double of(Plan plan) {
+        return START_UP + work(plan, Set.of(), List.of()).plusPerRow(RESULT_ROW).total();
+    }
+
+    /**
+     * Whether H2 answers a limited query from one index range without testing anything else, and so reads no more
+     * rows than it returns, whatever the values of the parameters.
+     */
+    public boolean stopsEarlyForAnyValues(Plan plan) {
+        Plan node = plan;
+        boolean limited = false;
+        List<Symbol> order = List.of();
+        List<Scalar> conjuncts = List.of();
+        while (node instanceof ProjectNode
+                || node instanceof LimitNode
+                || node instanceof SortNode
+                || node instanceof FilterNode) {
+            limited |= node instanceof LimitNode limit && limit.count() != LimitNode.ALL;
+            order = node instanceof SortNode sort ? SortKey.symbols(sort.keys()) : order;
+            conjuncts = node instanceof FilterNode filter ? Lists.concat(conjuncts, filter.conjuncts()) : conjuncts;
+            node = node.inputs().get(0);
+        }
+        return limited
+                && node instanceof ScanNode scan
+                && new H2TableAccess(scan, conjuncts, estimator).servesAlone(order);
+    }
+
+    Estimator estimator() {
+        return estimator;
+    }
+
+    /**
+     * @param fixed outputs that H2 compares with a value of the enclosing join, pushing the test into this plan
+     * @param wanted the order that the consumer would like
+     */
+    H2Work work(Plan plan, Set<Symbol> fixed, List<Symbol> wanted) {
+        Map<List<Object>, H2Work> variants = known.computeIfAbsent(plan, key -> new HashMap<>());
+        List<Object> variant = List.of(fixed, wanted);
+        H2Work work = variants.get(variant);
+        if (work == null) {
+            work = compute(plan, fixed, wanted);
+            variants.put(variant, work);
+        }
+        return work;
+    }
+
+    private H2Work compute(Plan plan, Set<Symbol> fixed, List<Symbol> wanted) {
+        if (plan instanceof WithNode with) {
+            return work(with.body(), fixed, wanted);
+        }
+        if (plan instanceof CteScanNode scan && definitions.containsKey(scan.cte())) {
+            return work(
+                    requireNonNull(definitions.get(scan.cte())),
+                    translate(fixed, Lists.zip(scan.outputs(), scan.columns())),
+                    List.of());
+        }
+        if (plan instanceof UnionNode union) {
+            double total = 0;
+            double rows = 0;
+            for (int input = 0; input < union.inputs().size(); input++) {
+                H2Work branch = work(union.inputs().get(input), translate(fixed, union.mapping(input)), List.of());
+                total += branch.plusPerRow(RESULT_ROW).total();
+                rows += branch.rows();
+            }
+            return new H2Work(total, 0, rows, List.of());
+        }
+        if (H2JoinCosts.isBlock(plan)) {
+            return new H2JoinCosts(this, plan, fixed).work(wanted);
+        }
+        return plan instanceof UnaryPlan unary
+                ? unary(unary, fixed, wanted)
+                : new H2Work(0, 0, estimator.rows(plan), List.of());
+    }
+
+    private H2Work unary(UnaryPlan plan, Set<Symbol> fixed, List<Symbol> wanted) {
+        if (plan instanceof ProjectNode project) {
+            long computed = project.expressions().stream()
+                    .filter(Call.class::isInstance)
+                    .count();
+            return work(project.input(), translate(fixed, project.assignments()), wanted)
+                    .plusPerRow(EXPRESSION * 2 * computed);
+        }
+        if (plan instanceof AggregateNode aggregate) {
+            return aggregate(aggregate, fixed);
+        }
+        if (plan instanceof SortNode sort) {
+            return sorted(sort.input(), sort.keys(), fixed);
+        }
+        if (plan instanceof TopNNode top) {
+            return sorted(top.input(), top.keys(), Set.of()).limitedTo(Estimator.NOMINAL_LIMIT);
+        }
+        H2Work input = work(plan.input(), Set.of(), List.of());
+        if (plan instanceof LimitNode limit) {
+            return limit.count() == LimitNode.ALL ? input : input.limitedTo(Estimator.NOMINAL_LIMIT);
+        }
+        return input.blocking(
+                input.rows() * (GROUPED_ROW + COMPARISON * Math.log(input.rows() + 1)), estimator.rows(plan));
+    }
+
+    private H2Work aggregate(AggregateNode aggregate, Set<Symbol> fixed) {
+        if (aggregate.isGlobal()
+                && aggregate.input() instanceof ScanNode scan
+                && aggregate.calls().stream().allMatch(call -> isQuick(call, scan))) {
+            return new H2Work(START_UP, 0, 1, List.of());
+        }
+        H2Work input = work(aggregate.input(), Set.copyOf(Lists.filter(aggregate.keys(), fixed::contains)), List.of());
+        double groups =
+                estimator.distinctValues(Lists.filter(aggregate.keys(), key -> !fixed.contains(key)), input.rows());
+        double perRow = (aggregate.isGlobal() ? 0 : GROUPED_ROW + COMPARISON * Math.log(groups + 1))
+                + 2 * EXPRESSION * aggregate.calls().size();
+        if (aggregate.calls().isEmpty()) {
+            // DISTINCT hands out rows as it meets them.
+            return new H2Work(input.beforeFirstRow(), input.plusPerRow(perRow).streaming(), groups, aggregate.keys());
+        }
+        return new H2Work(input.plusPerRow(perRow).total(), 0, groups, aggregate.keys());
+    }
+
+    /** H2 keeps a table's row count, and reads a minimum or maximum from the end of an index. */
+    private static boolean isQuick(AggregateCall call, ScanNode scan) {
+        Symbol argument = call.argument();
+        if (argument == null) {
+            return true;
+        }
+        boolean extreme = call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
+        return extreme
+                && scan.table().indexes().stream()
+                        .anyMatch(index -> index.columns().get(0) == scan.columnOf(argument));
+    }
+
+    private H2Work sorted(Plan input, List<SortKey> keys, Set<Symbol> fixed) {
+        List<Symbol> order = SortKey.symbols(keys);
+        H2Work work = work(input, fixed, order);
+        if (!work.order().isEmpty() && work.order().get(0).equals(order.get(0))) {
+            return work;
+        }
+        return work.blocking(work.rows() * (RESULT_ROW + COMPARISON * Math.log(work.rows() + 1)), work.rows());
+    }
+
+    private static Set<Symbol> translate(Set<Symbol> outputs, Map<Symbol, ? extends Scalar> sources) {
+        Set<Symbol> translated = new HashSet<>();
+        for (Symbol output : outputs) {
+            if (sources.get(output) instanceof Symbol source) {
+                translated.add(source);
+            }
+        }
+        return translated;
+    }
+}

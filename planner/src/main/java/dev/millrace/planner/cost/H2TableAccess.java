@@ -1,0 +1,117 @@
+package dev.millrace.planner.cost;
+
+import dev.millrace.planner.catalog.TableIndex;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ScanNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How H2 reads one table, given the conjuncts whose other operands are known at that point of its nested loops. */
+final class H2TableAccess {
+    private static final double LOOK_UP = 500;
+    private static final double STORED_ROW = 50;
+    /** An entry of a secondary index, and then its row by key. */
+    private static final double INDEXED_ROW = 450;
+
+    private final ScanNode scan;
+    private final List<Scalar> conjuncts;
+    private final Estimator estimator;
+
+    H2TableAccess(ScanNode scan, List<Scalar> conjuncts, Estimator estimator) {
+        this.scan = scan;
+        this.conjuncts = conjuncts;
+        this.estimator = estimator;
+    }
+
+    /** The cheapest way; one that delivers the wanted order counts as free of the sort that it saves. */
+    H2Work work(List<Symbol> wanted) {
+        double tableRows = estimator.rows(scan);
+        double rows = tableRows * estimator.selectivity(scan, conjuncts);
+        double test = H2Costs.EXPRESSION * Math.min(3, conjuncts.size());
+        List<Symbol> storedOrder = scan.table()
+                .rowKeyColumn()
+                .flatMap(scan::outputFor)
+                .map(List::of)
+                .orElse(List.of());
+        H2Work best = new H2Work(LOOK_UP, tableRows * (STORED_ROW + test), rows, storedOrder);
+        boolean narrowed = false;
+        for (TableIndex index : scan.table().indexes()) {
+            List<Scalar> used = usableConjuncts(index);
+            List<Symbol> order = order(index);
+            double read = tableRows * estimator.selectivity(scan, used);
+            H2Work work = new H2Work(
+                    LOOK_UP, read * ((index.rowKey() ? STORED_ROW : INDEXED_ROW) + test), Math.min(rows, read), order);
+            // H2 prefers any index with a condition to a scan, and an index for the order only if it has no such one.
+            boolean better =
+                    used.isEmpty() ? !narrowed && startsAlike(order, wanted) : !narrowed || work.total() < best.total();
+            if (better) {
+                best = work;
+                narrowed = !used.isEmpty();
+            }
+        }
+        return best;
+    }
+
+    /** Whether one index answers all conjuncts and delivers the order. */
+    boolean servesAlone(List<Symbol> wanted) {
+        if (conjuncts.isEmpty() && wanted.isEmpty()) {
+            return true;
+        }
+        return scan.table().indexes().stream()
+                .anyMatch(index -> usableConjuncts(index).containsAll(conjuncts)
+                        && (wanted.isEmpty() || startsAlike(order(index), wanted)));
+    }
+
+    private static boolean startsAlike(List<Symbol> order, List<Symbol> wanted) {
+        return !order.isEmpty() && !wanted.isEmpty() && order.get(0).equals(wanted.get(0));
+    }
+
+    private List<Symbol> order(TableIndex index) {
+        return scan.outputFor(index.columns().get(0)).map(List::of).orElse(List.of());
+    }
+
+    /** Equalities on a prefix of the index, and then a range on the next column. */
+    private List<Scalar> usableConjuncts(TableIndex index) {
+        List<Scalar> used = new ArrayList<>();
+        for (int position : index.columns()) {
+            Symbol column = scan.outputFor(position).orElse(null);
+            List<Scalar> bounds =
+                    column == null ? List.of() : Lists.filter(conjuncts, conjunct -> bounds(conjunct, column));
+            used.addAll(bounds);
+            if (bounds.stream()
+                    .noneMatch(bound -> ((Call) bound).is(Operation.EQUAL) || ((Call) bound).is(Operation.IN))) {
+                break;
+            }
+        }
+        return used;
+    }
+
+    private boolean bounds(Scalar conjunct, Symbol column) {
+        if (!(conjunct instanceof Call call) || call.is(Operation.NOT_EQUAL)) {
+            return false;
+        }
+        if (call.is(Operation.OR)) {
+            return call.arguments().stream()
+                    .allMatch(term -> term instanceof Call test && test.is(Operation.EQUAL) && bounds(test, column));
+        }
+        if (call.is(Operation.LIKE)) {
+            return call.argument(0).equals(column)
+                    && call.argument(1) instanceof Literal pattern
+                    && pattern.value() instanceof String text
+                    && !text.startsWith("%")
+                    && !text.startsWith("_");
+        }
+        boolean comparison = call.operation().isComparison() || call.is(Operation.NOT_DISTINCT);
+        if (!comparison && !call.is(Operation.IN) && !call.is(Operation.IS_NULL)) {
+            return false;
+        }
+        List<Scalar> own = Lists.filter(call.arguments(), argument -> Scalars.readsAny(argument, scan.outputs()));
+        return own.equals(List.of(column)) && (comparison || call.argument(0).equals(column));
+    }
+}

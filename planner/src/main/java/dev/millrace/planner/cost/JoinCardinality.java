@@ -1,0 +1,159 @@
+package dev.millrace.planner.cost;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.JoinCondition;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.property.JoinGraph;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Estimates the rows of any subset of a join graph. The result does not depend on the order of the joins. */
+public final class JoinCardinality {
+    private static final double RESIDUAL_MATCH_SHARE = 0.5;
+    private static final double LEAST_ANTI_JOIN_SHARE = 0.1;
+
+    private final JoinGraph graph;
+    private final Estimator estimator;
+    /** Per vertex, its rows; for a dependent one, the factor by which it changes the rows that it joins. */
+    private final double[] factors;
+
+    private final double[] termShares;
+    private final List<List<Member>> classes = new ArrayList<>();
+    private final List<Correction> corrections = new ArrayList<>();
+    private final Map<Long, Double> known = new HashMap<>();
+
+    private record Member(int vertex, ColumnEstimate column) {}
+
+    /** The columns of a composite key are not independent, so a join on all of them keeps more rows by this factor. */
+    private record Correction(int first, int second, double factor) {}
+
+    public JoinCardinality(JoinGraph graph, Estimator estimator) {
+        this.graph = graph;
+        this.estimator = estimator;
+        factors = new double[graph.size()];
+        for (int vertex = 0; vertex < graph.size(); vertex++) {
+            factors[vertex] = estimator.rows(graph.vertex(vertex).plan());
+        }
+        for (int vertex = 0; vertex < graph.size(); vertex++) {
+            JoinNode join = graph.vertex(vertex).join();
+            if (join != null) {
+                factors[vertex] = dependentFactor(join, factors[vertex]);
+            }
+        }
+        termShares = graph.terms().stream()
+                .mapToDouble(term -> estimator.selectivity(term.predicate()))
+                .toArray();
+        graph.classes().forEach(members -> classes.add(members(members)));
+        findCompositeKeys();
+    }
+
+    public double rows(long set) {
+        if (Long.bitCount(set) == 1) {
+            return estimator.rows(graph.vertex(Long.numberOfTrailingZeros(set)).plan());
+        }
+        return known.computeIfAbsent(set, this::compute);
+    }
+
+    private double compute(long set) {
+        // Logarithms, because the product of 64 table sizes overflows a double.
+        double log = 0;
+        for (long rest = set; rest != 0; rest &= rest - 1) {
+            log += Math.log(factors[Long.numberOfTrailingZeros(rest)]);
+        }
+        for (List<Member> members : classes) {
+            boolean first = true;
+            for (Member member : members) {
+                if (contains(set, member.vertex())) {
+                    log += Math.log(Math.max(0.01, 1 - member.column().nullShare()))
+                            - (first ? 0 : Math.log(member.column().domain()));
+                    first = false;
+                }
+            }
+        }
+        for (int term = 0; term < termShares.length; term++) {
+            log += (graph.terms().get(term).vertices() & ~set) == 0 ? Math.log(termShares[term]) : 0;
+        }
+        long corrected = 0;
+        for (Correction correction : corrections) {
+            if (contains(set, correction.first()) && contains(set & ~corrected, correction.second())) {
+                log += Math.log(correction.factor());
+                corrected |= 1L << correction.second();
+            }
+        }
+        return Math.max(1, Math.exp(Math.min(log, 200)));
+    }
+
+    /** One member per vertex, the smallest domain first: its values are taken to occur in the others. */
+    private List<Member> members(List<Symbol> symbols) {
+        Map<Integer, Member> byVertex = new TreeMap<>();
+        symbols.forEach(symbol ->
+                byVertex.putIfAbsent(graph.owner(symbol), new Member(graph.owner(symbol), estimator.column(symbol))));
+        List<Member> members = new ArrayList<>(byVertex.values());
+        members.sort(Comparator.comparingDouble(member -> member.column().domain()));
+        return members;
+    }
+
+    private void findCompositeKeys() {
+        Map<Integer, List<ColumnEstimate[]>> shared = new TreeMap<>();
+        for (List<Member> members : classes) {
+            for (Member first : members) {
+                for (Member second : members) {
+                    if (first.vertex() < second.vertex()) {
+                        shared.computeIfAbsent(first.vertex() * Long.SIZE + second.vertex(), pair -> new ArrayList<>())
+                                .add(new ColumnEstimate[] {first.column(), second.column()});
+                    }
+                }
+            }
+        }
+        shared.forEach((pair, keys) -> {
+            if (keys.size() > 1) {
+                corrections.add(new Correction(
+                        pair / Long.SIZE, pair % Long.SIZE, independentDomain(keys) / jointDomain(keys)));
+            }
+        });
+    }
+
+    private static double independentDomain(List<ColumnEstimate[]> keys) {
+        return keys.stream()
+                .mapToDouble(key -> Math.max(key[0].domain(), key[1].domain()))
+                .reduce(1, (first, second) -> first * second);
+    }
+
+    /** A composite key has no more values than the smaller table has rows, unless one of its columns alone does. */
+    private static double jointDomain(List<ColumnEstimate[]> keys) {
+        double widest = 1;
+        double leftRows = 1;
+        double rightRows = 1;
+        for (ColumnEstimate[] key : keys) {
+            widest = Math.max(widest, Math.max(key[0].domain(), key[1].domain()));
+            leftRows = Math.max(leftRows, key[0].tableRows());
+            rightRows = Math.max(rightRows, key[1].tableRows());
+        }
+        return Math.min(independentDomain(keys), Math.max(widest, Math.min(leftRows, rightRows)));
+    }
+
+    private double dependentFactor(JoinNode join, double rightRows) {
+        JoinCondition condition = JoinCondition.of(join);
+        double domain = jointDomain(Lists.map(condition.keys(), key ->
+                new ColumnEstimate[] {estimator.column(key.left()), estimator.column(key.right())}));
+        double keyMatches = Math.min(1, estimator.distinctValues(condition.rightKeys(), rightRows) / domain);
+        double matched = condition.residual().isEmpty() ? keyMatches : keyMatches * RESIDUAL_MATCH_SHARE;
+        return switch (join.kind()) {
+            case INNER, LEFT ->
+                Math.max(1, rightRows / domain * estimator.selectivity(Predicates.and(condition.residual())));
+            case SEMI -> matched;
+            case ANTI -> Math.max(LEAST_ANTI_JOIN_SHARE, 1 - matched);
+            case MARK -> 1;
+        };
+    }
+
+    private static boolean contains(long set, int vertex) {
+        return (set & (1L << vertex)) != 0;
+    }
+}

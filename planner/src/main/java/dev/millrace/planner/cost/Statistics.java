@@ -1,0 +1,22 @@
+package dev.millrace.planner.cost;
+
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.plan.ScanNode;
+import java.util.OptionalDouble;
+
+/** What is known about the data. For unchanged tables the answers do not vary, so plans are repeatable. */
+public interface Statistics {
+    double rowCount(BaseTable table);
+
+    ColumnStatistics column(BaseTable table, int position);
+
+    /** The share of the table's rows that satisfy a condition on the scan's outputs; empty if it cannot be tested. */
+    OptionalDouble selectivity(ScanNode scan, Scalar condition);
+
+    /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */
+    double unloadedShare(BaseTable table, int position);
+
+    /** Estimates for one column. */
+    record ColumnStatistics(double distinctValues, double nullShare) {}
+}

@@ -1,0 +1,160 @@
+package dev.millrace.planner.explain;
+
+import dev.millrace.planner.cost.Estimator;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.DynamicFilter;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LimitNode;
+import dev.millrace.planner.plan.MarkDistinctNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.TopNNode;
+import dev.millrace.planner.plan.UnaryPlan;
+import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.syntax.SqlText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Prints a plan as an indented tree, one operator to a line. */
+public final class PlanPrinter {
+    private final ScalarPrinter scalars;
+    private final Function<Plan, String> annotation;
+    private final Map<Integer, Integer> filterNumbers = new HashMap<>();
+    private final StringBuilder text = new StringBuilder();
+
+    private PlanPrinter(Plan root, Function<Plan, String> annotation) {
+        this.scalars = new ScalarPrinter(root);
+        this.annotation = annotation;
+    }
+
+    public static String print(Plan root) {
+        return new PlanPrinter(root, node -> "").tree(root, 0).toString();
+    }
+
+    /** With the estimated rows of each operator. */
+    public static String print(Plan root, Estimator estimator) {
+        estimator.rows(root);
+        return new PlanPrinter(root, node -> String.format(Locale.ENGLISH, "  (~%,.0f rows)", estimator.rows(node)))
+                .tree(root, 0)
+                .toString();
+    }
+
+    private StringBuilder tree(Plan node, int depth) {
+        // A name or string with a line break must not pass for another line of the plan.
+        String line = describe(node).replace("\r", "\\r").replace("\n", "\\n");
+        text.append("  ".repeat(depth))
+                .append(line)
+                .append(annotation.apply(node))
+                .append('\n');
+        node.inputs().forEach(input -> tree(input, depth + 1));
+        return text;
+    }
+
+    private String describe(Plan node) {
+        if (node instanceof UnaryPlan unary) {
+            return unary(unary);
+        }
+        if (node instanceof JoinNode join) {
+            return join(join);
+        }
+        if (node instanceof ScanNode scan) {
+            String alias = scan.alias().equals(scan.table().name()) ? "" : " " + SqlText.displayName(scan.alias());
+            return "Scan " + SqlText.displayName(scan.table().name()) + alias + " [" + scalars.list(scan.outputs())
+                    + "]" + filters(" applies ", scan.dynamicFilters());
+        }
+        if (node instanceof ApplyNode apply) {
+            return "Subquery " + scalars.print(apply.result()) + " := " + apply.kind()
+                    + (apply.tests().isEmpty() ? "" : " " + scalars.list(apply.tests()));
+        }
+        if (node instanceof CteScanNode scan) {
+            return "Read " + SqlText.displayName(scan.cte().name()) + " [" + scalars.list(scan.outputs()) + "]";
+        }
+        if (node instanceof WithNode with) {
+            return "With " + SqlText.displayName(with.cte().name());
+        }
+        if (node instanceof ValuesNode values) {
+            return values.rows().isEmpty()
+                    ? "Empty"
+                    : "Values " + String.join(", ", Lists.map(values.rows(), row -> "(" + scalars.list(row) + ")"));
+        }
+        return "UnionAll [" + scalars.list(node.outputs()) + "]";
+    }
+
+    private String unary(UnaryPlan node) {
+        if (node instanceof FilterNode filter) {
+            return "Filter " + scalars.print(filter.predicate());
+        }
+        if (node instanceof ProjectNode project) {
+            List<String> items = new ArrayList<>();
+            project.assignments()
+                    .forEach((output, value) -> items.add(
+                            scalars.print(output) + (output.equals(value) ? "" : " := " + scalars.print(value))));
+            return ("Project " + String.join(", ", items)).strip();
+        }
+        if (node instanceof AggregateNode aggregate) {
+            return aggregate(aggregate);
+        }
+        if (node instanceof SortNode sort) {
+            return "Sort " + scalars.order(sort.keys());
+        }
+        if (node instanceof TopNNode top) {
+            return "TopN " + top.count() + " by " + scalars.order(top.keys());
+        }
+        if (node instanceof DistinctLimitNode distinct) {
+            return "DistinctLimit " + distinct.count() + " of " + scalars.list(distinct.keys());
+        }
+        if (node instanceof MarkDistinctNode mark) {
+            return "MarkDistinct " + scalars.print(mark.marker()) + " of " + scalars.list(mark.keys());
+        }
+        return limit((LimitNode) node);
+    }
+
+    private static String limit(LimitNode limit) {
+        return (limit.partial() ? "PartialLimit " : "Limit ")
+                + (limit.count() == LimitNode.ALL ? "all" : limit.count())
+                + (limit.offset() == 0 ? "" : " offset " + limit.offset())
+                + (limit.ties().isEmpty() ? "" : " with ties");
+    }
+
+    private String aggregate(AggregateNode aggregate) {
+        if (aggregate.calls().isEmpty() && !aggregate.isGlobal()) {
+            return "Distinct " + scalars.list(aggregate.keys());
+        }
+        List<String> calls = Lists.map(
+                aggregate.calls(),
+                call -> scalars.print(call.output()) + " := " + call.function() + "("
+                        + (call.distinct() ? "DISTINCT " : "")
+                        + (call.argument() == null ? "*" : scalars.print(call.argument())) + ")");
+        return "Aggregate " + String.join(", ", calls)
+                + (aggregate.isGlobal() ? "" : " by " + scalars.list(aggregate.keys()));
+    }
+
+    private String join(JoinNode join) {
+        return "Join " + join.kind().name().toLowerCase(Locale.ENGLISH)
+                + (join.mark() == null ? "" : " " + scalars.print(join.mark()))
+                + (join.condition().equals(Literal.TRUE) ? "" : " on " + scalars.print(join.condition()))
+                + (join.method().buildsLeft() ? ", builds left" : "")
+                + filters(", publishes ", join.method().dynamicFilters());
+    }
+
+    private String filters(String verb, List<DynamicFilter> filters) {
+        List<String> shown = Lists.map(
+                filters,
+                filter -> "filter " + filterNumbers.computeIfAbsent(filter.id(), id -> filterNumbers.size() + 1)
+                        + " on " + scalars.print(filter.key()));
+        return shown.isEmpty() ? "" : verb + String.join(", ", shown);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.millrace.planner.explain;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.TypeKind;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Prints the expressions of one plan. A column gets a qualifier or a number only if its name alone is ambiguous. */
+final class ScalarPrinter {
+    private static final int MAX_LIST_ITEMS = 12;
+
+    private final Map<Symbol, String> names = new HashMap<>();
+
+    ScalarPrinter(Plan root) {
+        Map<String, List<Symbol>> byName = new LinkedHashMap<>();
+        Map<Symbol, String> tables = new HashMap<>();
+        collect(root, byName, tables);
+        Map<String, Integer> uses = new HashMap<>();
+        byName.forEach((name, symbols) -> {
+            for (Symbol symbol : symbols) {
+                String table = symbols.size() > 1 ? tables.get(symbol) : null;
+                String shown = (table == null ? "" : SqlText.displayName(table) + ".") + SqlText.displayName(name);
+                int use = uses.merge(shown, 1, Integer::sum);
+                names.put(symbol, use == 1 ? shown : shown + "#" + use);
+            }
+        });
+    }
+
+    String print(Scalar scalar) {
+        if (scalar instanceof Symbol symbol) {
+            return names.getOrDefault(symbol, SqlText.displayName(symbol.name()));
+        }
+        if (scalar instanceof BoundParameter parameter) {
+            return "?" + parameter.number();
+        }
+        return scalar instanceof Call call ? call(call) : literal((Literal) scalar);
+    }
+
+    String list(Collection<? extends Scalar> scalars) {
+        return String.join(", ", Lists.map(scalars, this::print));
+    }
+
+    String order(List<SortKey> keys) {
+        return String.join(
+                ", ",
+                Lists.map(
+                        keys,
+                        key -> print(key.symbol())
+                                + (key.descending() ? " DESC" : "")
+                                + (key.nullsFirst() != key.descending()
+                                        ? ""
+                                        : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")));
+    }
+
+    private String call(Call call) {
+        if (call.is(Operation.CONVERT)) {
+            boolean sameKind = call.type().kind() == call.argument(0).type().kind();
+            return sameKind
+                    ? print(call.argument(0))
+                    : operand(call.argument(0), call) + "::" + call.type().name();
+        }
+        if (call.is(Operation.NOT) && call.argument(0) instanceof Call test && test.is(Operation.IS_NULL)) {
+            return operand(test.argument(0), test) + " IS NOT NULL";
+        }
+        if (call.is(Operation.IN) && call.arguments().size() > MAX_LIST_ITEMS + 1) {
+            String more = ", and " + (call.arguments().size() - MAX_LIST_ITEMS - 1) + " more)";
+            return operand(call.argument(0), call) + " IN ("
+                    + list(call.arguments().subList(1, MAX_LIST_ITEMS + 1)) + more;
+        }
+        SqlTemplate template = call.template();
+        return template.render(
+                index -> template.isOperator() ? operand(call.argument(index), call) : print(call.argument(index)));
+    }
+
+    private String operand(Scalar operand, Call parent) {
+        if (operand instanceof Call inner
+                && inner.is(Operation.CONVERT)
+                && inner.type().kind() == inner.argument(0).type().kind()) {
+            return operand(inner.argument(0), parent);
+        }
+        boolean bare = !(operand instanceof Call call)
+                || !call.template().isOperator()
+                || precedence(call) > precedence(parent);
+        return bare ? print(operand) : "(" + print(operand) + ")";
+    }
+
+    private static int precedence(Call call) {
+        return switch (call.operation()) {
+            case AND, OR -> 1;
+            case ADD, SUBTRACT -> 3;
+            case MULTIPLY, DIVIDE, MODULO -> 4;
+            case NEGATE, CONVERT -> 5;
+            default -> 2;
+        };
+    }
+
+    private static String literal(Literal literal) {
+        Object value = literal.value();
+        if (value instanceof String text) {
+            return SqlText.quoteString(text);
+        }
+        if (value instanceof LocalDate || value instanceof LocalDateTime) {
+            return literal.type().name() + " '" + value.toString().replace('T', ' ') + "'";
+        }
+        if (value == null || value instanceof Boolean) {
+            return String.valueOf(value).toUpperCase(Locale.ENGLISH);
+        }
+        return value instanceof BigDecimal decimal && literal.type().kind() == TypeKind.NUMERIC
+                ? decimal.toPlainString()
+                : value.toString();
+    }
+
+    private static void collect(Plan node, Map<String, List<Symbol>> byName, Map<Symbol, String> tables) {
+        node.inputs().forEach(input -> collect(input, byName, tables));
+        for (Symbol symbol : Plans.definedBy(node)) {
+            byName.computeIfAbsent(symbol.name(), name -> new ArrayList<>()).add(symbol);
+            if (node instanceof ScanNode scan) {
+                tables.put(symbol, scan.alias());
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.millrace.planner.expression;
+
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * H2's own rules for types and values, so that Millrace writes none of them a second time. Methods must be called on
+ * the thread that runs the statement; the functions and comparators that they return may move to another.
+ */
+public interface Host {
+    /** Reads the text of a literal. */
+    Literal literal(String sql);
+
+    /**
+     * Types a call as H2 does when it prepares a query.
+     *
+     * @throws UnsupportedQueryException unless the call is a deterministic built-in of a type that the engine can hold
+     */
+    Analysis analyze(SqlTemplate template, List<Scalar> arguments);
+
+    /** The type of a UNION over the two. */
+    SqlType commonType(SqlType left, SqlType right);
+
+    /** H2's evaluator for a call, for one thread's use. It ignores the array's slots for literals and parameters. */
+    RowFunction compile(Call call);
+
+    /** The value of a call on literals and parameters; nothing if computing it fails. */
+    Optional<Literal> evaluate(Call call);
+
+    /** H2's implicit conversion; see {@link Operation#CONVERT}. */
+    @Nullable
+    Object convert(@Nullable Object value, SqlType from, SqlType to);
+
+    /** The order of the non-null values of a type, and of any type that compares directly with it. */
+    Comparator<Object> order(SqlType type);
+
+    /**
+     * What H2 makes of a call.
+     *
+     * @param constant present if H2 folds the call
+     */
+    record Analysis(SqlType type, Optional<Literal> constant) {}
+
+    /** Computes one value from one row's arguments. */
+    interface RowFunction {
+        @Nullable
+        Object apply(@Nullable Object[] arguments);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.millrace.planner.optimize;
+
+import dev.millrace.planner.plan.QueryPlan;
+import java.util.OptionalDouble;
+
+/**
+ * How a query will run.
+ *
+ * @param plan what the engine runs; on route H2, the query as bound
+ * @param originalCost the estimated nanoseconds of the original text in H2
+ * @param cost those of the cheapest other plan; empty if H2 is too fast for one to be looked for
+ * @param holdsForAnyValues whether the route would be the same for all values of the parameters
+ */
+public record Decision(
+        Route route, QueryPlan plan, double originalCost, OptionalDouble cost, boolean holdsForAnyValues) {}

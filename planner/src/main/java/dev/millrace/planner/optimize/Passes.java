@@ -1,0 +1,91 @@
+package dev.millrace.planner.optimize;
+
+import dev.millrace.planner.rewrite.AddDynamicFilters;
+import dev.millrace.planner.rewrite.ColumnPruning;
+import dev.millrace.planner.rewrite.IterativeRewriter;
+import dev.millrace.planner.rewrite.LimitPushDown;
+import dev.millrace.planner.rewrite.PredicatePushdown;
+import dev.millrace.planner.rewrite.RemoveRedundantSort;
+import dev.millrace.planner.rewrite.RemoveUnusedCTE;
+import dev.millrace.planner.rewrite.Rewriter;
+import dev.millrace.planner.rewrite.SimpleReorderJoin;
+import dev.millrace.planner.rewrite.SimplifyCrossJoin;
+import dev.millrace.planner.rewrite.UnifyJoinOutputs;
+import dev.millrace.planner.rewrite.UnifyNullableType;
+import dev.millrace.planner.rule.FlattenUnion;
+import dev.millrace.planner.rule.InlineProjections;
+import dev.millrace.planner.rule.LowerDistinctAggregates;
+import dev.millrace.planner.rule.PropagateEmptyInput;
+import dev.millrace.planner.rule.PruneGroupingKeys;
+import dev.millrace.planner.rule.PullProjectionAboveJoin;
+import dev.millrace.planner.rule.PushLimitThroughOuterJoin;
+import dev.millrace.planner.rule.PushLimitThroughUnion;
+import dev.millrace.planner.rule.PushTopNThroughProjection;
+import dev.millrace.planner.rule.RemoveRedundantDistinct;
+import dev.millrace.planner.rule.SimplifyExpressions;
+import dev.millrace.planner.rule.SimplifyFilter;
+import dev.millrace.planner.subquery.RemoveCorrelatedExistsSubquery;
+import dev.millrace.planner.subquery.RemoveCorrelatedInSubquery;
+import dev.millrace.planner.subquery.RemoveCorrelatedQuantifiedComparisonSubquery;
+import dev.millrace.planner.subquery.RemoveCorrelatedScalarSubquery;
+import dev.millrace.planner.subquery.RemoveUnCorrelatedExistsSubquery;
+import dev.millrace.planner.subquery.RemoveUnCorrelatedInSubquery;
+import dev.millrace.planner.subquery.RemoveUnCorrelatedQuantifiedComparisonSubquery;
+import dev.millrace.planner.subquery.RemoveUnCorrelatedScalarSubquery;
+import java.util.List;
+
+/** The rewriters, in the order in which they run. Some run more than once, because others give them new work. */
+public final class Passes {
+    private static final Rewriter PRUNE = new ColumnPruning();
+    private static final Rewriter PUSH_PREDICATES = new PredicatePushdown();
+    private static final Rewriter CLEAN_UP = new IterativeRewriter(List.of(
+            new SimplifyExpressions(),
+            new SimplifyFilter(),
+            new PropagateEmptyInput(),
+            new InlineProjections(),
+            new FlattenUnion(),
+            new PullProjectionAboveJoin()));
+
+    /** After these, the plan has no subqueries. */
+    static final List<Rewriter> SUBQUERIES = List.of(
+            new RemoveUnusedCTE(),
+            new RemoveRedundantSort(),
+            PRUNE,
+            CLEAN_UP,
+            // Decorrelation may copy a subquery's input, which should have its filters by then.
+            PUSH_PREDICATES,
+            new RemoveUnCorrelatedInSubquery(),
+            new RemoveCorrelatedInSubquery(),
+            new RemoveUnCorrelatedExistsSubquery(),
+            new RemoveCorrelatedExistsSubquery(),
+            new RemoveUnCorrelatedScalarSubquery(),
+            new RemoveCorrelatedScalarSubquery(),
+            new RemoveUnCorrelatedQuantifiedComparisonSubquery(),
+            new RemoveCorrelatedQuantifiedComparisonSubquery());
+
+    /** These run again for each CTE that is tried inlined. */
+    static final List<Rewriter> NORMALIZATION = List.of(
+            new RemoveRedundantSort(),
+            PUSH_PREDICATES,
+            new UnifyNullableType(),
+            PRUNE,
+            CLEAN_UP,
+            new SimplifyCrossJoin(),
+            PUSH_PREDICATES,
+            new IterativeRewriter(
+                    List.of(new LowerDistinctAggregates(), new RemoveRedundantDistinct(), new PruneGroupingKeys())),
+            PRUNE,
+            // Limits go last, when fewer filters are in their way.
+            new LimitPushDown(),
+            new IterativeRewriter(List.of(
+                    new PushTopNThroughProjection(), new PushLimitThroughUnion(), new PushLimitThroughOuterJoin())),
+            CLEAN_UP,
+            PRUNE,
+            new SimpleReorderJoin(SimpleReorderJoin.ENUMERATION_LIMIT),
+            new UnifyJoinOutputs());
+
+    /** These need the build sides that Cascades chose. */
+    static final List<Rewriter> PHYSICAL = List.of(new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE));
+
+    private Passes() {}
+}

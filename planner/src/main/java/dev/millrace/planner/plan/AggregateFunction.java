@@ -1,0 +1,70 @@
+package dev.millrace.planner.plan;
+
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.UnsupportedQueryException;
+
+/** The aggregates that the engine computes. All ignore NULL arguments. */
+public enum AggregateFunction {
+    /** Without an argument, counts rows. */
+    COUNT,
+    SUM,
+    AVG,
+    MIN,
+    MAX,
+    /** The first value met. */
+    ANY_VALUE,
+    LISTAGG,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    VAR_POP,
+    VAR_SAMP;
+
+    private static final int EXTRA_DIGITS = 10;
+    private static final int BIGINT_DIGITS = 19;
+    private static final int DOUBLE_DIGITS = 17;
+
+    /** H2's result type for an argument of the given type. */
+    public SqlType resultType(SqlType argument) {
+        return switch (this) {
+            case COUNT -> SqlType.BIGINT;
+            case SUM -> sumType(argument);
+            case AVG -> averageType(argument);
+            case MIN, MAX, ANY_VALUE -> argument;
+            case LISTAGG -> SqlType.VARCHAR;
+            case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> SqlType.DOUBLE;
+        };
+    }
+
+    private SqlType sumType(SqlType argument) {
+        return switch (argument.kind()) {
+            case BOOLEAN, TINYINT, SMALLINT, INTEGER -> SqlType.BIGINT;
+            case BIGINT -> SqlType.numeric(BIGINT_DIGITS + EXTRA_DIGITS, 0);
+            case NUMERIC -> SqlType.numeric(argument.precision() + EXTRA_DIGITS, argument.scale());
+            default -> floatingType(argument);
+        };
+    }
+
+    private SqlType averageType(SqlType argument) {
+        return switch (argument.kind()) {
+            case TINYINT, SMALLINT, INTEGER -> SqlType.DOUBLE;
+            case BIGINT -> SqlType.numeric(BIGINT_DIGITS + EXTRA_DIGITS, EXTRA_DIGITS);
+            case NUMERIC -> {
+                long room = SqlType.MAX_PRECISION - Math.max(argument.precision(), argument.scale());
+                int extra = (int) Math.min(EXTRA_DIGITS, room);
+                yield SqlType.numeric(argument.precision() + extra, argument.scale() + extra);
+            }
+            default -> floatingType(argument);
+        };
+    }
+
+    private SqlType floatingType(SqlType argument) {
+        return switch (argument.kind()) {
+            case REAL -> SqlType.DOUBLE;
+            case DOUBLE -> SqlType.of(TypeKind.DECFLOAT, DOUBLE_DIGITS + EXTRA_DIGITS, 0);
+            case DECFLOAT ->
+                SqlType.of(TypeKind.DECFLOAT, Math.min(SqlType.MAX_PRECISION, argument.precision() + EXTRA_DIGITS), 0);
+            default -> throw new UnsupportedQueryException(this + " of " + argument.name());
+        };
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.planner.plan;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One row per distinct key, in order of first appearance; without keys, exactly one row. Without calls it is DISTINCT.
+ */
+public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> calls) implements UnaryPlan {
+    public static AggregateNode distinct(Plan input, List<Symbol> keys) {
+        return new AggregateNode(input, Lists.distinct(keys), List.of());
+    }
+
+    public boolean isGlobal() {
+        return keys.isEmpty();
+    }
+
+    @Override
+    public List<Symbol> outputs() {
+        return Lists.concat(keys, Lists.map(calls, AggregateCall::output));
+    }
+
+    @Override
+    public Plan withInput(Plan replacement) {
+        return new AggregateNode(replacement, keys, calls);
+    }
+
+    @Override
+    public List<Scalar> expressions() {
+        List<Scalar> read = new ArrayList<>(keys);
+        for (AggregateCall call : calls) {
+            if (call.argument() != null) {
+                read.add(call.argument());
+            }
+        }
+        return read;
+    }
+
+    @Override
+    public Plan renamed(Renaming renaming) {
+        return new AggregateNode(input, renaming.symbols(keys), Lists.map(calls, call -> call.renamed(renaming)));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.millrace.planner.plan;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows of two inputs for which the condition is true.
+ *
+ * @param mark the added column of a MARK join; null for the other kinds
+ */
+public record JoinNode(
+        JoinKind kind,
+        Plan left,
+        Plan right,
+        Scalar condition,
+        @Nullable Symbol mark,
+        JoinMethod method) implements Plan {
+    public JoinNode(JoinKind kind, Plan left, Plan right, Scalar condition) {
+        this(kind, left, right, condition, null, JoinMethod.BUILD_RIGHT);
+    }
+
+    public static JoinNode marking(Plan left, Plan right, Scalar condition, Symbol mark) {
+        return new JoinNode(JoinKind.MARK, left, right, condition, mark, JoinMethod.BUILD_RIGHT);
+    }
+
+    public List<Scalar> conjuncts() {
+        return Predicates.conjuncts(condition);
+    }
+
+    public Plan build() {
+        return method.buildsLeft() ? left : right;
+    }
+
+    public Plan probe() {
+        return method.buildsLeft() ? right : left;
+    }
+
+    public JoinNode with(Plan newLeft, Plan newRight, Scalar newCondition) {
+        return new JoinNode(kind, newLeft, newRight, newCondition, mark, method);
+    }
+
+    public JoinNode withMethod(JoinMethod newMethod) {
+        return new JoinNode(kind, left, right, condition, mark, newMethod);
+    }
+
+    @Override
+    public List<Symbol> outputs() {
+        if (mark != null) {
+            return Lists.append(left.outputs(), mark);
+        }
+        return kind.outputsRight() ? Lists.concat(left.outputs(), right.outputs()) : left.outputs();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public Plan withInputs(List<Plan> inputs) {
+        return with(inputs.get(0), inputs.get(1), condition);
+    }
+
+    @Override
+    public List<Scalar> expressions() {
+        return List.of(condition);
+    }
+
+    @Override
+    public Plan renamed(Renaming renaming) {
+        Symbol newMark = mark == null ? null : renaming.symbol(mark);
+        return new JoinNode(kind, left, right, renaming.scalar(condition), newMark, method);
+    }
+}

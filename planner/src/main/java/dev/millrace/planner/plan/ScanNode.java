@@ -1,0 +1,39 @@
+package dev.millrace.planner.plan;
+
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads a table in row-key order.
+ *
+ * @param columns for each output, its position in the table
+ * @param dynamicFilters tests against the keys of joins higher up; rows that fail one may be dropped
+ */
+public record ScanNode(
+        BaseTable table, String alias, List<Symbol> outputs, List<Integer> columns, List<DynamicFilter> dynamicFilters)
+        implements LeafPlan {
+    public int columnOf(Symbol output) {
+        return columns.get(outputs.indexOf(output));
+    }
+
+    public Optional<Symbol> outputFor(int column) {
+        int position = columns.indexOf(column);
+        return position < 0 ? Optional.empty() : Optional.of(outputs.get(position));
+    }
+
+    public ScanNode withOutputs(List<Symbol> kept) {
+        return new ScanNode(table, alias, kept, Lists.map(kept, this::columnOf), dynamicFilters);
+    }
+
+    public ScanNode withDynamicFilters(List<DynamicFilter> filters) {
+        return new ScanNode(table, alias, outputs, columns, filters);
+    }
+
+    @Override
+    public Plan renamed(Renaming renaming) {
+        return new ScanNode(table, alias, renaming.symbols(outputs), columns, List.of());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.millrace.planner.plan;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One column of an order. */
+public record SortKey(Symbol symbol, boolean descending, boolean nullsFirst) {
+    /** The order in which H2 hands out groups and distinct rows. */
+    public static List<SortKey> ascending(List<Symbol> symbols) {
+        return Lists.map(Lists.distinct(symbols), symbol -> new SortKey(symbol, false, true));
+    }
+
+    public static List<Symbol> symbols(List<SortKey> keys) {
+        return Lists.map(keys, SortKey::symbol);
+    }
+
+    /** Drops each key whose column an earlier key has already decided. */
+    public static List<SortKey> withoutRepeats(List<SortKey> keys) {
+        Set<Symbol> seen = new HashSet<>();
+        return Lists.filter(keys, key -> seen.add(key.symbol()));
+    }
+
+    public SortKey on(Symbol other) {
+        return new SortKey(other, descending, nullsFirst);
+    }
+}

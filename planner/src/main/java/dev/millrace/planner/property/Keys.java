@@ -1,0 +1,111 @@
+package dev.millrace.planner.property;
+
+import dev.millrace.planner.expression.Equivalences;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.JoinCondition;
+import dev.millrace.planner.plan.JoinKey;
+import dev.millrace.planner.plan.JoinKind;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.UnaryPlan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Derives uniqueness and functional dependencies from unique indexes and groupings. */
+public final class Keys {
+    private Keys() {}
+
+    /** Whether at most one row can match given values of the columns under {@code =}, which NULL never does. */
+    public static boolean matchesAtMostOne(Plan plan, Collection<? extends Scalar> columns) {
+        return isUnique(plan, Set.copyOf(Lists.filter(List.<Scalar>copyOf(columns), Symbol.class::isInstance)), true);
+    }
+
+    /** Whether no two rows agree on the columns, with NULLs counting as equal. */
+    public static boolean isDistinctOn(Plan plan, Collection<Symbol> columns) {
+        return isUnique(plan, Set.copyOf(columns), false);
+    }
+
+    /** The columns whose values are the same in any two rows that agree on the given ones. */
+    public static Set<Symbol> determinedBy(Plan plan, Collection<Symbol> columns) {
+        Set<Symbol> determined = new HashSet<>(columns);
+        int before;
+        do {
+            before = determined.size();
+            addDetermined(plan, determined);
+        } while (determined.size() > before);
+        return determined;
+    }
+
+    private static void addDetermined(Plan plan, Set<Symbol> determined) {
+        if (plan instanceof ScanNode || plan instanceof AggregateNode) {
+            if (isDistinctOn(plan, determined)) {
+                determined.addAll(plan.outputs());
+            }
+        } else if (plan instanceof JoinNode join) {
+            addDetermined(join.left(), determined);
+            if (join.kind() == JoinKind.INNER) {
+                addDetermined(join.right(), determined);
+                for (List<Symbol> equal : new Equivalences(join.conjuncts()).classes()) {
+                    boolean identical = equal.stream()
+                            .allMatch(symbol -> symbol.type().kind().equalMeansIdentical());
+                    if (identical && !Collections.disjoint(equal, determined)) {
+                        determined.addAll(equal);
+                    }
+                }
+            }
+        } else if (plan instanceof UnaryPlan unary) {
+            addDetermined(unary.input(), determined);
+        }
+    }
+
+    private static boolean isUnique(Plan plan, Set<? extends Scalar> columns, boolean ignoreNulls) {
+        if (plan instanceof ScanNode scan) {
+            List<Integer> positions = new ArrayList<>();
+            for (Symbol output : Lists.filter(scan.outputs(), columns::contains)) {
+                if (ignoreNulls
+                        || !scan.table().columns().get(scan.columnOf(output)).nullable()) {
+                    positions.add(scan.columnOf(output));
+                }
+            }
+            return scan.table().constraintsHold() && scan.table().isUnique(positions);
+        }
+        if (plan instanceof AggregateNode aggregate) {
+            return columns.containsAll(aggregate.keys());
+        }
+        if (plan instanceof ProjectNode project) {
+            Set<Scalar> sources = new HashSet<>();
+            project.assignments().forEach((output, value) -> {
+                if (columns.contains(output)) {
+                    sources.add(value);
+                }
+            });
+            return isUnique(project.input(), sources, ignoreNulls);
+        }
+        if (plan instanceof JoinNode join) {
+            return isUniqueAfterJoin(join, columns, ignoreNulls);
+        }
+        if (plan instanceof DistinctLimitNode distinct) {
+            return columns.containsAll(distinct.keys());
+        }
+        return plan instanceof UnaryPlan unary && isUnique(unary.input(), columns, ignoreNulls);
+    }
+
+    private static boolean isUniqueAfterJoin(JoinNode join, Set<? extends Scalar> columns, boolean ignoreNulls) {
+        if (!join.kind().outputsRight()) {
+            return isUnique(join.left(), columns, ignoreNulls);
+        }
+        List<JoinKey> keys = Lists.filter(JoinCondition.of(join).keys(), key -> !key.nullSafe());
+        return isUnique(join.left(), columns, ignoreNulls)
+                && matchesAtMostOne(join.right(), Lists.map(keys, JoinKey::right));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.millrace.planner.rewrite;
+
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.WithNode;
+import java.util.List;
+
+/** Deletes a CTE or view that nothing reads, and inlines one that is read once. Cascades decides for the others. */
+public final class RemoveUnusedCTE implements Rewriter {
+    @Override
+    public String description() {
+        return "Deletes CTEs that nothing reads, and inlines the CTEs and views that are read once.";
+    }
+
+    @Override
+    public Plan rewrite(Plan root, RewriteContext context) {
+        if (!(root instanceof WithNode with)) {
+            return root;
+        }
+        WithNode settled = new WithNode(with.cte(), with.definition(), rewrite(with.body(), context));
+        long readers = Plans.find(settled.body(), CteScanNode.class).stream()
+                .filter(scan -> scan.cte().equals(with.cte()))
+                .count();
+        return readers > 1 ? settled : inline(settled, context.symbols());
+    }
+
+    /** The body, with a copy of the definition in the place of each reader. */
+    public static Plan inline(WithNode with, SymbolAllocator symbols) {
+        return Plans.transformUp(with.body(), node -> {
+            if (!(node instanceof CteScanNode scan) || !scan.cte().equals(with.cte())) {
+                return node;
+            }
+            Plans.Copy copy = Plans.copy(with.definition(), symbols);
+            return new ProjectNode(
+                    copy.plan(), scan.outputs(), List.copyOf(copy.renaming().symbols(scan.columns())));
+        });
+    }
+}

@@ -1,0 +1,174 @@
+package dev.millrace.planner.subquery;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.JoinKind;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.UnaryPlan;
+import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.property.Lineage;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * General decorrelation, after Neumann and Kemper. The domain is the set of distinct outer values that a subquery
+ * reads. A join with it is pushed down the subquery until no outer reference is left below, and each operator passed
+ * on the way treats the domain's columns as additional keys.
+ */
+final class DependentJoin {
+    private final Plan source;
+    private final List<Symbol> outer;
+    private final SymbolAllocator symbols;
+
+    /** A part of the subquery, evaluated for the whole domain; {@code domain} holds each row's outer values. */
+    private record Evaluated(Plan plan, List<Symbol> domain) {}
+
+    DependentJoin(Plan input, Set<Symbol> outer, SymbolAllocator symbols) {
+        this.outer = List.copyOf(outer);
+        this.source = narrowest(input, this.outer);
+        this.symbols = symbols;
+        for (Symbol column : outer) {
+            // The domain keeps one of 1.0 and 1.00, and the subquery might tell them apart.
+            if (!Lineage.hasUniformValues(source, column)) {
+                throw new UnsupportedQueryException("not supported by the engine: this correlation on a computed "
+                        + column.type().name());
+            }
+        }
+    }
+
+    /** A copy that is certain to have the original's rows. Two join orders could put different rows under one limit. */
+    static Plans.Copy repeatableCopy(Plan plan, SymbolAllocator symbols) {
+        if (Plans.contains(plan, node -> Plans.isLimit(node) && Plans.contains(node, JoinNode.class::isInstance))) {
+            throw new UnsupportedQueryException("not supported by the engine: this subquery around a limited join");
+        }
+        return Plans.copy(plan, symbols);
+    }
+
+    Joinable evaluate(Plan subquery) {
+        Evaluated evaluated = push(subquery);
+        return new Joinable(evaluated.plan(), sameValues(outer, evaluated.domain()));
+    }
+
+    private Evaluated push(Plan plan) {
+        if (!isCorrelated(plan)) {
+            Evaluated domain = domain();
+            return new Evaluated(new JoinNode(JoinKind.INNER, domain.plan(), plan, Literal.TRUE), domain.domain());
+        }
+        if (plan instanceof JoinNode join) {
+            return pushJoin(join);
+        }
+        if (plan instanceof UnionNode union) {
+            return pushUnion(union);
+        }
+        Evaluated input = push(plan.inputs().get(0));
+        if (plan instanceof ApplyNode apply) {
+            Plan subquery = Plans.rename(apply.subquery(), Lists.zip(outer, input.domain()));
+            return new Evaluated(bound(apply.withInputs(List.of(input.plan(), subquery)), input), input.domain());
+        }
+        Plan node = bound(((UnaryPlan) plan).withInput(input.plan()), input);
+        if (node instanceof AggregateNode aggregate && aggregate.isGlobal()) {
+            Evaluated all = domain();
+            Joinable rows = new Joinable(input.plan(), sameValues(all.domain(), input.domain()));
+            return new Evaluated(rows.aggregateFor(all.plan(), aggregate.calls(), symbols), all.domain());
+        }
+        return new Evaluated(perDomainValue(node, input.domain()), input.domain());
+    }
+
+    private Plan perDomainValue(Plan node, List<Symbol> domain) {
+        if (node instanceof ProjectNode project) {
+            return new ProjectNode(
+                    project.input(),
+                    Lists.concat(project.outputs(), domain),
+                    Lists.concat(project.expressions(), domain));
+        }
+        if (node instanceof AggregateNode aggregate) {
+            return new AggregateNode(aggregate.input(), Lists.union(aggregate.keys(), domain), aggregate.calls());
+        }
+        if (node instanceof FilterNode || node instanceof SortNode) {
+            return node;
+        }
+        throw new UnsupportedQueryException("not supported by the engine: a row limit in a correlated subquery");
+    }
+
+    private Evaluated pushJoin(JoinNode join) {
+        if (join.kind() == JoinKind.INNER && !isCorrelated(join.left()) && isCorrelated(join.right())) {
+            return pushJoin(join.with(join.right(), join.left(), join.condition()));
+        }
+        Evaluated left = push(join.left());
+        Scalar condition = Scalars.substitute(join.condition(), Lists.zip(outer, left.domain()));
+        if (!isCorrelated(join.right())) {
+            return new Evaluated(join.with(left.plan(), join.right(), condition), left.domain());
+        }
+        Evaluated right = push(join.right());
+        Scalar both = Predicates.and(Lists.append(sameValues(left.domain(), right.domain()), condition));
+        return new Evaluated(join.with(left.plan(), right.plan(), both), left.domain());
+    }
+
+    private Evaluated pushUnion(UnionNode union) {
+        List<Evaluated> branches = Lists.map(union.inputs(), this::push);
+        List<List<Symbol>> sources = new ArrayList<>();
+        for (int input = 0; input < branches.size(); input++) {
+            sources.add(
+                    Lists.concat(union.sources().get(input), branches.get(input).domain()));
+        }
+        List<Symbol> domain = Lists.map(outer, symbols::copy);
+        return new Evaluated(
+                new UnionNode(
+                        Lists.map(branches, Evaluated::plan),
+                        Lists.concat(union.outputs(), domain),
+                        List.copyOf(sources)),
+                domain);
+    }
+
+    private Evaluated domain() {
+        Plans.Copy copy = repeatableCopy(source, symbols);
+        List<Symbol> columns = copy.renaming().symbols(outer);
+        return new Evaluated(AggregateNode.distinct(copy.plan(), columns), columns);
+    }
+
+    /** The node, reading the domain's columns in place of the outer ones. */
+    private Plan bound(Plan node, Evaluated input) {
+        Map<Symbol, Symbol> replacements = Lists.zip(outer, input.domain());
+        return node.renamed(symbol -> replacements.getOrDefault(symbol, symbol));
+    }
+
+    private boolean isCorrelated(Plan plan) {
+        return !Collections.disjoint(Plans.freeSymbols(plan), outer);
+    }
+
+    /** Null-safe, because a NULL is an outer value like any other. */
+    private static List<Scalar> sameValues(List<Symbol> left, List<Symbol> right) {
+        List<Scalar> conditions = new ArrayList<>();
+        Lists.<Symbol, Symbol>zip(left, right)
+                .forEach((first, second) -> conditions.add(Predicates.notDistinct(first, second)));
+        return conditions;
+    }
+
+    /** The lowest node that has the columns, going down only through those that add columns or cut rows by position. */
+    private static Plan narrowest(Plan plan, List<Symbol> columns) {
+        boolean passable = plan instanceof ProjectNode
+                || plan instanceof ApplyNode
+                || plan instanceof SortNode
+                || Plans.isLimit(plan)
+                || (plan instanceof JoinNode join && (join.kind() == JoinKind.LEFT || join.kind() == JoinKind.MARK));
+        return passable && plan.inputs().get(0).outputs().containsAll(columns)
+                ? narrowest(plan.inputs().get(0), columns)
+                : plan;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.planner.subquery;
+
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.JoinCondition;
+import dev.millrace.planner.plan.JoinKey;
+import dev.millrace.planner.plan.JoinKind;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.property.Keys;
+import dev.millrace.planner.property.RowBounds;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A subquery without its outer references, and the conditions that pick an outer row's part of it. */
+record Joinable(Plan plan, List<Scalar> conditions) {
+    JoinCondition split() {
+        return JoinCondition.of(conditions, Set.copyOf(plan.outputs()));
+    }
+
+    boolean matchesAtMostOne() {
+        List<JoinKey> keys = Lists.filter(split().keys(), key -> !key.nullSafe());
+        return RowBounds.atMost(plan) <= 1 || Keys.matchesAtMostOne(plan, Lists.map(keys, JoinKey::right));
+    }
+
+    /** The columns that the conditions read. */
+    List<Symbol> columns() {
+        return Lists.filter(Scalars.symbols(conditions), plan.outputs()::contains);
+    }
+
+    /**
+     * The outer rows, each with the aggregates over its part. The conditions must select one whole group of
+     * {@link #columns}.
+     */
+    Plan aggregateFor(Plan outer, List<AggregateCall> calls, SymbolAllocator symbols) {
+        List<AggregateCall> grouped = new ArrayList<>();
+        Map<Symbol, Scalar> counts = new LinkedHashMap<>();
+        for (AggregateCall call : calls) {
+            if (call.emptyResult().value() == null) {
+                grouped.add(call);
+            } else {
+                // The left join gives NULL where there is no group, but the count of no rows is 0.
+                Symbol padded = symbols.copy(call.output());
+                grouped.add(
+                        new AggregateCall(padded, call.function(), call.argument(), call.distinct(), call.separator()));
+                counts.put(
+                        call.output(),
+                        new Call(Operation.COALESCE, List.of(padded, call.emptyResult()), padded.type()));
+            }
+        }
+        Plan groups = new AggregateNode(plan, columns(), List.copyOf(grouped));
+        return ProjectNode.extending(new JoinNode(JoinKind.LEFT, outer, groups, Predicates.and(conditions)), counts);
+    }
+}

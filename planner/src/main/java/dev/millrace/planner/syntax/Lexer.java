@@ -1,0 +1,182 @@
+package dev.millrace.planner.syntax;
+
+import dev.millrace.planner.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads tokens one at a time, skipping white space and all comments but hints. It never fails: see {@link Kind#INVALID}. */
+public final class Lexer {
+    private static final Set<String> TWO_CHARACTER_SYMBOLS =
+            Set.of("<=", ">=", "<>", "!=", "||", "::", "&&", ":=", "!~");
+
+    private final String sql;
+    private int position;
+
+    public Lexer(String sql) {
+        this.sql = sql;
+    }
+
+    /** All tokens, without the final END. */
+    public static List<Token> tokenize(String sql) {
+        Lexer lexer = new Lexer(sql);
+        List<Token> tokens = new ArrayList<>();
+        for (Token token = lexer.next(); token.kind() != Kind.END; token = lexer.next()) {
+            tokens.add(token);
+        }
+        return tokens;
+    }
+
+    public Token next() {
+        while (position < sql.length()) {
+            int start = position;
+            char current = sql.charAt(start);
+            if (current <= ' ' || (current > '~' && Character.isSpaceChar(current))) {
+                position++;
+            } else if ((current == '-' || current == '/') && at(start + 1) == current) {
+                skipLine();
+            } else if (current == '/' && at(start + 1) == '*') {
+                if (!skipBlockComment()) {
+                    return invalid(start);
+                }
+                if (at(start + 2) == '+') {
+                    return new Token(Kind.HINT, sql.substring(start + 3, position - 2), start);
+                }
+            } else {
+                return token(start, current);
+            }
+        }
+        return new Token(Kind.END, "", position);
+    }
+
+    public Token nextWithoutHints() {
+        Token token = next();
+        while (token.kind() == Kind.HINT) {
+            token = next();
+        }
+        return token;
+    }
+
+    private Token token(int start, char first) {
+        if (first == '\'') {
+            return string(start, start);
+        }
+        if (first == '"' || first == '`') {
+            return quotedName(start, first);
+        }
+        if (isDigit(first) || (first == '.' && isDigit(at(start + 1)))) {
+            return number(start);
+        }
+        if (first == '$' && at(start + 1) == '$') {
+            int end = sql.indexOf("$$", start + 2);
+            return end < 0 ? invalid(start) : slice(Kind.STRING, start, end + 2);
+        }
+        if (first == '?' || first == '$') {
+            int end = start + 1;
+            while (isDigit(at(end))) {
+                end++;
+            }
+            return slice(Kind.PARAMETER, start, end);
+        }
+        if (Character.isJavaIdentifierStart(sql.codePointAt(start))) {
+            return word(start);
+        }
+        boolean pair = start + 1 < sql.length() && TWO_CHARACTER_SYMBOLS.contains(sql.substring(start, start + 2));
+        return slice(Kind.SYMBOL, start, start + (pair ? 2 : 1));
+    }
+
+    private Token word(int start) {
+        char prefix = Character.toUpperCase(sql.charAt(start));
+        if ((prefix == 'N' || prefix == 'X') && at(start + 1) == '\'') {
+            return string(start, start + 1);
+        }
+        if (prefix == 'U' && at(start + 1) == '&') {
+            return at(start + 2) == '\'' ? string(start, start + 2) : invalid(start);
+        }
+        position = start;
+        while (position < sql.length() && Character.isJavaIdentifierPart(sql.codePointAt(position))) {
+            position += Character.charCount(sql.codePointAt(position));
+        }
+        return new Token(Kind.WORD, sql.substring(start, position).toUpperCase(Locale.ENGLISH), start);
+    }
+
+    private Token string(int start, int quote) {
+        int end = afterClosingQuote(quote);
+        return end < 0 ? invalid(start) : slice(Kind.STRING, start, end);
+    }
+
+    private Token quotedName(int start, char quote) {
+        int end = afterClosingQuote(start);
+        if (end < 0) {
+            return invalid(start);
+        }
+        position = end;
+        String mark = String.valueOf(quote);
+        String name = sql.substring(start + 1, end - 1).replace(mark + mark, mark);
+        // Backticks protect a name from being read as a keyword, but not from case folding.
+        return new Token(Kind.QUOTED_NAME, quote == '`' ? name.toUpperCase(Locale.ENGLISH) : name, start);
+    }
+
+    /** Takes all that could belong to a number, such as 0x1F, 1_000 or 1e-3; H2 decides later whether it does. */
+    private Token number(int start) {
+        int end = start;
+        boolean hexadecimal = Character.toUpperCase(at(start + 1)) == 'X';
+        while (Character.isJavaIdentifierPart(at(end))
+                || at(end) == '.'
+                || ((at(end) == '+' || at(end) == '-') && !hexadecimal && Character.toUpperCase(at(end - 1)) == 'E')) {
+            end++;
+        }
+        return slice(Kind.NUMBER, start, end);
+    }
+
+    private int afterClosingQuote(int opening) {
+        char quote = sql.charAt(opening);
+        int closing = sql.indexOf(quote, opening + 1);
+        while (closing >= 0 && at(closing + 1) == quote) {
+            closing = sql.indexOf(quote, closing + 2);
+        }
+        return closing < 0 ? -1 : closing + 1;
+    }
+
+    private void skipLine() {
+        while (position < sql.length() && at(position) != '\n' && at(position) != '\r') {
+            position++;
+        }
+    }
+
+    private boolean skipBlockComment() {
+        int depth = 0;
+        while (position < sql.length()) {
+            if (sql.startsWith("/*", position)) {
+                depth++;
+                position += 2;
+            } else if (sql.startsWith("*/", position)) {
+                position += 2;
+                if (--depth == 0) {
+                    return true;
+                }
+            } else {
+                position++;
+            }
+        }
+        return false;
+    }
+
+    private Token slice(Kind kind, int start, int end) {
+        position = end;
+        return new Token(kind, sql.substring(start, end), start);
+    }
+
+    private Token invalid(int start) {
+        return slice(Kind.INVALID, start, sql.length());
+    }
+
+    private char at(int index) {
+        return index < sql.length() ? sql.charAt(index) : ' ';
+    }
+
+    private static boolean isDigit(char character) {
+        return character >= '0' && character <= '9';
+    }
+}

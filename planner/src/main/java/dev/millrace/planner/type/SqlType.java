@@ -1,0 +1,61 @@
+package dev.millrace.planner.type;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared type, as H2 derives it.
+ *
+ * @param name H2's name of the type, without precision or scale
+ * @param hostType H2's own description of an opaque or unsupported type; null for all others
+ */
+public record SqlType(
+        TypeKind kind,
+        String name,
+        long precision,
+        int scale,
+        @Nullable Object hostType) {
+    /** H2's limit on the digits of a NUMERIC or DECFLOAT. */
+    public static final int MAX_PRECISION = 100_000;
+
+    public static final SqlType NULL = of(TypeKind.NULL, 1, 0);
+    public static final SqlType BOOLEAN = of(TypeKind.BOOLEAN, 1, 0);
+    public static final SqlType INTEGER = of(TypeKind.INTEGER, 32, 0);
+    public static final SqlType BIGINT = of(TypeKind.BIGINT, 64, 0);
+    public static final SqlType DOUBLE = of(TypeKind.DOUBLE, 53, 0);
+    public static final SqlType VARCHAR = of(TypeKind.VARCHAR, 1_000_000_000, 0);
+
+    public static SqlType of(TypeKind kind, long precision, int scale) {
+        return new SqlType(kind, kind.name(), precision, scale, null);
+    }
+
+    public static SqlType numeric(long precision, int scale) {
+        return of(TypeKind.NUMERIC, Math.min(precision, MAX_PRECISION), scale);
+    }
+
+    /**
+     * Whether values of the two types are ordered together without any conversion. Equality is transitive among such
+     * types, so they can share a hash table or an equivalence class.
+     */
+    public boolean comparesDirectlyWith(SqlType other) {
+        if (kind == TypeKind.OPAQUE) {
+            return other.kind == kind && name.equals(other.name) && (!isStructured() || equals(other));
+        }
+        return kind == other.kind
+                || (kind.isExactNumber() && other.kind.isExactNumber())
+                || (kind.isBinaryFloat() && other.kind.isBinaryFloat());
+    }
+
+    /** Whether the meaning of a value depends on more than the type's name: its labels or its element type. */
+    public boolean isStructured() {
+        return name.equals("ENUM") || name.equals("ARRAY") || name.equals("GEOMETRY");
+    }
+
+    @Override
+    public String toString() {
+        return switch (kind) {
+            case NUMERIC -> name + "(" + precision + ", " + scale + ")";
+            case CHAR, VARCHAR, DECFLOAT -> name + "(" + precision + ")";
+            default -> name;
+        };
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.planner.type;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Comparator;
+
+/** H2's order and equality for the values that are plain Java objects. No argument may be null. */
+public final class ValueOrder {
+    private ValueOrder() {}
+
+    /** The order of a kind, which also serves every kind that compares directly with it. */
+    public static Comparator<Object> of(TypeKind kind) {
+        return switch (kind) {
+            case NULL, BOOLEAN -> Comparator.comparing(value -> (Boolean) value);
+            case TINYINT, SMALLINT, INTEGER, BIGINT, NUMERIC -> ValueOrder::compareExact;
+            case REAL, DOUBLE -> Comparator.comparing(value -> (Double) value);
+            case DECFLOAT -> ValueOrder::compareDecfloat;
+            case CHAR -> Comparator.comparing(value -> withoutPadding((String) value));
+            case VARCHAR -> (left, right) -> ((String) left).compareTo((String) right);
+            case DATE -> (left, right) -> ((LocalDate) left).compareTo((LocalDate) right);
+            case TIMESTAMP -> (left, right) -> ((LocalDateTime) left).compareTo((LocalDateTime) right);
+            case OPAQUE, UNSUPPORTED -> throw new IllegalArgumentException("only H2 can order " + kind + " values");
+        };
+    }
+
+    /** An object that equals the result for another value exactly when H2 finds the two values equal. */
+    public static Object canonical(TypeKind kind, Object value) {
+        if (kind == TypeKind.CHAR) {
+            return withoutPadding((String) value);
+        }
+        return kind.isExactNumber() ? decimal(value).stripTrailingZeros() : value;
+    }
+
+    /** An integer or NUMERIC value as a decimal. */
+    public static BigDecimal decimal(Object exactNumber) {
+        return exactNumber instanceof Long integer ? BigDecimal.valueOf(integer) : (BigDecimal) exactNumber;
+    }
+
+    private static int compareExact(Object left, Object right) {
+        if (left instanceof Long first && right instanceof Long second) {
+            return Long.compare(first, second);
+        }
+        return decimal(left).compareTo(decimal(right));
+    }
+
+    private static int compareDecfloat(Object left, Object right) {
+        if (left instanceof BigDecimal first && right instanceof BigDecimal second) {
+            return first.compareTo(second);
+        }
+        return Double.compare(left instanceof Double first ? first : 0, right instanceof Double second ? second : 0);
+    }
+
+    private static String withoutPadding(String value) {
+        int length = value.length();
+        while (length > 0 && value.charAt(length - 1) == ' ') {
+            length--;
+        }
+        return value.substring(0, length);
+    }
+}
