@@ -1,0 +1,206 @@
+package dev.millrace.executor.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.vector.VectorBuilder;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** All aggregates of one grouping, for one run of rows. Calls on one column share state: AVG uses SUM's and COUNT's. */
+public final class Aggregates {
+    private static final int CHUNK = 2048;
+
+    private final List<AggregateCall> calls;
+    private final Host host;
+    private final Reservation memory;
+    private final Counter rows;
+    private final boolean countsRows;
+    private final Map<Slot, Accumulator> accumulators = new LinkedHashMap<>();
+    private final List<Feed> feeds = new ArrayList<>();
+    private final PrintedDoubles printedDoubles = new PrintedDoubles();
+    private int capacity;
+
+    private enum State {
+        NULLS,
+        SUM,
+        LOG,
+        MIN,
+        MAX,
+        ANY_VALUE
+    }
+
+    private record Slot(State state, Symbol argument) {}
+
+    /** @param printed whether the column's values are summed as the decimals that they print as */
+    private record Feed(Accumulator accumulator, int column, boolean printed) {}
+
+    /** @param layout the columns of the batches that it will get */
+    public Aggregates(List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory) {
+        this.calls = calls;
+        this.host = host;
+        this.memory = memory;
+        this.rows = new Counter(false, memory);
+        this.countsRows = calls.stream()
+                .anyMatch(
+                        call -> call.function() == AggregateFunction.COUNT || call.function() == AggregateFunction.AVG);
+        for (AggregateCall call : calls) {
+            Symbol argument = call.argument();
+            for (State state : argument == null ? List.<State>of() : states(call, argument)) {
+                accumulators.computeIfAbsent(new Slot(state, requireNonNull(argument)), slot -> create(slot, layout));
+            }
+        }
+    }
+
+    /**
+     * Adds a batch.
+     *
+     * @param groups each row's group; null if all are in group 0 */
+    public void add(Batch batch, int @Nullable [] groups, int groupCount) {
+        ensureCapacity(groupCount);
+        if (countsRows) {
+            rows.addRows(groups, batch.size());
+        }
+        for (Feed feed : feeds) {
+            Vector values = batch.vector(feed.column());
+            feed.accumulator()
+                    .add(
+                            feed.printed() ? printedDoubles.toDecimals(values, batch.size()) : values,
+                            groups,
+                            batch.size());
+        }
+    }
+
+    /**
+     * Takes over the state of a later run.
+     *
+     * @param groups for each of the later run's groups, its number here */
+    public void absorb(Aggregates later, int[] groups, int laterCount, int groupCount) {
+        ensureCapacity(groupCount);
+        later.ensureCapacity(laterCount);
+        rows.absorb(later.rows, groups, laterCount);
+        for (int index = 0; index < feeds.size(); index++) {
+            feeds.get(index).accumulator().absorb(later.feeds.get(index).accumulator(), groups, laterCount);
+        }
+    }
+
+    /** One vector for each call. */
+    public List<Vector> finish(int groupCount) {
+        ensureCapacity(groupCount);
+        return Lists.map(calls, call -> result(call, groupCount));
+    }
+
+    private Vector result(AggregateCall call, int groupCount) {
+        Symbol argument = call.argument();
+        SqlType type = call.output().type();
+        if (argument == null || call.function() == AggregateFunction.COUNT) {
+            long[] counts = memory.longs(groupCount);
+            Arrays.setAll(counts, counts(argument));
+            long[] bounds = LongLoops.bounds(counts, null, groupCount);
+            return new LongVector(LongCodec.INTEGER, counts, null, null, bounds[0], bounds[1]);
+        }
+        Accumulator state = accumulators.get(new Slot(states(call, argument).get(0), argument));
+        if (state instanceof ValuePicker picker) {
+            return picker.result(groupCount);
+        }
+        if (state instanceof ValueLog log) {
+            return collect(type, groupCount, log.fold(call, groupCount));
+        }
+        ExactSum sums = (ExactSum) requireNonNull(state);
+        if (call.function() == AggregateFunction.AVG) {
+            java.util.function.IntToLongFunction counts = counts(argument);
+            return collect(
+                    type,
+                    groupCount,
+                    group -> sums.decimal(group) instanceof BigDecimal sum
+                            ? DecimalResults.average(sum, counts.applyAsLong(group), type)
+                            : null);
+        }
+        Vector direct = type.kind() == TypeKind.DECFLOAT
+                ? null
+                : sums.asLongs(groupCount, type.kind().isInteger());
+        return direct != null
+                ? direct
+                : collect(
+                        type,
+                        groupCount,
+                        group -> sums.decimal(group) instanceof BigDecimal sum ? DecimalResults.sum(sum, type) : null);
+    }
+
+    private java.util.function.IntToLongFunction counts(@Nullable Symbol argument) {
+        if (argument == null) {
+            return rows::count;
+        }
+        Counter nulls = (Counter) requireNonNull(accumulators.get(new Slot(State.NULLS, argument)));
+        return group -> rows.count(group) - nulls.count(group);
+    }
+
+    private Vector collect(SqlType type, int groupCount, IntFunction<@Nullable Object> result) {
+        VectorBuilder builder = new VectorBuilder(memory);
+        VectorBuffer buffer = new VectorBuffer();
+        for (int from = 0; from < groupCount; from += CHUNK) {
+            @Nullable Object[] values = new Object[Math.min(CHUNK, groupCount - from)];
+            for (int index = 0; index < values.length; index++) {
+                values[index] = result.apply(from + index);
+            }
+            builder.append(buffer.encode(type, values, values.length), values.length, groupCount);
+        }
+        return builder.build();
+    }
+
+    /** What a call needs kept of its argument; the first gives the result. */
+    private static List<State> states(AggregateCall call, Symbol argument) {
+        boolean inRowOrder = argument.type().kind() == TypeKind.REAL;
+        return switch (call.function()) {
+            case COUNT -> List.of(State.NULLS);
+            case SUM -> List.of(inRowOrder ? State.LOG : State.SUM);
+            case AVG -> inRowOrder ? List.of(State.LOG) : List.of(State.SUM, State.NULLS);
+            case MIN -> List.of(State.MIN);
+            case MAX -> List.of(State.MAX);
+            case ANY_VALUE -> List.of(State.ANY_VALUE);
+            case LISTAGG, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> List.of(State.LOG);
+        };
+    }
+
+    private Accumulator create(Slot slot, List<Symbol> layout) {
+        SqlType type = slot.argument().type();
+        Accumulator accumulator = switch (slot.state()) {
+            case NULLS -> new Counter(true, memory);
+            case SUM -> new ExactSum(memory);
+            case LOG -> new ValueLog(memory);
+            case MIN, MAX, ANY_VALUE ->
+                new ValuePicker(AggregateFunction.valueOf(slot.state().name()), host.order(type), memory);
+        };
+        boolean printed =
+                slot.state() == State.SUM && (type.kind() == TypeKind.DOUBLE || type.kind() == TypeKind.DECFLOAT);
+        feeds.add(new Feed(accumulator, layout.indexOf(slot.argument()), printed));
+        return accumulator;
+    }
+
+    private void ensureCapacity(int groupCount) {
+        if (groupCount > capacity) {
+            capacity = Reservation.grownCapacity(capacity, groupCount);
+            rows.resize(capacity);
+            feeds.forEach(feed -> feed.accumulator().resize(capacity));
+        }
+    }
+}

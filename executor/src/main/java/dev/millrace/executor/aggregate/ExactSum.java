@@ -1,0 +1,194 @@
+package dev.millrace.executor.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.type.ValueOrder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums integers and decimals exactly: in a long per group, with a BigDecimal beside it for what does not fit. As in
+ * H2, a sum has the largest scale among the values that went into it.
+ */
+final class ExactSum implements Accumulator {
+    private static final double LONG_RANGE = 0x1p62;
+    private static final int DECIMAL_BYTES = 96;
+
+    private final Reservation memory;
+    private final VectorBuffer rescaling = new VectorBuffer();
+    private long[] sums = {};
+    /** Per group, one more than the largest scale of the values in its long; 0 if there was none. */
+    private byte[] marks = {};
+
+    private @Nullable Object[] rest = {};
+    /** Of all the longs; -1 before the first value. */
+    private int scale = -1;
+
+    private boolean mixedScales;
+    /** No group's long is larger in magnitude, so below a long's range no addition needs a check. */
+    private double bound;
+
+    ExactSum(Reservation memory) {
+        this.memory = memory;
+    }
+
+    @Override
+    public void resize(int capacity) {
+        sums = memory.resize(sums, capacity);
+        marks = memory.resize(marks, capacity);
+        rest = rest.length == 0 ? rest : memory.resize(rest, capacity);
+    }
+
+    @Override
+    public void add(Vector values, int @Nullable [] groups, int count) {
+        LongVector longs = values instanceof LongVector encoded ? aligned(encoded, count) : null;
+        if (longs == null) {
+            for (int row = 0; row < count; row++) {
+                Object value = values.get(row);
+                if (value != null) {
+                    addDecimal(
+                            groups == null ? 0 : groups[row],
+                            value instanceof Boolean bit ? BigDecimal.valueOf(bit ? 1 : 0) : ValueOrder.decimal(value));
+                }
+            }
+            return;
+        }
+        bound += longs.magnitude() * count;
+        mixedScales |= longs.scales() != null;
+        if (bound >= LONG_RANGE || mixedScales || longs.mayHaveNulls()) {
+            for (int row = 0; row < count; row++) {
+                if (!longs.isNull(row)) {
+                    addChecked(groups == null ? 0 : groups[row], longs.values()[row], longs.scale(row) + 1);
+                }
+            }
+        } else if (groups == null) {
+            addToOne(longs.values(), count);
+        } else {
+            addUnchecked(longs.values(), groups, count);
+        }
+    }
+
+    @Override
+    public void absorb(Accumulator later, int[] groups, int groupCount) {
+        ExactSum other = (ExactSum) later;
+        if (other.scale > scale) {
+            raiseScale(other.scale);
+        }
+        bound += other.bound;
+        mixedScales |= other.mixedScales;
+        for (int group = 0; group < groupCount; group++) {
+            if (other.scale == scale && other.rest.length == 0) {
+                addChecked(groups[group], other.sums[group], other.marks[group]);
+            } else if (other.decimal(group) instanceof BigDecimal sum) {
+                addDecimal(groups[group], sum);
+            }
+        }
+    }
+
+    /** A group's sum as a BigDecimal; null if it had no values. */
+    @Nullable
+    Object decimal(int group) {
+        BigDecimal large = rest.length == 0 ? null : (BigDecimal) rest[group];
+        if (marks[group] == 0) {
+            return large;
+        }
+        BigDecimal small = BigDecimal.valueOf(sums[group], scale).setScale(marks[group] - 1, RoundingMode.UNNECESSARY);
+        return large == null ? small : small.add(large);
+    }
+
+    /** All sums without a copy; null if some are too large for that. */
+    @Nullable
+    Vector asLongs(int groupCount, boolean integers) {
+        if (rest.length > 0) {
+            return null;
+        }
+        boolean[] nulls = null;
+        for (int group = 0; group < groupCount; group++) {
+            if (marks[group] == 0) {
+                nulls = nulls == null ? memory.booleans(groupCount) : nulls;
+                nulls[group] = true;
+            }
+        }
+        byte[] scales = mixedScales ? memory.resize(new byte[0], groupCount) : null;
+        for (int group = 0; scales != null && group < groupCount; group++) {
+            scales[group] = (byte) Math.max(0, marks[group] - 1);
+        }
+        long[] bounds = LongLoops.bounds(sums, nulls, groupCount);
+        LongCodec codec = integers ? LongCodec.INTEGER : requireNonNull(LongCodec.decimal(Math.max(0, scale)));
+        return new LongVector(codec, sums, nulls, scales, bounds[0], bounds[1]);
+    }
+
+    private @Nullable LongVector aligned(LongVector values, int count) {
+        if (values.codec().scale() > scale) {
+            raiseScale(values.codec().scale());
+        }
+        return values.rescaled(requireNonNull(LongCodec.decimal(scale)), count, rescaling);
+    }
+
+    private void raiseScale(int larger) {
+        if (scale >= 0) {
+            long factor = LongCodec.powerOfTen(larger - scale);
+            bound *= factor;
+            mixedScales = true;
+            for (int group = 0; group < sums.length; group++) {
+                if (Math.abs((double) sums[group]) * factor >= LONG_RANGE) {
+                    spill(group);
+                }
+                sums[group] *= factor;
+            }
+        }
+        scale = larger;
+    }
+
+    private void addToOne(long[] values, int count) {
+        long total = 0;
+        for (int row = 0; row < count; row++) {
+            total += values[row];
+        }
+        sums[0] += total;
+        marks[0] = (byte) (scale + 1);
+    }
+
+    private void addUnchecked(long[] values, int[] groups, int count) {
+        long[] totals = sums;
+        byte[] seen = marks;
+        byte mark = (byte) (scale + 1);
+        for (int row = 0; row < count; row++) {
+            int group = groups[row];
+            totals[group] += values[row];
+            seen[group] = mark;
+        }
+    }
+
+    private void addChecked(int group, long value, int mark) {
+        long total = sums[group] + value;
+        if (((sums[group] ^ total) & (value ^ total)) < 0) {
+            spill(group);
+            total = value;
+        }
+        sums[group] = total;
+        marks[group] = (byte) Math.max(marks[group], mark);
+    }
+
+    private void spill(int group) {
+        addDecimal(group, BigDecimal.valueOf(sums[group], scale).setScale(marks[group] - 1, RoundingMode.UNNECESSARY));
+        sums[group] = 0;
+    }
+
+    private void addDecimal(int group, BigDecimal value) {
+        rest = rest.length == 0 ? memory.resize(rest, sums.length) : rest;
+        if (rest[group] instanceof BigDecimal earlier) {
+            rest[group] = earlier.add(value);
+        } else {
+            memory.reserve(DECIMAL_BYTES + value.precision());
+            rest[group] = value;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.millrace.executor.aggregate;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.plan.AggregateFunction;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** MIN, MAX and ANY_VALUE: keeps one of each group's values, the first of those that are equally good. */
+final class ValuePicker implements Accumulator {
+    private final AggregateFunction function;
+    private final Comparator<Object> order;
+    private final Reservation memory;
+    /** While all values have come in one encoding, they are kept as longs; then as objects. */
+    private @Nullable LongCodec codec;
+
+    private boolean asObjects;
+    private long[] longs = {};
+    private boolean[] seen = {};
+    private @Nullable Object[] objects = {};
+    private int capacity;
+    private long objectBytes;
+    private long reservedBytes;
+
+    ValuePicker(AggregateFunction function, Comparator<Object> order, Reservation memory) {
+        this.function = function;
+        this.order = order;
+        this.memory = memory;
+    }
+
+    @Override
+    public void resize(int newCapacity) {
+        capacity = newCapacity;
+        if (asObjects) {
+            objects = memory.resize(objects, capacity);
+        } else if (codec != null) {
+            longs = memory.resize(longs, capacity);
+            seen = memory.resize(seen, capacity);
+        }
+    }
+
+    @Override
+    public void add(Vector values, int @Nullable [] groups, int count) {
+        if (!asObjects
+                && values instanceof LongVector encoded
+                && encoded.scales() == null
+                && (codec == null || codec == encoded.codec())) {
+            if (codec == null) {
+                codec = encoded.codec();
+                resize(capacity);
+            }
+            addLongs(encoded, groups, count);
+            return;
+        }
+        switchToObjects();
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            Object best = objects[group];
+            Object value = best != null && function == AggregateFunction.ANY_VALUE ? null : values.get(row);
+            if (value != null && (best == null || isBetter(order.compare(value, best)))) {
+                objects[group] = value;
+                objectBytes += ObjectVector.sizeOf(value) - ObjectVector.sizeOf(best);
+            }
+        }
+        reserveObjects();
+    }
+
+    @Override
+    public void absorb(Accumulator later, int[] groups, int groupCount) {
+        ValuePicker other = (ValuePicker) later;
+        if (other.asObjects || other.codec != null) {
+            add(other.result(groupCount), groups, groupCount);
+        }
+    }
+
+    Vector result(int groupCount) {
+        if (asObjects || codec == null) {
+            switchToObjects();
+            return new ObjectVector(objects);
+        }
+        boolean[] nulls = null;
+        for (int group = 0; group < groupCount; group++) {
+            if (!seen[group]) {
+                nulls = nulls == null ? memory.booleans(groupCount) : nulls;
+                nulls[group] = true;
+            }
+        }
+        long[] bounds = LongLoops.bounds(longs, nulls, groupCount);
+        return new LongVector(codec, longs, nulls, null, bounds[0], bounds[1]);
+    }
+
+    private void addLongs(LongVector vector, int @Nullable [] groups, int count) {
+        long[] values = vector.values();
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            if (!vector.isNull(row) && (!seen[group] || isBetter(Long.compare(values[row], longs[group])))) {
+                longs[group] = values[row];
+                seen[group] = true;
+            }
+        }
+    }
+
+    private boolean isBetter(int sign) {
+        return function == AggregateFunction.MIN ? sign < 0 : function == AggregateFunction.MAX && sign > 0;
+    }
+
+    private void switchToObjects() {
+        if (asObjects) {
+            return;
+        }
+        asObjects = true;
+        resize(capacity);
+        for (int group = 0; codec != null && group < capacity; group++) {
+            objects[group] = seen[group] ? codec.decode(longs[group]) : null;
+            objectBytes += ObjectVector.sizeOf(objects[group]);
+        }
+    }
+
+    private void reserveObjects() {
+        if (objectBytes > reservedBytes) {
+            memory.reserve(objectBytes - reservedBytes);
+            reservedBytes = objectBytes;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.executor.evaluate;
+
+import dev.millrace.executor.kernel.Kernels;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes evaluators for expressions over one batch layout. Those from one compiler share their common subexpressions,
+ * so they must all be given the same batches; a branch that sees only some rows gets a compiler of its own.
+ */
+public final class ExpressionCompiler {
+    private final List<Symbol> layout;
+    private final Host host;
+    private final Map<Scalar, Evaluator> compiled = new HashMap<>();
+
+    public ExpressionCompiler(List<Symbol> layout, Host host) {
+        this.layout = layout;
+        this.host = host;
+    }
+
+    public Evaluator compile(Scalar scalar) {
+        if (scalar instanceof Symbol symbol) {
+            int column = layout.indexOf(symbol);
+            if (column < 0) {
+                throw new IllegalStateException(symbol + " is not in " + layout);
+            }
+            return batch -> batch.vector(column);
+        }
+        Evaluator evaluator = compiled.get(scalar);
+        if (evaluator == null) {
+            evaluator = scalar instanceof Call call
+                    ? new OncePerBatch(call(call))
+                    : new Constant(scalar instanceof BoundParameter parameter ? parameter.bound() : (Literal) scalar);
+            compiled.put(scalar, evaluator);
+        }
+        return evaluator;
+    }
+
+    public Condition compileCondition(Scalar predicate) {
+        return new ConditionCompiler(layout, host).compile(predicate);
+    }
+
+    /** The call by a kernel or by H2, even if it is a predicate. */
+    Evaluator function(Call call) {
+        return new CallEvaluator(
+                call, Lists.map(call.arguments(), this::compile), Kernels.of(call), host.compile(call));
+    }
+
+    private Evaluator call(Call call) {
+        if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
+            return new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host));
+        }
+        if (ConditionCompiler.isNative(call)) {
+            boolean twoValued = call.is(Operation.IS_NULL) || call.is(Operation.NOT_DISTINCT);
+            return new TruthEvaluator(
+                    compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)));
+        }
+        return function(call);
+    }
+
+    private static final class OncePerBatch implements Evaluator {
+        private final Evaluator evaluator;
+        private @Nullable Batch lastBatch;
+        private @Nullable Vector lastResult;
+
+        OncePerBatch(Evaluator evaluator) {
+            this.evaluator = evaluator;
+        }
+
+        @Override
+        public Vector evaluate(Batch batch) {
+            if (batch != lastBatch || lastResult == null) {
+                lastResult = evaluator.evaluate(batch);
+                lastBatch = batch;
+            }
+            return lastResult;
+        }
+    }
+
+    private static final class Constant implements Evaluator {
+        private final Literal literal;
+        private @Nullable Vector filled;
+        private int length;
+
+        Constant(Literal literal) {
+            this.literal = literal;
+        }
+
+        @Override
+        public Vector evaluate(Batch batch) {
+            if (filled == null || length < batch.size()) {
+                length = Math.max(batch.size(), 2 * length);
+                filled = new VectorBuffer().repeat(literal.type(), literal.value(), length);
+            }
+            return filled;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.millrace.executor.evaluate;
+
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts vectors that each hold some rows of a batch together into one. */
+final class VectorMerger {
+    private final List<Part> parts = new ArrayList<>();
+    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer rescaling = new VectorBuffer();
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Part(Vector values, int[] rows, int count) {}
+
+    void clear() {
+        parts.clear();
+    }
+
+    void add(Vector values, int[] rows, int count) {
+        if (count > 0) {
+            parts.add(new Part(values, rows, count));
+        }
+    }
+
+    /** The parts must cover each row once. */
+    Vector merge(int size) {
+        if (parts.size() == 1) {
+            return parts.get(0).values();
+        }
+        LongCodec codec = commonCodec();
+        Vector merged = codec == null ? null : mergeLongs(codec, size);
+        if (merged != null) {
+            return merged;
+        }
+        @Nullable Object[] values = buffer.objects(size);
+        for (Part part : parts) {
+            for (int index = 0; index < part.count(); index++) {
+                values[part.rows()[index]] = part.values().get(index);
+            }
+        }
+        return new ObjectVector(values);
+    }
+
+    private @Nullable LongCodec commonCodec() {
+        LongCodec widest = null;
+        for (Part part : parts) {
+            if (!(part.values() instanceof LongVector longs)) {
+                return null;
+            }
+            widest = widest == null || longs.codec().scale() > widest.scale() ? longs.codec() : widest;
+        }
+        return widest;
+    }
+
+    private @Nullable Vector mergeLongs(LongCodec codec, int size) {
+        long[] values = buffer.longs(size);
+        boolean[] nulls = parts.stream().anyMatch(part -> part.values().mayHaveNulls()) ? buffer.nulls(size) : null;
+        boolean mixed = parts.stream()
+                .map(part -> (LongVector) part.values())
+                .anyMatch(part -> part.scales() != null || part.codec() != codec);
+        byte[] scales = mixed ? buffer.scales(size) : null;
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (Part part : parts) {
+            LongVector source = ((LongVector) part.values()).rescaled(codec, part.count(), rescaling);
+            if (source == null) {
+                return null;
+            }
+            scatter(source, part, values, nulls, scales);
+            min = Math.min(min, source.min());
+            max = Math.max(max, source.max());
+        }
+        return new LongVector(codec, values, nulls, scales, min, max);
+    }
+
+    private static void scatter(
+            LongVector source, Part part, long[] values, boolean @Nullable [] nulls, byte @Nullable [] scales) {
+        int[] rows = part.rows();
+        long[] from = source.values();
+        for (int index = 0; index < part.count(); index++) {
+            values[rows[index]] = from[index];
+        }
+        for (int index = 0; nulls != null && index < part.count(); index++) {
+            nulls[rows[index]] = source.isNull(index);
+        }
+        for (int index = 0; scales != null && index < part.count(); index++) {
+            scales[rows[index]] = (byte) source.scale(index);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.executor.hash;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.SqlType;
+import java.util.List;
+
+/** Numbers the distinct keys of a stream of rows in order of first appearance, and keeps each key as first met. */
+public final class GroupTable {
+    private final List<KeyEncoder> encoders;
+    private final KeyTable table;
+    private final RowSetBuilder keys;
+    private final SmallKeyCache cache;
+    private final BatchSelector missed = new BatchSelector();
+    private final BatchSelector added = new BatchSelector();
+    private final VectorBuffer missedRows = new VectorBuffer();
+    private final VectorBuffer missedIds = new VectorBuffer();
+    private final VectorBuffer addedRows = new VectorBuffer();
+
+    public GroupTable(List<SqlType> types, Host host, Reservation memory) {
+        encoders = Lists.map(types, type -> new KeyEncoder(type, host, memory));
+        table = new KeyTable(types.size(), memory);
+        keys = new RowSetBuilder(types.size(), memory);
+        cache = new SmallKeyCache(types.size(), memory);
+    }
+
+    public int size() {
+        return table.size();
+    }
+
+    /** Each group's key, in the order of the numbers. */
+    public RowSet keys() {
+        return keys.build();
+    }
+
+    /** Writes the group of each row of a batch that has just the key columns. */
+    public void assign(Batch batch, int[] groups) {
+        if (!cache.locate(batch)) {
+            lookUp(batch, groups);
+            return;
+        }
+        int[] rows = missedRows.codes(batch.size());
+        int count = cache.get(batch.size(), groups, rows);
+        if (count > 0) {
+            int[] ids = missedIds.codes(count);
+            lookUp(missed.filter(batch, rows, count), ids);
+            for (int index = 0; index < count; index++) {
+                groups[rows[index]] = ids[index];
+                cache.put(rows[index], ids[index]);
+            }
+        }
+    }
+
+    /** Frees all but the keys. */
+    public void releaseIndex() {
+        table.release();
+        cache.release();
+    }
+
+    public void release() {
+        releaseIndex();
+        keys.release();
+    }
+
+    private void lookUp(Batch batch, int[] groups) {
+        int count = batch.size();
+        long[][] encoded = new long[encoders.size()][];
+        for (int column = 0; column < encoded.length; column++) {
+            encoded[column] = encoders.get(column).encode(batch.vector(column), count);
+        }
+        int before = table.size();
+        table.add(encoded, count, groups);
+        int[] firstRows = addedRows.codes(count + 1);
+        int found = 0;
+        for (int row = 0; table.size() > before && row < count; row++) {
+            firstRows[found] = row;
+            found += groups[row] == before + found ? 1 : 0;
+        }
+        if (found > 0) {
+            keys.append(added.filter(batch, firstRows, found), found);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.millrace.executor.hash;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+
+/**
+ * A set of single keys as one bit for each value of their range. It is far smaller than a hash table, so it stays in
+ * the cache, and counting the bits before a key numbers the keys without collisions.
+ */
+final class KeyBitmap implements KeyIndex {
+    /** A range up to this is always worth its memory; a larger one only with enough keys in it. */
+    private static final long SMALL_RANGE = 1 << 16;
+
+    private static final long MAX_RANGE_PER_KEY = 1 << 15;
+    private static final long CACHED_RANGE = 1 << 24;
+    private static final long MAX_RANGE_PER_KEY_UNCACHED = 256;
+
+    private final long min;
+    /** The offset of a bit past the range, never set, at which all other values are looked up. */
+    private final long outside;
+
+    private final long[] words;
+    private int[] keysBefore = {};
+    private int size;
+
+    KeyBitmap(long min, long max, Reservation memory) {
+        this.min = min;
+        this.outside = max - min + 1;
+        this.words = memory.longs((int) (outside >>> 6) + 1);
+    }
+
+    static boolean suits(long min, long max, int keys) {
+        long range = max - min;
+        return range >= 0
+                && (range < SMALL_RANGE
+                        || range < Math.min(CACHED_RANGE, keys * MAX_RANGE_PER_KEY)
+                        || range < keys * MAX_RANGE_PER_KEY_UNCACHED);
+    }
+
+    void add(long key) {
+        long offset = key - min;
+        words[(int) (offset >>> 6)] |= 1L << offset;
+    }
+
+    /** Must come between the last {@link #add} and the first use of numbers. */
+    void number(Reservation memory) {
+        keysBefore = memory.ints(words.length);
+        for (int word = 0; word < words.length; word++) {
+            keysBefore[word] = size;
+            size += Long.bitCount(words[word]);
+        }
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    /** The number of a key that is present. */
+    int id(long key) {
+        long offset = key - min;
+        int word = (int) (offset >>> 6);
+        return keysBefore[word] + Long.bitCount(words[word] & ((1L << offset) - 1));
+    }
+
+    /** Selects the rows whose key is present, as {@link LongLoops} does. */
+    int select(long[] keys, int count, int[] rows) {
+        long[] bits = words;
+        long first = min;
+        long beyond = outside;
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            long offset = keys[row] - first;
+            // All ones if the offset is in range, so that nothing here depends on a prediction.
+            long inRange = (~offset & (offset - beyond)) >> 63;
+            offset = (offset & inRange) | (beyond & ~inRange);
+            rows[kept] = row;
+            kept += (int) (bits[(int) (offset >>> 6)] >>> offset) & 1;
+        }
+        return kept;
+    }
+
+    @Override
+    public int find(long[][] keys, int count, int[] rows, int[] ids) {
+        long[] column = keys[0];
+        int found = select(column, count, rows);
+        for (int index = 0; index < found; index++) {
+            ids[index] = id(column[rows[index]]);
+        }
+        return found;
+    }
+}

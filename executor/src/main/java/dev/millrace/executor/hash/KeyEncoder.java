@@ -1,0 +1,134 @@
+package dev.millrace.executor.hash;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.StringDictionary;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.ValueOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each value of a key column a long, equal exactly for values that H2 finds equal, whatever their
+ * representation. Numbers and dates stand for themselves. NULL and all other values get codes from a reserved band at
+ * the bottom of the range.
+ */
+public final class KeyEncoder {
+    public static final long NULL = Long.MIN_VALUE + 1;
+
+    /** For a value that was never added; it equals no added one. */
+    private static final long ABSENT = Long.MIN_VALUE;
+
+    private static final long FIRST_INTERNED = NULL + 1;
+    private static final long END_OF_BAND = Long.MIN_VALUE + (1L << 32);
+    private static final int MAP_ENTRY_BYTES = 72;
+
+    private final TypeKind kind;
+    private final @Nullable LongCodec codec;
+    private final Map<Object, Long> interned;
+    private final @Nullable Reservation memory;
+    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer rescaling = new VectorBuffer();
+    private @Nullable StringDictionary translated;
+    /** Per code of that dictionary, its key; 0 until it has been looked up. */
+    private long[] translation = {};
+
+    /** An encoder that adds the values it meets. Both sides of a join must use the same type: see {@link #commonType}. */
+    public KeyEncoder(SqlType type, Host host, Reservation memory) {
+        this(
+                type.kind(),
+                LongCodec.of(type),
+                type.kind() == TypeKind.OPAQUE ? new TreeMap<>(host.order(type)) : new HashMap<>(),
+                memory);
+    }
+
+    private KeyEncoder(
+            TypeKind kind, @Nullable LongCodec codec, Map<Object, Long> interned, @Nullable Reservation memory) {
+        this.kind = kind;
+        this.codec = codec;
+        this.interned = interned;
+        this.memory = memory;
+    }
+
+    /** Of two types that compare directly, the one that holds the values of both. */
+    public static SqlType commonType(SqlType left, SqlType right) {
+        return left.kind().isExactNumber() && right.scale() > left.scale() ? right : left;
+    }
+
+    /** An encoder for another thread that only looks values up. Nothing may be added here from now on. */
+    public KeyEncoder reader() {
+        return new KeyEncoder(kind, codec, interned, null);
+    }
+
+    /** The keys, valid until the next call and for as long as the vector is. */
+    public long[] encode(Vector vector, int count) {
+        if (codec != null && vector instanceof LongVector longs && longs.codec().scale() <= codec.scale()) {
+            LongVector aligned = longs.rescaled(codec, count, rescaling);
+            if (aligned != null) {
+                return encodeLongs(aligned, count);
+            }
+        }
+        long[] keys = buffer.longs(count);
+        if (vector instanceof DictionaryVector strings) {
+            encodeCodes(strings, count, keys);
+        } else {
+            for (int row = 0; row < count; row++) {
+                keys[row] = key(vector.get(row));
+            }
+        }
+        return keys;
+    }
+
+    private long[] encodeLongs(LongVector vector, int count) {
+        long[] values = vector.values();
+        if (!vector.mayHaveNulls() && vector.min() >= END_OF_BAND) {
+            return values;
+        }
+        long[] keys = buffer.longs(count);
+        for (int row = 0; row < count; row++) {
+            keys[row] = vector.isNull(row) ? NULL : values[row] >= END_OF_BAND ? values[row] : key(vector.get(row));
+        }
+        return keys;
+    }
+
+    private void encodeCodes(DictionaryVector strings, int count, long[] keys) {
+        StringDictionary dictionary = strings.dictionary();
+        if (dictionary != translated || translation.length < dictionary.size()) {
+            translated = dictionary;
+            translation = new long[dictionary.size()];
+        }
+        int[] codes = strings.codes();
+        for (int row = 0; row < count; row++) {
+            if (translation[codes[row]] == 0) {
+                translation[codes[row]] = key(strings.get(row));
+            }
+            keys[row] = translation[codes[row]];
+        }
+    }
+
+    private long key(@Nullable Object value) {
+        if (value == null) {
+            return NULL;
+        }
+        if (codec != null && codec.fits(value) && codec.encode(value) >= END_OF_BAND) {
+            return codec.encode(value);
+        }
+        Object canonical = ValueOrder.canonical(kind, value);
+        Long known = interned.get(canonical);
+        if (known != null || memory == null) {
+            return known == null ? ABSENT : known;
+        }
+        memory.reserve(MAP_ENTRY_BYTES);
+        long added = FIRST_INTERNED + interned.size();
+        interned.put(canonical, added);
+        return added;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.executor.hash;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+
+/** A test that passes every one of a set of integer or date keys, and few other values: a bitmap or a Bloom filter. */
+public final class KeyFilter {
+    private static final int BLOOM_BITS_PER_KEY = 16;
+
+    private final long min;
+    private final long max;
+    private final @Nullable KeyBitmap bitmap;
+    private final long[] bloom;
+
+    /** NULLs among the keys are ignored, as they match nothing. */
+    public KeyFilter(LongVector keys, int count, Reservation memory) {
+        long[] bounds = LongLoops.bounds(keys.values(), keys.nulls(), count);
+        min = bounds[0];
+        max = bounds[1];
+        bitmap = KeyBitmap.suits(min, max, count) ? new KeyBitmap(min, max, memory) : null;
+        bloom = memory.longs(
+                bitmap != null ? 0 : Integer.highestOneBit(Math.max(8, count / (Long.SIZE / BLOOM_BITS_PER_KEY))) << 1);
+        long[] values = keys.values();
+        for (int row = 0; row < count; row++) {
+            if (keys.isNull(row)) {
+                continue;
+            }
+            if (bitmap != null) {
+                bitmap.add(values[row]);
+            } else {
+                long hash = KeyTable.mix(0, values[row]);
+                bloom[bloomWord(hash)] |= bloomBits(hash);
+            }
+        }
+    }
+
+    public boolean overlaps(long low, long high) {
+        return low <= max && high >= min;
+    }
+
+    /** Selects as {@link LongLoops} does. */
+    public int select(LongVector vector, int count, int[] rows) {
+        long[] values = vector.values();
+        if (bitmap != null) {
+            return LongLoops.dropNulls(vector.nulls(), rows, bitmap.select(values, count, rows));
+        }
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            long hash = KeyTable.mix(0, values[row]);
+            rows[kept] = row;
+            kept += (~bloom[bloomWord(hash)] & bloomBits(hash)) == 0 ? 1 : 0;
+        }
+        return LongLoops.dropNulls(vector.nulls(), rows, kept);
+    }
+
+    private int bloomWord(long hash) {
+        return (int) (hash >>> 32) & (bloom.length - 1);
+    }
+
+    private static long bloomBits(long hash) {
+        return (1L << (hash >>> 26)) | (1L << (hash >>> 20)) | (1L << (hash >>> 14));
+    }
+}

@@ -1,0 +1,168 @@
+package dev.millrace.executor.hash;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.Arrays;
+
+/**
+ * Numbers tuples of longs in order of first appearance, by open addressing. While single keys arrive in ascending
+ * order, as a table's own key does, they are only appended, and no hash table is built.
+ */
+final class KeyTable implements KeyIndex {
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+    private static final int MAX_SLOTS = 1 << 30;
+
+    private final int width;
+    private final Reservation memory;
+    private final VectorBuffer hashBuffer = new VectorBuffer();
+    /** The tuples by number, one after another. */
+    private long[] tuples = {};
+    /** The upper half of a hash above the number plus one; 0 for a free slot. Empty while keys ascend. */
+    private long[] slots = {};
+
+    private int shift;
+    private int size;
+
+    KeyTable(int width, Reservation memory) {
+        this.width = width;
+        this.memory = memory;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    /** Numbers each of the keys, adding those that are new. */
+    void add(long[][] keys, int count, int[] ids) {
+        long needed = ((long) size + count) * width;
+        if (tuples.length < needed) {
+            tuples = memory.resize(tuples, Reservation.grownCapacity(tuples.length, needed));
+        }
+        int row = width == 1 && slots.length == 0 ? addAscending(keys[0], count, ids) : 0;
+        if (row == count) {
+            return;
+        }
+        ensureSlots(size + count - row);
+        long[] hashes = hash(keys, count, hashBuffer.longs(count));
+        for (; row < count; row++) {
+            int slot = slotOf(hashes[row], keys, row);
+            if (slots[slot] == 0) {
+                for (int column = 0; column < width; column++) {
+                    tuples[size * width + column] = keys[column][row];
+                }
+                slots[slot] = hashes[row] | ++size;
+            }
+            ids[row] = (int) slots[slot] - 1;
+        }
+    }
+
+    /** Must come between the last {@link #add} and the first {@link #find}. */
+    void finish() {
+        ensureSlots(size);
+    }
+
+    @Override
+    public int find(long[][] keys, int count, int[] rows, int[] ids) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            long hash = 0;
+            for (long[] column : keys) {
+                hash = mix(hash, column[row]);
+            }
+            int id = (int) slots[slotOf(tag(hash), keys, row)] - 1;
+            rows[found] = row;
+            ids[found] = id;
+            found += id >= 0 ? 1 : 0;
+        }
+        return found;
+    }
+
+    void release() {
+        memory.release((long) Long.BYTES * (tuples.length + (long) slots.length));
+    }
+
+    /** Returns how many keys it took before one was out of order. */
+    private int addAscending(long[] keys, int count, int[] ids) {
+        long[] known = tuples;
+        int last = size - 1;
+        int row = 0;
+        if (last < 0 && count > 0) {
+            known[++last] = keys[0];
+        }
+        long previous = count == 0 ? 0 : known[last];
+        for (; row < count && keys[row] >= previous; row++) {
+            last += keys[row] > previous ? 1 : 0;
+            previous = keys[row];
+            known[last] = previous;
+            ids[row] = last;
+        }
+        size = last + 1;
+        return row;
+    }
+
+    /** The slot that holds the key, or the free one where it belongs. */
+    private int slotOf(long tag, long[][] keys, int row) {
+        int mask = slots.length - 1;
+        for (int slot = (int) (tag >>> shift); ; slot = (slot + 1) & mask) {
+            long entry = slots[slot];
+            if (entry == 0 || (tag(entry) == tag && matches((int) entry - 1, keys, row))) {
+                return slot;
+            }
+        }
+    }
+
+    private boolean matches(int id, long[][] keys, int row) {
+        for (int column = 0; column < width; column++) {
+            if (tuples[id * width + column] != keys[column][row]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Keeps the table at most half full. */
+    private void ensureSlots(int entries) {
+        if (slots.length > 2L * entries) {
+            return;
+        }
+        int capacity = Reservation.grownCapacity(
+                0, Long.highestOneBit(Math.max(8L, entries)) << (entries < MAX_SLOTS / 4 ? 2 : 3));
+        memory.release((long) Long.BYTES * slots.length);
+        slots = memory.longs(capacity);
+        shift = Long.SIZE - Integer.numberOfTrailingZeros(capacity);
+        for (int id = 0; id < size; id++) {
+            long hash = 0;
+            for (int column = 0; column < width; column++) {
+                hash = mix(hash, tuples[id * width + column]);
+            }
+            int slot = (int) (hash >>> shift);
+            while (slots[slot] != 0) {
+                slot = (slot + 1) & (capacity - 1);
+            }
+            slots[slot] = tag(hash) | (id + 1);
+        }
+    }
+
+    private static long[] hash(long[][] keys, int count, long[] hashes) {
+        Arrays.fill(hashes, 0, count, 0);
+        for (long[] column : keys) {
+            for (int row = 0; row < count; row++) {
+                hashes[row] = mix(hashes[row], column[row]);
+            }
+        }
+        for (int row = 0; row < count; row++) {
+            hashes[row] = tag(hashes[row]);
+        }
+        return hashes;
+    }
+
+    static long mix(long hash, long key) {
+        long mixed = (hash ^ key) * MULTIPLIER;
+        return (mixed ^ (mixed >>> 32)) * MULTIPLIER;
+    }
+
+    private static long tag(long hash) {
+        return hash & 0xFFFF_FFFF_0000_0000L;
+    }
+}

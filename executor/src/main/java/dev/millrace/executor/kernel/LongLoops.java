@@ -1,0 +1,106 @@
+package dev.millrace.executor.kernel;
+
+import dev.millrace.planner.expression.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loops that select rows of long arrays. Each writes the positions of the rows that pass, in order, and returns how
+ * many there are. A position is always stored and then counted or not, so that the JIT needs no jump.
+ */
+public final class LongLoops {
+    private LongLoops() {}
+
+    /** The rows whose value lies in {@code [low, high]}, or outside it. */
+    public static int selectRange(long[] values, int count, long low, long high, boolean inside, int[] rows) {
+        // Shifted by MIN_VALUE, one signed comparison tests both ends.
+        long shift = Long.MIN_VALUE - low;
+        long limit = high + shift;
+        int flip = inside ? 0 : 1;
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            rows[kept] = row;
+            kept += (values[row] + shift <= limit ? 1 : 0) ^ flip;
+        }
+        return kept;
+    }
+
+    public static int selectCompared(Operation comparison, long[] left, long[] right, int count, int[] rows) {
+        return switch (comparison) {
+            case EQUAL -> selectEqual(left, right, 0, count, rows);
+            case NOT_EQUAL -> selectEqual(left, right, 1, count, rows);
+            case LESS -> selectLess(left, right, 0, count, rows);
+            case GREATER -> selectLess(right, left, 0, count, rows);
+            case GREATER_OR_EQUAL -> selectLess(left, right, 1, count, rows);
+            case LESS_OR_EQUAL -> selectLess(right, left, 1, count, rows);
+            default -> throw new IllegalArgumentException(comparison + " is not a comparison");
+        };
+    }
+
+    /** Compacts a list of rows to those that are not NULL. */
+    public static int dropNulls(boolean @Nullable [] nulls, int[] rows, int count) {
+        if (nulls == null) {
+            return count;
+        }
+        int kept = 0;
+        for (int index = 0; index < count; index++) {
+            int row = rows[index];
+            rows[kept] = row;
+            kept += nulls[row] ? 0 : 1;
+        }
+        return kept;
+    }
+
+    public static int selectAll(int count, int[] rows) {
+        for (int row = 0; row < count; row++) {
+            rows[row] = row;
+        }
+        return count;
+    }
+
+    /** The rows below {@code count} that an ascending list lacks. */
+    public static int selectOthers(int[] listed, int listedCount, int count, int[] rows) {
+        int kept = 0;
+        int next = 0;
+        for (int index = 0; index < listedCount; index++) {
+            while (next < listed[index]) {
+                rows[kept++] = next++;
+            }
+            next++;
+        }
+        while (next < count) {
+            rows[kept++] = next++;
+        }
+        return kept;
+    }
+
+    /** The least and the greatest non-null value; zeros if there is none. */
+    public static long[] bounds(long[] values, boolean @Nullable [] nulls, int count) {
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int row = 0; row < count; row++) {
+            if (nulls == null || !nulls[row]) {
+                min = Math.min(min, values[row]);
+                max = Math.max(max, values[row]);
+            }
+        }
+        return min > max ? new long[2] : new long[] {min, max};
+    }
+
+    private static int selectEqual(long[] left, long[] right, int flip, int count, int[] rows) {
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            rows[kept] = row;
+            kept += (left[row] == right[row] ? 1 : 0) ^ flip;
+        }
+        return kept;
+    }
+
+    private static int selectLess(long[] left, long[] right, int flip, int count, int[] rows) {
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            rows[kept] = row;
+            kept += (left[row] < right[row] ? 1 : 0) ^ flip;
+        }
+        return kept;
+    }
+}

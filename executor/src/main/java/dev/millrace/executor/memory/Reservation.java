@@ -1,0 +1,109 @@
+package dev.millrace.executor.memory;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory of one query, or of one load, shared by its threads. Arrays that grow with the data are allocated
+ * through it; buffers of one batch are not. Closing it returns everything to the budget.
+ */
+public final class Reservation implements AutoCloseable {
+    /** Asking the budget is slow next to a small allocation, so it is asked for at least this much. */
+    private static final long MIN_REQUEST = 64 << 10;
+
+    /** A reference's size without compressed pointers. */
+    private static final int REFERENCE_BYTES = 8;
+
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+    private final MemoryBudget budget;
+    private long granted;
+    private long used;
+    private long peak;
+
+    public Reservation(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    /** A capacity of at least {@code needed} that leaves room to grow. */
+    public static int grownCapacity(int current, long needed) {
+        if (needed > MAX_ARRAY_LENGTH) {
+            throw new MemoryRefusedException("an intermediate result has too many rows");
+        }
+        return (int) Math.min(MAX_ARRAY_LENGTH, Math.max(needed, Math.max(16, 2L * current)));
+    }
+
+    /**
+     * Accounts for an allocation that is about to be made.
+     *
+     * @throws MemoryRefusedException if the budget has no room */
+    public synchronized void reserve(long bytes) {
+        if (used + bytes > granted) {
+            long request = Math.max(used + bytes - granted, Math.max(MIN_REQUEST, granted / 16));
+            budget.reserve(request);
+            granted += request;
+        }
+        used += bytes;
+        peak = Math.max(peak, used);
+    }
+
+    /** Makes bytes that are no longer referenced available to this reservation again. */
+    public synchronized void release(long bytes) {
+        used -= bytes;
+    }
+
+    public synchronized long peakBytes() {
+        return peak;
+    }
+
+    public long[] longs(int length) {
+        reserve((long) Long.BYTES * length);
+        return new long[length];
+    }
+
+    public int[] ints(int length) {
+        reserve((long) Integer.BYTES * length);
+        return new int[length];
+    }
+
+    public boolean[] booleans(int length) {
+        reserve(length);
+        return new boolean[length];
+    }
+
+    public long[] resize(long[] array, int length) {
+        return resized(Long.BYTES, array.length, length, () -> Arrays.copyOf(array, length));
+    }
+
+    public int[] resize(int[] array, int length) {
+        return resized(Integer.BYTES, array.length, length, () -> Arrays.copyOf(array, length));
+    }
+
+    public byte[] resize(byte[] array, int length) {
+        return resized(1, array.length, length, () -> Arrays.copyOf(array, length));
+    }
+
+    public boolean[] resize(boolean[] array, int length) {
+        return resized(1, array.length, length, () -> Arrays.copyOf(array, length));
+    }
+
+    public @Nullable Object[] resize(@Nullable Object[] array, int length) {
+        return resized(REFERENCE_BYTES, array.length, length, () -> Arrays.copyOf(array, length));
+    }
+
+    @Override
+    public synchronized void close() {
+        budget.release(granted);
+        granted = 0;
+        used = 0;
+    }
+
+    /** Both arrays exist during the copy. */
+    private <T> T resized(long elementBytes, int oldLength, int newLength, Supplier<T> copy) {
+        reserve(elementBytes * newLength);
+        T resized = copy.get();
+        release(elementBytes * oldLength);
+        return resized;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.millrace.executor.operator;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Symbol;
+import java.util.List;
+
+/**
+ * What the operators of one execution share.
+ *
+ * @param batchSize the most rows in a batch
+ */
+public record ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize) {
+    /** A batch's vectors stay in the first-level cache, and per-batch work is small beside the loops. */
+    public static final int DEFAULT_BATCH_SIZE = 2048;
+
+    public CancelToken token() {
+        return workers.token();
+    }
+
+    /** The position of each symbol in a layout. */
+    public static int[] positions(List<Symbol> symbols, List<Symbol> layout) {
+        return symbols.stream().mapToInt(layout::indexOf).toArray();
+    }
+}

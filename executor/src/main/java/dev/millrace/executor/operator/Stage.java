@@ -1,0 +1,7 @@
+package dev.millrace.executor.operator;
+
+/** A streaming step of a pipeline. */
+public interface Stage {
+    /** The step's operator for one thread. It is called on the statement's thread, where H2's evaluator is prepared. */
+    Operator create(Operator next);
+}

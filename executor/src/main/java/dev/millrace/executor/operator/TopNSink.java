@@ -1,0 +1,140 @@
+package dev.millrace.executor.operator;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.sort.RowSorter;
+import dev.millrace.executor.sort.SortColumn;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Lists;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the first rows of a stable sort. Rows collect in a buffer that is cut back whenever it has doubled; after the
+ * first cut, a row enters only if it beats the last one kept.
+ */
+public final class TopNSink implements Sink<TopNSink.Run> {
+    private static final int MIN_BUFFERED_ROWS = 1024;
+
+    private final int width;
+    private final List<SortColumn> keys;
+    private final long count;
+    private final ExecutionContext context;
+    private @Nullable Run merged;
+
+    /** The candidates of one run. */
+    public final class Run implements Operator {
+        private final BatchSelector selector = new BatchSelector();
+        private final VectorBuffer candidates = new VectorBuffer();
+        private RowSetBuilder rows = new RowSetBuilder(width, context.memory());
+        /** The keys of the last row kept at the latest cut, as vectors of one row. */
+        private @Nullable List<Vector> threshold;
+
+        @Override
+        public boolean push(Batch batch) {
+            int[] better = candidates.codes(batch.size());
+            int found =
+                    threshold == null ? LongLoops.selectAll(batch.size(), better) : beating(threshold, batch, better);
+            if (found > 0) {
+                rows.append(selector.filter(batch, better, found), found);
+            }
+            if (rows.size() > MIN_BUFFERED_ROWS && rows.size() / 2 > count) {
+                cut();
+            }
+            return true;
+        }
+
+        private int beating(List<Vector> last, Batch batch, int[] better) {
+            SortColumn first = keys.get(0);
+            int found;
+            if (batch.vector(first.column()) instanceof LongVector values
+                    && last.get(0) instanceof LongVector bound
+                    && values.codec() == bound.codec()
+                    && !values.mayHaveNulls()
+                    && !bound.isNull(0)) {
+                long limit = bound.values()[0];
+                found = LongLoops.selectRange(
+                        values.values(),
+                        batch.size(),
+                        first.descending() ? limit : Long.MIN_VALUE,
+                        first.descending() ? Long.MAX_VALUE : limit,
+                        true,
+                        better);
+            } else {
+                found = LongLoops.selectAll(batch.size(), better);
+            }
+            int kept = 0;
+            for (int index = 0; index < found; index++) {
+                better[kept] = better[index];
+                kept += precedes(batch, better[index], last) ? 1 : 0;
+            }
+            return kept;
+        }
+
+        private boolean precedes(Batch batch, int row, List<Vector> last) {
+            for (int index = 0; index < keys.size(); index++) {
+                SortColumn key = keys.get(index);
+                int sign = key.compare(batch.vector(key.column()), row, last.get(index), 0);
+                if (sign != 0) {
+                    return sign < 0;
+                }
+            }
+            return false;
+        }
+
+        /** Sorts the buffer and keeps its first rows. */
+        private void cut() {
+            RowSet all = rows.build();
+            int[] order = new RowSorter(all, keys).sort(all.size(), context.memory(), new Workers(1, context.token()));
+            int kept = (int) Math.min(count, all.size());
+            RowSetBuilder best = new RowSetBuilder(width, context.memory());
+            new RowSetSource(all, order, 0, kept, context.batchSize()).readAll(batch -> {
+                best.append(batch, batch.size());
+                return true;
+            });
+            if (kept > 0 && kept == count) {
+                threshold = Lists.map(
+                        keys,
+                        key -> all.column(key.column()).gather(new int[] {order[kept - 1]}, 1, new VectorBuffer()));
+            }
+            rows.release();
+            context.memory().release((long) Integer.BYTES * order.length);
+            rows = best;
+        }
+    }
+
+    public TopNSink(int width, List<SortColumn> keys, long count, ExecutionContext context) {
+        this.width = width;
+        this.keys = keys;
+        this.count = count;
+        this.context = context;
+    }
+
+    @Override
+    public Run openRun() {
+        return new Run();
+    }
+
+    @Override
+    public void accept(Run run) {
+        if (merged == null) {
+            merged = run;
+        } else {
+            new RowSetSource(run.rows.build(), context.batchSize()).readAll(merged);
+            run.rows.release();
+        }
+    }
+
+    /** The rows, sorted. */
+    public RowSet finish() {
+        Run all = merged == null ? new Run() : merged;
+        all.cut();
+        return all.rows.build();
+    }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.executor.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.operator.Operator;
+import dev.millrace.executor.operator.Sink;
+import dev.millrace.executor.operator.Source;
+import dev.millrace.executor.operator.Stage;
+import dev.millrace.executor.task.QueryCancelledException;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.planner.expression.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one source through a pipeline. The calling thread starts with all morsels; a thread without work takes the
+ * second half of the longest range that is left, and opens a new run for it.
+ */
+final class MorselScheduler<R extends Operator> {
+    /** With fewer morsels, waking another thread takes longer than the work. */
+    private static final int MIN_PARALLEL_MORSELS = 3;
+    /** Each run has to be merged, so a range is not split below this share of the whole. */
+    private static final int SMALLEST_SHARE = 24;
+
+    private final Source source;
+    private final List<Stage> stages;
+    private final Sink<R> sink;
+    private final Workers workers;
+    private final List<Range> ranges = new ArrayList<>();
+
+    /** Adjacent morsels, which one thread works through. */
+    private final class Range {
+        final int start;
+        int next;
+        int end;
+
+        @Nullable
+        R run;
+
+        @Nullable
+        RuntimeException failure;
+
+        Range(int start, int end) {
+            this.start = start;
+            this.next = start;
+            this.end = end;
+        }
+    }
+
+    /** One thread's operators. They outlive its runs, so they end in a switch to the current one. */
+    private final class Worker implements Operator {
+        private Operator run = batch -> false;
+
+        IntPredicate reader() {
+            Operator chain = this;
+            for (int stage = stages.size() - 1; stage >= 0; stage--) {
+                chain = stages.get(stage).create(chain);
+            }
+            return source.reader(chain);
+        }
+
+        @Override
+        public boolean push(Batch batch) {
+            return run.push(batch);
+        }
+    }
+
+    MorselScheduler(Source source, List<Stage> stages, Sink<R> sink, Workers workers) {
+        this.source = source;
+        this.stages = stages;
+        this.sink = sink;
+        this.workers = workers;
+    }
+
+    void run() {
+        int morsels = source.morsels();
+        if (morsels == 0) {
+            return;
+        }
+        List<Worker> team = Stream.generate(Worker::new)
+                .limit(morsels < MIN_PARALLEL_MORSELS ? 1 : Math.min(workers.threads(), morsels))
+                .toList();
+        List<IntPredicate> readers = Lists.map(team, Worker::reader);
+        Range first = new Range(0, morsels);
+        ranges.add(first);
+        workers.run(team.size(), worker -> {
+            for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
+                work(range, team.get(worker), readers.get(worker));
+            }
+        });
+        ranges.sort(Comparator.comparingInt(range -> range.start));
+        for (Range range : ranges) {
+            // A failure counts only if a single thread would have reached it before the sink had enough.
+            if (range.failure != null && !sink.stopsEarly()) {
+                throw range.failure;
+            }
+            sink.accept(requireNonNull(range.run));
+            if (sink.isSatisfied()) {
+                return;
+            }
+            if (range.failure != null) {
+                throw range.failure;
+            }
+        }
+    }
+
+    private void work(Range range, Worker worker, IntPredicate reader) {
+        boolean completed = false;
+        try {
+            range.run = sink.openRun();
+            worker.run = range.run;
+            for (int morsel = take(range); morsel >= 0; morsel = take(range)) {
+                workers.token().check();
+                if (!reader.test(morsel)) {
+                    return;
+                }
+            }
+            completed = true;
+        } catch (MemoryRefusedException | QueryCancelledException e) {
+            stopFrom(0);
+            throw e;
+        } catch (RuntimeException e) {
+            range.failure = e;
+        } finally {
+            if (!completed) {
+                stopFrom(range.start);
+            }
+        }
+    }
+
+    private synchronized int take(Range range) {
+        return range.next < range.end ? range.next++ : -1;
+    }
+
+    private synchronized @Nullable Range steal() {
+        Range longest = Collections.max(ranges, Comparator.comparingInt(range -> range.end - range.next));
+        int half = (longest.end - longest.next) / 2;
+        if (half < Math.max(1, source.morsels() / SMALLEST_SHARE / workers.threads())) {
+            return null;
+        }
+        Range stolen = new Range(longest.end - half, longest.end);
+        longest.end = stolen.start;
+        ranges.add(stolen);
+        return stolen;
+    }
+
+    /** Ends the ranges that start at the morsel or later: their rows would come after the last one that counts. */
+    private synchronized void stopFrom(int morsel) {
+        ranges.stream().filter(range -> range.start >= morsel).forEach(range -> range.end = range.next);
+    }
+}

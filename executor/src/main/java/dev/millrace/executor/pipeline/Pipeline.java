@@ -1,0 +1,37 @@
+package dev.millrace.executor.pipeline;
+
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.operator.Sink;
+import dev.millrace.executor.operator.Source;
+import dev.millrace.executor.operator.Stage;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import java.util.List;
+
+/** A sink, and the streaming stages that lead to it, first one first. */
+record Pipeline(List<Stage> stages, Sink<?> sink) {
+    Pipeline(Sink<?> sink) {
+        this(List.of(), sink);
+    }
+
+    /** With one more stage in front. */
+    Pipeline after(Stage stage) {
+        return new Pipeline(Lists.concat(List.of(stage), stages), sink);
+    }
+
+    /** Takes batches with the columns of the layout, and passes on the wanted ones. */
+    Pipeline selecting(List<Symbol> wanted, List<Symbol> layout) {
+        if (wanted.equals(layout)) {
+            return this;
+        }
+        int[] positions = ExecutionContext.positions(wanted, layout);
+        return after(next -> batch -> next.push(batch.project(positions)));
+    }
+
+    void run(Source source, Workers workers) {
+        if (!sink.isSatisfied()) {
+            new MorselScheduler<>(source, stages, sink, workers).run();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs a physical plan: cuts it into pipelines at the operators that need all their input, and runs each on all threads. */
+@NullMarked
+package dev.millrace.executor.pipeline;
+
+import org.jspecify.annotations.NullMarked;

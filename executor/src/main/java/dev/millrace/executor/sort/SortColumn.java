@@ -1,0 +1,71 @@
+package dev.millrace.executor.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * One key of an order over a {@link RowSet}.
+ *
+ * @param order for values that are objects
+ */
+public record SortColumn(int column, boolean descending, boolean nullsFirst, Comparator<Object> order, TypeKind kind) {
+    public static List<SortColumn> of(List<SortKey> keys, List<Symbol> layout, Host host) {
+        return Lists.map(keys, key -> {
+            SqlType type = key.symbol().type();
+            return new SortColumn(
+                    layout.indexOf(key.symbol()), key.descending(), key.nullsFirst(), host.order(type), type.kind());
+        });
+    }
+
+    /** Compares a row of one vector of this key with a row of another. */
+    public int compare(Vector left, int leftRow, Vector right, int rightRow) {
+        boolean leftNull = left.isNull(leftRow);
+        boolean rightNull = right.isNull(rightRow);
+        if (leftNull || rightNull) {
+            return nullsFirst ? Boolean.compare(rightNull, leftNull) : Boolean.compare(leftNull, rightNull);
+        }
+        int sign = left instanceof LongVector first
+                        && right instanceof LongVector second
+                        && first.codec() == second.codec()
+                ? Long.compare(first.values()[leftRow], second.values()[rightRow])
+                : order.compare(requireNonNull(left.get(leftRow)), requireNonNull(right.get(rightRow)));
+        return descending ? -Integer.signum(sign) : sign;
+    }
+
+    /** A number that orders rows as this key does, except that rows which it finds equal may still differ. */
+    long prefix(Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
+        long prefix = 0;
+        if (vector instanceof LongVector longs) {
+            prefix = longs.values()[row];
+        } else if (kind == TypeKind.VARCHAR) {
+            prefix = leadingCharacters((String) requireNonNull(vector.get(row)));
+        }
+        return descending ? ~prefix : prefix;
+    }
+
+    /** Up to seven characters, a byte each, ending at the first that needs more. */
+    private static long leadingCharacters(String string) {
+        long packed = 0;
+        boolean ended = false;
+        for (int index = 0; index < Long.BYTES - 1; index++) {
+            int character = ended || index >= string.length() ? 0 : Math.min(0xFF, string.charAt(index));
+            ended |= character == 0xFF;
+            packed = (packed << Byte.SIZE) | character;
+        }
+        return packed;
+    }
+}

@@ -1,0 +1,5 @@
+/** Stable sorting of rows held in memory. */
+@NullMarked
+package dev.millrace.executor.sort;
+
+import org.jspecify.annotations.NullMarked;

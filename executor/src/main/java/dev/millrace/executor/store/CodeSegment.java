@@ -1,0 +1,76 @@
+package dev.millrace.executor.store;
+
+import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.StringDictionary;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Strings as one or two bytes each, numbering the entries of their column's dictionary. */
+final class CodeSegment implements Segment {
+    /** With more distinct strings than this in one segment, a dictionary would save little. */
+    private static final int MAX_DISTINCT = 2048;
+
+    private final StringDictionary dictionary;
+    private final NarrowArray codes;
+
+    private CodeSegment(StringDictionary dictionary, NarrowArray codes) {
+        this.dictionary = dictionary;
+        this.codes = codes;
+    }
+
+    /** Nothing if the strings are too varied, or the dictionary is full. */
+    static Optional<Segment> of(Vector strings, int count, StringDictionary dictionary) {
+        Map<String, Integer> localCodes = new HashMap<>();
+        List<String> distinct = new ArrayList<>();
+        long[] codes = new long[count];
+        for (int row = 0; row < count; row++) {
+            if (strings.get(row) instanceof String string) {
+                Integer code = localCodes.get(string);
+                if (code == null) {
+                    if (distinct.size() == MAX_DISTINCT) {
+                        return Optional.empty();
+                    }
+                    distinct.add(string);
+                    code = distinct.size();
+                    localCodes.put(string, code);
+                }
+                codes[row] = code;
+            }
+        }
+        int[] shared = dictionary.addAll(distinct);
+        if (shared == null) {
+            return Optional.empty();
+        }
+        for (int row = 0; row < count; row++) {
+            codes[row] = codes[row] == 0 ? 0 : shared[(int) codes[row] - 1];
+        }
+        return Optional.of(new CodeSegment(
+                dictionary,
+                new NarrowArray(codes, count, 0, Arrays.stream(shared).max().orElse(0))));
+    }
+
+    @Override
+    public long bytes() {
+        return codes.bytes();
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer buffer) {
+        int[] slice = buffer.codes(count);
+        codes.slice(from, count, slice);
+        return new DictionaryVector(dictionary, slice);
+    }
+
+    @Override
+    public Vector gather(int[] rows, int count, VectorBuffer buffer) {
+        int[] gathered = buffer.codes(count);
+        codes.gather(rows, count, gathered);
+        return new DictionaryVector(dictionary, gathered);
+    }
+}

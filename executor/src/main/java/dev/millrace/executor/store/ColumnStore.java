@@ -1,0 +1,114 @@
+package dev.millrace.executor.store;
+
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Predicate;
+
+/** The cached tables of all databases in the JVM. */
+public final class ColumnStore implements MemoryBudget.Cache {
+    /** Large enough to make per-segment work negligible, small enough to rebuild after a write. */
+    public static final int SEGMENT_ROWS = 8192;
+
+    private final MemoryBudget budget;
+    private final int segmentRows;
+    private final Map<Object, CachedTable> tables = new WeakHashMap<>();
+    /** The map's values, for the budget, which must not wait for the map's lock. */
+    private volatile List<CachedTable> all = List.of();
+
+    private record Idle(CachedTable table, TableVersion version, StoredColumn column, long lastUsed) {}
+
+    private ColumnStore(MemoryBudget budget, int segmentRows) {
+        this.budget = budget;
+        this.segmentRows = segmentRows;
+    }
+
+    /** A store that the budget can evict from. */
+    public static ColumnStore create(MemoryBudget budget, int segmentRows) {
+        ColumnStore store = new ColumnStore(budget, segmentRows);
+        budget.register(store);
+        return store;
+    }
+
+    /**
+     * The columns as the snapshot has them, loaded or patched as needed. If that fails, nothing of it is kept.
+     *
+     * @param columns the type at each wanted position
+     */
+    public TableData open(TableSnapshot snapshot, Map<Integer, SqlType> columns, Workers workers) {
+        return table(snapshot.identity()).open(snapshot, columns, workers);
+    }
+
+    /**
+     * Roughly how much of a column would have to be read from H2, from 0 to 1.
+     *
+     * @param identity see {@link TableSnapshot#identity}
+     * @param rows how many the table has now
+     */
+    public double unloadedShare(Object identity, long rows, int column) {
+        return table(identity)
+                .version()
+                .filter(version -> version.columns().containsKey(column))
+                .map(version -> Math.min(1, Math.abs(rows - version.rows()) / (rows + 1.0)))
+                .orElse(1.0);
+    }
+
+    /** Forgets the tables whose identity passes the test, such as those of a closed database. */
+    public synchronized void forget(Predicate<Object> identity) {
+        tables.keySet().removeIf(identity);
+        all = List.copyOf(tables.values());
+    }
+
+    @Override
+    public long totalBytes() {
+        return bytes(column -> true);
+    }
+
+    @Override
+    public long idleBytes() {
+        return bytes(StoredColumn::isIdle);
+    }
+
+    @Override
+    public void evict(long bytes) {
+        List<Idle> idle = new ArrayList<>();
+        for (CachedTable table : all) {
+            table.version()
+                    .ifPresent(version -> version.columns().values().stream()
+                            .filter(StoredColumn::isIdle)
+                            .forEach(column -> idle.add(new Idle(table, version, column, column.lastUsed()))));
+        }
+        // The row keys are pinned after the other columns, so they are the last of their table to go.
+        idle.sort(Comparator.comparingLong(Idle::lastUsed));
+        long freed = 0;
+        for (int index = 0; index < idle.size() && freed < bytes; index++) {
+            Idle victim = idle.get(index);
+            victim.table().evict(victim.version(), victim.column());
+            freed += victim.column().bytes();
+        }
+    }
+
+    private long bytes(Predicate<StoredColumn> counted) {
+        long total = 0;
+        for (CachedTable table : all) {
+            for (StoredColumn column :
+                    table.version().map(version -> version.columns().values()).orElse(List.of())) {
+                total += counted.test(column) ? column.bytes() : 0;
+            }
+        }
+        return total;
+    }
+
+    private synchronized CachedTable table(Object identity) {
+        CachedTable table = tables.computeIfAbsent(identity, key -> new CachedTable(budget, segmentRows));
+        if (tables.size() != all.size() || !all.contains(table)) {
+            all = List.copyOf(tables.values());
+        }
+        return table;
+    }
+}

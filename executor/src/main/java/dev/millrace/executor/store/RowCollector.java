@@ -1,0 +1,126 @@
+package dev.millrace.executor.store;
+
+import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.type.SqlType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes rows from H2, value by value, and turns them into vectors. For each row the reader calls {@link #addRow}, and
+ * then sets each column once.
+ */
+public final class RowCollector {
+    private final int[] columns;
+    private final List<SqlType> types;
+    private final @Nullable LongCodec[] codecs;
+    private final Reservation memory;
+    private final long[][] longs;
+    private final boolean[][] nulls;
+    /** Per column, the values that have no encoding; empty until there is one. */
+    private final @Nullable Object[][] objects;
+
+    private long[] keys = {};
+    private int row = -1;
+
+    /** @param columns positions in the table */
+    public RowCollector(int[] columns, List<SqlType> types, Reservation memory) {
+        this.columns = columns;
+        this.types = types;
+        this.memory = memory;
+        codecs = types.stream().map(LongCodec::of).toArray(LongCodec[]::new);
+        longs = new long[columns.length][0];
+        nulls = new boolean[columns.length][0];
+        objects = new Object[columns.length][0];
+    }
+
+    public int[] columns() {
+        return columns;
+    }
+
+    public SqlType type(int column) {
+        return types.get(column);
+    }
+
+    /** The encoding that {@link #setLong} expects; null if the column takes only objects. */
+    public @Nullable LongCodec codec(int column) {
+        return codecs[column];
+    }
+
+    public int size() {
+        return row + 1;
+    }
+
+    public void ensureCapacity(int rows) {
+        if (rows <= keys.length) {
+            return;
+        }
+        int capacity = Reservation.grownCapacity(keys.length, rows);
+        keys = memory.resize(keys, capacity);
+        for (int column = 0; column < columns.length; column++) {
+            nulls[column] = memory.resize(nulls[column], capacity);
+            longs[column] = codecs[column] == null ? longs[column] : memory.resize(longs[column], capacity);
+            objects[column] = objects[column].length == 0 ? objects[column] : memory.resize(objects[column], capacity);
+        }
+    }
+
+    public void addRow(long key) {
+        if (++row == keys.length) {
+            ensureCapacity(row + 1);
+        }
+        keys[row] = key;
+    }
+
+    public void setLong(int column, long encoded) {
+        longs[column][row] = encoded;
+    }
+
+    public void setObject(int column, @Nullable Object value) {
+        if (value == null) {
+            nulls[column][row] = true;
+            return;
+        }
+        if (objects[column].length == 0) {
+            objects[column] = memory.resize(objects[column], keys.length);
+        }
+        objects[column][row] = value;
+    }
+
+    /** The columns, and after them the row keys. */
+    public RowSet build() {
+        Vector[] vectors = new Vector[columns.length + 1];
+        Arrays.setAll(
+                vectors,
+                column -> column < columns.length ? vector(column) : longVector(LongCodec.INTEGER, keys, null));
+        return new RowSet(vectors, size());
+    }
+
+    private Vector vector(int column) {
+        LongCodec codec = codecs[column];
+        if (codec != null && objects[column].length == 0) {
+            boolean anyNull = false;
+            for (int index = 0; index <= row; index++) {
+                anyNull |= nulls[column][index];
+            }
+            return longVector(codec, longs[column], anyNull ? nulls[column] : null);
+        }
+        @Nullable Object[] values = objects[column].length == 0 ? new Object[size()] : objects[column];
+        for (int index = 0; codec != null && index <= row; index++) {
+            if (values[index] == null && !nulls[column][index]) {
+                values[index] = codec.decode(longs[column][index]);
+            }
+        }
+        return new VectorBuffer().encode(types.get(column), values, size());
+    }
+
+    private Vector longVector(LongCodec codec, long[] values, boolean @Nullable [] isNull) {
+        long[] bounds = LongLoops.bounds(values, isNull, size());
+        return new LongVector(codec, values, isNull, null, bounds[0], bounds[1]);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.millrace.executor.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.memory.MemoryBudget;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Some columns of a table, as of one statement's snapshot. They stay in memory, and reserved, until it is closed. */
+public final class TableData implements AutoCloseable {
+    private final List<TableVersion.Extent> extents;
+    private final Map<Integer, StoredColumn> columns = new HashMap<>();
+    private final MemoryBudget budget;
+
+    TableData(List<TableVersion.Extent> extents, MemoryBudget budget) {
+        this.extents = extents;
+        this.budget = budget;
+    }
+
+    public int segmentCount() {
+        return extents.size();
+    }
+
+    public int rows(int segment) {
+        return extents.get(segment).rows();
+    }
+
+    /** One segment of the column at a position in the table. */
+    public Segment segment(int column, int segment) {
+        return requireNonNull(columns.get(column)).segment(segment);
+    }
+
+    @Override
+    public void close() {
+        columns.values().forEach(column -> column.unpin(budget));
+        columns.clear();
+    }
+
+    void add(StoredColumn column) {
+        column.pin(budget);
+        columns.put(column.format().position(), column);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.millrace.executor.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One table as one statement sees it. It is valid, from any thread, until that statement ends. */
+public interface TableSnapshot {
+    /** Stands for the stored table for as long as it exists. The store holds it weakly, and compares it by equals. */
+    Object identity();
+
+    /** Whether the values that it hands out stay on the heap anyway, as they do in an in-memory database. */
+    boolean sharesValues();
+
+    /** About how many rows there are. */
+    long size();
+
+    /** The key of the row at about this position. */
+    long keyAt(long position);
+
+    /**
+     * The key ranges, normalized, outside which the table is certain to be as it was when the fingerprint was taken.
+     * After this call, and after reading all those ranges, {@link #fingerprint} is valid.
+     *
+     * @param earlier null if there is none, which makes everything differ
+     */
+    List<KeyRange> differencesFrom(@Nullable Fingerprint earlier);
+
+    /** Decodes the rows of a range, in key order. */
+    void read(KeyRange range, RowCollector into);
+
+    Fingerprint fingerprint();
+
+    /** What is needed to compare with another snapshot later. It must keep none of the table's data alive. */
+    interface Fingerprint {}
+}

@@ -1,0 +1,145 @@
+package dev.millrace.executor.vector;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Values encoded as longs. The slot of a NULL holds any number. */
+public final class LongVector implements Vector {
+    private final LongCodec codec;
+    private final long[] values;
+    private final boolean @Nullable [] nulls;
+    private final byte @Nullable [] scales;
+    private final long min;
+    private final long max;
+
+    /**
+     * @param nulls null if there are none
+     * @param scales for decimals, each value's own scale, at most the codec's; null if all have the codec's
+     * @param min a bound on the non-null values, as is {@code max}; kernels use them to rule out overflow
+     */
+    public LongVector(
+            LongCodec codec, long[] values, boolean @Nullable [] nulls, byte @Nullable [] scales, long min, long max) {
+        this.codec = codec;
+        this.values = values;
+        this.nulls = nulls;
+        this.scales = scales;
+        this.min = min;
+        this.max = max;
+    }
+
+    public static LongVector booleans(long[] values, boolean @Nullable [] nulls) {
+        return new LongVector(LongCodec.BOOLEAN, values, nulls, null, 0, 1);
+    }
+
+    public LongCodec codec() {
+        return codec;
+    }
+
+    public long[] values() {
+        return values;
+    }
+
+    public boolean @Nullable [] nulls() {
+        return nulls;
+    }
+
+    public byte @Nullable [] scales() {
+        return scales;
+    }
+
+    public long min() {
+        return min;
+    }
+
+    public long max() {
+        return max;
+    }
+
+    /** A bound on the absolute values. */
+    public double magnitude() {
+        return Math.max(Math.abs((double) min), Math.abs((double) max));
+    }
+
+    public int scale(int row) {
+        return scales == null ? codec.scale() : scales[row];
+    }
+
+    /** The same numbers under another codec of the same scale. */
+    public LongVector as(LongCodec other) {
+        return new LongVector(other, values, nulls, scales, min, max);
+    }
+
+    /** These exact numbers, each still with its own scale, in a codec of a larger one; null if they might not fit. */
+    public @Nullable LongVector rescaled(LongCodec target, int count, VectorBuffer buffer) {
+        if (target.scale() == codec.scale()) {
+            return this;
+        }
+        long factor = LongCodec.powerOfTen(target.scale() - codec.scale());
+        if (magnitude() * factor >= 0x1p62) {
+            return null;
+        }
+        long[] scaled = buffer.longs(count);
+        for (int row = 0; row < count; row++) {
+            scaled[row] = values[row] * factor;
+        }
+        byte[] own = scales;
+        if (own == null) {
+            own = buffer.scales(count);
+            Arrays.fill(own, 0, count, (byte) codec.scale());
+        }
+        return new LongVector(target, scaled, nulls, own, min * factor, max * factor);
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        if (isNull(row)) {
+            return null;
+        }
+        if (scales == null) {
+            return codec.decode(values[row]);
+        }
+        return BigDecimal.valueOf(values[row] / LongCodec.powerOfTen(codec.scale() - scales[row]), scales[row]);
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        return nulls != null && nulls[row];
+    }
+
+    @Override
+    public boolean mayHaveNulls() {
+        return nulls != null;
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer buffer) {
+        if (from == 0) {
+            return this;
+        }
+        long[] slice = buffer.longs(count);
+        System.arraycopy(values, from, slice, 0, count);
+        byte[] sliceScales = null;
+        if (scales != null) {
+            sliceScales = buffer.scales(count);
+            System.arraycopy(scales, from, sliceScales, 0, count);
+        }
+        return new LongVector(codec, slice, buffer.sliceNulls(nulls, from, count), sliceScales, min, max);
+    }
+
+    @Override
+    public Vector gather(int[] rows, int count, VectorBuffer buffer) {
+        long[] gathered = buffer.longs(count);
+        for (int index = 0; index < count; index++) {
+            gathered[index] = values[rows[index]];
+        }
+        byte[] gatheredScales = null;
+        if (scales != null) {
+            gatheredScales = buffer.scales(count);
+            for (int index = 0; index < count; index++) {
+                gatheredScales[index] = scales[rows[index]];
+            }
+        }
+        return new LongVector(codec, gathered, buffer.gatherNulls(nulls, rows, count), gatheredScales, min, max);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.millrace.executor.vector;
+
+import dev.millrace.executor.task.CancelToken;
+import java.util.Arrays;
+
+/** Any number of rows held in memory, as one long vector per column. */
+public final class RowSet {
+    private final Vector[] columns;
+    private final int size;
+
+    public RowSet(Vector[] columns, int size) {
+        this.columns = columns;
+        this.size = size;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public Vector column(int index) {
+        return columns[index];
+    }
+
+    public RowSet project(int[] indexes) {
+        return new RowSet(Arrays.stream(indexes).mapToObj(this::column).toArray(Vector[]::new), size);
+    }
+
+    /** With one more column at the end. */
+    public RowSet with(Vector added) {
+        Vector[] extended = Arrays.copyOf(columns, columns.length + 1);
+        extended[columns.length] = added;
+        return new RowSet(extended, size);
+    }
+
+    public Batch batch(int from, int count, VectorBuffer[] buffers) {
+        return Batch.over(columns, Selection.range(from, count), count, buffers);
+    }
+
+    public Batch batch(int[] rows, int count, VectorBuffer[] buffers) {
+        return Batch.over(columns, Selection.of(rows, count), count, buffers);
+    }
+
+    /** Hands all rows to the consumer in order, on this thread. */
+    public void forEachBatch(
+            int batchSize, CancelToken token, java.util.function.ObjIntConsumer<Batch> batchAndFirstRow) {
+        VectorBuffer[] buffers = BatchSelector.newBuffers(columns.length);
+        for (int from = 0; from < size; from += batchSize) {
+            token.check();
+            batchAndFirstRow.accept(batch(from, Math.min(batchSize, size - from), buffers), from);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.executor.vector;
+
+import dev.millrace.executor.memory.Reservation;
+import java.util.Arrays;
+
+/** Copies batches into a {@link RowSet}. */
+public final class RowSetBuilder {
+    private final VectorBuilder[] columns;
+    private int size;
+
+    public RowSetBuilder(int width, Reservation memory) {
+        columns = new VectorBuilder[width];
+        Arrays.setAll(columns, column -> new VectorBuilder(memory));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Appends the first rows of a batch. */
+    public void append(Batch batch, int count) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].append(batch.vector(column), count);
+        }
+        size = Math.addExact(size, count);
+    }
+
+    /** Moves the rows of another builder here, and releases it. */
+    public void absorb(RowSetBuilder other, int expectedSize) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].append(other.columns[column].build(), other.size, expectedSize);
+        }
+        size = Math.addExact(size, other.size);
+        other.release();
+    }
+
+    public RowSet build() {
+        return new RowSet(Arrays.stream(columns).map(VectorBuilder::build).toArray(Vector[]::new), size);
+    }
+
+    /** The same, with a row of NULLs just past the end, at which an outer join can point its unmatched rows. */
+    public RowSet buildWithNullRow() {
+        for (VectorBuilder column : columns) {
+            column.appendNull();
+        }
+        return build();
+    }
+
+    public void release() {
+        for (VectorBuilder column : columns) {
+            column.release();
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.millrace.executor.vector;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.memory.Reservation;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a column of any length in reserved memory. It keeps the representation of what it is given, and changes to
+ * objects when that no longer holds everything.
+ */
+public final class VectorBuilder {
+    /** The size of objects is estimated from one in so many, to avoid touching them all. */
+    private static final int SIZE_SAMPLING = 8;
+
+    private final Reservation memory;
+    private final VectorBuffer scratch = new VectorBuffer();
+    private int size;
+    private int capacity;
+    private @Nullable LongCodec codec;
+    private long[] longs = {};
+    private boolean @Nullable [] nulls;
+    private byte @Nullable [] scales;
+    private long min = Long.MAX_VALUE;
+    private long max = Long.MIN_VALUE;
+    private @Nullable StringDictionary dictionary;
+    private int[] codes = {};
+    private @Nullable Object[] objects = {};
+    private long objectBytes;
+
+    public VectorBuilder(Reservation memory) {
+        this.memory = memory;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /**
+     * Copies the first values of a vector.
+     *
+     * @param expectedSize how large the column will be in the end, if that is known; else 0 */
+    public void append(Vector vector, int count, int expectedSize) {
+        if (count == 0) {
+            return;
+        }
+        if (size == 0) {
+            codec = vector instanceof LongVector first ? first.codec() : null;
+            dictionary = vector instanceof DictionaryVector first ? first.dictionary() : null;
+        }
+        ensureCapacity(Math.max((long) size + count, expectedSize));
+        if (codec != null && vector instanceof LongVector added && appendLongs(added, count)) {
+            size += count;
+            return;
+        }
+        if (dictionary != null && vector instanceof DictionaryVector added && added.dictionary() == dictionary) {
+            System.arraycopy(added.codes(), 0, codes, size, count);
+        } else {
+            appendObjects(vector, count);
+        }
+        size += count;
+    }
+
+    public void append(Vector vector, int count) {
+        append(vector, count, 0);
+    }
+
+    public void appendNull() {
+        ensureCapacity(size + 1L);
+        if (codec != null) {
+            nulls = nulls == null ? memory.booleans(capacity) : nulls;
+            nulls[size] = true;
+        }
+        size++;
+    }
+
+    /** The values so far. Appending more leaves them as they are, unless it changes their scale. */
+    public Vector build() {
+        if (codec != null) {
+            return new LongVector(codec, longs, nulls, scales, min, max);
+        }
+        return dictionary != null ? new DictionaryVector(dictionary, codes) : new ObjectVector(objects);
+    }
+
+    /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
+    public void release() {
+        memory.release(primitiveBytes() + (long) Long.BYTES * objects.length + objectBytes);
+    }
+
+    private boolean appendLongs(LongVector vector, int count) {
+        LongVector added = vector.codec() == codec ? vector : toCommonScale(vector, count);
+        if (added == null) {
+            return false;
+        }
+        System.arraycopy(added.values(), 0, longs, size, count);
+        if (added.nulls() != null) {
+            nulls = nulls == null ? memory.booleans(capacity) : nulls;
+            System.arraycopy(added.nulls(), 0, nulls, size, count);
+        }
+        if (added.scales() != null) {
+            System.arraycopy(added.scales(), 0, ownScales(), size, count);
+        } else if (scales != null) {
+            Arrays.fill(scales, size, size + count, (byte) added.codec().scale());
+        }
+        min = Math.min(min, added.min());
+        max = Math.max(max, added.max());
+        return true;
+    }
+
+    private @Nullable LongVector toCommonScale(LongVector added, int count) {
+        LongCodec own = requireNonNull(codec);
+        if (added.codec().scale() < own.scale()) {
+            return added.rescaled(own, count, scratch);
+        }
+        long factor = LongCodec.powerOfTen(added.codec().scale() - own.scale());
+        if (((LongVector) build()).magnitude() * factor >= 0x1p62) {
+            return null;
+        }
+        ownScales();
+        for (int row = 0; row < size; row++) {
+            longs[row] *= factor;
+        }
+        min *= factor;
+        max *= factor;
+        codec = added.codec();
+        return added;
+    }
+
+    private byte[] ownScales() {
+        if (scales == null) {
+            scales = memory.resize(new byte[0], capacity);
+            Arrays.fill(scales, 0, size, (byte) requireNonNull(codec).scale());
+        }
+        return scales;
+    }
+
+    private void appendObjects(Vector vector, int count) {
+        if (codec != null || dictionary != null) {
+            Vector earlier = build();
+            objects = memory.resize(objects, capacity);
+            copyObjects(earlier, 0, size);
+            memory.release(primitiveBytes());
+            codec = null;
+            dictionary = null;
+            longs = new long[0];
+            codes = new int[0];
+            nulls = null;
+            scales = null;
+        }
+        copyObjects(vector, size, count);
+    }
+
+    private void copyObjects(Vector source, int to, int count) {
+        long bytes = 0;
+        for (int row = 0; row < count; row += SIZE_SAMPLING) {
+            bytes += ObjectVector.sizeOf(source.get(row)) * Math.min(SIZE_SAMPLING, count - row);
+        }
+        memory.reserve(bytes);
+        objectBytes += bytes;
+        if (source instanceof ObjectVector plain) {
+            System.arraycopy(plain.values(), 0, objects, to, count);
+        } else {
+            for (int row = 0; row < count; row++) {
+                objects[to + row] = source.get(row);
+            }
+        }
+    }
+
+    private long primitiveBytes() {
+        return (long) Long.BYTES * longs.length
+                + (long) Integer.BYTES * codes.length
+                + (nulls == null ? 0 : nulls.length)
+                + (scales == null ? 0 : scales.length);
+    }
+
+    private void ensureCapacity(long needed) {
+        if (needed <= capacity) {
+            return;
+        }
+        capacity = Reservation.grownCapacity(capacity, needed);
+        if (codec != null) {
+            longs = memory.resize(longs, capacity);
+            nulls = nulls == null ? null : memory.resize(nulls, capacity);
+            scales = scales == null ? null : memory.resize(scales, capacity);
+        } else if (dictionary != null) {
+            codes = memory.resize(codes, capacity);
+        } else {
+            objects = memory.resize(objects, capacity);
+        }
+    }
+}
