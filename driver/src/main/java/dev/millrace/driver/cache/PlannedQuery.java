@@ -1,0 +1,44 @@
+package dev.millrace.driver.cache;
+
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.optimize.Decision;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that is needed to run a query again with the same parameter values.
+ *
+ * @param limited whether it has a row limit, and so may be one page of several
+ * @param sizes the state of each table when it was planned
+ */
+public record PlannedQuery(
+        Decision decision,
+        H2Session.PreparedQuery prepared,
+        Map<BaseTable, StoredTable> tables,
+        boolean limited,
+        List<TableState> sizes) {
+    /** A plan outlives this much growth or shrinkage of its tables. */
+    private static final double TOLERATED_CHANGE = 0.25;
+
+    /** How large a table was, and which changes it had seen. */
+    public record TableState(StoredTable table, long rows, long modificationId) {
+        public static TableState of(StoredTable table) {
+            return new TableState(table, table.rowCount(), table.modificationId());
+        }
+    }
+
+    /** A limited query must have the plan that it would get now, because its other pages will. */
+    boolean fitsTheData() {
+        return limited
+                ? sizes.stream().allMatch(state -> state.equals(TableState.of(state.table())))
+                : sizesAreSimilar();
+    }
+
+    boolean sizesAreSimilar() {
+        return sizes.stream()
+                .allMatch(
+                        state -> Math.abs(state.table().rowCount() - state.rows()) <= TOLERATED_CHANGE * state.rows());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.millrace.driver.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.evaluate.ConditionCompiler;
+import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ScanNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
+public final class SampledStatistics implements Statistics {
+    private final Map<BaseTable, StoredTable> tables;
+    private final Samples samples;
+    private final ColumnStore store;
+    private final Host host;
+    private final boolean repeatable;
+    private final Map<BaseTable, TableSample> taken = new HashMap<>();
+    private final Map<BaseTable, Long> rowCounts = new HashMap<>();
+    private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
+
+    /**
+     * @param repeatable whether the answers must depend on the tables alone, and not on what is cached. A limited query
+     *     needs that: its next page has to get the same plan, on any connection.
+     */
+    public SampledStatistics(
+            Map<BaseTable, StoredTable> tables, Samples samples, ColumnStore store, Host host, boolean repeatable) {
+        this.tables = tables;
+        this.samples = samples;
+        this.store = store;
+        this.host = host;
+        this.repeatable = repeatable;
+    }
+
+    @Override
+    public double rowCount(BaseTable table) {
+        return (double) rowCounts.computeIfAbsent(table, key -> stored(key).rowCount());
+    }
+
+    @Override
+    public ColumnStatistics column(BaseTable table, int position) {
+        if (table.isUnique(List.of(position)) && !table.columns().get(position).nullable()) {
+            return new ColumnStatistics(rowCount(table), 0);
+        }
+        return sampled(table, position).statistics();
+    }
+
+    @Override
+    public OptionalDouble selectivity(ScanNode scan, Scalar condition) {
+        return selectivities.computeIfAbsent(condition, key -> test(scan, condition));
+    }
+
+    @Override
+    public double unloadedShare(BaseTable table, int position) {
+        return repeatable
+                ? 1
+                : store.unloadedShare(stored(table).identity(), stored(table).rowCount(), position);
+    }
+
+    private OptionalDouble test(ScanNode scan, Scalar condition) {
+        List<Symbol> layout = List.copyOf(Scalars.symbols(condition));
+        int size = sample(scan.table()).size();
+        if (size == 0) {
+            return OptionalDouble.empty();
+        }
+        Vector[] vectors = layout.stream()
+                .map(symbol -> sampled(scan.table(), scan.columnOf(symbol)).values())
+                .toArray(Vector[]::new);
+        try {
+            int passed = new ConditionCompiler(layout, host)
+                    .compile(condition)
+                    .select(Batch.of(size, vectors), new int[size]);
+            return OptionalDouble.of((double) passed / size);
+        } catch (H2FailureException e) {
+            // The condition fails on a sampled row, which a join might keep the query from ever testing.
+            return OptionalDouble.empty();
+        }
+    }
+
+    private TableSample.SampledColumn sampled(BaseTable table, int position) {
+        return sample(table)
+                .column(stored(table), position, table.columns().get(position).type());
+    }
+
+    private TableSample sample(BaseTable table) {
+        return taken.computeIfAbsent(table, key -> samples.of(stored(key), repeatable));
+    }
+
+    private StoredTable stored(BaseTable table) {
+        return requireNonNull(tables.get(table));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.driver.cache;
+
+import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.type.SqlType;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Up to 2,048 rows of a table, in evenly spread pairs of neighbours. The choice depends only on the table's size, and
+ * not on what the column store holds, so a query gets the same plan cold and warm. Columns are read on first use.
+ */
+final class TableSample {
+    private static final int PAIRS = 1024;
+    /** An estimate from a sample is this stale before it is taken again. */
+    private static final double TOLERATED_GROWTH = 0.1;
+
+    private final long[] keys;
+    private final long tableRows;
+    private final long modificationId;
+    private final Map<Integer, SampledColumn> columns = new ConcurrentHashMap<>();
+
+    record SampledColumn(SqlType type, Vector values, Statistics.ColumnStatistics statistics) {}
+
+    TableSample(StoredTable table) {
+        modificationId = table.modificationId();
+        tableRows = table.rowCount();
+        keys = table.keysAt(positions(tableRows));
+    }
+
+    /** @param exact whether the sample must be the one that would be taken now */
+    boolean represents(StoredTable table, boolean exact) {
+        return exact
+                ? table.modificationId() == modificationId && table.rowCount() == tableRows
+                : Math.abs(table.rowCount() - tableRows) <= TOLERATED_GROWTH * tableRows;
+    }
+
+    int size() {
+        return keys.length;
+    }
+
+    SampledColumn column(StoredTable table, int position, SqlType type) {
+        SampledColumn column = columns.get(position);
+        if (column == null || !column.type().equals(type)) {
+            @Nullable Object[] values = table.values(keys, position, type);
+            column =
+                    new SampledColumn(type, new VectorBuffer().encode(type, values, values.length), statistics(values));
+            columns.put(position, column);
+        }
+        return column;
+    }
+
+    private static long[] positions(long rows) {
+        if (rows <= 2 * PAIRS) {
+            return LongStream.range(0, rows).toArray();
+        }
+        // The jitter keeps the sample from falling into step with a pattern in the data.
+        SplittableRandom jitter = new SplittableRandom(PAIRS);
+        long[] positions = new long[2 * PAIRS];
+        for (int pair = 0; pair < PAIRS; pair++) {
+            positions[2 * pair] = pair * rows / PAIRS + (long) (jitter.nextDouble() * (double) (rows / PAIRS - 1));
+            positions[2 * pair + 1] = positions[2 * pair] + 1;
+        }
+        return positions;
+    }
+
+    /**
+     * Haas and Stokes' estimator. Equal neighbours count once, and shrink the population in proportion, so that a
+     * column stored in runs, as a child table's parent key is, does not pass for unique.
+     */
+    private Statistics.ColumnStatistics statistics(@Nullable Object[] values) {
+        Map<Object, Integer> frequencies = new HashMap<>();
+        int nulls = 0;
+        int repeats = 0;
+        for (int row = 0; row < values.length; row++) {
+            Object value = values[row];
+            if (value == null) {
+                nulls++;
+            } else if (row % 2 == 1 && value.equals(values[row - 1])) {
+                repeats++;
+            } else {
+                frequencies.merge(value, 1, Integer::sum);
+            }
+        }
+        double nullShare = nulls / Math.max(1.0, values.length);
+        if (values.length >= tableRows || frequencies.isEmpty()) {
+            return new Statistics.ColumnStatistics(frequencies.size(), nullShare);
+        }
+        double sampled = values.length - nulls - repeats;
+        double runs = Math.max(sampled, tableRows * (1 - nullShare) * (1 - 2.0 * repeats / (values.length - nulls)));
+        double singles = Collections.frequency(frequencies.values(), 1);
+        double distinct = sampled * frequencies.size() / (sampled - singles + singles * sampled / runs);
+        return new Statistics.ColumnStatistics(Math.min(distinct, integerSpan(frequencies.keySet())), nullShare);
+    }
+
+    private static double integerSpan(Set<Object> values) {
+        if (!values.stream().allMatch(Long.class::isInstance)) {
+            return Double.POSITIVE_INFINITY;
+        }
+        java.util.LongSummaryStatistics range =
+                values.stream().mapToLong(Long.class::cast).summaryStatistics();
+        return (double) range.getMax() - (double) range.getMin() + 1;
+    }
+}

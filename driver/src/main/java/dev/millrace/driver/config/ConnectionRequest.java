@@ -1,0 +1,96 @@
+package dev.millrace.driver.config;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.StringJoiner;
+
+/** A Millrace URL and its properties, split into what H2 gets and Millrace's own settings. */
+public record ConnectionRequest(String h2Url, Properties h2Properties, Settings settings) {
+    public static final String SCHEME = "jdbc:millrace:";
+    /** The SQLState of a connection that cannot be made. */
+    public static final String BAD_URL = "08001";
+
+    private static final String PREFIX = SCHEME + "h2:";
+
+    /** The URL's settings win over the properties', and those over system properties. */
+    public static ConnectionRequest parse(String url, Properties info) throws SQLException {
+        List<String> parts = split(url);
+        if (!url.startsWith(PREFIX)) {
+            // Only the start is shown: the rest may hold a password.
+            String start = url.replaceFirst("(?s)^(" + SCHEME + "\\w*:?).*", "$1");
+            throw new SQLException("Malformed Millrace URL \"" + start + "\"; it must start with " + PREFIX, BAD_URL);
+        }
+        Settings settings = withProperties(withProperties(Settings.defaults(), System.getProperties()), info);
+        StringJoiner h2Url = new StringJoiner(";").add("jdbc:" + parts.get(0).substring(SCHEME.length()));
+        for (String part : parts.subList(1, parts.size())) {
+            String[] nameAndValue = part.split("=", 2);
+            if (isOurs(nameAndValue[0].strip())) {
+                settings =
+                        settings.with(setting(nameAndValue[0].strip()), nameAndValue.length > 1 ? nameAndValue[1] : "");
+            } else {
+                h2Url.add(part);
+            }
+        }
+        Properties h2Properties = new Properties();
+        entries(info).forEach((name, value) -> {
+            if (!isOurs(name.toString())) {
+                h2Properties.put(name, value);
+            }
+        });
+        return new ConnectionRequest(h2Url.toString(), h2Properties, settings);
+    }
+
+    /** Without the URL and the properties, which may hold a password. */
+    @Override
+    public String toString() {
+        return settings.toString();
+    }
+
+    private static Settings withProperties(Settings settings, Properties properties) throws SQLException {
+        Settings result = settings;
+        for (Map.Entry<Object, Object> entry : entries(properties).entrySet()) {
+            if (isOurs(entry.getKey().toString())) {
+                result = result.with(
+                        setting(entry.getKey().toString()), entry.getValue().toString());
+            }
+        }
+        return result;
+    }
+
+    /** With the defaults, and with values that are not strings: H2 takes a password as a char array. */
+    private static Map<Object, Object> entries(Properties properties) {
+        Map<Object, Object> entries = new HashMap<>();
+        properties.stringPropertyNames().forEach(name -> entries.put(name, properties.getProperty(name, "")));
+        entries.putAll(properties);
+        return entries;
+    }
+
+    private static boolean isOurs(String name) {
+        return name.regionMatches(true, 0, Setting.PREFIX, 0, Setting.PREFIX.length());
+    }
+
+    private static Setting setting(String prefixedName) throws SQLException {
+        return Setting.named(prefixedName.substring(Setting.PREFIX.length()));
+    }
+
+    /** Splits at semicolons as H2 does: among the settings, a backslash protects the next character. */
+    private static List<String> split(String url) {
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        int index = 0;
+        while (index < url.length()) {
+            char character = url.charAt(index);
+            if (character == ';') {
+                parts.add(url.substring(start, index));
+                start = index + 1;
+            }
+            index += character == '\\' && !parts.isEmpty() ? 2 : 1;
+        }
+        parts.add(url.substring(start));
+        return parts;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.millrace.driver.config;
+
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The settings that users can give. */
+public enum Setting {
+    MODE("auto: by estimated cost; engine: the engine whenever it can; off: always H2"),
+    THREADS("The most threads that one query uses; all cores by default"),
+    MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default");
+
+    /** What a setting's name starts with in a URL or a property. */
+    public static final String PREFIX = "millrace.";
+
+    /** H2's state for an invalid value. */
+    private static final String INVALID_VALUE = "90008";
+    /** H2's state for an unknown setting. */
+    private static final String UNKNOWN_SETTING = "90113";
+
+    private final String description;
+
+    Setting(String description) {
+        this.description = description;
+    }
+
+    /** Finds a setting by its name without the prefix, in any letter case. */
+    public static Setting named(String name) throws SQLException {
+        for (Setting setting : values()) {
+            if (setting.key().equalsIgnoreCase(name)) {
+                return setting;
+            }
+        }
+        String known = Arrays.stream(values()).map(Setting::key).collect(Collectors.joining(", "));
+        throw new SQLException("Unknown Millrace setting \"" + name + "\"; the settings are " + known, UNKNOWN_SETTING);
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ENGLISH);
+    }
+
+    public DriverPropertyInfo propertyInfo() {
+        DriverPropertyInfo info = new DriverPropertyInfo(PREFIX + key(), null);
+        info.description = description;
+        return info;
+    }
+
+    SQLException invalid(String value, String expected) {
+        return new SQLException(
+                "Invalid value \"" + value + "\" for the Millrace setting " + key() + "; expected " + expected,
+                INVALID_VALUE);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.vector.RowSet;
+import java.util.List;
+import org.h2.engine.Session;
+import org.h2.result.ResultInterface;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's rows as one of H2's results, so that H2's own ResultSet does all conversions and scrolling. */
+final class EngineResult implements ResultInterface {
+    private final List<ResultColumn> columns;
+    private final int size;
+    private final RowSet rows;
+    private int position = -1;
+    private Value @Nullable [] current;
+
+    EngineResult(List<ResultColumn> columns, RowSet rows) {
+        this.columns = columns;
+        this.rows = rows;
+        this.size = rows.size();
+    }
+
+    @Override
+    public boolean next() {
+        position = Math.min(size, position + 1);
+        current = null;
+        return position < size;
+    }
+
+    @Override
+    public Value @Nullable [] currentRow() {
+        if (current == null && position >= 0 && position < size) {
+            current = new Value[columns.size()];
+            for (int column = 0; column < current.length; column++) {
+                current[column] = H2Values.toH2(
+                        rows.column(column).get(position), columns.get(column).type());
+            }
+        }
+        return current;
+    }
+
+    @Override
+    public void reset() {
+        position = -1;
+        current = null;
+    }
+
+    @Override
+    public long getRowId() {
+        return position;
+    }
+
+    @Override
+    public boolean isAfterLast() {
+        return position >= size;
+    }
+
+    @Override
+    public boolean hasNext() {
+        return position < size - 1;
+    }
+
+    @Override
+    public long getRowCount() {
+        return size;
+    }
+
+    @Override
+    public int getVisibleColumnCount() {
+        return columns.size();
+    }
+
+    @Override
+    public boolean needToClose() {
+        return false;
+    }
+
+    /** Does nothing, like H2's in-memory results: a forward-only result is closed at its end, and may still be reset. */
+    @Override
+    public void close() {}
+
+    @Override
+    public boolean isClosed() {
+        return false;
+    }
+
+    @Override
+    public String getAlias(int column) {
+        return columns.get(column).alias;
+    }
+
+    @Override
+    public @Nullable String getSchemaName(int column) {
+        return columns.get(column).schema;
+    }
+
+    @Override
+    public @Nullable String getTableName(int column) {
+        return columns.get(column).table;
+    }
+
+    @Override
+    public String getColumnName(int column) {
+        return columns.get(column).name;
+    }
+
+    @Override
+    public TypeInfo getColumnType(int column) {
+        return columns.get(column).typeInfo;
+    }
+
+    @Override
+    public boolean isIdentity(int column) {
+        return columns.get(column).identity;
+    }
+
+    @Override
+    public int getNullable(int column) {
+        return columns.get(column).nullable;
+    }
+
+    @Override
+    public void setFetchSize(int fetchSize) {}
+
+    @Override
+    public int getFetchSize() {
+        return 0;
+    }
+
+    @Override
+    public boolean isLazy() {
+        return false;
+    }
+
+    @Override
+    public ResultInterface createShallowCopy(Session targetSession) {
+        return new EngineResult(columns, rows);
+    }
+}

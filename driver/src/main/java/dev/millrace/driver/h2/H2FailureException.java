@@ -1,0 +1,23 @@
+package dev.millrace.driver.h2;
+
+import java.util.function.Supplier;
+import org.h2.message.DbException;
+
+/** H2's own code refused something that Millrace asked of it. The original text then runs in H2, which has the last word. */
+public final class H2FailureException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** The message has only the SQLState, because H2's may quote data. */
+    H2FailureException(DbException cause) {
+        super("H2 raised " + cause.getSQLException().getSQLState() + " on the engine's route", cause, false, false);
+    }
+
+    /** Runs H2's code, and keeps its exception class inside this package. */
+    static <T> T guard(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (DbException e) {
+            throw new H2FailureException(e);
+        }
+    }
+}

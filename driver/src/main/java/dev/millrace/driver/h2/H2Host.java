@@ -1,0 +1,130 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import dev.millrace.planner.type.ValueOrder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.h2.api.ErrorCode;
+import org.h2.command.Parser;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
+import org.h2.expression.ExpressionVisitor;
+import org.h2.message.DbException;
+import org.h2.value.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Types and evaluates expressions with H2's own parser and evaluator, in one session. */
+final class H2Host implements Host {
+    private final SessionLocal session;
+    private final boolean preparedPerExecution;
+
+    /** @param preparedPerExecution whether H2 prepares the query again for each execution, as it does one with LIKE */
+    H2Host(SessionLocal session, boolean preparedPerExecution) {
+        this.session = session;
+        this.preparedPerExecution = preparedPerExecution;
+    }
+
+    @Override
+    public Literal literal(String sql) {
+        return H2FailureException.guard(() -> {
+            Expression parsed = new Parser(session).parseExpression(sql).optimize(session);
+            return H2Values.literal(parsed.getValue(session), parsed.getType());
+        });
+    }
+
+    @Override
+    public Analysis analyze(SqlTemplate template, List<Scalar> arguments) {
+        return H2FailureException.guard(() -> {
+            Expression expression = new TemplateExpression(arguments, false).prepare(template, session);
+            SqlType type = H2Types.fromH2(expression.getType());
+            if (type.kind() == TypeKind.UNSUPPORTED
+                    || !expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)) {
+                throw new UnsupportedQueryException(
+                        "not supported by the engine: " + template.render(index -> "?") + " of type " + type.name());
+            }
+            if (preparedPerExecution
+                    && arguments.stream().anyMatch(BoundParameter.class::isInstance)
+                    && !type.equals(H2Types.fromH2(new TemplateExpression(arguments, true)
+                            .prepare(template, session)
+                            .getType()))) {
+                throw new UnsupportedQueryException(
+                        "not supported by the engine: a parameter that decides a result's type, in a query with LIKE");
+            }
+            return new Analysis(
+                    type,
+                    expression.isConstant()
+                            ? Optional.of(H2Values.literal(expression.getValue(session), expression.getType()))
+                            : Optional.empty());
+        });
+    }
+
+    @Override
+    public SqlType commonType(SqlType left, SqlType right) {
+        return H2FailureException.guard(
+                () -> H2Types.fromH2(TypeInfo.getHigherType(H2Types.toH2(left), H2Types.toH2(right))));
+    }
+
+    @Override
+    public RowFunction compile(Call call) {
+        if (call.is(Operation.TOO_MANY_ROWS)) {
+            return arguments -> {
+                throw new H2FailureException(DbException.get(ErrorCode.SCALAR_SUBQUERY_CONTAINS_MORE_THAN_ONE_ROW));
+            };
+        }
+        if (call.is(Operation.CONVERT)) {
+            Scalar source = call.argument(0) instanceof BoundParameter parameter ? parameter.bound() : call.argument(0);
+            return arguments -> convert(
+                    source instanceof Literal literal ? literal.value() : arguments[0], source.type(), call.type());
+        }
+        TemplateExpression resolver = new TemplateExpression(call.arguments(), false);
+        Expression expression = H2FailureException.guard(() -> resolver.prepare(call.template(), session));
+        resolver.bindParameters();
+        int[] varying = IntStream.range(0, call.arguments().size())
+                .filter(index -> call.argument(index) instanceof Symbol || call.argument(index) instanceof Call)
+                .toArray();
+        return arguments -> {
+            for (int index : varying) {
+                resolver.set(
+                        index,
+                        H2Values.toH2(arguments[index], call.argument(index).type()));
+            }
+            return H2Values.fromH2(H2FailureException.guard(() -> expression.getValue(session)), call.type());
+        };
+    }
+
+    @Override
+    public Optional<Literal> evaluate(Call call) {
+        try {
+            return Optional.of(new Literal(compile(call).apply(new Object[0]), call.type()));
+        } catch (H2FailureException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public @Nullable Object convert(@Nullable Object value, SqlType from, SqlType to) {
+        return H2Values.fromH2(
+                H2FailureException.guard(() -> H2Values.toH2(value, from).convertTo(H2Types.toH2(to), session)), to);
+    }
+
+    @Override
+    public Comparator<Object> order(SqlType type) {
+        if (type.kind() != TypeKind.OPAQUE) {
+            return ValueOrder.of(type.kind());
+        }
+        return (left, right) ->
+                H2FailureException.guard(() -> session.compare(H2Values.toH2(left, type), H2Values.toH2(right, type)));
+    }
+}

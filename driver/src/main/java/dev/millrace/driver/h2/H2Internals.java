@@ -1,0 +1,125 @@
+package dev.millrace.driver.h2;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.expression.Lists;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
+import org.h2.command.Prepared;
+import org.h2.index.Index;
+import org.h2.jdbc.JdbcPreparedStatement;
+import org.h2.jdbc.JdbcResultSet;
+import org.h2.jdbc.JdbcStatement;
+import org.h2.mvstore.Page;
+import org.h2.mvstore.RootReference;
+import org.h2.mvstore.tx.TransactionMap;
+import org.h2.result.SearchRow;
+import org.h2.table.Table;
+import org.h2.value.VersionedValue;
+import org.jspecify.annotations.Nullable;
+
+/** The members of H2 that are not public, or whose signature differs between the supported versions. */
+final class H2Internals {
+    private static final List<String> MISSING = new ArrayList<>();
+
+    private static final @Nullable Field RESULT_SET = member(() -> JdbcStatement.class.getDeclaredField("resultSet"));
+    private static final @Nullable Field UPDATE_COUNT =
+            member(() -> JdbcStatement.class.getDeclaredField("updateCount"));
+    private static final @Nullable Field COMMAND =
+            member(() -> JdbcPreparedStatement.class.getDeclaredField("command"));
+    private static final @Nullable Field PREPARED = member(() -> CommandContainer.class.getDeclaredField("prepared"));
+    private static final @Nullable Method INDEXES = member(() -> Table.class.getMethod("getIndexes"));
+    private static final @Nullable Method CHILD_COUNT =
+            member(() -> Page.class.getDeclaredMethod("getCounts", int.class));
+    private static final @Nullable Method SNAPSHOT =
+            member(() -> TransactionMap.class.getDeclaredMethod("getSnapshot"));
+    private static final @Nullable Field ROOT = member(() -> snapshotClass().getDeclaredField("root"));
+    private static final @Nullable Field COMMITTING =
+            member(() -> snapshotClass().getDeclaredField("committingTransactions"));
+
+    private H2Internals() {}
+
+    /**
+     * What a statement sees of one map.
+     *
+     * @param committing the transactions whose entries count as committed, although they are not yet marked so
+     */
+    record MapSnapshot(Page<Long, VersionedValue<SearchRow>> root, BitSet committing) {}
+
+    private interface Reflection<T> {
+        T get() throws ReflectiveOperationException;
+    }
+
+    static boolean isAccessible() {
+        return MISSING.isEmpty();
+    }
+
+    /** Makes a result the statement's current one, so that H2 closes it and reports it as it would its own. */
+    static void setResult(JdbcStatement statement, @Nullable JdbcResultSet result, long updateCount) {
+        call(() -> {
+            requireNonNull(RESULT_SET).set(statement, result);
+            requireNonNull(UPDATE_COUNT).setLong(statement, updateCount);
+            return statement;
+        });
+    }
+
+    static CommandInterface command(JdbcPreparedStatement statement) {
+        return call(() -> (CommandInterface) requireNonNull(COMMAND).get(statement));
+    }
+
+    static Prepared prepared(CommandContainer command) {
+        return call(() -> (Prepared) requireNonNull(PREPARED).get(command));
+    }
+
+    static List<Index> indexes(Table table) {
+        return call(
+                () -> Lists.map(List.copyOf((List<?>) requireNonNull(INDEXES).invoke(table)), Index.class::cast));
+    }
+
+    /** The entries below one child of a page, without reading that child. */
+    static long childCount(Page<?, ?> page, int child) {
+        return call(() -> (Long) requireNonNull(CHILD_COUNT).invoke(page, child));
+    }
+
+    @SuppressWarnings("unchecked") // The snapshot is of the map that it came from.
+    static MapSnapshot snapshot(TransactionMap<Long, SearchRow> map) {
+        return call(() -> {
+            Object snapshot = requireNonNull(SNAPSHOT).invoke(map);
+            Object committing = requireNonNull(COMMITTING).get(snapshot);
+            return new MapSnapshot(
+                    ((RootReference<Long, VersionedValue<SearchRow>>)
+                                    requireNonNull(ROOT).get(snapshot))
+                            .root,
+                    committing instanceof long[] words ? BitSet.valueOf(words) : (BitSet) committing);
+        });
+    }
+
+    private static Class<?> snapshotClass() throws ReflectiveOperationException {
+        return TransactionMap.class.getDeclaredMethod("getSnapshot").getReturnType();
+    }
+
+    private static <T extends AccessibleObject> @Nullable T member(Reflection<T> lookUp) {
+        try {
+            T member = lookUp.get();
+            member.setAccessible(true);
+            return member;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+            MISSING.add(e.toString());
+            return null;
+        }
+    }
+
+    private static <T> T call(Reflection<T> access) {
+        try {
+            return access.get();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.h2.api.ErrorCode;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcResultSet;
+import org.h2.jdbc.JdbcStatement;
+import org.h2.message.DbException;
+import org.h2.result.ResultInterface;
+import org.h2.result.SimpleResult;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a statement of H2's a result that Millrace has produced, as if the statement had run. */
+public final class H2Results {
+    private H2Results() {}
+
+    public static void setRows(Statement statement, List<ResultColumn> columns, RowSet rows) throws SQLException {
+        install(statement, new EngineResult(columns, rows));
+    }
+
+    /** A small table of Millrace's own. The values are of the classes that {@link TypeKind} names. */
+    public static void setTable(Statement statement, Map<String, SqlType> columns, List<List<@Nullable Object>> rows)
+            throws SQLException {
+        SimpleResult result = new SimpleResult();
+        columns.forEach((name, type) -> result.addColumn(name, H2Types.toH2(type)));
+        List<SqlType> types = List.copyOf(columns.values());
+        for (List<@Nullable Object> row : rows) {
+            Value[] values = new Value[types.size()];
+            Arrays.setAll(values, column -> H2Values.toH2(row.get(column), types.get(column)));
+            result.addRow(values);
+        }
+        install(statement, result);
+    }
+
+    public static void setUpdateCount(Statement statement, long count) throws SQLException {
+        statement.getMoreResults();
+        H2Internals.setResult((JdbcStatement) statement, null, count);
+    }
+
+    /** The rows of a result of H2's; -1 if it is lazy, and so does not know. */
+    public static long rowCount(ResultSet result) {
+        ResultInterface rows = ((JdbcResultSet) result).getResult();
+        return rows.isLazy() ? -1 : rows.getRowCount();
+    }
+
+    /** The exception that H2 raises for a cancelled or timed-out statement. */
+    public static SQLException cancelled() {
+        return DbException.get(ErrorCode.STATEMENT_WAS_CANCELED).getSQLException();
+    }
+
+    /** The exception that H2 raises for a query given to executeUpdate, or for another statement given to executeQuery. */
+    public static SQLException wrongMethod(boolean isQuery) {
+        return DbException.get(
+                        isQuery ? ErrorCode.METHOD_NOT_ALLOWED_FOR_QUERY : ErrorCode.METHOD_ONLY_ALLOWED_FOR_QUERY)
+                .getSQLException();
+    }
+
+    public static SQLException adminRightsRequired() {
+        return DbException.get(ErrorCode.ADMIN_RIGHTS_REQUIRED).getSQLException();
+    }
+
+    private static void install(Statement statement, ResultInterface result) throws SQLException {
+        // This closes the previous result, and fails as H2 would if the statement is closed.
+        statement.getMoreResults();
+        JdbcStatement own = (JdbcStatement) statement;
+        boolean scrollable = statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
+        H2Internals.setResult(
+                own,
+                new JdbcResultSet((JdbcConnection) own.getConnection(), own, null, result, 0, scrollable, false, false),
+                -1);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import org.h2.command.Command;
+import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
+import org.h2.command.query.Query;
+import org.h2.engine.Database;
+import org.h2.engine.DbSettings;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.ParameterInterface;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcPreparedStatement;
+import org.h2.mvstore.MVMap;
+import org.h2.result.ResultInterface;
+import org.h2.table.Table;
+import org.h2.value.CompareMode;
+
+/** The embedded session behind a connection. Apart from {@link #lock}, its methods need the session to be locked. */
+public final class H2Session {
+    private static final String SYSTEM_TABLE_MAP = "table.0";
+
+    private final SessionLocal session;
+    private final MVMap<?, ?> systemTable;
+    private SchemaStamp stamp;
+
+    /**
+     * A query as H2 prepares it with its parameters unset.
+     *
+     * @param host types expressions as that query does
+     */
+    public record PreparedQuery(List<ResultColumn> columns, Host host) {}
+
+    /** @param connection one for which {@link #problem} finds none */
+    public H2Session(Connection connection) {
+        session = (SessionLocal) ((JdbcConnection) connection).getSession();
+        systemTable = session.getDatabase().getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
+        stamp = new SchemaStamp(session, systemTable);
+    }
+
+    /** Why the engine can never serve this connection, if it cannot. */
+    public static Optional<String> problem(Connection connection) {
+        return H2Library.problem()
+                .or(() -> ((JdbcConnection) connection).getSession() instanceof SessionLocal
+                        ? Optional.empty()
+                        : Optional.of("the database is remote, and the engine needs an embedded one"));
+    }
+
+    public void lock() {
+        session.lock();
+    }
+
+    public void unlock() {
+        session.unlock();
+    }
+
+    /** The same object for as long as nothing has changed. */
+    public SchemaStamp stamp() {
+        if (!stamp.isCurrent(session, systemTable)) {
+            stamp = new SchemaStamp(session, systemTable);
+        }
+        return stamp;
+    }
+
+    /** Whether the session is open, and not in the middle of a statement that has called back into the application. */
+    public boolean isIdle() {
+        return session.isOpen() && session.getCurrentCommand() == null;
+    }
+
+    /** Consumes a time-out or cancellation of the session, as H2 does when it raises one, so that it hits only once. */
+    public void clearCancellation() {
+        session.setQueryTimeout(session.getQueryTimeout());
+    }
+
+    public boolean isAdmin() {
+        return session.getUser().isAdmin();
+    }
+
+    /** The first setting in force under which the binder would misread a query, if there is one. */
+    public Optional<String> unsupportedSetting() {
+        Database database = session.getDatabase();
+        DbSettings settings = database.getSettings();
+        Map<String, Boolean> differs = new LinkedHashMap<>();
+        differs.put(
+                "MODE=" + database.getMode().getName(),
+                database.getMode().getEnum() != org.h2.engine.Mode.ModeEnum.REGULAR);
+        differs.put("COLLATION", !database.getCompareMode().getName().equals(CompareMode.OFF));
+        differs.put("DATABASE_TO_UPPER=FALSE or DATABASE_TO_LOWER", !settings.databaseToUpper);
+        differs.put("CASE_INSENSITIVE_IDENTIFIERS", settings.caseInsensitiveIdentifiers);
+        differs.put("DEFAULT_ESCAPE", !settings.defaultEscape.equals("\\"));
+        differs.put("DEFAULT_NULL_ORDERING", database.getDefaultNullOrdering() != org.h2.mode.DefaultNullOrdering.LOW);
+        differs.put("NON_KEYWORDS", session.getNonKeywords() != null);
+        differs.put("QUIRKS_MODE", session.isQuirksMode());
+        return differs.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    /**
+     * H2's own estimate for the outermost joins of a query, in its units; nothing if it is not one query, or uses a view.
+     *
+     * @param statement one of H2's; if it is not a prepared one, H2 keeps the work for when it runs the text
+     */
+    public OptionalDouble joinCost(Statement statement, String sql) {
+        return H2FailureException.guard(() -> {
+            if (statement instanceof JdbcPreparedStatement prepared) {
+                return joinCost(H2Internals.command(prepared));
+            }
+            try (Command command = session.prepareLocal(sql)) {
+                return joinCost(command);
+            }
+        });
+    }
+
+    /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
+    public PreparedQuery prepare(String sql) {
+        return H2FailureException.guard(() -> {
+            if (!(session.prepare(sql) instanceof Query query)) {
+                throw new UnsupportedQueryException("not a query");
+            }
+            ResultInterface metadata = query.queryMeta();
+            List<ResultColumn> columns = IntStream.range(0, metadata.getVisibleColumnCount())
+                    .mapToObj(index -> new ResultColumn(metadata, index))
+                    .toList();
+            return new PreparedQuery(columns, new H2Host(session, query.needRecompile()));
+        });
+    }
+
+    /** The values that are bound to a statement of H2's. */
+    public List<Literal> parameters(Statement statement) {
+        if (!(statement instanceof JdbcPreparedStatement prepared)) {
+            return List.of();
+        }
+        List<Literal> values = new ArrayList<>();
+        for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
+            if (!parameter.isValueSet()) {
+                throw new UnsupportedQueryException("a parameter is not set");
+            }
+            values.add(H2Values.literal(
+                    parameter.getParamValue(), parameter.getParamValue().getType()));
+        }
+        return values;
+    }
+
+    public H2Catalog newCatalog() {
+        return new H2Catalog(session);
+    }
+
+    public StatementScope openStatement(String sql, Collection<StoredTable> tables, CancelToken token) {
+        return StatementScope.open(session, sql, tables, token);
+    }
+
+    private static OptionalDouble joinCost(CommandInterface command) {
+        if (command instanceof CommandContainer single && H2Internals.prepared(single) instanceof Query query) {
+            return query.getTables().stream().anyMatch(Table::isView)
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(query.getCost());
+        }
+        return OptionalDouble.empty();
+    }
+}

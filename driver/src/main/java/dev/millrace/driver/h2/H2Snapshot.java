@@ -1,0 +1,232 @@
+package dev.millrace.driver.h2;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.store.KeyRange;
+import dev.millrace.executor.store.RowCollector;
+import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.planner.expression.Lists;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import org.h2.engine.IsolationLevel;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.Page;
+import org.h2.mvstore.tx.Transaction;
+import org.h2.mvstore.tx.TransactionMap;
+import org.h2.result.SearchRow;
+import org.h2.value.VersionedValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table as the current statement sees it. What a session sees in a page depends only on the page, and on which of
+ * the transactions with uncommitted entries there are visible to it. So two snapshots differ only where their pages
+ * differ, where such a transaction's visibility does, or where a session has own writes outside its snapshot.
+ */
+final class H2Snapshot implements TableSnapshot {
+    private static final int TRANSACTION_ID_SHIFT = 40;
+    /** Chunk numbers wrap at 2^26, after which a position no longer identifies a page. */
+    private static final long VERSIONS_PER_EPOCH = 1 << 24;
+
+    private final MVMap<Long, VersionedValue<SearchRow>> map;
+    private final Page<Long, VersionedValue<SearchRow>> root;
+    private final IntPredicate visible;
+    /** Above READ COMMITTED, the session's own writes by key; empty for a deleted row. */
+    private final NavigableMap<Long, Optional<SearchRow>> ownWrites = new TreeMap<>();
+
+    private final Map<Integer, List<KeyRange>> uncommitted = new HashMap<>();
+    private final long epoch;
+    private @Nullable ShadowPage shadow;
+
+    /** Where one transaction had uncommitted entries, and whether they were seen. */
+    private record Uncommitted(int transaction, boolean visible, List<KeyRange> ranges) {}
+
+    private record State(long epoch, ShadowPage shadow, List<Uncommitted> uncommitted, List<KeyRange> ownWrites)
+            implements Fingerprint {}
+
+    H2Snapshot(StoredTable table, Transaction transaction) {
+        map = table.rows();
+        epoch = map.getStore().getCurrentVersion() / VERSIONS_PER_EPOCH;
+        TransactionMap<Long, SearchRow> view = transaction.openMapX(map);
+        H2Internals.MapSnapshot snapshot = H2Internals.snapshot(view);
+        root = snapshot.root();
+        int own = transaction.getId();
+        boolean seesAll = transaction.getIsolationLevel() == IsolationLevel.READ_UNCOMMITTED;
+        visible = id -> seesAll || id == own || snapshot.committing().get(id);
+        if (!transaction.allowNonRepeatableRead() && transaction.hasChanges()) {
+            String name = map.getName();
+            transaction.getChanges(0).forEachRemaining(change -> {
+                if (name.equals(change.mapName)) {
+                    ownWrites.computeIfAbsent((Long) change.key, key -> Optional.ofNullable(view.getFromSnapshot(key)));
+                }
+            });
+        }
+    }
+
+    @Override
+    public Object identity() {
+        return map;
+    }
+
+    @Override
+    public boolean sharesValues() {
+        return !map.getStore().isPersistent();
+    }
+
+    @Override
+    public long size() {
+        return root.getTotalCount();
+    }
+
+    @Override
+    public long keyAt(long position) {
+        Page<Long, VersionedValue<SearchRow>> page = root;
+        long remaining = position;
+        while (!page.isLeaf()) {
+            int child = 0;
+            while (remaining >= H2Internals.childCount(page, child)) {
+                remaining -= H2Internals.childCount(page, child++);
+            }
+            page = page.getChildPage(child);
+        }
+        return page.getKey((int) remaining);
+    }
+
+    @Override
+    public List<KeyRange> differencesFrom(@Nullable Fingerprint earlier) {
+        State old = earlier instanceof State state && state.epoch() == epoch ? state : null;
+        List<KeyRange> unchanged = new ArrayList<>();
+        shadow = ShadowPage.of(root, old == null ? null : old.shadow(), unchanged);
+        uncommitted.clear();
+        if (old == null) {
+            return List.of(KeyRange.ALL);
+        }
+        List<KeyRange> different = new ArrayList<>(KeyRange.ALL.without(KeyRange.normalize(unchanged)));
+        different.addAll(old.ownWrites());
+        different.addAll(ownWriteRanges());
+        for (Uncommitted entries : old.uncommitted()) {
+            if (entries.visible() != visible.test(entries.transaction())) {
+                different.addAll(entries.ranges());
+            }
+        }
+        List<KeyRange> toRead = KeyRange.normalize(different);
+        // Reading finds the uncommitted entries in those ranges again; elsewhere they are where they were.
+        for (Uncommitted entries : old.uncommitted()) {
+            List<KeyRange> kept = toRead.isEmpty()
+                    ? entries.ranges()
+                    : entries.ranges().stream()
+                            .flatMap(range -> range.without(toRead).stream())
+                            .toList();
+            if (!kept.isEmpty()) {
+                uncommitted.put(entries.transaction(), new ArrayList<>(kept));
+            }
+        }
+        return toRead;
+    }
+
+    @Override
+    public void read(KeyRange range, RowCollector into) {
+        RangeReader reader = new RangeReader(range, into);
+        H2FailureException.guard(() -> {
+            reader.read(root);
+            return reader;
+        });
+        reader.addOwnWritesThrough(range.to());
+        synchronized (uncommitted) {
+            reader.met.forEach((transaction, ranges) -> uncommitted
+                    .computeIfAbsent(transaction, id -> new ArrayList<>())
+                    .addAll(ranges));
+        }
+    }
+
+    @Override
+    public Fingerprint fingerprint() {
+        List<Uncommitted> entries = new ArrayList<>();
+        uncommitted.forEach((transaction, ranges) ->
+                entries.add(new Uncommitted(transaction, visible.test(transaction), KeyRange.normalize(ranges))));
+        return new State(epoch, requireNonNull(shadow), entries, ownWriteRanges());
+    }
+
+    private List<KeyRange> ownWriteRanges() {
+        return KeyRange.normalize(Lists.map(ownWrites.keySet(), key -> new KeyRange(key, key)));
+    }
+
+    /** Decodes one range, on one thread. */
+    private final class RangeReader {
+        final Map<Integer, List<KeyRange>> met = new HashMap<>();
+        private final KeyRange range;
+        private final RowCollector into;
+        private final Deque<Map.Entry<Long, Optional<SearchRow>>> pendingWrites;
+
+        RangeReader(KeyRange range, RowCollector into) {
+            this.range = range;
+            this.into = into;
+            this.pendingWrites = new ArrayDeque<>(
+                    ownWrites.subMap(range.from(), true, range.to(), true).entrySet());
+        }
+
+        void read(Page<Long, VersionedValue<SearchRow>> page) {
+            if (page.isLeaf()) {
+                readLeaf(page);
+                return;
+            }
+            int separators = page.getKeyCount();
+            for (int child = 0; child <= separators && (child == 0 || page.getKey(child - 1) <= range.to()); child++) {
+                if (child == separators || page.getKey(child) > range.from()) {
+                    read(page.getChildPage(child));
+                }
+            }
+        }
+
+        /** Adds the own writes up to a key, and tells whether one of them replaces that key's row. */
+        boolean addOwnWritesThrough(long key) {
+            boolean replaced = false;
+            while (!pendingWrites.isEmpty() && pendingWrites.element().getKey() <= key) {
+                Map.Entry<Long, Optional<SearchRow>> write = pendingWrites.remove();
+                write.getValue().ifPresent(row -> add(write.getKey(), row));
+                replaced = write.getKey() == key;
+            }
+            return replaced;
+        }
+
+        private void readLeaf(Page<Long, VersionedValue<SearchRow>> leaf) {
+            long firstKeyOfLeaf = leaf.getKeyCount() == 0 ? 0 : Math.max(range.from(), leaf.getKey(0));
+            for (int index = 0; index < leaf.getKeyCount(); index++) {
+                long key = leaf.getKey(index);
+                if (key >= range.from() && key <= range.to()) {
+                    VersionedValue<SearchRow> entry = leaf.getValue(index);
+                    SearchRow row =
+                            entry.isCommitted() ? entry.getCurrentValue() : uncommittedRow(entry, firstKeyOfLeaf, key);
+                    if (!addOwnWritesThrough(key) && row != null) {
+                        add(key, row);
+                    }
+                }
+            }
+        }
+
+        private @Nullable SearchRow uncommittedRow(VersionedValue<SearchRow> entry, long firstKeyOfLeaf, long key) {
+            int transaction = (int) (entry.getOperationId() >>> TRANSACTION_ID_SHIFT);
+            List<KeyRange> ranges = met.computeIfAbsent(transaction, id -> new ArrayList<>());
+            // One range per leaf keeps the list short under a large transaction.
+            boolean sameLeaf =
+                    !ranges.isEmpty() && ranges.get(ranges.size() - 1).from() >= firstKeyOfLeaf;
+            ranges.add(new KeyRange(sameLeaf ? ranges.remove(ranges.size() - 1).from() : key, key));
+            return visible.test(transaction) ? entry.getCurrentValue() : entry.getCommittedValue();
+        }
+
+        private void add(long key, SearchRow row) {
+            into.addRow(key);
+            int[] columns = into.columns();
+            for (int column = 0; column < columns.length; column++) {
+                H2Values.store(row.getValue(columns[column]), column, into);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.driver.h2;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.EnumMap;
+import java.util.Map;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+
+/** Translates types between H2 and the planner. */
+final class H2Types {
+    private static final Map<TypeKind, Integer> VALUE_TYPES = new EnumMap<>(Map.ofEntries(
+            Map.entry(TypeKind.NULL, Value.NULL),
+            Map.entry(TypeKind.BOOLEAN, Value.BOOLEAN),
+            Map.entry(TypeKind.TINYINT, Value.TINYINT),
+            Map.entry(TypeKind.SMALLINT, Value.SMALLINT),
+            Map.entry(TypeKind.INTEGER, Value.INTEGER),
+            Map.entry(TypeKind.BIGINT, Value.BIGINT),
+            Map.entry(TypeKind.NUMERIC, Value.NUMERIC),
+            Map.entry(TypeKind.REAL, Value.REAL),
+            Map.entry(TypeKind.DOUBLE, Value.DOUBLE),
+            Map.entry(TypeKind.DECFLOAT, Value.DECFLOAT),
+            Map.entry(TypeKind.CHAR, Value.CHAR),
+            Map.entry(TypeKind.VARCHAR, Value.VARCHAR),
+            Map.entry(TypeKind.DATE, Value.DATE),
+            Map.entry(TypeKind.TIMESTAMP, Value.TIMESTAMP)));
+
+    private H2Types() {}
+
+    static SqlType fromH2(TypeInfo type) {
+        int valueType = type.getValueType();
+        for (Map.Entry<TypeKind, Integer> entry : VALUE_TYPES.entrySet()) {
+            if (entry.getValue() == valueType) {
+                return SqlType.of(entry.getKey(), type.getPrecision(), type.getScale());
+            }
+        }
+        String name = valueType == Value.UNKNOWN ? "UNKNOWN" : Value.getTypeName(valueType);
+        return new SqlType(
+                isCarried(type) ? TypeKind.OPAQUE : TypeKind.UNSUPPORTED,
+                name,
+                type.getPrecision(),
+                type.getScale(),
+                type);
+    }
+
+    static TypeInfo toH2(SqlType type) {
+        if (type.hostType() instanceof TypeInfo own) {
+            return own;
+        }
+        int valueType = valueType(type);
+        return switch (type.kind()) {
+            case NUMERIC, DECFLOAT, CHAR, VARCHAR, TIMESTAMP ->
+                TypeInfo.getTypeInfo(valueType, type.precision(), type.scale(), null);
+            default -> TypeInfo.getTypeInfo(valueType);
+        };
+    }
+
+    static int valueType(SqlType type) {
+        return type.hostType() instanceof TypeInfo own
+                ? own.getValueType()
+                : requireNonNull(VALUE_TYPES.get(type.kind()));
+    }
+
+    /** LOBs live only as long as their transaction, and rows and Java objects have comparison rules of their own. */
+    private static boolean isCarried(TypeInfo type) {
+        return switch (type.getValueType()) {
+            case Value.UNKNOWN, Value.CLOB, Value.BLOB, Value.ROW, Value.JAVA_OBJECT -> false;
+            case Value.ARRAY -> type.getExtTypeInfo() instanceof TypeInfo element && isCarried(element);
+            default -> true;
+        };
+    }
+}

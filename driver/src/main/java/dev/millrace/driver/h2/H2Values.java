@@ -1,0 +1,144 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.store.RowCollector;
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.type.OpaqueValue;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueBoolean;
+import org.h2.value.ValueChar;
+import org.h2.value.ValueDate;
+import org.h2.value.ValueDecfloat;
+import org.h2.value.ValueDouble;
+import org.h2.value.ValueInteger;
+import org.h2.value.ValueNull;
+import org.h2.value.ValueNumeric;
+import org.h2.value.ValueReal;
+import org.h2.value.ValueSmallint;
+import org.h2.value.ValueTimestamp;
+import org.h2.value.ValueTinyint;
+import org.h2.value.ValueVarchar;
+import org.jspecify.annotations.Nullable;
+
+/** Translates values between H2's classes and those that {@link TypeKind} names. */
+final class H2Values {
+    private H2Values() {}
+
+    /** One of H2's values, carried as it is. */
+    record Opaque(Value value) implements OpaqueValue {
+        @Override
+        public long bytes() {
+            return value.getMemory();
+        }
+
+        @Override
+        public String toString() {
+            return value.getTraceSQL();
+        }
+    }
+
+    /** @throws UnsupportedQueryException if the value is not of the declared type, as a few of H2's functions allow */
+    static @Nullable Object fromH2(Value value, SqlType type) {
+        if (value instanceof ValueNull) {
+            return null;
+        }
+        if (value.getValueType() != H2Types.valueType(type) || type.kind() == TypeKind.UNSUPPORTED) {
+            throw new UnsupportedQueryException("not supported by the engine: a "
+                    + Value.getTypeName(value.getValueType()) + " value where H2 declares " + type.name());
+        }
+        return switch (type.kind()) {
+            case BOOLEAN -> value.getBoolean();
+            case TINYINT, SMALLINT, INTEGER, BIGINT -> value.getLong();
+            case NUMERIC -> value.getBigDecimal();
+            case REAL -> (double) value.getFloat();
+            case DOUBLE -> value.getDouble();
+            case DECFLOAT -> ((ValueDecfloat) value).isFinite() ? value.getBigDecimal() : (Object) value.getDouble();
+            case CHAR, VARCHAR -> value.getString();
+            case DATE -> date(((ValueDate) value).getDateValue());
+            case TIMESTAMP ->
+                date(((ValueTimestamp) value).getDateValue())
+                        .atTime(LocalTime.ofNanoOfDay(((ValueTimestamp) value).getTimeNanos()));
+            case NULL, OPAQUE, UNSUPPORTED -> new Opaque(value);
+        };
+    }
+
+    static Literal literal(Value value, TypeInfo type) {
+        SqlType declared = H2Types.fromH2(type);
+        return new Literal(fromH2(value, declared), declared);
+    }
+
+    static Value toH2(@Nullable Object value, SqlType type) {
+        if (value == null) {
+            return ValueNull.INSTANCE;
+        }
+        return switch (type.kind()) {
+            case BOOLEAN -> ValueBoolean.get((Boolean) value);
+            case TINYINT -> ValueTinyint.get(((Long) value).byteValue());
+            case SMALLINT -> ValueSmallint.get(((Long) value).shortValue());
+            case INTEGER -> ValueInteger.get(((Long) value).intValue());
+            case BIGINT -> ValueBigint.get((Long) value);
+            case NUMERIC -> ValueNumeric.get((BigDecimal) value);
+            case REAL -> ValueReal.get(((Double) value).floatValue());
+            case DOUBLE -> ValueDouble.get((Double) value);
+            case DECFLOAT ->
+                value instanceof Double special
+                        ? ValueDouble.get(special).convertTo(TypeInfo.TYPE_DECFLOAT)
+                        : ValueDecfloat.get((BigDecimal) value);
+            case CHAR -> ValueChar.get((String) value);
+            case VARCHAR -> ValueVarchar.get((String) value);
+            case DATE -> ValueDate.fromDateValue(LongCodec.fromDate((LocalDate) value));
+            case TIMESTAMP ->
+                ValueTimestamp.fromDateValueAndNanos(
+                        LongCodec.fromDate(((LocalDateTime) value).toLocalDate()),
+                        ((LocalDateTime) value).toLocalTime().toNanoOfDay());
+            case NULL, OPAQUE, UNSUPPORTED -> ((Opaque) value).value();
+        };
+    }
+
+    /** Sets a column of the collector's current row, without an object in between for the common types. */
+    static void store(Value value, int column, RowCollector into) {
+        LongCodec codec = into.codec(column);
+        if (codec == LongCodec.INTEGER && (value instanceof ValueBigint || value instanceof ValueInteger)) {
+            into.setLong(column, value.getLong());
+        } else if (codec == LongCodec.DATE && value instanceof ValueDate date && isJavaDate(date.getDateValue())) {
+            into.setLong(column, date.getDateValue());
+        } else if (codec != null && codec.isDecimal() && value instanceof ValueNumeric) {
+            BigDecimal decimal = value.getBigDecimal();
+            if (decimal.scale() == codec.scale() && decimal.precision() <= LongCodec.MAX_DIGITS) {
+                into.setLong(column, decimal.scaleByPowerOfTen(codec.scale()).longValue());
+            } else {
+                into.setObject(column, decimal);
+            }
+        } else if (value instanceof ValueVarchar && into.type(column).kind() == TypeKind.VARCHAR) {
+            into.setObject(column, value.getString());
+        } else {
+            Object object = fromH2(value, into.type(column));
+            if (object != null && codec != null && codec.fits(object)) {
+                into.setLong(column, codec.encode(object));
+            } else {
+                into.setObject(column, object);
+            }
+        }
+    }
+
+    private static LocalDate date(long dateValue) {
+        if (!isJavaDate(dateValue)) {
+            throw new UnsupportedQueryException("not supported by the engine: a date in the year 1,000,000,000");
+        }
+        return LongCodec.toDate(dateValue);
+    }
+
+    /** H2's range is one year longer at each end than Java's. */
+    private static boolean isJavaDate(long dateValue) {
+        return Math.abs(dateValue >> LongCodec.YEAR_SHIFT) <= java.time.Year.MAX_VALUE;
+    }
+}

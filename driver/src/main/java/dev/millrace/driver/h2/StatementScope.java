@@ -1,0 +1,94 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.executor.task.CancelToken;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.h2.command.Command;
+import org.h2.command.CommandContainer;
+import org.h2.command.dml.NoOperation;
+import org.h2.engine.DbObject;
+import org.h2.engine.SessionLocal;
+import org.h2.table.Table;
+
+/**
+ * Makes an execution of the engine one statement of H2's: it takes H2's own snapshot, atomically across the tables,
+ * keeps it until closed, and is subject to H2's time-out. The session must be locked throughout.
+ */
+public final class StatementScope implements AutoCloseable {
+    private final SessionLocal session;
+    private final CancelToken token;
+    private final Map<StoredTable, TableSnapshot> snapshots = new HashMap<>();
+
+    /** What H2 sees as the running command. It names all base tables, as H2's own list misses those of nested views. */
+    private static final class EngineCommand extends CommandContainer {
+        private final Set<DbObject> tables = new HashSet<>();
+        private final CancelToken token;
+
+        EngineCommand(SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
+            super(session, sql, new NoOperation(session));
+            tables.forEach(table -> this.tables.add(table.table()));
+            this.token = token;
+        }
+
+        @Override
+        public Set<DbObject> getDependencies() {
+            return tables;
+        }
+
+        /** CANCEL_SESSION ends up here. */
+        @Override
+        public void cancel() {
+            token.cancel();
+        }
+    }
+
+    private StatementScope(SessionLocal session, CancelToken token) {
+        this.session = session;
+        this.token = token;
+    }
+
+    static StatementScope open(SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
+        StatementScope scope = new StatementScope(session, token);
+        boolean opened = false;
+        try {
+            H2FailureException.guard(() -> scope.start(new EngineCommand(session, sql, tables, token), tables));
+            token.cancelWhen(() -> session.getCancel() != 0 && System.nanoTime() - session.getCancel() >= 0);
+            opened = true;
+            return scope;
+        } finally {
+            if (!opened) {
+                scope.close();
+            }
+        }
+    }
+
+    public TableSnapshot snapshot(StoredTable table) {
+        return snapshots.computeIfAbsent(
+                table, key -> H2FailureException.guard(() -> new H2Snapshot(key, session.getTransaction())));
+    }
+
+    @Override
+    public void close() {
+        // H2 leaves the deadline set after a statement, where it would only mislead.
+        token.cancelWhen(() -> false);
+        H2FailureException.guard(() -> {
+            session.endStatement();
+            if (session.isOpen() && session.getAutoCommit()) {
+                session.commit(false);
+            }
+            return session;
+        });
+    }
+
+    private StatementScope start(Command command, Collection<StoredTable> tables) {
+        session.waitIfExclusiveModeEnabled();
+        session.startStatementWithinTransaction(command);
+        // This waits for any DDL on the table to finish; the caller then checks whether its plan is still valid.
+        tables.forEach(table -> table.table().lock(session, Table.READ_LOCK));
+        return this;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.planner.type.SqlType;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.db.MVPrimaryIndex;
+import org.h2.mvstore.db.MVTable;
+import org.h2.result.SearchRow;
+import org.h2.value.VersionedValue;
+import org.jspecify.annotations.Nullable;
+
+/** A table's row storage in H2. Its methods see the latest state, uncommitted rows included, and serve estimates only. */
+public final class StoredTable {
+    private final MVTable table;
+    private final MVMap<Long, VersionedValue<SearchRow>> rows;
+
+    StoredTable(MVTable table) {
+        this.table = table;
+        this.rows = ((MVPrimaryIndex) H2Internals.indexes(table).get(0)).getMVMap();
+    }
+
+    /** Whether an {@link #identity} belongs to a dropped table or a closed database. */
+    public static boolean isGone(Object identity) {
+        return ((MVMap<?, ?>) identity).isClosed();
+    }
+
+    /** As {@link TableSnapshot#identity}. */
+    public Object identity() {
+        return rows;
+    }
+
+    public long rowCount() {
+        return rows.sizeAsLong();
+    }
+
+    /** Moves when a change is committed. */
+    public long modificationId() {
+        return table.getMaxDataModificationId();
+    }
+
+    /** The keys of the rows at ascending positions; fewer if the table has shrunk. */
+    public long[] keysAt(long[] positions) {
+        return pinned(() -> Arrays.stream(positions)
+                .mapToObj(rows::getKey)
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .toArray());
+    }
+
+    /** One column of the rows with these keys; NULL where a row is gone. */
+    public @Nullable Object[] values(long[] keys, int column, SqlType type) {
+        return pinned(() -> {
+            @Nullable Object[] values = new Object[keys.length];
+            for (int index = 0; index < keys.length; index++) {
+                VersionedValue<SearchRow> entry = rows.get(keys[index]);
+                SearchRow row = entry == null ? null : entry.getCurrentValue();
+                values[index] = row == null ? null : H2Values.fromH2(row.getValue(column), type);
+            }
+            return values;
+        });
+    }
+
+    MVTable table() {
+        return table;
+    }
+
+    MVMap<Long, VersionedValue<SearchRow>> rows() {
+        return rows;
+    }
+
+    /** Keeps H2 from overwriting the pages on file while they are read outside a statement. */
+    private <T> T pinned(Supplier<T> read) {
+        MVStore.TxCounter pin = rows.getStore().registerVersionUsage();
+        try {
+            return H2FailureException.guard(read);
+        } finally {
+            rows.getStore().deregisterVersionUsage(pin);
+        }
+    }
+}

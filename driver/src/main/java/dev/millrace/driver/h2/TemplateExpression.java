@@ -1,0 +1,95 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.h2.command.Parser;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
+import org.h2.expression.ExpressionColumn;
+import org.h2.expression.Parameter;
+import org.h2.expression.TypedValueExpression;
+import org.h2.expression.function.JavaFunction;
+import org.h2.table.Column;
+import org.h2.table.ColumnResolver;
+import org.h2.value.Value;
+
+/**
+ * One call as an expression of H2's. The template is parsed with a column in the place of each argument, and this
+ * class resolves those: to a constant or a parameter where the argument is one, and else to a value of the current row.
+ */
+final class TemplateExpression implements ColumnResolver {
+    private final List<Scalar> arguments;
+    private final boolean parametersKnown;
+    private final Column[] columns;
+    private final Value[] row;
+    private final Map<Parameter, Value> parameters = new HashMap<>();
+
+    /** @param parametersKnown whether H2 sees the values of parameters while it derives types */
+    TemplateExpression(List<Scalar> arguments, boolean parametersKnown) {
+        this.arguments = arguments;
+        this.parametersKnown = parametersKnown;
+        this.columns = new Column[arguments.size()];
+        this.row = new Value[arguments.size()];
+        Arrays.setAll(
+                columns,
+                index -> new Column(
+                        "C" + index, H2Types.toH2(arguments.get(index).type()), null, index));
+    }
+
+    Expression prepare(SqlTemplate template, SessionLocal session) {
+        Expression parsed = new Parser(session).parseExpression(template.render(index -> "\"C" + index + "\""));
+        if (parsed instanceof JavaFunction) {
+            throw new UnsupportedQueryException("not supported by the engine: a user-defined function");
+        }
+        parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
+        return parsed.optimize(session);
+    }
+
+    /** Gives the parameters their values. That changes their types, so it comes after the result's type is read. */
+    void bindParameters() {
+        parameters.forEach((parameter, value) -> parameter.setValue(value));
+    }
+
+    void set(int argument, Value value) {
+        row[argument] = value;
+    }
+
+    @Override
+    public Column[] getColumns() {
+        return columns;
+    }
+
+    @Override
+    public Column findColumn(String name) {
+        return columns[Integer.parseInt(name.substring(1))];
+    }
+
+    @Override
+    public Value getValue(Column column) {
+        return row[column.getColumnId()];
+    }
+
+    @Override
+    public Expression optimize(ExpressionColumn reference, Column column) {
+        Scalar argument = arguments.get(column.getColumnId());
+        if (argument instanceof Literal literal) {
+            return TypedValueExpression.get(H2Values.toH2(literal.value(), literal.type()), column.getType());
+        }
+        if (!(argument instanceof BoundParameter bound)) {
+            return reference;
+        }
+        Parameter parameter = new Parameter(bound.number() - 1);
+        parameters.put(parameter, H2Values.toH2(bound.bound().value(), bound.type()));
+        if (parametersKnown) {
+            bindParameters();
+        }
+        return parameter;
+    }
+}

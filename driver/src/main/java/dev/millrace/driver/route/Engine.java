@@ -1,0 +1,78 @@
+package dev.millrace.driver.route;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.memory.HeapGauge;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.pipeline.TableProvider;
+import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.type.SqlType;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What all connections in the JVM share: the memory budget, the column store and the samples. */
+public final class Engine {
+    private static final Engine SHARED = new Engine(
+            new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection),
+            ColumnStore.SEGMENT_ROWS,
+            ExecutionContext.DEFAULT_BATCH_SIZE);
+
+    private final MemoryBudget budget;
+    private final ColumnStore store;
+    private final Samples samples = new Samples();
+    private final int batchSize;
+
+    /** Tests make their own, with tiny segments and batches. */
+    public Engine(MemoryBudget budget, int segmentRows, int batchSize) {
+        this.budget = budget;
+        this.store = ColumnStore.create(budget, segmentRows);
+        this.batchSize = batchSize;
+    }
+
+    public static Engine shared() {
+        return SHARED;
+    }
+
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    public ColumnStore store() {
+        return store;
+    }
+
+    Samples samples() {
+        return samples;
+    }
+
+    /** Drops what is kept for dropped tables and closed databases. */
+    void sweep() {
+        store.forget(StoredTable::isGone);
+        samples.forget(StoredTable::isGone);
+    }
+
+    /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
+    RowSet run(PlannedQuery query, StatementScope scope, Workers workers) {
+        TableProvider tables = (table, columns) -> {
+            Map<Integer, SqlType> types = new TreeMap<>();
+            columns.forEach(position ->
+                    types.put(position, table.columns().get(position).type()));
+            return store.open(scope.snapshot(requireNonNull(query.tables().get(table))), types, workers);
+        };
+        try (Reservation memory = new Reservation(budget)) {
+            return Execution.run(
+                    query.decision().plan(),
+                    tables,
+                    new ExecutionContext(query.prepared().host(), memory, workers, batchSize));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import org.slf4j.LoggerFactory;
+
+/** Explains why a query that failed on the engine's route runs in H2. */
+final class Fallback {
+    /** How the reason starts when the cause is a bug of Millrace's. */
+    static final String INTERNAL_ERROR = "internal error";
+
+    private Fallback() {}
+
+    static String reason(Throwable failure) {
+        if (failure instanceof UnsupportedQueryException
+                || failure instanceof MemoryRefusedException
+                || failure instanceof H2FailureException) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "the heap ran out on the engine's route";
+        }
+        if (failure instanceof StackOverflowError) {
+            return "the query is too deeply nested for the engine";
+        }
+        // The logger is looked up here, so that an application without a logging back end hears nothing until now.
+        LoggerFactory.getLogger("dev.millrace").warn("A query failed in Millrace and runs in H2 instead", failure);
+        return INTERNAL_ERROR + ": " + failure.getClass().getSimpleName();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.SampledStatistics;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.H2Catalog;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.planner.bind.Binder;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.List;
+import java.util.Set;
+
+/** Takes one query from its text to a decision. Loading this class loads the parser and the optimizer. */
+final class QueryPlanner {
+    /** With assertions on, as in tests, each pass's result is verified. */
+    private static final boolean CHECKED = QueryPlanner.class.desiredAssertionStatus();
+
+    private final H2Session session;
+    private final Engine engine;
+
+    /** A planned query, and the statistics that it was planned with. */
+    record Result(PlannedQuery query, Statistics statistics) {}
+
+    QueryPlanner(H2Session session, Engine engine) {
+        this.session = session;
+        this.engine = engine;
+    }
+
+    /**
+     * @throws H2FailureException if H2 rejects the text
+     * @throws UnsupportedQueryException if only H2 can run it
+     */
+    Result plan(String sql, List<Literal> parameters, long maxRows, Settings settings) {
+        H2Session.PreparedQuery prepared = session.prepare(sql);
+        session.unsupportedSetting().ifPresent(setting -> {
+            throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
+        });
+        H2Catalog catalog = session.newCatalog();
+        SymbolAllocator symbols = new SymbolAllocator();
+        QueryPlan bound = new Binder(catalog, prepared.host(), symbols, parameters).bind(Lexer.tokenize(sql), maxRows);
+        requireSameTypes(bound.columns(), prepared.columns());
+        boolean limited = Plans.contains(bound.root(), Plans::isLimit);
+        List<PlannedQuery.TableState> sizes = Lists.map(catalog.tables().values(), PlannedQuery.TableState::of);
+        Statistics statistics =
+                new SampledStatistics(catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited);
+        RewriteContext context = new RewriteContext(bound.columns(), symbols, prepared.host(), statistics, Set.of());
+        Decision decision = new Optimizer(bound, context, CHECKED).optimize(settings.mode() == Mode.ENGINE);
+        return new Result(new PlannedQuery(decision, prepared, catalog.tables(), limited, sizes), statistics);
+    }
+
+    /** The last guard against a misreading: H2 and the binder must have derived the same result. */
+    private static void requireSameTypes(List<Symbol> bound, List<ResultColumn> expected) {
+        if (bound.size() != expected.size()) {
+            throw new UnsupportedQueryException("not supported by the engine: a select list that H2 reads differently");
+        }
+        for (int column = 0; column < bound.size(); column++) {
+            if (!bound.get(column).type().equals(expected.get(column).type())) {
+                throw new UnsupportedQueryException(
+                        "not supported by the engine: result column %d, which H2 types as %s rather than %s"
+                                .formatted(
+                                        column + 1,
+                                        expected.get(column).type(),
+                                        bound.get(column).type()));
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.planner.optimize.Route;
+
+/**
+ * What happened to one query.
+ *
+ * @param rows -1 if that is not known, because the query failed or its result is lazy
+ */
+record QueryRecord(Route route, String reason, long planningNanos, long executionNanos, long rows) {}

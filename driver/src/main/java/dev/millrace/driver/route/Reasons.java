@@ -1,0 +1,35 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.config.Mode;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Route;
+import java.util.Locale;
+
+/** The reasons for a route that do not come from an exception, and the figures in them. */
+final class Reasons {
+    static final String OFF = "mode is off";
+    static final String NOT_A_SELECT = "only SELECT and WITH statements are planned";
+    static final String UPDATABLE = "the result set is updatable";
+    static final String NESTED = "called from within a running statement";
+    static final String CHEAP = "cheap by H2's own estimate";
+    static final String SCHEMA_CHANGED = "the schema changed while the query started";
+    static final String CANCELLED = "cancelled or timed out";
+
+    private Reasons() {}
+
+    static String of(Decision decision, Mode mode) {
+        if (decision.route() == Route.H2) {
+            return decision.holdsForAnyValues()
+                    ? "H2 reads no more rows than it returns"
+                    : "H2 is estimated to be faster";
+        }
+        return mode == Mode.ENGINE ? "mode is engine" : "the engine is estimated to be faster";
+    }
+
+    static String duration(double nanos) {
+        double millis = nanos / 1e6;
+        return millis < 10_000
+                ? String.format(Locale.ENGLISH, millis < 10 ? "%.2f ms" : "%,.0f ms", millis)
+                : String.format(Locale.ENGLISH, "%,.0f s", millis / 1000);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.driver.route;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.sql.SQLException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a statement, and what its first words say about it. */
+public final class SqlStatement {
+    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "(");
+    private static final Set<String> COMMAND_STARTS = Set.of("SET", "SHOW", "EXPLAIN");
+
+    private final String sql;
+    private final boolean mayBeQuery;
+    private final @Nullable MillraceCommand command;
+
+    private SqlStatement(String sql, boolean mayBeQuery, @Nullable MillraceCommand command) {
+        this.sql = sql;
+        this.mayBeQuery = mayBeQuery;
+        this.command = command;
+    }
+
+    /**
+     * Looks at the first words of a text.
+     *
+     * @throws SQLException if it is one of Millrace's own statements, and malformed */
+    public static SqlStatement of(@Nullable String sql) throws SQLException {
+        if (sql == null) {
+            return new SqlStatement("", false, null);
+        }
+        Lexer lexer = new Lexer(sql);
+        Token first = lexer.nextWithoutHints();
+        boolean own = first.isAnyOf(COMMAND_STARTS) && lexer.nextWithoutHints().is("MILLRACE");
+        return new SqlStatement(sql, first.isAnyOf(QUERY_STARTS), own ? CommandParser.parse(first, lexer, sql) : null);
+    }
+
+    /** Whether it is one of Millrace's own statements, which never reach H2. */
+    public boolean isCommand() {
+        return command != null;
+    }
+
+    /** What H2 should prepare for one of Millrace's own statements: the query in it, for its parameters, or a dummy. */
+    public String standIn() {
+        return command instanceof MillraceCommand.Explain explain ? explain.query() : "SELECT 1";
+    }
+
+    /** Whether one of Millrace's own statements has rows, rather than an update count. */
+    public boolean commandHasRows() {
+        return !(command instanceof MillraceCommand.SetSetting);
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    boolean mayBeQuery() {
+        return mayBeQuery;
+    }
+
+    MillraceCommand command() {
+        return requireNonNull(command);
+    }
+}
