@@ -1,0 +1,37 @@
+package dev.millrace.tests.harness;
+
+import dev.millrace.driver.route.Engine;
+import dev.millrace.executor.memory.HeapGauge;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.store.ColumnStore;
+
+/** Ways to set the engine up. The tiny ones make a handful of rows cross batch, segment and thread boundaries. */
+public enum EngineVariant {
+    DEFAULT(ColumnStore.SEGMENT_ROWS, ExecutionContext.DEFAULT_BATCH_SIZE, 2),
+    TINY_SERIAL(4, 3, 1),
+    TINY_PARALLEL(4, 3, 4),
+    /** For tables of many thousand rows, where the tiny variants would be slow. */
+    SMALL_PARALLEL(256, 50, 4);
+
+    private final int segmentRows;
+    private final int batchSize;
+    private final int threads;
+
+    EngineVariant(int segmentRows, int batchSize, int threads) {
+        this.segmentRows = segmentRows;
+        this.batchSize = batchSize;
+        this.threads = threads;
+    }
+
+    /** An engine with an empty store and a budget of its own. */
+    public Engine newEngine() {
+        MemoryBudget budget =
+                new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection);
+        return new Engine(budget, segmentRows, batchSize);
+    }
+
+    public int threads() {
+        return threads;
+    }
+}

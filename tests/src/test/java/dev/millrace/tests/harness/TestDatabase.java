@@ -1,0 +1,99 @@
+package dev.millrace.tests.harness;
+
+import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.jdbc.MillraceConnection;
+import dev.millrace.driver.route.Engine;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A new database with a private engine, and a pair of connections of which Millrace's is in mode {@code engine}. */
+public final class TestDatabase extends ConnectionPair implements AutoCloseable {
+    private static final AtomicInteger NUMBERS = new AtomicInteger();
+
+    private final String location;
+    private final EngineVariant variant;
+    private final Engine engine;
+    private final List<Connection> connections = new ArrayList<>();
+
+    private TestDatabase(String location, EngineVariant variant, Engine engine) throws SQLException {
+        super(DriverManager.getConnection("jdbc:h2:" + location), open(location, variant, engine, ""));
+        this.location = location;
+        this.variant = variant;
+        this.engine = engine;
+        connections.add(h2());
+        connections.add(millrace());
+    }
+
+    /** An in-memory database in which the statements have run. */
+    public static TestDatabase inMemory(EngineVariant variant, String... setup) throws SQLException {
+        TestDatabase database = at(newMemoryLocation(), variant);
+        database.execute(setup);
+        return database;
+    }
+
+    /** An empty database in the directory. */
+    public static TestDatabase onFile(Path directory, EngineVariant variant) throws SQLException {
+        return at(directory.resolve("test").toString(), variant);
+    }
+
+    /** The database at a location, which is what follows {@code jdbc:h2:} in its URL. */
+    public static TestDatabase at(String location, EngineVariant variant) throws SQLException {
+        return new TestDatabase(location, variant, variant.newEngine());
+    }
+
+    /** What may follow {@code jdbc:h2:} to name an in-memory database that no other test uses. */
+    public static String newMemoryLocation() {
+        return "mem:test" + NUMBERS.incrementAndGet();
+    }
+
+    /** What follows {@code jdbc:h2:} in the database's URL. */
+    public String location() {
+        return location;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Another Millrace connection with the same engine, and settings such as {@code ";millrace.mode=auto"}. */
+    public Connection connect(String settings) throws SQLException {
+        return closedAtTheEnd(open(location, variant, engine, settings));
+    }
+
+    /** Another plain connection, with settings such as {@code ";USER=bob"}. */
+    public Connection connectToH2(String settings) throws SQLException {
+        return closedAtTheEnd(DriverManager.getConnection("jdbc:h2:" + location + settings));
+    }
+
+    /** The same data and oracle, through a new engine of another variant. */
+    public ConnectionPair through(EngineVariant other) throws SQLException {
+        return new ConnectionPair(h2(), closedAtTheEnd(open(location, other, other.newEngine(), "")));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (Connection connection : connections) {
+            connection.close();
+        }
+    }
+
+    private Connection closedAtTheEnd(Connection connection) {
+        connections.add(connection);
+        return connection;
+    }
+
+    private static Connection open(String location, EngineVariant variant, Engine engine, String settings)
+            throws SQLException {
+        Properties defaults = new Properties();
+        defaults.setProperty("millrace.mode", "engine");
+        defaults.setProperty("millrace.threads", Integer.toString(variant.threads()));
+        return MillraceConnection.open(
+                ConnectionRequest.parse("jdbc:millrace:h2:" + location + settings, defaults), () -> engine);
+    }
+}
