@@ -1,0 +1,92 @@
+package dev.millrace.cli;
+
+import dev.millrace.cli.command.BenchCommand;
+import dev.millrace.cli.command.DemoCommand;
+import dev.millrace.cli.database.Heap;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, which turns failures into messages and exit codes. */
+@Command(
+        name = "millrace",
+        description = "Runs H2's heavy queries in a vectorized engine, with H2's answers.",
+        subcommands = {DemoCommand.class, BenchCommand.class},
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Success", "1:Answers differ, or something failed", "2:Bad input"})
+public final class Main {
+    private static final String LOG_CONFIGURATION = "logback.configurationFile";
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // Not at the root of the class path, where it would configure every module that depends on this one.
+        System.getProperties().putIfAbsent(LOG_CONFIGURATION, "dev/millrace/cli/logback.xml");
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExecutionStrategy(Main::run)
+                .setParameterExceptionHandler((problem, arguments) -> badInput(problem))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
+    }
+
+    private static int run(ParseResult parsed) {
+        try {
+            return new RunLast().execute(parsed);
+        } catch (OutOfMemoryError failure) {
+            return failed(failure, parsed.commandSpec().commandLine());
+        }
+    }
+
+    private static int badInput(ParameterException problem) {
+        CommandLine command = problem.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println("millrace: " + problem.getMessage());
+        UnmatchedArgumentException.printSuggestions(problem, err);
+        if (command.getSubcommands().isEmpty()) {
+            err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        } else {
+            command.usage(err);
+        }
+        err.flush();
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Throwable failure, CommandLine command) {
+        PrintWriter err = command.getErr();
+        if (Heap.ranOut(failure)) {
+            err.println("millrace: " + Heap.exhaustedMessage());
+        } else if (failure instanceof SQLException || failure instanceof IOException) {
+            err.println("millrace: " + failure.getMessage());
+        } else {
+            // Our own bug, so the trace is what a report needs.
+            failure.printStackTrace(err);
+        }
+        err.flush();
+        return ExitCode.SOFTWARE;
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"millrace " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

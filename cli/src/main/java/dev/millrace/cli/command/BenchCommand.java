@@ -1,0 +1,12 @@
+package dev.millrace.cli.command;
+
+import picocli.CommandLine.Command;
+
+/** The group of benchmarks. A new one takes {@link BenchOptions}, and hands its queries to a {@link Scoreboard}. */
+@Command(
+        name = "bench",
+        description = "Times a benchmark's queries in H2 and in Millrace.",
+        subcommands = TpchCommand.class)
+public final class BenchCommand {
+    BenchCommand() {}
+}

@@ -1,0 +1,77 @@
+package dev.millrace.cli.command;
+
+import dev.millrace.cli.database.ScratchDatabase;
+import dev.millrace.cli.measure.SideBySide;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that every benchmark has. */
+final class BenchOptions {
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            converter = Converters.Runs.class,
+            description = "Warm runs of each query, after the first (default: ${DEFAULT-VALUE}).")
+    int runs = 5;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            converter = Converters.Threads.class,
+            description = "Threads that Millrace may use (default: all cores).")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(
+            names = "--h2-cap",
+            paramLabel = "SECONDS",
+            converter = Converters.Seconds.class,
+            description = "Stop a query in H2 after this long, and show its time as a lower bound; 0 for no cap"
+                    + " (default: ${DEFAULT-VALUE}).")
+    int h2CapSeconds = 30;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            converter = Converters.Seconds.class,
+            description =
+                    "Fail a query that takes longer through Millrace; 0 for no limit" + " (default: ${DEFAULT-VALUE}).")
+    int timeoutSeconds = 600;
+
+    @Option(
+            names = "--file",
+            paramLabel = "DIRECTORY",
+            arity = "0..1",
+            fallbackValue = "${sys:java.io.tmpdir}",
+            converter = Converters.Directory.class,
+            description = "Keep the database in a temporary file instead of memory, under this directory"
+                    + " or the system's temporary one.")
+    @Nullable
+    Path directory;
+
+    boolean inMemory() {
+        return directory == null;
+    }
+
+    ScratchDatabase openDatabase() throws SQLException, IOException {
+        return directory == null ? ScratchDatabase.inMemory(threads) : ScratchDatabase.inFile(directory, threads);
+    }
+
+    SideBySide sideBySide(ScratchDatabase database) {
+        return new SideBySide(
+                database.h2(), database.millrace(), new SideBySide.Limits(runs, h2CapSeconds, timeoutSeconds));
+    }
+
+    /** How the figures are taken. */
+    List<String> legend() {
+        return List.of(
+                "first: Millrace's first run, which plans the query and loads columns not yet used.",
+                "warm:  the median of Millrace's later runs (runs: " + runs + ", threads: " + threads + ").",
+                "H2:    measured like warm, but not run again once a query has had " + SideBySide.H2_REPEAT_SECONDS
+                        + " s (cap: " + (h2CapSeconds == 0 ? "none" : h2CapSeconds + " s") + ").",
+                "Times include fetching every cell. No run is answered from a result cache.");
+    }
+}

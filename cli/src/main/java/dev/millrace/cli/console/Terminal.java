@@ -1,0 +1,66 @@
+package dev.millrace.cli.console;
+
+import java.io.Console;
+import java.io.PrintWriter;
+
+/** Lines that stay, and under them a status line that is rewritten in place. A pipe or a file gets only the former. */
+public final class Terminal implements AutoCloseable {
+    /** A status that wraps cannot be rewritten. */
+    private static final int MAX_STATUS_LENGTH = 79;
+
+    private final PrintWriter out;
+    private final boolean interactive;
+    private int statusLength;
+
+    public Terminal(PrintWriter out, boolean interactive) {
+        this.out = out;
+        this.interactive = interactive;
+    }
+
+    /** For a writer that leads to the standard output. */
+    public static Terminal of(PrintWriter out) {
+        return new Terminal(out, isInteractive());
+    }
+
+    public void line(String text) {
+        status("");
+        out.println(text);
+        out.flush();
+    }
+
+    public void blankLine() {
+        line("");
+    }
+
+    /** Says what is going on, until the next status or line. */
+    public void status(String text) {
+        if (!interactive) {
+            return;
+        }
+        if (statusLength > 0) {
+            out.print('\r' + " ".repeat(statusLength) + '\r');
+        }
+        statusLength = Math.min(text.length(), MAX_STATUS_LENGTH);
+        out.write(text, 0, statusLength);
+        out.flush();
+    }
+
+    /** Erases the status, so that an error message starts on a clean line. */
+    @Override
+    public void close() {
+        status("");
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // The isTerminal that it asks for is called by reflection.
+    private static boolean isInteractive() {
+        Console console = System.console();
+        try {
+            // From Java 22 on there may be a console without a terminal.
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || (boolean) Console.class.getMethod("isTerminal").invoke(console));
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+}

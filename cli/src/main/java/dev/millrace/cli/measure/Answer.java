@@ -1,0 +1,51 @@
+package dev.millrace.cli.measure;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A whole result, as an application sees it through {@link ResultSet#getObject(int)}. */
+public record Answer(List<Column> columns, List<List<@Nullable Object>> rows) {
+    /** The metadata of a result column. */
+    public record Column(String label, String type, int precision, int scale) {
+        @Override
+        public String toString() {
+            return label + " " + type + "(" + precision + "," + scale + ")";
+        }
+    }
+
+    /** Fetches every cell. */
+    public static Answer read(ResultSet result) throws SQLException {
+        ResultSetMetaData metadata = result.getMetaData();
+        List<Column> columns = new ArrayList<>();
+        for (int position = 1; position <= metadata.getColumnCount(); position++) {
+            columns.add(new Column(
+                    metadata.getColumnLabel(position),
+                    metadata.getColumnTypeName(position),
+                    metadata.getPrecision(position),
+                    metadata.getScale(position)));
+        }
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        while (result.next()) {
+            List<@Nullable Object> row = new ArrayList<>(columns.size());
+            for (int position = 1; position <= columns.size(); position++) {
+                row.add(result.getObject(position));
+            }
+            rows.add(row);
+        }
+        return new Answer(columns, rows);
+    }
+
+    /** Counts from 0. */
+    int indexOf(String label) {
+        for (int index = 0; index < columns.size(); index++) {
+            if (columns.get(index).label().equalsIgnoreCase(label)) {
+                return index;
+            }
+        }
+        throw new IllegalArgumentException("No column " + label + " among " + columns);
+    }
+}

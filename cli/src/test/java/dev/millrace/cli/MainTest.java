@@ -1,0 +1,145 @@
+package dev.millrace.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+class MainTest {
+    private record Outcome(int exitCode, String out, String err) {
+        void assertLine(String regex) {
+            assertTrue(out.lines().anyMatch(Pattern.compile(regex).asMatchPredicate()), regex + " in\n" + out + err);
+        }
+
+        List<String> queries() {
+            return out.lines()
+                    .filter(line -> line.matches("q\\d+ .*"))
+                    .map(line -> line.substring(0, line.indexOf(' ')))
+                    .toList();
+        }
+    }
+
+    @Test
+    void demoShowsRoutesAnswersAndAPlan() {
+        Outcome demo = run("demo", "--scale", "0.003");
+
+        assertEquals(0, demo.exitCode(), demo.toString());
+        demo.assertLine(" +orders +4,500 rows .*");
+        demo.assertLine("Price summary .* 4 +engine +same");
+        demo.assertLine("Order by key .* 1 +h2 +same");
+        demo.assertLine("6 of 6 answers are the same.*");
+        demo.assertLine("(?i) .*scan.*lineitem.*");
+        assertEquals("", demo.err());
+    }
+
+    @Test
+    void benchmarkRunsEveryQueryWithTheAnswerOfH2() {
+        Outcome bench = run("bench", "tpch", "--scale", "0.001", "--runs", "1");
+
+        assertEquals(0, bench.exitCode(), bench.toString());
+        assertEquals(22, bench.queries().size());
+        bench.assertLine("22 of 22 answers are the same.*");
+        bench.assertLine("q1 .* engine +same");
+        bench.assertLine("geomean .* ms .* ms .* ms .*x");
+        bench.assertLine("Millrace .*, H2 2\\..*");
+        bench.assertLine(".*not comparable with published TPC results.*");
+    }
+
+    @Test
+    void benchmarkRunsASubsetInAFileAndCleansUp(@TempDir Path temporary) throws IOException {
+        Path directory = Files.createDirectory(temporary.resolve("with space"));
+
+        Outcome bench = run(
+                "bench",
+                "tpch",
+                "--scale=0.001",
+                "--runs=2",
+                "--threads=1",
+                "--queries=Q15,1,15",
+                "--file=" + directory);
+
+        assertEquals(0, bench.exitCode(), bench.toString());
+        assertEquals(List.of("q15", "q1"), bench.queries());
+        bench.assertLine(".*into a temporary file");
+        bench.assertLine(".*runs: 2, threads: 1.*");
+        try (Stream<Path> left = Files.list(directory)) {
+            assertEquals(List.of(), left.toList());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            bench tpch --scale 0          | '0' is not a number from 0.001
+            bench tpch --scale -1         | '-1' is not a number from 0.001
+            bench tpch --scale big        | 'big' is not a number from 0.001
+            bench tpch --scale NaN        | 'NaN' is not a number from 0.001
+            bench tpch --scale 1e999      | '1e999' is not a number from 0.001
+            bench tpch --scale 100000     | JAVA_OPTS=-Xmx
+            bench tpch --queries 1,q23    | 'q23' is not a TPC-H query
+            bench tpch --queries ,        | names no query
+            bench tpch --runs 0           | '0' is not a whole number from 1
+            bench tpch --threads 0        | '0' is not a whole number from 1
+            bench tpch --h2-cap -5        | '-5' is not a whole number from 0
+            bench tpch --file no/such/dir | is not a writable directory
+            bench tpcx                    | tpch
+            bench                         | Missing required subcommand
+            demo --scale 0                | '0' is not a number from 0.001
+            demo --scale 100000           | JAVA_OPTS=-Xmx
+            """)
+    void badInputIsRefusedBeforeAnyWork(String arguments, String message) {
+        Outcome outcome = run(arguments.split(" "));
+
+        assertEquals(2, outcome.exitCode());
+        assertTrue(outcome.err().contains(message), outcome.err());
+        assertFalse(outcome.err().contains("Exception"), outcome.err());
+        assertEquals("", outcome.out());
+    }
+
+    @Test
+    void runningOutOfHeapIsExplained() {
+        List<Callable<Integer>> commands = List.of(
+                () -> {
+                    throw new OutOfMemoryError("Java heap space");
+                },
+                () -> {
+                    throw new SQLException("Out of memory.", "90108");
+                });
+        for (Callable<Integer> command : commands) {
+            Outcome outcome =
+                    run(Main.commandLine().addSubcommand("fail", CommandSpec.wrapWithoutInspection(command)), "fail");
+
+            assertEquals(1, outcome.exitCode());
+            assertEquals(1, outcome.err().lines().count(), outcome.err());
+            assertTrue(outcome.err().contains("smaller --scale"), outcome.err());
+        }
+    }
+
+    private static Outcome run(String... arguments) {
+        return run(Main.commandLine(), arguments);
+    }
+
+    private static Outcome run(CommandLine command, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode = command.setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments);
+        return new Outcome(exitCode, out.toString(), err.toString());
+    }
+}
