@@ -12,6 +12,7 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Selection;
+import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
@@ -32,6 +33,7 @@ final class TableLoader {
     private final MemoryBudget budget;
     private final Reservation loaded;
     private final Workers workers;
+    private final Map<StringDictionary, Long> dictionaryBytes = new HashMap<>();
 
     /** One segment of each of several columns, the row keys last. */
     private record Piece(Extent extent, List<Segment> segments) {}
@@ -155,11 +157,20 @@ final class TableLoader {
             // An empty builder has no representation yet, but the row keys must always be longs.
             Vector vector =
                     rows.size() == 0 ? new VectorBuffer().encode(format.type(), new Object[0], 0) : rows.vector(column);
+            reserveGrowth(format.dictionary());
             Segment segment = format.encode(vector, rows.size(), snapshot.sharesValues());
+            reserveGrowth(format.dictionary());
             loaded.reserve(segment.bytes());
             segments.add(segment);
         }
         return new Piece(new Extent(range, rows.size()), segments);
+    }
+
+    /** Reserves what a dictionary has gained since the last call. Its strings can far outweigh the segments' codes. */
+    private synchronized void reserveGrowth(StringDictionary dictionary) {
+        long bytes = dictionary.bytes();
+        Long before = dictionaryBytes.put(dictionary, bytes);
+        loaded.reserve(before == null ? 0 : bytes - before);
     }
 
     private List<Piece> inParallel(int count, IntFunction<Piece> task) {
