@@ -135,7 +135,9 @@ public record Answer(List<String> columns, List<String> rows, Optional<SQLExcept
                             metadata.getColumnDisplaySize(column),
                             metadata.isNullable(column),
                             metadata.isAutoIncrement(column))
-                    .toString());
+                    .toString()
+                    // H2 names a derived table without an alias from a counter of the session.
+                    .replaceAll("\\b_\\d+\\b", "_n"));
         }
         return columns;
     }
