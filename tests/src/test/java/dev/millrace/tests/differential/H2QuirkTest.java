@@ -1,0 +1,108 @@
+package dev.millrace.tests.differential;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Where H2 departs from the SQL standard, its answer is still the one to give. */
+class H2QuirkTest {
+    @AutoClose
+    private final TestDatabase database = TestDatabase.inMemory(
+            EngineVariant.TINY_SERIAL,
+            "CREATE TABLE padded (id INT PRIMARY KEY, c CHAR(3), indexed CHAR(3))",
+            "INSERT INTO padded VALUES (1, 'a', 'a'), (2, 'zz', 'zz'), (3, 'abc', 'abc'), (4, NULL, NULL)",
+            "CREATE INDEX ON padded (indexed)",
+            "CREATE TABLE o (id INT PRIMARY KEY, a INT, b INT, z INT, f DOUBLE PRECISION)",
+            "INSERT INTO o VALUES (1, NULL, 4, 0, 1), (2, 2, 5, 1, 2), (3, 3, 6, 2, 10), (4, 3, 6, 2, NULL)");
+
+    H2QuirkTest() throws SQLException {}
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, c = 'a', c IN ('a', 'zz') FROM padded",
+                "SELECT id FROM padded WHERE c IN ('a', 'zz')",
+                "SELECT id FROM padded WHERE indexed IN ('a', 'zz')",
+                "SELECT id, c LIKE 'a', c LIKE '_' FROM padded",
+                "SELECT id FROM padded WHERE c LIKE 'a'",
+                "SELECT c FROM padded UNION SELECT indexed FROM padded",
+                "SELECT c FROM padded UNION ALL SELECT indexed FROM padded",
+                "SELECT CASE WHEN id > 1 THEN c ELSE indexed END, COALESCE(c, indexed) FROM padded",
+                "WITH o AS (SELECT 99 AS id) SELECT id FROM o",
+                "SELECT f / 3e0 FROM o",
+            })
+    void engineRepeatsTheQuirk(String sql) throws SQLException {
+        database.assertSameInEngine(sql);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM padded WHERE c = 'a' OR c = 'zz'",
+                "SELECT id, c = 'a' OR c = 'zz' FROM padded",
+                "SELECT MIN(c), MAX(c) FROM padded",
+                "SELECT MIN(indexed), MAX(indexed) FROM padded",
+                "SELECT id, (9, 9) NOT IN (SELECT a, b FROM o) FROM padded",
+                "SELECT id FROM padded WHERE (id + 8, 9) NOT IN (SELECT a, b FROM o)",
+                "SELECT id FROM padded WHERE (id + 8, 9) NOT IN ((NULL, 4), (2, 5))",
+                "SELECT * FROM (SELECT id FROM o QUALIFY ROW_NUMBER() OVER (ORDER BY id) = 1) WHERE id = 3",
+                "SELECT * FROM (SELECT id, ROWNUM AS n FROM o) WHERE id = 3",
+                "WITH RECURSIVE r (n) AS (SELECT a FROM o WHERE a = 3 UNION SELECT n + 1 FROM r WHERE n < 5) SELECT n FROM r",
+                "(SELECT id FROM o ORDER BY id LIMIT 2) ORDER BY id DESC",
+                "SELECT (SELECT SUM(o.b)) FROM o",
+                "SELECT b / 2 + 1 FROM o WHERE id > 2 GROUP BY b / 2",
+                "SELECT a, b FROM o GROUP BY a",
+                "SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)",
+            })
+    void answerIsThatOfH2OnEitherRoute(String sql) throws SQLException {
+        database.assertSame(sql);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            90016; SELECT COUNT(*) FROM o GROUP BY a / 2 HAVING a / 2 > 0
+            90016; SELECT a / 2 + 1 FROM o GROUP BY a / 2
+            90016; SELECT a, id FROM o GROUP BY a
+            """)
+    void failsAsH2Does(String sqlState, String sql) throws SQLException {
+        assertEquals(sqlState, database.assertSameFailure(sql).getSQLState());
+    }
+
+    /** The one permitted difference: H2 computes the select list of groups that HAVING then discards. */
+    @Test
+    void errorOnAValueThatTheAnswerDoesNotNeedMayBeOmitted() throws SQLException {
+        String sql = "SELECT SUM(b) / SUM(z) FROM o GROUP BY a HAVING SUM(z) <> 0";
+        assertEquals("22012", Answer.of(database.h2(), sql).sqlState());
+        assertEquals(List.of("5", "3"), Sql.firstColumn(database.millrace(), sql));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            MODE=MySQL | SELECT n, COUNT(*) FROM t GROUP BY 1
+            MODE=Oracle | "SELECT s || NULL FROM t"
+            MODE=PostgreSQL | SELECT GREATEST(n, 0) FROM t
+            COLLATION=ENGLISH STRENGTH PRIMARY | SELECT COUNT(DISTINCT s) FROM t
+            IGNORECASE=TRUE | SELECT n FROM t WHERE s = 'A'
+            DEFAULT_NULL_ORDERING=HIGH | SELECT n FROM t ORDER BY n
+            DEFAULT_ESCAPE=a | SELECT n FROM t WHERE s LIKE 'aa'
+            DATABASE_TO_LOWER=TRUE | SELECT N FROM T
+            TIME ZONE=Asia/Tokyo | SELECT CAST(DATEADD(HOUR, n, TIMESTAMP WITH TIME ZONE '2020-01-01 20:00:00Z') AS DATE) FROM t
+            """)
+    void settingsOfH2AreRespected(String setting, String sql) throws SQLException {
+        try (TestDatabase other =
+                TestDatabase.at(TestDatabase.newMemoryLocation() + ";" + setting, EngineVariant.DEFAULT)) {
+            other.execute("CREATE TABLE t (n INT, s VARCHAR(3)) AS VALUES (1, 'a'), (2, 'A'), (NULL, 'b')");
+            other.assertSame(sql);
+        }
+    }
+}
