@@ -1,0 +1,58 @@
+package dev.millrace.executor.memory;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+
+/** The two bounds on running queries, and the accounting of a reservation. */
+class MemoryBudgetTest {
+    private static final int MEGABYTE = 1 << 20;
+
+    @Test
+    void refusesBeyondTheLimit() {
+        MemoryBudget budget = new MemoryBudget(100, () -> MEGABYTE);
+        budget.reserve(60);
+        assertThrows(MemoryRefusedException.class, () -> budget.reserve(41));
+        budget.reserve(40);
+        assertEquals(100, budget.reserved());
+    }
+
+    @Test
+    void refusesBeyondHalfOfTheFreeHeap() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 1000);
+        budget.reserve(500);
+        MemoryRefusedException refusal = assertThrows(MemoryRefusedException.class, () -> budget.reserve(1));
+        assertTrue(refusal.getMessage().contains("free heap"), refusal.getMessage());
+    }
+
+    @Test
+    void releasedBytesServeTheSameReservationAgain() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 64L * MEGABYTE);
+        try (Reservation reservation = new Reservation(budget)) {
+            for (int round = 0; round < 3; round++) {
+                reservation.reserve(MEGABYTE);
+                reservation.release(MEGABYTE);
+            }
+            assertEquals(MEGABYTE, reservation.peakBytes());
+        }
+        assertEquals(0, budget.reserved());
+    }
+
+    @Test
+    void growingAnArrayNeedsRoomForBothCopies() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 64L * MEGABYTE);
+        try (Reservation reservation = new Reservation(budget)) {
+            long[] half = reservation.longs(MEGABYTE / Long.BYTES / 2);
+            assertThrows(MemoryRefusedException.class, () -> reservation.resize(half, half.length + 1));
+        }
+        assertEquals(0, budget.reserved());
+    }
+
+    @Test
+    void capacityNeverOverflows() {
+        assertTrue(Reservation.grownCapacity(1 << 30, (1 << 30) + 1L) > 1 << 30);
+        assertThrows(MemoryRefusedException.class, () -> Reservation.grownCapacity(16, 1L << 31));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.millrace.executor.sort;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.ValueOrder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The sorter against Java's stable sort, at sizes around its insertion sort and its chunks. */
+class RowSorterTest {
+    /** Values whose prefixes collide with each other or with NULL's. */
+    enum Values {
+        LONGS(SqlType.BIGINT, random -> (random.nextBoolean() ? Long.MAX_VALUE : 0) + random.nextLong(-3, 4)),
+        DOUBLES(
+                SqlType.DOUBLE,
+                random -> random.nextInt(9) == 0 ? Double.NaN : random.nextInt(1, 4) / (random.nextInt(-2, 3) * 1.0)),
+        DECIMALS(SqlType.numeric(20, 2), random -> BigDecimal.valueOf(random.nextInt(-99, 99), random.nextInt(3))),
+        STRINGS(SqlType.VARCHAR, random -> {
+            StringBuilder text = new StringBuilder(random.nextBoolean() ? "" : "prefix");
+            random.ints(random.nextInt(4), 0, 6)
+                    .forEach(index -> text.append("\0a\u00fe\u00ff\u0100\uffff".charAt(index)));
+            return text.toString();
+        });
+
+        private final SqlType type;
+        private final Function<Random, Object> generator;
+
+        Values(SqlType type, Function<Random, Object> generator) {
+            this.type = type;
+            this.generator = generator;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void sortsStablyOnAnyNumberOfThreads(Values first) {
+        Random random = new Random(first.ordinal());
+        for (int size : new int[] {0, 1, 12, 13, 100, 100, 100, 100, 100, 100, 8192, 8193, 25_000}) {
+            List<Values> columns = List.of(first, Values.values()[random.nextInt(Values.values().length)]);
+            Vector[] vectors = new Vector[columns.size()];
+            List<SortColumn> keys = new ArrayList<>();
+            Comparator<Integer> model = (left, right) -> 0;
+            for (Values column : columns) {
+                Object[] values = IntStream.range(0, size)
+                        .mapToObj(row -> random.nextInt(10) == 0 ? null : column.generator.apply(random))
+                        .toArray();
+                SortColumn key = new SortColumn(
+                        keys.size(),
+                        random.nextBoolean(),
+                        random.nextBoolean(),
+                        ValueOrder.of(column.type.kind()),
+                        column.type.kind());
+                vectors[keys.size()] = new VectorBuffer().encode(column.type, values.clone(), size);
+                keys.add(key);
+                model = model.thenComparing(row -> values[row], order(key));
+            }
+            int[] expected = IntStream.range(0, size)
+                    .boxed()
+                    .sorted(model)
+                    .mapToInt(row -> row)
+                    .toArray();
+            for (int threads : new int[] {1, 4}) {
+                Reservation memory = new Reservation(new MemoryBudget(1L << 30, () -> 1L << 32));
+                assertArrayEquals(
+                        expected,
+                        new RowSorter(new RowSet(vectors, size), keys)
+                                .sort(size, memory, new Workers(threads, new CancelToken())),
+                        size + " rows of " + columns);
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked") // Each column holds one comparable class.
+    private static Comparator<Object> order(SortColumn key) {
+        Comparator<Object> ascending = (left, right) -> ((Comparable<Object>) left).compareTo(right);
+        Comparator<Object> order = key.descending() ? ascending.reversed() : ascending;
+        return key.nullsFirst() ? Comparator.nullsFirst(order) : Comparator.nullsLast(order);
+    }
+}
