@@ -18,6 +18,7 @@ import dev.millrace.planner.plan.ScanNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
@@ -52,7 +53,12 @@ public final class SampledStatistics implements Statistics {
     @Override
     public ColumnStatistics column(BaseTable table, int position) {
         if (table.isUnique(List.of(position)) && !table.columns().get(position).nullable()) {
-            return new ColumnStatistics(rowCount(table), 0);
+            boolean rowKey = table.rowKeyColumn().equals(Optional.of(position));
+            return new ColumnStatistics(
+                    rowCount(table),
+                    0,
+                    rowKey,
+                    () -> sampled(table, position).statistics().histogram().get());
         }
         return sampled(table, position).statistics();
     }

@@ -1,16 +1,27 @@
 package dev.millrace.driver.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.cost.Histogram;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.ValueOrder;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +62,8 @@ final class TableSample {
         SampledColumn column = columns.get(position);
         if (column == null || !column.type().equals(type)) {
             @Nullable Object[] values = table.values(keys, position, type);
-            column =
-                    new SampledColumn(type, new VectorBuffer().encode(type, values, values.length), statistics(values));
+            column = new SampledColumn(
+                    type, new VectorBuffer().encode(type, values, values.length), statistics(values, type.kind()));
             columns.put(position, column);
         }
         return column;
@@ -72,33 +83,43 @@ final class TableSample {
         return positions;
     }
 
+    private Statistics.ColumnStatistics statistics(@Nullable Object[] values, TypeKind kind) {
+        List<Object> present = Arrays.stream(values).filter(Objects::nonNull).toList();
+        double nullShare = (values.length - present.size()) / Math.max(1.0, values.length);
+        boolean ascending = kind != TypeKind.OPAQUE
+                && IntStream.range(1, present.size())
+                        .allMatch(row -> ValueOrder.of(kind).compare(present.get(row - 1), present.get(row)) <= 0);
+        AtomicReference<@Nullable Histogram> built = new AtomicReference<>();
+        Supplier<Histogram> histogram =
+                () -> requireNonNull(built.updateAndGet(known -> known != null ? known : Histogram.of(present, kind)));
+        return new Statistics.ColumnStatistics(distinctValues(values, nullShare), nullShare, ascending, histogram);
+    }
+
     /**
      * Haas and Stokes' estimator. Equal neighbours count once, and shrink the population in proportion, so that a
      * column stored in runs, as a child table's parent key is, does not pass for unique.
      */
-    private Statistics.ColumnStatistics statistics(@Nullable Object[] values) {
+    private double distinctValues(@Nullable Object[] values, double nullShare) {
         Map<Object, Integer> frequencies = new HashMap<>();
-        int nulls = 0;
         int repeats = 0;
+        double sampled = 0;
         for (int row = 0; row < values.length; row++) {
             Object value = values[row];
-            if (value == null) {
-                nulls++;
-            } else if (row % 2 == 1 && value.equals(values[row - 1])) {
+            if (value != null && row % 2 == 1 && value.equals(values[row - 1])) {
                 repeats++;
-            } else {
+            } else if (value != null) {
                 frequencies.merge(value, 1, Integer::sum);
+                sampled++;
             }
         }
-        double nullShare = nulls / Math.max(1.0, values.length);
         if (values.length >= tableRows || frequencies.isEmpty()) {
-            return new Statistics.ColumnStatistics(frequencies.size(), nullShare);
+            return frequencies.size();
         }
-        double sampled = values.length - nulls - repeats;
-        double runs = Math.max(sampled, tableRows * (1 - nullShare) * (1 - 2.0 * repeats / (values.length - nulls)));
+        double runs = Math.max(sampled, tableRows * (1 - nullShare) * (1 - 2.0 * repeats / (sampled + repeats)));
         double singles = Collections.frequency(frequencies.values(), 1);
-        double distinct = sampled * frequencies.size() / (sampled - singles + singles * sampled / runs);
-        return new Statistics.ColumnStatistics(Math.min(distinct, integerSpan(frequencies.keySet())), nullShare);
+        return Math.min(
+                sampled * frequencies.size() / (sampled - singles + singles * sampled / runs),
+                integerSpan(frequencies.keySet()));
     }
 
     private static double integerSpan(Set<Object> values) {

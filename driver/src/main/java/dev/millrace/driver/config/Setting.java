@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 public enum Setting {
     MODE("auto: by estimated cost; engine: the engine whenever it can; off: always H2"),
     THREADS("The most threads that one query uses; all cores by default"),
-    MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default");
+    MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default"),
+    DISABLE("Rewriters and rules to switch off, by name, separated by commas");
 
     /** What a setting's name starts with in a URL or a property. */
     public static final String PREFIX = "millrace.";

@@ -1,8 +1,11 @@
 package dev.millrace.driver.config;
 
+import dev.millrace.planner.optimize.Passes;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,12 +14,12 @@ import java.util.regex.Pattern;
  *
  * @param memory in bytes, if this connection has given the JVM-wide budget
  */
-public record Settings(Mode mode, int threads, OptionalLong memory) {
+public record Settings(Mode mode, int threads, OptionalLong memory, Set<String> disabled) {
     private static final int MAX_THREADS = 1024;
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])i?)?b?");
 
     public static Settings defaults() {
-        return new Settings(Mode.AUTO, Runtime.getRuntime().availableProcessors(), OptionalLong.empty());
+        return new Settings(Mode.AUTO, Runtime.getRuntime().availableProcessors(), OptionalLong.empty(), Set.of());
     }
 
     /**
@@ -26,10 +29,29 @@ public record Settings(Mode mode, int threads, OptionalLong memory) {
     public Settings with(Setting setting, String text) throws SQLException {
         String value = text.strip().toLowerCase(Locale.ENGLISH);
         return switch (setting) {
-            case MODE -> new Settings(mode(value, text), threads, memory);
-            case THREADS -> new Settings(mode, threads(value, text), memory);
-            case MEMORY -> new Settings(mode, threads, OptionalLong.of(bytes(value, text)));
+            case MODE -> new Settings(mode(value, text), threads, memory, disabled);
+            case THREADS -> new Settings(mode, threads(value, text), memory, disabled);
+            case MEMORY -> new Settings(mode, threads, OptionalLong.of(bytes(value, text)), disabled);
+            case DISABLE -> new Settings(mode, threads, memory, rewriters(text));
         };
+    }
+
+    public Settings withMode(Mode other) {
+        return new Settings(other, threads, memory, disabled);
+    }
+
+    private static Set<String> rewriters(String text) throws SQLException {
+        Set<String> names = new HashSet<>();
+        for (String given : text.split(",", -1)) {
+            if (!given.isBlank()) {
+                names.add(Passes.names().stream()
+                        .filter(given.strip()::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() ->
+                                Setting.DISABLE.invalid(given.strip(), "any of " + String.join(", ", Passes.names()))));
+            }
+        }
+        return Set.copyOf(names);
     }
 
     private static Mode mode(String value, String text) throws SQLException {

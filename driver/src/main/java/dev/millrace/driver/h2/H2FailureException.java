@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2;
 
 import java.util.function.Supplier;
+import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
 
 /** H2's own code refused something that Millrace asked of it. The original text then runs in H2, which has the last word. */
@@ -10,6 +11,11 @@ public final class H2FailureException extends RuntimeException {
     /** The message has only the SQLState, because H2's may quote data. */
     H2FailureException(DbException cause) {
         super("H2 raised " + cause.getSQLException().getSQLState() + " on the engine's route", cause, false, false);
+    }
+
+    /** Whether H2 noticed the statement's time-out, which is final. */
+    public boolean isCancellation() {
+        return getCause() instanceof DbException cause && cause.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED;
     }
 
     /** Runs H2's code, and keeps its exception class inside this package. */

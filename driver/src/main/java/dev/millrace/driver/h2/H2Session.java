@@ -18,16 +18,20 @@ import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.query.Query;
+import org.h2.command.query.Select;
+import org.h2.command.query.SelectUnion;
 import org.h2.engine.Database;
 import org.h2.engine.DbSettings;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.ParameterInterface;
+import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.mvstore.MVMap;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 import org.h2.value.CompareMode;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded session behind a connection. Apart from {@link #lock}, its methods need the session to be locked. */
 public final class H2Session {
@@ -41,8 +45,9 @@ public final class H2Session {
      * A query as H2 prepares it with its parameters unset.
      *
      * @param host types expressions as that query does
+     * @param joinOrders the aliases in each FROM clause, outside subqueries, in the order in which H2 would join them
      */
-    public record PreparedQuery(List<ResultColumn> columns, Host host) {}
+    public record PreparedQuery(List<ResultColumn> columns, Host host, List<List<String>> joinOrders) {}
 
     /** @param connection one for which {@link #problem} finds none */
     public H2Session(Connection connection) {
@@ -136,7 +141,9 @@ public final class H2Session {
             List<ResultColumn> columns = IntStream.range(0, metadata.getVisibleColumnCount())
                     .mapToObj(index -> new ResultColumn(metadata, index))
                     .toList();
-            return new PreparedQuery(columns, new H2Host(session, query.needRecompile()));
+            List<List<String>> joinOrders = new ArrayList<>();
+            addJoinOrders(query, joinOrders);
+            return new PreparedQuery(columns, new H2Host(session, query.needRecompile()), joinOrders);
         });
     }
 
@@ -171,5 +178,21 @@ public final class H2Session {
                     : OptionalDouble.of(query.getCost());
         }
         return OptionalDouble.empty();
+    }
+
+    private static void addJoinOrders(@Nullable Query query, List<List<String>> orders) {
+        if (query instanceof SelectUnion union) {
+            addJoinOrders(union.getLeft(), orders);
+            addJoinOrders(union.getRight(), orders);
+        } else if (query instanceof Select select && select.getTopTableFilter() != null) {
+            List<String> aliases = new ArrayList<>();
+            select.getTopTableFilter().visit(filter -> {
+                aliases.add(filter.getTableAlias());
+                if (filter.getIndex() instanceof QueryExpressionIndex derived) {
+                    addJoinOrders(derived.getQuery(), orders);
+                }
+            });
+            orders.add(aliases);
+        }
     }
 }

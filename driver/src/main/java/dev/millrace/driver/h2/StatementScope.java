@@ -1,16 +1,23 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.plan.H2QueryNode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
+import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
 import org.h2.table.Table;
 
@@ -39,6 +46,12 @@ public final class StatementScope implements AutoCloseable {
             return tables;
         }
 
+        /** H2 calls this while it runs a sub-query. */
+        @Override
+        protected void checkCanceled() {
+            token.check();
+        }
+
         /** CANCEL_SESSION ends up here. */
         @Override
         public void cancel() {
@@ -63,6 +76,16 @@ public final class StatementScope implements AutoCloseable {
             if (!opened) {
                 scope.close();
             }
+        }
+    }
+
+    /** As {@link DataSource#query}. */
+    public RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory) {
+        Session previous = session.setThreadLocalSession();
+        try {
+            return H2FailureException.guard(() -> new SubQuery(query, session, token, memory).run(keys));
+        } finally {
+            session.resetThreadLocalSession(previous);
         }
     }
 

@@ -38,8 +38,11 @@ final class CommandParser {
     }
 
     private MillraceCommand show() throws SQLException {
+        if (accept("REWRITERS")) {
+            return new MillraceCommand.ShowRewriters();
+        }
         if (!accept("LAST") || !accept("QUERY")) {
-            throw expected("LAST QUERY");
+            throw expected("LAST QUERY or REWRITERS");
         }
         return new MillraceCommand.ShowLastQuery();
     }

@@ -2,6 +2,7 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,6 +33,13 @@ final class CommandRunner {
             String plan = router.explain(
                     new Request(request.statement(), SqlStatement.of(explain.query()), request.escapeProcessing()));
             H2Results.setTable(request.statement(), Map.of("PLAN", SqlType.VARCHAR), List.of(List.of(plan)));
+        } else if (command instanceof MillraceCommand.ShowRewriters) {
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            Passes.descriptions().forEach((name, description) -> rows.add(List.of(name, description)));
+            H2Results.setTable(
+                    request.statement(),
+                    Lists.zip(List.of("NAME", "DESCRIPTION"), List.of(SqlType.VARCHAR, SqlType.VARCHAR)),
+                    rows);
         } else {
             showLastQuery();
         }

@@ -10,13 +10,19 @@ import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.pipeline.Execution;
-import dev.millrace.executor.pipeline.TableProvider;
 import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.type.SqlType;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** What all connections in the JVM share: the memory budget, the column store and the samples. */
@@ -62,16 +68,24 @@ public final class Engine {
 
     /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
     RowSet run(PlannedQuery query, StatementScope scope, Workers workers) {
-        TableProvider tables = (table, columns) -> {
-            Map<Integer, SqlType> types = new TreeMap<>();
-            columns.forEach(position ->
-                    types.put(position, table.columns().get(position).type()));
-            return store.open(scope.snapshot(requireNonNull(query.tables().get(table))), types, workers);
+        DataSource data = new DataSource() {
+            @Override
+            public TableData open(BaseTable table, Set<Integer> columns) {
+                Map<Integer, SqlType> types = new TreeMap<>();
+                columns.forEach(position ->
+                        types.put(position, table.columns().get(position).type()));
+                return store.open(scope.snapshot(requireNonNull(query.tables().get(table))), types, workers);
+            }
+
+            @Override
+            public RowSet query(H2QueryNode node, List<Literal> keys, Reservation memory) {
+                return scope.query(node, keys, memory);
+            }
         };
         try (Reservation memory = new Reservation(budget)) {
             return Execution.run(
                     query.decision().plan(),
-                    tables,
+                    data,
                     new ExecutionContext(query.prepared().host(), memory, workers, batchSize));
         }
     }

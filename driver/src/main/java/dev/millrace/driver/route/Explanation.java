@@ -16,10 +16,12 @@ final class Explanation {
 
     static String of(QueryPlanner.Result planned, Mode mode) {
         Decision decision = planned.query().decision();
-        String other =
-                decision.cost().isPresent() ? Reasons.duration(decision.cost().getAsDouble()) + " in the engine, " : "";
+        String other = decision.cost().isPresent()
+                ? Reasons.duration(decision.cost().getAsDouble())
+                        + (decision.route() == Route.H2 ? " at best otherwise, " : " for this plan, ")
+                : "";
         return heading(decision.route(), Reasons.of(decision, mode))
-                + "Estimated time: " + other + Reasons.duration(decision.originalCost()) + " in H2\n\n"
+                + "Estimated time: " + other + Reasons.duration(decision.originalCost()) + " for the original in H2\n\n"
                 + PlanPrinter.print(decision.plan().root(), new Estimator(planned.statistics()));
     }
 

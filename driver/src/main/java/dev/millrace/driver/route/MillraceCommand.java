@@ -10,6 +10,9 @@ sealed interface MillraceCommand {
     /** {@code SHOW MILLRACE LAST QUERY}. */
     record ShowLastQuery() implements MillraceCommand {}
 
+    /** {@code SHOW MILLRACE REWRITERS}. */
+    record ShowRewriters() implements MillraceCommand {}
+
     /** {@code EXPLAIN MILLRACE query}. */
     record Explain(String query) implements MillraceCommand {}
 }

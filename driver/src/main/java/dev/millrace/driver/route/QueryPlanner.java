@@ -22,12 +22,12 @@ import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
-import java.util.Set;
 
 /** Takes one query from its text to a decision. Loading this class loads the parser and the optimizer. */
 final class QueryPlanner {
     /** With assertions on, as in tests, each pass's result is verified. */
-    private static final boolean CHECKED = QueryPlanner.class.desiredAssertionStatus();
+    private static final Optimizer.Observer OBSERVER =
+            QueryPlanner.class.desiredAssertionStatus() ? Optimizer.Observer.SANITY_CHECKS : Optimizer.Observer.NONE;
 
     private final H2Session session;
     private final Engine engine;
@@ -57,8 +57,9 @@ final class QueryPlanner {
         List<PlannedQuery.TableState> sizes = Lists.map(catalog.tables().values(), PlannedQuery.TableState::of);
         Statistics statistics =
                 new SampledStatistics(catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited);
-        RewriteContext context = new RewriteContext(bound.columns(), symbols, prepared.host(), statistics, Set.of());
-        Decision decision = new Optimizer(bound, context, CHECKED).optimize(settings.mode() == Mode.ENGINE);
+        RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled());
+        Decision decision =
+                new Optimizer(context, OBSERVER).optimize(settings.mode() == Mode.ENGINE, prepared.joinOrders());
         return new Result(new PlannedQuery(decision, prepared, catalog.tables(), limited, sizes), statistics);
     }
 

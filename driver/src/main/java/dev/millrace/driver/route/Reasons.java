@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** The reasons for a route that do not come from an exception, and the figures in them. */
 final class Reasons {
-    static final String OFF = "mode is off";
+    static final String OFF = "mode is off, by setting or hint";
     static final String NOT_A_SELECT = "only SELECT and WITH statements are planned";
     static final String UPDATABLE = "the result set is updatable";
     static final String NESTED = "called from within a running statement";
@@ -23,7 +23,12 @@ final class Reasons {
                     ? "H2 reads no more rows than it returns"
                     : "H2 is estimated to be faster";
         }
-        return mode == Mode.ENGINE ? "mode is engine" : "the engine is estimated to be faster";
+        if (mode == Mode.ENGINE) {
+            return "mode is engine, by setting or hint";
+        }
+        return decision.route() == Route.REWRITTEN
+                ? "H2 is estimated to be faster with other SQL"
+                : "the engine is estimated to be faster";
     }
 
     static String duration(double nanos) {

@@ -7,6 +7,7 @@ import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.SchemaStamp;
@@ -141,10 +142,10 @@ public final class Router {
         H2Session local = requireNonNull(session);
         local.lock();
         try {
-            boolean cheap = settings.mode() == Mode.AUTO && Triage.isCheap(local, request.statement(), sql);
+            boolean cheap = mode(request) == Mode.AUTO && Triage.isCheap(local, request.statement(), sql);
             return cheap
                     ? Explanation.ofRefusal(Reasons.CHEAP)
-                    : Explanation.of(plan(local, request, sql), settings.mode());
+                    : Explanation.of(plan(local, request, sql), mode(request));
         } catch (RuntimeException | StackOverflowError failure) {
             return Explanation.ofRefusal(Fallback.reason(failure));
         } finally {
@@ -172,7 +173,9 @@ public final class Router {
             }
             return declined;
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
-            if (failure instanceof QueryCancelledException || token.isCancelled()) {
+            if (failure instanceof QueryCancelledException
+                    || (failure instanceof H2FailureException inH2 && inH2.isCancellation())
+                    || token.isCancelled()) {
                 local.clearCancellation();
                 lastQuery = new QueryRecord(Route.ENGINE, Reasons.CANCELLED, 0, System.nanoTime() - start, -1);
                 throw H2Results.cancelled();
@@ -188,7 +191,7 @@ public final class Router {
             throws SQLException {
         Statement statement = request.statement();
         String sql = translated(request);
-        boolean triaged = settings.mode() == Mode.AUTO;
+        boolean triaged = mode(request) == Mode.AUTO;
         // A prepared statement has been through H2's parser already; for a plain one, a cached plan spares it that.
         if (triaged && statement instanceof PreparedStatement && Triage.isCheap(local, statement, sql)) {
             return new Declined(Reasons.CHEAP, null);
@@ -204,7 +207,7 @@ public final class Router {
             query = plan(local, request, sql).query();
             plans.put(key, stamp, query);
         }
-        String reason = Reasons.of(query.decision(), settings.mode());
+        String reason = Reasons.of(query.decision(), mode(request));
         if (query.decision().route() == Route.H2) {
             return new Declined(reason, query.decision().holdsForAnyValues() ? null : key);
         }
@@ -232,7 +235,7 @@ public final class Router {
                         sql,
                         local.parameters(request.statement()),
                         request.statement().getLargeMaxRows(),
-                        settings);
+                        settings.withMode(mode(request)));
     }
 
     private void finishInH2(Declined declined, long planningNanos, long executionNanos, long rows) {
@@ -247,13 +250,20 @@ public final class Router {
         if (!request.text().mayBeQuery()) {
             return Reasons.NOT_A_SELECT;
         }
-        if (settings.mode() == Mode.OFF) {
+        if (mode(request) == Mode.OFF) {
             return Reasons.OFF;
         }
         if (session == null) {
             return unavailable;
         }
         return request.statement().getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE ? Reasons.UPDATABLE : null;
+    }
+
+    /** A hint overrides the setting, unless that is off: it must stay a sure way to turn Millrace off. */
+    private Mode mode(Request request) {
+        return settings.mode() == Mode.OFF
+                ? Mode.OFF
+                : request.text().hintedMode().orElse(settings.mode());
     }
 
     private String translated(Request request) throws SQLException {

@@ -2,9 +2,13 @@ package dev.millrace.driver.route;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.driver.config.Mode;
+import dev.millrace.planner.syntax.Hint;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,18 @@ public final class SqlStatement {
     /** Whether one of Millrace's own statements has rows, rather than an update count. */
     public boolean commandHasRows() {
         return !(command instanceof MillraceCommand.SetSetting);
+    }
+
+    /** The mode that a hint such as {@code MILLRACE(off)} asks for. */
+    Optional<Mode> hintedMode() {
+        for (Hint hint : Hint.inStatement(sql)) {
+            if (hint.name().equals("MILLRACE")
+                    && (hint.arguments().equals(List.of("OFF"))
+                            || hint.arguments().equals(List.of("ENGINE")))) {
+                return Optional.of(Mode.valueOf(hint.arguments().get(0)));
+            }
+        }
+        return Optional.empty();
     }
 
     String sql() {

@@ -2,15 +2,25 @@ package dev.millrace.executor.aggregate;
 
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Gives an exact sum the type and rounding that SUM and AVG have in H2. */
-final class DecimalResults {
+public final class DecimalResults {
     private DecimalResults() {}
 
-    static Object sum(BigDecimal sum, SqlType type) {
+    /** An integer, decimal or boolean as what it adds to a sum. */
+    public static @Nullable BigDecimal summand(@Nullable Object value) {
+        if (value instanceof Boolean bit) {
+            return bit ? BigDecimal.ONE : BigDecimal.ZERO;
+        }
+        return value == null ? null : ValueOrder.decimal(value);
+    }
+
+    public static Object sum(BigDecimal sum, SqlType type) {
         return switch (type.kind()) {
             case BIGINT -> sum.longValueExact();
             case DECFLOAT -> sum.stripTrailingZeros();
@@ -18,7 +28,7 @@ final class DecimalResults {
         };
     }
 
-    static Object average(BigDecimal sum, long count, SqlType type) {
+    public static Object average(BigDecimal sum, long count, SqlType type) {
         if (type.kind() == TypeKind.DOUBLE) {
             return sum.doubleValue() / count;
         }

@@ -8,7 +8,6 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +50,9 @@ final class ExactSum implements Accumulator {
         LongVector longs = values instanceof LongVector encoded ? aligned(encoded, count) : null;
         if (longs == null) {
             for (int row = 0; row < count; row++) {
-                Object value = values.get(row);
+                BigDecimal value = DecimalResults.summand(values.get(row));
                 if (value != null) {
-                    addDecimal(
-                            groups == null ? 0 : groups[row],
-                            value instanceof Boolean bit ? BigDecimal.valueOf(bit ? 1 : 0) : ValueOrder.decimal(value));
+                    addDecimal(groups == null ? 0 : groups[row], value);
                 }
             }
             return;

@@ -13,7 +13,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Turns DOUBLE and DECFLOAT values into the decimals that H2 sums: for a double, the digits that it prints as. */
-final class PrintedDoubles {
+public final class PrintedDoubles {
     private static final int SHORT_SCALE = 4;
     private static final double SHORT_FACTOR = 1e4;
     /** Any decimal of up to 15 digits is what its nearest double prints as. */
@@ -21,7 +21,7 @@ final class PrintedDoubles {
 
     private final VectorBuffer buffer = new VectorBuffer();
 
-    Vector toDecimals(Vector values, int count) {
+    public Vector toDecimals(Vector values, int count) {
         Vector quick = values instanceof LongVector doubles ? shortDecimals(doubles, count) : null;
         if (quick != null) {
             return quick;

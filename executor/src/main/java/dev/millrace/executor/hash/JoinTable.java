@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a join's build side, listed by key. The rows of one key are in their original order. */
+/** The rows of a join's build side, listed by key.  */
 public final class JoinTable {
     private static final int CHUNK = 4096;
 
@@ -23,10 +23,16 @@ public final class JoinTable {
 
     /**
      * @param keys one column per key
+     * @param order the order for the rows of one key; null for their own
      * @param nullSafe per key, whether NULL matches NULL; a row with any other NULL key is left out
      */
     public JoinTable(
-            RowSet keys, List<KeyEncoder> encoders, List<Boolean> nullSafe, Reservation memory, CancelToken token) {
+            RowSet keys,
+            List<KeyEncoder> encoders,
+            List<Boolean> nullSafe,
+            int @Nullable [] order,
+            Reservation memory,
+            CancelToken token) {
         this.encoders = encoders;
         int count = keys.size();
         long[][] encoded = new long[encoders.size()][];
@@ -46,7 +52,7 @@ public final class JoinTable {
         }
         rows = memory.ints(kept);
         starts = kept == index.size() ? null : memory.ints(index.size() + 1);
-        listRows(ids);
+        listRows(ids, order);
         memory.release((long) Integer.BYTES * count);
     }
 
@@ -158,7 +164,7 @@ public final class JoinTable {
     }
 
     /** A counting sort by key number. */
-    private void listRows(int[] ids) {
+    private void listRows(int[] ids, int @Nullable [] order) {
         if (starts != null) {
             for (int id : ids) {
                 if (id >= 0) {
@@ -169,7 +175,8 @@ public final class JoinTable {
                 starts[id] += starts[id - 1];
             }
         }
-        for (int row = ids.length - 1; row >= 0; row--) {
+        for (int position = ids.length - 1; position >= 0; position--) {
+            int row = order == null ? position : order[position];
             if (ids[row] >= 0) {
                 rows[starts == null ? ids[row] : --starts[ids[row]]] = row;
             }

@@ -24,4 +24,8 @@ public record ExecutionContext(Host host, Reservation memory, Workers workers, i
     public static int[] positions(List<Symbol> symbols, List<Symbol> layout) {
         return symbols.stream().mapToInt(layout::indexOf).toArray();
     }
+
+    public ExecutionContext onOneThread() {
+        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize);
+    }
 }

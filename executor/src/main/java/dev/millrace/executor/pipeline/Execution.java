@@ -4,16 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
-import dev.millrace.executor.operator.AggregateSink;
 import dev.millrace.executor.operator.CollectSink;
-import dev.millrace.executor.operator.DistinctMarker;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ProjectOperator;
 import dev.millrace.executor.operator.RowSetSource;
-import dev.millrace.executor.operator.TopNSink;
-import dev.millrace.executor.sort.RowSorter;
-import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Vector;
@@ -22,28 +17,26 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.AggregateCall;
-import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
-import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LeafPlan;
 import dev.millrace.planner.plan.LimitNode;
-import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
-import dev.millrace.planner.plan.SortKey;
-import dev.millrace.planner.plan.SortNode;
-import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +48,10 @@ import org.jspecify.annotations.Nullable;
 public final class Execution {
     private final ExecutionContext context;
     private final Scans scans;
+    private final Map<Cte, List<Symbol>> layouts = new HashMap<>();
     private final Map<Cte, Plan> definitions = new HashMap<>();
     private final Map<Cte, RowSet> sharedResults = new HashMap<>();
+    private final IdentityHashMap<JoinNode, HashJoin> joins = new IdentityHashMap<>();
 
     private Execution(ExecutionContext context, Scans scans) {
         this.context = context;
@@ -64,8 +59,8 @@ public final class Execution {
     }
 
     /** The query's rows. They refer neither to the store's segments nor to H2's snapshot. */
-    public static RowSet run(QueryPlan query, TableProvider tables, ExecutionContext context) {
-        try (Scans scans = new Scans(query.root(), tables, context)) {
+    public static RowSet run(QueryPlan query, DataSource data, ExecutionContext context) {
+        try (Scans scans = new Scans(query.root(), data, context)) {
             List<Symbol> distinct = Lists.distinct(query.columns());
             RowSet rows = new Execution(context, scans)
                     .collect(query.root(), distinct, LimitNode.ALL)
@@ -94,36 +89,46 @@ public final class Execution {
         if (output.sink().isSatisfied()) {
             return;
         }
-        if (plan instanceof ScanNode scan) {
-            scans.run(scan, List.of(), wanted, output);
+        if (plan instanceof UnaryPlan unary) {
+            produceUnary(unary, wanted, output);
         } else if (plan instanceof JoinNode join) {
-            new HashJoin(join, wanted, this).run(output);
+            joins.computeIfAbsent(join, node -> new HashJoin(node, wanted, this))
+                    .run(output);
         } else if (plan instanceof UnionNode union) {
             for (int input = 0; input < union.inputs().size(); input++) {
                 compute(union.inputs().get(input), Lists.map(wanted, union.mapping(input)::get), output);
             }
         } else if (plan instanceof WithNode with) {
             definitions.put(with.cte(), with.definition());
+            layouts.put(with.cte(), with.definition().outputs());
             produce(with.body(), wanted, output);
-        } else if (plan instanceof CteScanNode scan) {
-            stream(
-                    shared(scan.cte()),
-                    requireNonNull(definitions.get(scan.cte())).outputs(),
-                    Lists.map(wanted, scan::columnOf),
-                    output);
-        } else if (plan instanceof ValuesNode values) {
-            stream(constants(values), values.outputs(), wanted, output);
+        } else if (plan instanceof RecursiveNode recursion) {
+            recurse(recursion, wanted, output);
         } else {
-            produceUnary((UnaryPlan) plan, wanted, output);
+            produceLeaf((LeafPlan) plan, wanted, output);
         }
     }
 
     void stream(RowSet rows, List<Symbol> layout, List<Symbol> wanted, Pipeline output) {
-        stream(rows.project(ExecutionContext.positions(wanted, layout)), null, 0, rows.size(), output);
+        output.run(
+                new RowSetSource(rows.project(ExecutionContext.positions(wanted, layout)), context.batchSize()),
+                context.workers());
     }
 
-    private void stream(RowSet rows, int @Nullable [] order, int from, int to, Pipeline output) {
-        output.run(new RowSetSource(rows, order, from, to, context.batchSize()), context.workers());
+    private void produceLeaf(LeafPlan plan, List<Symbol> wanted, Pipeline output) {
+        if (plan instanceof ScanNode scan) {
+            scans.run(scan, List.of(), wanted, output);
+        } else if (plan instanceof H2QueryNode query) {
+            stream(scans.query(query), query.outputs(), wanted, output);
+        } else if (plan instanceof CteScanNode scan) {
+            stream(
+                    shared(scan.cte()),
+                    requireNonNull(layouts.get(scan.cte())),
+                    Lists.map(wanted, scan::columnOf),
+                    output);
+        } else {
+            stream(constants((ValuesNode) plan), plan.outputs(), wanted, output);
+        }
     }
 
     private void produceUnary(UnaryPlan plan, List<Symbol> wanted, Pipeline output) {
@@ -131,33 +136,10 @@ public final class Execution {
             compute(project.input(), Lists.map(wanted, project.assignments()::get), output);
         } else if (plan instanceof FilterNode filter) {
             filter(filter, wanted, output);
-        } else if (plan instanceof AggregateNode aggregate) {
-            stream(
-                    group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL),
-                    plan.outputs(),
-                    wanted,
-                    output);
-        } else if (plan instanceof DistinctLimitNode distinct) {
-            stream(group(distinct, distinct.keys(), List.of(), distinct.count()), plan.outputs(), wanted, output);
-        } else if (plan instanceof MarkDistinctNode mark) {
-            List<Symbol> layout =
-                    Lists.union(Lists.filter(wanted, symbol -> !symbol.equals(mark.marker())), mark.keys());
-            RowSet rows = collect(mark.input(), layout, LimitNode.ALL).build();
-            Vector markers = DistinctMarker.mark(
-                    rows.project(ExecutionContext.positions(mark.keys(), layout)),
-                    Lists.map(mark.keys(), Symbol::type),
-                    context);
-            stream(rows.with(markers), Lists.append(layout, mark.marker()), wanted, output);
-        } else if (plan instanceof SortNode sort) {
-            sort(sort, wanted, output);
-        } else if (plan instanceof TopNNode top) {
-            List<Symbol> layout = Lists.union(wanted, SortKey.symbols(top.keys()));
-            TopNSink sink = new TopNSink(
-                    layout.size(), SortColumn.of(top.keys(), layout, context.host()), top.count(), context);
-            produce(top.input(), layout, new Pipeline(sink));
-            stream(sink.finish(), layout, wanted, output);
+        } else if (plan instanceof ExchangeNode) {
+            produce(plan.input(), wanted, output.inParallel());
         } else {
-            limit((LimitNode) plan, wanted, output);
+            new Blocking(this).produce(plan, wanted, output);
         }
     }
 
@@ -183,34 +165,18 @@ public final class Execution {
         }));
     }
 
-    private RowSet group(UnaryPlan node, List<Symbol> keys, List<AggregateCall> calls, long groupLimit) {
-        List<Symbol> layout = List.copyOf(Scalars.symbols(node.expressions()));
-        AggregateSink sink = new AggregateSink(keys, calls, layout, groupLimit, context);
-        produce(node.input(), layout, new Pipeline(sink));
-        return sink.finish();
-    }
-
-    private void sort(SortNode sort, List<Symbol> wanted, Pipeline output) {
-        List<Symbol> layout = Lists.union(wanted, SortKey.symbols(sort.keys()));
-        RowSetBuilder collected = collect(sort.input(), layout, LimitNode.ALL);
-        RowSet rows = collected.build();
-        int[] order = new RowSorter(rows, SortColumn.of(sort.keys(), layout, context.host()))
-                .sort(rows.size(), context.memory(), context.workers());
-        stream(rows.project(ExecutionContext.positions(wanted, layout)), order, 0, rows.size(), output);
-        collected.release();
-    }
-
-    private void limit(LimitNode limit, List<Symbol> wanted, Pipeline output) {
-        List<Symbol> layout = Lists.union(wanted, SortKey.symbols(limit.ties()));
-        RowSet rows = collect(limit.input(), layout, limit.ties().isEmpty() ? limit.end() : LimitNode.ALL)
-                .build();
-        int from = (int) Math.min(limit.offset(), rows.size());
-        int to = (int) Math.min(limit.end(), rows.size());
-        RowSorter ties = new RowSorter(rows, SortColumn.of(limit.ties(), layout, context.host()));
-        while (!limit.ties().isEmpty() && to > from && to < rows.size() && ties.compare(to - 1, to) == 0) {
-            to++;
+    private void recurse(RecursiveNode recursion, List<Symbol> wanted, Pipeline output) {
+        layouts.put(recursion.previous(), recursion.outputs());
+        RowSetBuilder all = new RowSetBuilder(recursion.outputs().size(), context.memory());
+        RowSetBuilder round = collect(recursion.anchor(), recursion.sources().get(0), LimitNode.ALL);
+        while (round.size() > 0) {
+            context.token().check();
+            sharedResults.put(recursion.previous(), round.build());
+            RowSetBuilder next = collect(recursion.step(), recursion.sources().get(1), LimitNode.ALL);
+            all.absorb(round, 0);
+            round = next;
         }
-        stream(rows.project(ExecutionContext.positions(wanted, layout)), null, from, to, output);
+        stream(all.build(), recursion.outputs(), wanted, output);
     }
 
     /** Computed when it is first read, so one that a satisfied limit never reaches costs nothing. */

@@ -2,104 +2,84 @@ package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
-import dev.millrace.executor.evaluate.ExpressionCompiler;
-import dev.millrace.executor.hash.JoinTable;
-import dev.millrace.executor.hash.KeyEncoder;
-import dev.millrace.executor.hash.KeyFilter;
+import dev.millrace.executor.join.JoinOperators;
+import dev.millrace.executor.join.Matcher;
 import dev.millrace.executor.operator.CollectSink;
 import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.operator.JoinProbe;
 import dev.millrace.executor.operator.ProjectOperator;
 import dev.millrace.executor.operator.RowSetSource;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
-import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.DynamicFilter;
-import dev.millrace.planner.plan.JoinCondition;
-import dev.millrace.planner.plan.JoinKey;
+import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
+import dev.millrace.planner.plan.RecursiveNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one join: collects the build side, publishes its dynamic filters, and streams the probe side past it. */
 final class HashJoin {
     private final JoinNode join;
     private final Execution execution;
     private final ExecutionContext context;
-    private final JoinCondition condition;
-    private final List<Scalar> buildKeys;
-    private final List<Scalar> probeKeys;
+    private final JoinAccess access;
     private final List<Symbol> wanted;
     private final List<Symbol> buildLayout;
     private final List<Symbol> probeLayout;
+    private @Nullable BuildSide kept;
 
     HashJoin(JoinNode join, List<Symbol> wanted, Execution execution) {
         this.join = join;
         this.execution = execution;
         this.context = execution.context();
-        this.condition = JoinCondition.of(join);
-        this.buildKeys = join.method().buildsLeft() ? condition.leftKeys() : condition.rightKeys();
-        this.probeKeys = join.method().buildsLeft() ? condition.rightKeys() : condition.leftKeys();
+        this.access = JoinAccess.of(join);
         this.wanted = wanted;
-        Set<Symbol> needed = Scalars.symbols(Lists.concat(wanted, condition.residual()));
+        Set<Symbol> needed = Scalars.symbols(Lists.concat(wanted, access.residual()));
         this.buildLayout = Lists.filter(join.build().outputs(), needed::contains);
-        needed.addAll(Scalars.symbols(probeKeys));
+        needed.addAll(Scalars.symbols(access.probeValues()));
         this.probeLayout = Lists.filter(join.probe().outputs(), needed::contains);
     }
 
+    /** In the step of a recursion it runs once a round, and keeps a build side that is the same in all of them. */
     void run(Pipeline output) {
-        boolean buildsLeft = join.method().buildsLeft();
-        List<Scalar> collected = Lists.union(buildLayout, buildKeys);
-        RowSetBuilder builder = execution.collect(join.build(), collected, LimitNode.ALL);
-        if (builder.size() == 0 && (buildsLeft || join.kind().dropsUnmatchedLeft())) {
-            return;
+        BuildSide build = kept != null ? kept : new BuildSide(join, access, buildLayout, execution);
+        if (kept == null && RecursiveNode.variesByRound(join.probe()) && !RecursiveNode.variesByRound(join.build())) {
+            kept = build;
         }
-        RowSet all = builder.build();
-        RowSet keys =
-                all.project(buildKeys.stream().mapToInt(collected::indexOf).toArray());
-        for (DynamicFilter filter : join.method().dynamicFilters()) {
-            if (all.column(collected.indexOf(filter.key())) instanceof LongVector values) {
-                execution.scans().publish(filter.id(), new KeyFilter(values, all.size(), context.memory()));
+        boolean buildsLeft = join.method().buildsLeft();
+        int size = build.rows().size();
+        if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
+            join.method()
+                    .dynamicFilters()
+                    .forEach(filter -> execution.scans().publish(filter, build.column(filter.key()), size));
+            boolean[] matched = buildsLeft && join.kind() != JoinKind.INNER
+                    ? context.memory().booleans(size)
+                    : null;
+            probe(build, matched, output);
+            if (matched != null) {
+                emitLeftRows(build.rows(), matched, output);
             }
         }
-        JoinTable table = new JoinTable(
-                keys, encoders(), Lists.map(condition.keys(), JoinKey::nullSafe), context.memory(), context.token());
-        RowSet rows = (join.kind() == JoinKind.LEFT && !buildsLeft ? builder.buildWithNullRow() : all)
-                .project(IntStream.range(0, buildLayout.size()).toArray());
-        boolean[] matched =
-                buildsLeft && join.kind() != JoinKind.INNER ? context.memory().booleans(rows.size()) : null;
-        probe(new JoinProbe.Build(rows, table, matched), output);
-        if (matched != null) {
-            emitLeftRows(rows, matched, output);
+        if (kept == null) {
+            build.release();
         }
-        builder.release();
     }
 
-    private List<KeyEncoder> encoders() {
-        return Lists.map(
-                condition.keys(),
-                key -> new KeyEncoder(
-                        KeyEncoder.commonType(key.left().type(), key.right().type()),
-                        context.host(),
-                        context.memory()));
-    }
-
-    private void probe(JoinProbe.Build build, Pipeline output) {
+    private void probe(BuildSide build, boolean @Nullable [] matched, Pipeline output) {
         List<Symbol> pairLayout = Lists.concat(probeLayout, buildLayout);
         Pipeline joined;
         if (join.kind().outputsRight()) {
             joined = output.selecting(wanted, pairLayout);
-        } else if (build.matched() == null) {
+        } else if (matched == null) {
             joined = output.selecting(
                     wanted, join.mark() == null ? probeLayout : Lists.append(probeLayout, join.mark()));
         } else {
@@ -107,11 +87,13 @@ final class HashJoin {
             joined = new Pipeline(new CollectSink(0, LimitNode.ALL, context.memory()));
         }
         execution.produce(join.probe(), probeLayout, joined.after(next -> {
-            ExpressionCompiler keys = new ExpressionCompiler(probeLayout, context.host());
-            Condition residual = condition.residual().isEmpty()
+            Condition residual = access.residual().isEmpty()
                     ? null
-                    : new ConditionCompiler(pairLayout, context.host()).compile(Predicates.and(condition.residual()));
-            return new JoinProbe(join.kind(), build, Lists.map(probeKeys, keys::compile), residual, context, next);
+                    : new ConditionCompiler(pairLayout, context.host()).compile(Predicates.and(access.residual()));
+            Matcher matcher = new Matcher(build.finder(probeLayout), residual, build.rows(), context);
+            return matched == null
+                    ? JoinOperators.streaming(join.kind(), matcher, next)
+                    : JoinOperators.flagging(join.kind(), matcher, matched, next);
         }));
     }
 

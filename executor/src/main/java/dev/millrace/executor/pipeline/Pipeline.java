@@ -9,15 +9,23 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import java.util.List;
 
-/** A sink, and the streaming stages that lead to it, first one first. */
-record Pipeline(List<Stage> stages, Sink<?> sink) {
+/**
+ * A sink, and the streaming stages that lead to it, first one first.
+ *
+ * @param parallel whether the plan has an exchange at its end, and so lets it run on several threads
+ */
+record Pipeline(List<Stage> stages, Sink<?> sink, boolean parallel) {
     Pipeline(Sink<?> sink) {
-        this(List.of(), sink);
+        this(List.of(), sink, false);
+    }
+
+    Pipeline inParallel() {
+        return new Pipeline(stages, sink, true);
     }
 
     /** With one more stage in front. */
     Pipeline after(Stage stage) {
-        return new Pipeline(Lists.concat(List.of(stage), stages), sink);
+        return new Pipeline(Lists.concat(List.of(stage), stages), sink, parallel);
     }
 
     /** Takes batches with the columns of the layout, and passes on the wanted ones. */
@@ -31,7 +39,7 @@ record Pipeline(List<Stage> stages, Sink<?> sink) {
 
     void run(Source source, Workers workers) {
         if (!sink.isSatisfied()) {
-            new MorselScheduler<>(source, stages, sink, workers).run();
+            new MorselScheduler<>(source, stages, sink, parallel ? workers : new Workers(1, workers.token())).run();
         }
     }
 }

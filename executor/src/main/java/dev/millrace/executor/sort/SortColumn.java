@@ -13,6 +13,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * One key of an order over a {@link RowSet}.
@@ -67,5 +68,25 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst, Com
             packed = (packed << Byte.SIZE) | character;
         }
         return packed;
+    }
+
+    /**
+     * Binary search among sorted positions, for the first whose value comes after the target, or is not before it.
+     *
+     * @param rowAt the row of the values at a position
+     */
+    public int search(
+            Vector values, IntUnaryOperator rowAt, int from, int to, Vector targets, int targetRow, boolean after) {
+        int low = from;
+        int high = to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (compare(values, rowAt.applyAsInt(middle), targets, targetRow) < (after ? 1 : 0)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 }

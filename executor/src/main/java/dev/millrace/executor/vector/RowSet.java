@@ -1,5 +1,6 @@
 package dev.millrace.executor.vector;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import java.util.Arrays;
 
@@ -52,5 +53,15 @@ public final class RowSet {
             token.check();
             batchAndFirstRow.accept(batch(from, Math.min(batchSize, size - from), buffers), from);
         }
+    }
+
+    /** A copy with the first so many listed rows. */
+    public RowSet reordered(int[] rows, int count, Reservation memory) {
+        memory.reserve((Long.BYTES + 2L) * count * columns.length);
+        return new RowSet(
+                Arrays.stream(columns)
+                        .map(column -> column.gather(rows, count, new VectorBuffer()))
+                        .toArray(Vector[]::new),
+                count);
     }
 }

@@ -25,12 +25,17 @@ public final class RowSetBuilder {
         size = Math.addExact(size, count);
     }
 
+    /** Appends all rows of a set; see {@link VectorBuilder#append(Vector, int, int)}. */
+    public void append(RowSet rows, int expectedSize) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].append(rows.column(column), rows.size(), expectedSize);
+        }
+        size = Math.addExact(size, rows.size());
+    }
+
     /** Moves the rows of another builder here, and releases it. */
     public void absorb(RowSetBuilder other, int expectedSize) {
-        for (int column = 0; column < columns.length; column++) {
-            columns[column].append(other.columns[column].build(), other.size, expectedSize);
-        }
-        size = Math.addExact(size, other.size);
+        append(other.build(), expectedSize);
         other.release();
     }
 

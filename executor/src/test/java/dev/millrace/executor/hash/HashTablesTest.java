@@ -120,6 +120,7 @@ class HashTablesTest {
                                 .map(keys -> new KeyEncoder(keys.type, null, memory))
                                 .toList(),
                         Collections.nCopies(columns.size(), nullSafe),
+                        null,
                         memory,
                         new CancelToken());
                 List<List<Object>> probe = rows(columns);

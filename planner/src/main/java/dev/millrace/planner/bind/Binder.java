@@ -10,6 +10,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.WithNode;
@@ -29,6 +30,7 @@ public final class Binder {
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
     private final List<Definition> definitions = new ArrayList<>();
+    private final List<HintScope> hints = new ArrayList<>();
     private final Map<String, Definition> views = new HashMap<>();
 
     /** A bound CTE or view, which its readers share. */
@@ -57,7 +59,7 @@ public final class Binder {
             Definition definition = definitions.get(index);
             root = new WithNode(definition.cte(), definition.query().plan(), root);
         }
-        return new QueryPlan(root, query.symbols());
+        return new QueryPlan(root, query.symbols(), List.copyOf(hints));
     }
 
     Catalog catalog() {
@@ -78,8 +80,12 @@ public final class Binder {
         return new BoundParameter(number, value);
     }
 
-    Definition define(String name, BoundQuery query) {
-        Definition definition = new Definition(new Cte(symbols.nextId(), name), query);
+    void addHints(HintScope scope) {
+        hints.add(scope);
+    }
+
+    Definition define(String name, Cte.Kind kind, BoundQuery query) {
+        Definition definition = new Definition(new Cte(symbols.nextId(), name, kind), query);
         definitions.add(definition);
         return definition;
     }
@@ -88,7 +94,7 @@ public final class Binder {
         String key = SqlText.quoteName(view.schema()) + SqlText.quoteName(view.name());
         Definition definition = views.get(key);
         if (definition == null) {
-            definition = define(view.name(), bindView(view));
+            definition = define(view.name(), Cte.Kind.PLAIN, bindView(view));
             views.put(key, definition);
         }
         return definition;

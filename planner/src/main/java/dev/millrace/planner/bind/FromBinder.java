@@ -11,6 +11,7 @@ import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class FromBinder {
     private final BlockContext context;
     private final List<FromTable> sources = new ArrayList<>();
+    private final Map<String, Plan> tablesByAlias = new LinkedHashMap<>();
     private final List<Expression> lateConditions = new ArrayList<>();
 
     /** The join tree before its conditions are bound, which has to wait until all tables are known. */
@@ -64,6 +67,11 @@ final class FromBinder {
             return new Result(ValuesNode.SINGLE_ROW, new Scope(List.of(), Map.of(), context.outer()), List.of());
         }
         Tree tree = list(select.getFromItem(), select.getJoins());
+        if (select.getOracleHint() != null) {
+            context.binder()
+                    .addHints(new HintScope(
+                            context.name(select.getOracleHint().getValue().strip()), tablesByAlias));
+        }
         Scope scope = new Scope(sources, Map.of(), context.outer());
         return new Result(plan(tree, scope, false), scope, lateConditions);
     }
@@ -129,6 +137,7 @@ final class FromBinder {
         }
         TableBinder.Result table = new TableBinder(context).bind(item);
         sources.add(table.source());
+        table.source().alias().ifPresent(alias -> tablesByAlias.put(alias, table.plan()));
         return new Leaf(table.plan(), table.source());
     }
 

@@ -26,6 +26,10 @@ final class FromTable {
         this.fields = fields;
     }
 
+    Optional<String> alias() {
+        return Optional.ofNullable(alias);
+    }
+
     List<Field> fields() {
         return fields;
     }

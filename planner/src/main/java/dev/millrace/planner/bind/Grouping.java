@@ -75,6 +75,10 @@ final class Grouping {
         return FUNCTIONS.containsKey(name);
     }
 
+    static AggregateFunction function(String name) {
+        return requireNonNull(FUNCTIONS.get(name));
+    }
+
     void bindKeys(PlainSelect select, SelectList list) {
         if (select.getGroupBy() == null) {
             return;
@@ -97,7 +101,7 @@ final class Grouping {
     }
 
     Scalar aggregate(Syntax syntax) {
-        AggregateFunction function = requireNonNull(FUNCTIONS.get(syntax.name()));
+        AggregateFunction function = function(syntax.name());
         ScalarBinder binder = new ScalarBinder(context, scope);
         Scalar value = argument(syntax, function, binder);
 
@@ -158,22 +162,25 @@ final class Grouping {
         if (value instanceof BoundParameter || (syntax.distinct() && function == AggregateFunction.LISTAGG)) {
             throw refuse("this form of " + syntax.name());
         }
-        if (!Scalars.isConstant(value) && !binder.hasSubqueries() && !Scalars.readsAny(value, localSymbols())) {
+        if (!Scalars.isConstant(value)
+                && !binder.hasSubqueries()
+                && !Scalars.contains(value, part -> part instanceof Symbol symbol && scope.definesLocally(symbol))) {
             throw refuse("an aggregate over an enclosing query's columns");
         }
         if (syntax.distinct() || function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
             QueryUseOptimizerChecker.checkKey(value.type());
         }
-        return converted(value, syntax.name(), function);
+        return converted(value, syntax.name(), context.calls());
     }
 
-    private Scalar converted(Scalar value, String name, AggregateFunction function) {
+    /** The argument in the type in which the aggregate works on it. */
+    static Scalar converted(Scalar value, String name, CallFactory calls) {
         if (BOOLEAN_FUNCTIONS.contains(name)) {
-            return context.calls().convert(value, SqlType.BOOLEAN);
+            return calls.convert(value, SqlType.BOOLEAN);
         }
-        return switch (function) {
-            case LISTAGG -> context.calls().convert(value, SqlType.VARCHAR);
-            case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> context.calls().convert(value, SqlType.DOUBLE);
+        return switch (function(name)) {
+            case LISTAGG -> calls.convert(value, SqlType.VARCHAR);
+            case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> calls.convert(value, SqlType.DOUBLE);
             case MIN, MAX -> {
                 if (value.type().kind() == TypeKind.CHAR) {
                     throw refuse(name + " of CHAR, whose padding in H2 depends on the indexes");
@@ -182,12 +189,6 @@ final class Grouping {
             }
             default -> value;
         };
-    }
-
-    private Set<Symbol> localSymbols() {
-        Set<Symbol> local = new HashSet<>();
-        scope.sources().forEach(source -> source.fields().forEach(field -> local.add(field.symbol())));
-        return local;
     }
 
     private static String separator(Syntax syntax, ScalarBinder binder) {

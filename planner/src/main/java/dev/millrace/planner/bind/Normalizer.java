@@ -17,18 +17,28 @@ final class Normalizer {
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|[1-9][0-9]{0,17}");
     private static final Set<String> OPERAND_ENDS = words("END NULL TRUE FALSE ASC DESC");
     /** Words that H2 reserves only where they follow an operand. */
-    private static final Set<String> AFTER_OPERAND = words("THEN ESCAPE ILIKE REGEXP ASC DESC ROW ROWS PERCENT");
+    private static final Set<String> AFTER_OPERAND =
+            words("THEN ESCAPE ILIKE REGEXP ASC DESC PERCENT PRECEDING FOLLOWING");
     /** Words that H2 reserves only after certain others. */
-    private static final Map<String, Set<String>> AFTER_KEYWORD = Map.of(
-            "BY", words("GROUP ORDER"),
-            "OUTER", words("LEFT RIGHT"),
-            "RECURSIVE", words("WITH"),
-            "TIES", words("WITH"),
-            "TOP", words("SELECT"),
-            "FIRST", words("NULLS FETCH"),
-            "LAST", words("NULLS"),
-            "NEXT", words("FETCH"),
-            "ONLY", words("ROW ROWS"));
+    private static final Map<String, Set<String>> AFTER_KEYWORD = Map.ofEntries(
+            Map.entry("BY", words("GROUP ORDER PARTITION")),
+            Map.entry("OUTER", words("LEFT RIGHT")),
+            Map.entry("RECURSIVE", words("WITH")),
+            Map.entry("TIES", words("WITH EXCLUDE")),
+            Map.entry("NO", words("EXCLUDE")),
+            Map.entry("OTHERS", words("NO")),
+            Map.entry("PRECEDING", words("UNBOUNDED")),
+            Map.entry("FOLLOWING", words("UNBOUNDED")),
+            Map.entry("TOP", words("SELECT")),
+            Map.entry("FIRST", words("NULLS FETCH")),
+            Map.entry("LAST", words("NULLS")),
+            Map.entry("NEXT", words("FETCH")),
+            Map.entry("ONLY", words("ROW ROWS")));
+
+    private static final Set<String> NULL_TREATMENTS = words("IGNORE RESPECT");
+    private static final Set<String> BEFORE_EXCLUDE = words("PRECEDING FOLLOWING ROW");
+    private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL");
+    private static final Set<String> BEFORE_ROWS = words("FIRST NEXT PERCENT CURRENT");
 
     private final TokenList tokens;
     private final Vocabulary vocabulary;
@@ -70,6 +80,8 @@ final class Normalizer {
             case SYMBOL -> {
                 return symbol(index);
             }
+            case HINT ->
+                text.append(" /*+ ").append(vocabulary.addName(token.text())).append(" */");
             case QUOTED_NAME -> operand(vocabulary.addName(token.text()));
             case NUMBER ->
                 operand(
@@ -93,8 +105,6 @@ final class Normalizer {
             operand(vocabulary.addName(word));
         } else if (QueryUseOptimizerChecker.KEYWORDS.contains(word) || isKeywordHere(index)) {
             write(word, OPERAND_ENDS.contains(word));
-        } else if (word.equals("OVER") && previous.equals(")")) {
-            throw QueryUseOptimizerChecker.refuse("a window function");
         } else {
             QueryUseOptimizerChecker.checkName(word);
             operand(vocabulary.addName(word));
@@ -106,19 +116,38 @@ final class Normalizer {
         String word = tokens.get(index).text();
         Token next = tokens.get(index + 1);
         return switch (word) {
-            case "NULLS" -> afterOperand && (next.is("FIRST") || next.is("LAST"));
+            case "NULLS" ->
+                (afterOperand && (next.is("FIRST") || next.is("LAST"))) || NULL_TREATMENTS.contains(previous);
+            case "IGNORE", "RESPECT" -> previous.equals(")") && next.is("NULLS");
+            case "OVER" -> previous.equals(")") || previous.equals("NULLS");
+            case "PARTITION" -> next.is("BY");
+            case "UNBOUNDED" -> next.is("PRECEDING") || next.is("FOLLOWING");
+            case "CURRENT" -> next.is("ROW");
+            case "EXCLUDE" -> BEFORE_EXCLUDE.contains(previous);
+            case "ROWS", "RANGE", "GROUPS" ->
+                startsFrame(index) || (word.equals("ROWS") && (afterOperand || BEFORE_ROWS.contains(previous)));
             case "FILTER" -> previous.equals(")") && tokens.get(index + 2).is("WHERE");
             case "WITHIN" ->
                 previous.equals(")")
                         && next.is("GROUP")
                         && tokens.get(index + 2).is("(");
             case "ILIKE", "REGEXP" -> afterOperand || previous.equals("NOT");
-            case "ROW", "ROWS" ->
-                afterOperand || Set.of("FIRST", "NEXT", "PERCENT").contains(previous);
+            case "ROW" -> afterOperand || BEFORE_ROWS.contains(previous);
             default ->
                 (afterOperand && AFTER_OPERAND.contains(word))
                         || AFTER_KEYWORD.getOrDefault(word, Set.of()).contains(previous);
         };
+    }
+
+    /** A frame clause follows the last key of a window, or stands first in it. */
+    private boolean startsFrame(int index) {
+        boolean afterKey = afterOperand || previous.equals("FIRST") || previous.equals("LAST");
+        boolean first = previous.equals("(")
+                && (tokens.get(index - 2).is("OVER") || tokens.get(index - 2).is("AS"));
+        Token next = tokens.get(index + 1);
+        boolean beforeBound =
+                next.isAnyOf(FRAME_STARTS) || next.kind() == Token.Kind.NUMBER || next.kind() == Token.Kind.PARAMETER;
+        return (afterKey || first) && beforeBound;
     }
 
     private int specialCall(int start) {

@@ -2,7 +2,6 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.SortKey;
@@ -17,9 +16,8 @@ import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SetOperationList;
-import net.sf.jsqlparser.statement.select.WithItem;
 
-/** Binds a query expression: its WITH clause, parentheses and set operations. */
+/** Binds a query expression: parentheses and set operations. */
 final class QueryBinder {
     private final BlockContext context;
 
@@ -32,7 +30,7 @@ final class QueryBinder {
     }
 
     BoundQuery bindRoot(Select select, long maxRows) {
-        BlockContext inner = withCtes(select);
+        BlockContext inner = CteBinder.withCtes(select, context);
         if (select instanceof PlainSelect plain) {
             return new SelectBinder(inner, plain).bind(RowLimit.of(plain, inner).cappedAt(maxRows));
         }
@@ -64,28 +62,6 @@ final class QueryBinder {
         return new SortKey(symbol, !element.isAsc(), nullsFirst);
     }
 
-    private BlockContext withCtes(Select select) {
-        BlockContext extended = context;
-        if (select.getWithItemsList() == null) {
-            return extended;
-        }
-        for (WithItem<?> item : select.getWithItemsList()) {
-            if (item.isRecursive()) {
-                throw refuse("a recursive CTE");
-            }
-            if (!(item.getParenthesedStatement() instanceof ParenthesedSelect body)) {
-                throw refuse("a CTE that is not a query");
-            }
-            BoundQuery query = new QueryBinder(extended.forDerivedTable()).bind(body);
-            if (item.getWithItemList() != null) {
-                query = query.renamed(Lists.map(item.getWithItemList(), column -> context.name(column.toString())));
-            }
-            String name = context.name(item.getAliasName());
-            extended = extended.withCte(name, context.binder().define(name, query));
-        }
-        return extended;
-    }
-
     /** Moves ORDER BY and the row limit to the query that they belong to in H2. */
     private static void moveClauses(Select from, Select to) {
         if (!hasClauses(from)) {
@@ -106,7 +82,7 @@ final class QueryBinder {
         from.setFetch(null);
     }
 
-    private static boolean hasClauses(Select select) {
+    static boolean hasClauses(Select select) {
         return !orderBy(select).isEmpty()
                 || select.getLimit() != null
                 || select.getOffset() != null

@@ -1,10 +1,10 @@
 package dev.millrace.planner.bind;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -16,15 +16,15 @@ public final class QueryUseOptimizerChecker {
     /** H2's reserved words that the binder understands. */
     static final Set<String> KEYWORDS = words("""
             ALL AND ANY AS ASYMMETRIC BETWEEN CASE CROSS DISTINCT ELSE END EXCEPT EXISTS FALSE FETCH FROM GROUP HAVING
-            IN INNER INTERSECT IS JOIN LEFT LIKE LIMIT MINUS NATURAL NOT NULL OFFSET ON OR ORDER RIGHT SELECT SOME
-            SYMMETRIC TRUE UNION USING WHEN WHERE WITH""");
+            IN INNER INTERSECT IS JOIN LEFT LIKE LIMIT MINUS NATURAL NOT NULL OFFSET ON OR ORDER QUALIFY RIGHT SELECT SOME
+            SYMMETRIC TRUE UNION USING WHEN WHERE WINDOW WITH""");
 
     /** H2's other reserved words. */
     private static final Set<String> REFUSED_KEYWORDS = words("""
             ARRAY AUTHORIZATION CAST CHECK CONSTRAINT CURRENT_CATALOG CURRENT_DATE CURRENT_PATH CURRENT_ROLE
             CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DAY DEFAULT FOR FOREIGN FULL HOUR IF INTERVAL
-            KEY LOCALTIME LOCALTIMESTAMP MINUTE MONTH PRIMARY QUALIFY ROW ROWNUM SECOND SESSION_USER SET SYSTEM_USER
-            TABLE TO UESCAPE UNIQUE UNKNOWN USER VALUE VALUES WINDOW YEAR _ROWID_""");
+            KEY LOCALTIME LOCALTIMESTAMP MINUTE MONTH PRIMARY ROW ROWNUM SECOND SESSION_USER SET SYSTEM_USER
+            TABLE TO UESCAPE UNIQUE UNKNOWN USER VALUE VALUES YEAR _ROWID_""");
 
     private static final Set<String> SYMBOLS = words("( ) , . + - * / % || :: = <> != < <= > >=");
 
@@ -43,9 +43,15 @@ public final class QueryUseOptimizerChecker {
 
     private QueryUseOptimizerChecker() {}
 
-    /** The tokens of a single query, without hints and final semicolons. */
+    /** The tokens of a single query, without final semicolons, and with only the hints that follow a SELECT. */
     static List<Token> checkStatement(List<Token> statement) {
-        List<Token> tokens = Lists.filter(statement, token -> token.kind() != Token.Kind.HINT);
+        List<Token> tokens = new ArrayList<>();
+        for (Token token : statement) {
+            if (token.kind() != Token.Kind.HINT
+                    || (!tokens.isEmpty() && tokens.get(tokens.size() - 1).is("SELECT"))) {
+                tokens.add(token);
+            }
+        }
         int end = tokens.size();
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;

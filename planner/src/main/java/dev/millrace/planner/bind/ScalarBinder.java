@@ -43,15 +43,17 @@ final class ScalarBinder {
     private final BlockContext context;
     private final Scope scope;
     private final @Nullable Grouping grouping;
+    private final @Nullable Windowing windows;
     private final CallFactory calls;
     private final List<ApplyNode> subqueries = new ArrayList<>();
 
     /** For a clause in which aggregates are not allowed. */
     ScalarBinder(BlockContext context, Scope scope) {
-        this(context, scope, null);
+        this(context, scope, null, null);
     }
 
-    ScalarBinder(BlockContext context, Scope scope, @Nullable Grouping grouping) {
+    ScalarBinder(BlockContext context, Scope scope, @Nullable Grouping grouping, @Nullable Windowing windows) {
+        this.windows = windows;
         this.context = context;
         this.scope = scope;
         this.grouping = grouping;
@@ -84,7 +86,9 @@ final class ScalarBinder {
             return function(function);
         }
         if (expression instanceof AnalyticExpression analytic) {
-            return filteredAggregate(analytic);
+            return analytic.getType() == AnalyticType.OVER && windows != null
+                    ? windows.bind(analytic, this)
+                    : filteredAggregate(analytic);
         }
         if (expression instanceof CaseExpression cases) {
             return cases(cases);
@@ -198,11 +202,14 @@ final class ScalarBinder {
                 || analytic.getFuncOrderBy() != null) {
             throw refuse("this form of " + name);
         }
-        List<Expression> arguments = Stream.of(
-                        analytic.getExpression(), analytic.getOffset(), analytic.getDefaultValue())
+        return aggregate(
+                new Grouping.Syntax(name, arguments(analytic), analytic.isDistinct(), analytic.getFilterExpression()));
+    }
+
+    static List<Expression> arguments(AnalyticExpression analytic) {
+        return Stream.of(analytic.getExpression(), analytic.getOffset(), analytic.getDefaultValue())
                 .filter(Objects::nonNull)
                 .toList();
-        return aggregate(new Grouping.Syntax(name, arguments, analytic.isDistinct(), analytic.getFilterExpression()));
     }
 
     private Scalar aggregate(Grouping.Syntax syntax) {

@@ -70,4 +70,14 @@ record Scope(
         }
         return matches.stream().findFirst();
     }
+
+    boolean definesLocally(Symbol symbol) {
+        return sources.stream()
+                .anyMatch(source -> source.fields().stream()
+                        .anyMatch(field -> field.symbol().equals(symbol)));
+    }
+
+    boolean defines(Symbol symbol) {
+        return definesLocally(symbol) || (outer != null && outer.defines(symbol));
+    }
 }

@@ -16,15 +16,20 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.WindowNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
 
@@ -43,47 +48,92 @@ final class SelectBinder {
 
     BoundQuery bind(RowLimit limit) {
         FromBinder.Result from = new FromBinder(context).bind(select);
-        SelectList list = new SelectList(select, from.scope(), context.vocabulary());
+        Scope scope = from.scope();
+        SelectList list = new SelectList(select, scope, context.vocabulary());
         List<Item> orderItems =
-                Lists.map(QueryBinder.orderBy(select), key -> list.orderItem(key.getExpression(), from.scope()));
-        Grouping grouping = new Grouping(context, from.scope(), filtered(from));
+                Lists.map(QueryBinder.orderBy(select), key -> list.orderItem(key.getExpression(), scope));
+        List<Item> distinctItems = distinctOn(list, scope);
+        Grouping grouping = new Grouping(context, scope, filtered(from));
         grouping.bindKeys(select, list);
-
-        ScalarBinder binder = new ScalarBinder(context, from.scope(), grouping);
         Map<Object, Scalar> values = new HashMap<>();
-        for (Item item : Lists.concat(list.items(), orderItems)) {
-            values.computeIfAbsent(
-                    item.spelling(), spelling -> grouping.keyFor(item).orElseGet(() -> item.bind(binder)));
-        }
-        ScalarBinder havingBinder = havingBinder(from.scope(), list, grouping);
-        Scalar having = select.getHaving() == null ? Literal.TRUE : havingBinder.bindCondition(select.getHaving());
+        PlanBuilder rows = bindItems(
+                Lists.concat(Lists.concat(list.items(), orderItems), distinctItems), list, scope, grouping, values);
+        Function<Item, Scalar> valueOf = item -> requireNonNull(values.get(item.spelling()));
 
-        PlanBuilder rows = grouping.finish(select.getGroupBy() != null || select.getHaving() != null);
-        List<ApplyNode> havingSubqueries = havingBinder.takeSubqueries();
-        List<ApplyNode> subqueries = binder.takeSubqueries();
-        grouping.checkGrouped(Lists.append(values.values(), having), Lists.concat(havingSubqueries, subqueries));
-        rows.addSubqueries(havingSubqueries);
-        rows.filter(having);
-        rows.addSubqueries(subqueries);
-
-        List<Field> fields = new ArrayList<>();
-        for (Item item : list.items()) {
-            String label = list.label(item);
-            fields.add(new Field(label, column(rows, requireNonNull(values.get(item.spelling())), label), true));
-        }
+        List<Field> fields = Lists.map(
+                list.items(),
+                item -> new Field(list.label(item), column(rows, valueOf.apply(item), list.label(item)), true));
         List<SortKey> order = new ArrayList<>();
         for (int index = 0; index < orderItems.size(); index++) {
-            Scalar value = requireNonNull(values.get(orderItems.get(index).spelling()));
+            Scalar value = valueOf.apply(orderItems.get(index));
             if (!(value instanceof Literal)) {
                 order.add(QueryBinder.sortKey(
                         column(rows, value, null), QueryBinder.orderBy(select).get(index)));
             }
         }
         List<Symbol> outputs = Lists.distinct(Lists.map(fields, Field::symbol));
-        Plan plan = select.getDistinct() == null
-                ? limit.applyTo(SortNode.of(rows.build(), Lists.concat(order, grouping.order())), order)
-                : distinct(rows.build(), outputs, order, limit);
+        List<Symbol> distinctKeys = Lists.map(distinctItems, item -> column(rows, valueOf.apply(item), null));
+        Plan plan;
+        if (!distinctKeys.isEmpty()) {
+            distinctKeys.forEach(key -> QueryUseOptimizerChecker.checkKey(key.type()));
+            Plan first = WindowNode.slice(
+                    rows.build(), distinctKeys, Lists.concat(order, grouping.order()), 0, 1, context.symbols());
+            List<Symbol> inListOrder = Lists.union(Lists.filter(outputs, distinctKeys::contains), distinctKeys);
+            plan = limit.applyTo(SortNode.of(first, Lists.concat(order, SortKey.ascending(inListOrder))), order);
+        } else if (select.getDistinct() != null) {
+            plan = distinct(rows.build(), outputs, order, limit);
+        } else {
+            plan = limit.applyTo(SortNode.of(rows.build(), Lists.concat(order, grouping.order())), order);
+        }
         return new BoundQuery(ProjectNode.selecting(plan, outputs), fields);
+    }
+
+    /**
+     * Binds the items, HAVING and QUALIFY, and returns the rows that pass those.
+     *
+     * @param values receives each item's value, by its spelling
+     */
+    private PlanBuilder bindItems(
+            List<Item> items, SelectList list, Scope scope, Grouping grouping, Map<Object, Scalar> values) {
+        Windowing windows = new Windowing(context, select);
+        ScalarBinder binder = new ScalarBinder(context, scope, grouping, windows);
+        for (Item item : items) {
+            values.computeIfAbsent(
+                    item.spelling(), spelling -> grouping.keyFor(item).orElseGet(() -> item.bind(binder)));
+        }
+        if (select.getQualify() != null && context.reparsedByH2()) {
+            throw refuse("QUALIFY in a derived table or view, into which H2 pushes outer conditions too early");
+        }
+        ScalarBinder havingBinder = withAliases(scope, list, grouping, null);
+        ScalarBinder qualifyBinder = withAliases(scope, list, grouping, windows);
+        Scalar having = select.getHaving() == null ? Literal.TRUE : havingBinder.bindCondition(select.getHaving());
+        Scalar qualify = select.getQualify() == null ? Literal.TRUE : qualifyBinder.bindCondition(select.getQualify());
+
+        PlanBuilder rows = grouping.finish(select.getGroupBy() != null || select.getHaving() != null);
+        List<ApplyNode> early = havingBinder.takeSubqueries();
+        List<ApplyNode> late = Lists.concat(binder.takeSubqueries(), qualifyBinder.takeSubqueries());
+        grouping.checkGrouped(
+                Lists.concat(Lists.concat(values.values(), windows.inputs()), List.of(having, qualify)),
+                Lists.concat(early, late));
+        if (late.stream().anyMatch(apply -> !Collections.disjoint(Plans.freeSymbols(apply), windows.results()))) {
+            throw refuse("a window function compared with a subquery");
+        }
+        rows.addSubqueries(early);
+        rows.filter(having);
+        rows.addSubqueries(late);
+        windows.addTo(rows, grouping.order());
+        rows.filter(qualify);
+        return rows;
+    }
+
+    private List<Item> distinctOn(SelectList list, Scope scope) {
+        if (select.getDistinct() == null || select.getDistinct().getOnSelectItems() == null) {
+            return List.of();
+        }
+        // In parentheses a number is a constant, as it is here, and not a position.
+        return Lists.map(
+                select.getDistinct().getOnSelectItems(),
+                item -> list.orderItem(new ParenthesedExpressionList<>(item.getExpression()), scope));
     }
 
     private PlanBuilder filtered(FromBinder.Result from) {
@@ -98,22 +148,22 @@ final class SelectBinder {
         return rows;
     }
 
-    /** In HAVING a name means a column if there is one, and otherwise a select alias. */
-    private ScalarBinder havingBinder(Scope scope, SelectList list, Grouping grouping) {
+    /** In HAVING and QUALIFY a name means a column if there is one, and otherwise a select alias. */
+    private ScalarBinder withAliases(Scope scope, SelectList list, Grouping grouping, @Nullable Windowing windows) {
         Map<String, Supplier<Scalar>> aliases = new HashMap<>();
         for (Item item : list.items()) {
             if (item.alias() != null) {
                 aliases.putIfAbsent(item.alias(), () -> {
-                    ScalarBinder binder = new ScalarBinder(context, scope, grouping);
+                    ScalarBinder binder = new ScalarBinder(context, scope, grouping, windows);
                     Scalar value = item.bind(binder);
                     if (!binder.takeSubqueries().isEmpty()) {
-                        throw refuse("the alias of a subquery in HAVING");
+                        throw refuse("the alias of a subquery in HAVING or QUALIFY");
                     }
                     return value;
                 });
             }
         }
-        return new ScalarBinder(context, scope.withAliases(aliases), grouping);
+        return new ScalarBinder(context, scope.withAliases(aliases), grouping, windows);
     }
 
     private static Symbol column(PlanBuilder rows, Scalar value, @Nullable String label) {
@@ -124,9 +174,7 @@ final class SelectBinder {
     }
 
     private Plan distinct(Plan rows, List<Symbol> outputs, List<SortKey> order, RowLimit limit) {
-        if (select.getDistinct().getOnSelectItems() != null) {
-            throw refuse("DISTINCT ON");
-        }
+
         outputs.forEach(symbol -> QueryUseOptimizerChecker.checkKey(symbol.type()));
         List<Symbol> keys = Lists.union(outputs, SortKey.symbols(order));
         if (keys.size() > outputs.size()

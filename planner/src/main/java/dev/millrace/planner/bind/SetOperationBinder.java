@@ -112,7 +112,7 @@ final class SetOperationBinder {
     }
 
     /** The query with a column of its own, of the given type, for each result column. */
-    private BoundQuery converted(BoundQuery query, List<SqlType> types) {
+    BoundQuery converted(BoundQuery query, List<SqlType> types) {
         Map<Symbol, Scalar> assignments = new LinkedHashMap<>();
         List<Field> fields = new ArrayList<>();
         for (int index = 0; index < types.size(); index++) {

@@ -10,6 +10,7 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
@@ -82,7 +83,8 @@ final class TableBinder {
             }
         }
         return new BoundQuery(
-                new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of()), fields);
+                new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of(), ScanHint.NONE),
+                fields);
     }
 
     private BoundQuery read(Binder.Definition definition) {

@@ -1,5 +1,7 @@
 package dev.millrace.planner.cost;
 
+import java.util.function.Supplier;
+
 /**
  * What is expected of a column.
  *
@@ -7,7 +9,11 @@ package dev.millrace.planner.cost;
  *     thin out its rows, which is already in the row count.
  * @param tableRows the unfiltered size of the relation in which the column is defined
  */
-public record ColumnEstimate(double domain, double nullShare, double tableRows) {
+public record ColumnEstimate(double domain, double nullShare, double tableRows, Supplier<Histogram> histogram) {
+    ColumnEstimate(double domain, double nullShare, double tableRows) {
+        this(domain, nullShare, tableRows, () -> Histogram.UNKNOWN);
+    }
+
     ColumnEstimate narrowed(double share) {
         return new ColumnEstimate(Math.max(1, domain * share), 0, tableRows);
     }

@@ -1,19 +1,24 @@
 package dev.millrace.planner.cost;
 
 import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.FilterNode;
-import dev.millrace.planner.plan.JoinCondition;
+import dev.millrace.planner.plan.JoinAccess;
+import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
+import java.util.List;
 
 /** The time, in nanoseconds, that the engine's operators take. The weights assume two cores, whatever there are. */
 public final class EngineCosts {
@@ -34,15 +39,24 @@ public final class EngineCosts {
     private static final double HASH_PROBE = 2;
     private static final double JOINED_ROW = 3;
     private static final double GROUP = 20;
+    /** The share of a key's rows that one inequality is taken to leave. */
+    private static final double BOUNDED_SHARE = 0.3;
+
     private static final double COMPARISON = 5;
     private static final double RESULT_VALUE = 2;
+    private static final double WINDOW_VALUE = 40;
+    private static final double TRANSFERRED_ROW = 60;
+    private static final double TRANSFERRED_VALUE = 30;
+    private static final double DEALT_ROW = 12;
+    /** Setting up the step's operators for a dozen rounds. */
+    private static final double RECURSION = 200_000;
     /** A hash table with up to this many entries stays in the processor's cache. */
     private static final double CACHED_ENTRIES = 30_000;
 
     private EngineCosts() {}
 
     /**
-     * The cost of one operator without its inputs.
+     * The cost of one operator, other than a join, without its inputs.
      *
      * @param inputRows for each input
      */
@@ -51,8 +65,8 @@ public final class EngineCosts {
             return rows * SCAN_VALUE * Math.max(1, scan.outputs().size())
                     + LOAD_SHARE * rows * loading(scan, statistics);
         }
-        if (node instanceof JoinNode join) {
-            return join(join, rows, inputRows[0], inputRows[1]);
+        if (node instanceof RecursiveNode) {
+            return RECURSION + rows * COPY_VALUE * node.outputs().size();
         }
         if (node instanceof WithNode with) {
             return inputRows[0] * COPY_VALUE * with.definition().outputs().size();
@@ -70,7 +84,11 @@ public final class EngineCosts {
         if (node instanceof AggregateNode aggregate) {
             double grouping =
                     aggregate.isGlobal() ? 0 : (HASH_PROBE + aggregate.keys().size()) * cachePenalty(rows);
-            return input * (grouping + KERNEL * aggregate.calls().size()) + rows * GROUP;
+            return input * (grouping + KERNEL * aggregate.calls().size()) + rows * GROUP * cachePenalty(rows);
+        }
+        if (node instanceof WindowNode window) {
+            return sort(input, unary.outputs().size())
+                    + input * WINDOW_VALUE * window.calls().size();
         }
         if (node instanceof SortNode) {
             return sort(input, unary.outputs().size());
@@ -101,21 +119,47 @@ public final class EngineCosts {
         return LOAD_ROW * most + LOAD_VALUE * total;
     }
 
-    private static double join(JoinNode join, double rows, double left, double right) {
-        JoinCondition condition = JoinCondition.of(join);
-        double build = join.method().buildsLeft() ? left : right;
-        double probe = join.method().buildsLeft() ? right : left;
-        double perKey = 0.5 + 0.5 * condition.keys().size();
-        double pairs = condition.keys().isEmpty() ? left * right : Math.max(rows, Math.min(left, right));
-        double residual = condition.residual().stream()
-                .mapToDouble(EngineCosts::expression)
-                .sum();
-        double cost = build
-                        * (HASH_INSERT * perKey * cachePenalty(build)
-                                + COPY_VALUE * join.build().outputs().size())
-                + probe * HASH_PROBE * perKey * cachePenalty(build)
-                + rows * JOINED_ROW;
-        return residual > 0 ? cost + pairs * (JOINED_ROW + residual) : cost;
+    /** A join without its inputs. */
+    public static double join(JoinNode join, double rows, double build, double probe, Estimator estimator) {
+        JoinAccess access = JoinAccess.of(join);
+        double cost = build * COPY_VALUE * join.build().outputs().size() + rows * JOINED_ROW;
+        double pairs = 0;
+        for (List<JoinKey> keys : access.keySets()) {
+            cost += (build * HASH_INSERT + probe * HASH_PROBE) * (0.5 + 0.5 * keys.size()) * cachePenalty(build);
+            if (!access.residual().isEmpty() || !access.bounds().isEmpty()) {
+                double values = Math.max(
+                        estimator.distinctValues(Lists.map(keys, JoinKey::left), Double.MAX_VALUE),
+                        estimator.distinctValues(Lists.map(keys, JoinKey::right), Double.MAX_VALUE));
+                pairs += build * probe / values;
+            }
+        }
+        if (!access.bounds().isEmpty()) {
+            cost += sort(build, 1) + probe * access.bounds().size() * 2 * COMPARISON * Math.log(pairs / probe + 2);
+            pairs *= Math.pow(BOUNDED_SHARE, access.bounds().size());
+        }
+        double residual =
+                access.residual().stream().mapToDouble(EngineCosts::expression).sum();
+        boolean listsPairs =
+                residual > 0 || join.method().buildsLeft() || join.kind().outputsRight();
+        return listsPairs ? cost + pairs * (JOINED_ROW + residual) : cost;
+    }
+
+    /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */
+    public static double partitionedAggregate(AggregateNode aggregate, double groups, double input) {
+        return input
+                        * (HASH_PROBE
+                                + aggregate.keys().size()
+                                + KERNEL * aggregate.calls().size())
+                + groups * GROUP;
+    }
+
+    public static double repartition(double rows, int width) {
+        return rows * (DEALT_ROW + 2 * COPY_VALUE * width);
+    }
+
+    /** Copying the rows of a query in H2 into vectors. */
+    public static double transfer(double rows, int width) {
+        return rows * (TRANSFERRED_ROW + TRANSFERRED_VALUE * width);
     }
 
     private static double cachePenalty(double entries) {

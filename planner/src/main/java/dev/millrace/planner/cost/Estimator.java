@@ -14,10 +14,12 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
@@ -46,6 +48,9 @@ public final class Estimator {
     public static final double NOMINAL_LIMIT = 200;
 
     private static final ColumnEstimate UNKNOWN_COLUMN = new ColumnEstimate(100, 0, 1000);
+
+    /** Nothing tells how far a recursion goes. This guess is low, which leaves small ones in H2. */
+    private static final double RECURSION_GROWTH = 100;
 
     private final Statistics statistics;
     private final Selectivity selectivity = new Selectivity(this);
@@ -136,6 +141,16 @@ public final class Estimator {
         if (plan instanceof UnionNode union) {
             return union(union);
         }
+        if (plan instanceof RecursiveNode recursion) {
+            double total = RECURSION_GROWTH * rows(recursion.anchor());
+            recursion
+                    .outputs()
+                    .forEach(output -> definitions.putIfAbsent(output, () -> new ColumnEstimate(total, 0, total)));
+            // The step is estimated for all rounds at once.
+            cteRows.put(recursion.previous(), total);
+            rows(recursion.step());
+            return total;
+        }
         if (plan instanceof ApplyNode apply) {
             double input = rows(apply.input());
             rows(apply.subquery());
@@ -150,7 +165,8 @@ public final class Estimator {
             for (Symbol output : scan.outputs()) {
                 definitions.putIfAbsent(output, () -> {
                     Statistics.ColumnStatistics column = statistics.column(scan.table(), scan.columnOf(output));
-                    return new ColumnEstimate(Math.max(1, column.distinctValues()), column.nullShare(), count);
+                    return new ColumnEstimate(
+                            Math.max(1, column.distinctValues()), column.nullShare(), count, column.histogram());
                 });
             }
             return count;
@@ -158,6 +174,9 @@ public final class Estimator {
         if (plan instanceof CteScanNode scan) {
             scan.outputs().forEach(output -> definitions.putIfAbsent(output, () -> column(scan.columnOf(output))));
             return cteRows.getOrDefault(scan.cte(), UNKNOWN_COLUMN.tableRows());
+        }
+        if (plan instanceof H2QueryNode query) {
+            return rows(query.source());
         }
         return plan instanceof ValuesNode values ? values.rows().size() : 1;
     }

@@ -21,9 +21,14 @@ public final class GreedyJoinOrder {
     }
 
     public static JoinTree of(JoinGraph graph, JoinCardinality cardinality) {
-        List<JoinTree> parts = new ArrayList<>();
-        for (int vertex = 0; vertex < graph.size(); vertex++) {
-            parts.add(new JoinTree.Leaf(vertex));
+        return around(new JoinTree.Leaf(0), graph, cardinality);
+    }
+
+    /** An order that has the given joins in it. */
+    public static JoinTree around(JoinTree fixed, JoinGraph graph, JoinCardinality cardinality) {
+        List<JoinTree> parts = new ArrayList<>(List.of(fixed));
+        for (long rest = graph.all() & ~fixed.vertices(); rest != 0; rest &= rest - 1) {
+            parts.add(new JoinTree.Leaf(Long.numberOfTrailingZeros(rest)));
         }
         while (parts.size() > 1) {
             JoinTree.Pair best = candidates(parts, graph, cardinality, false).stream()

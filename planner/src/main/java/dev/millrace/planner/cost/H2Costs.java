@@ -16,37 +16,53 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowFrame;
+import dev.millrace.planner.plan.WindowFunction;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * The time, in nanoseconds, that H2 takes for a plan: nested loops over its indexes, with subqueries and derived
- * tables run again for each outer row. It assumes that H2 finds a good join order, so it errs in H2's favour.
+ * tables run again for each outer row. Where H2's join order is not known it assumes a good one, so it errs in H2's favour.
  */
 public final class H2Costs {
     static final double EXPRESSION = 25;
     static final double RESULT_ROW = 60;
     private static final double START_UP = 2_000;
+    private static final double PREPARE = 50_000;
+    /** H2 may plan generated SQL worse than is assumed here, and nothing of its work is kept, so it must win clearly. */
+    private static final double RISK = 3;
+
     private static final double GROUPED_ROW = 120;
     private static final double COMPARISON = 30;
 
     private final Estimator estimator;
+    private final List<List<String>> joinOrders;
     private final Map<Cte, Plan> definitions = new HashMap<>();
     private final IdentityHashMap<Plan, Map<List<Object>, H2Work>> known = new IdentityHashMap<>();
 
-    /** @param root the plan whose CTEs the costed plans may read */
-    public H2Costs(Plan root, Estimator estimator) {
+    /**
+     * Prepares to cost a plan and its parts.
+     *
+     * @param joinOrders the aliases of the tables in each SELECT whose join order H2 has chosen already, in that order
+     */
+    public H2Costs(Plan root, Estimator estimator, List<List<String>> joinOrders) {
+        this.joinOrders = joinOrders;
         this.estimator = estimator;
         estimator.rows(root);
         Plans.find(root, WithNode.class).forEach(with -> definitions.put(with.cte(), with.definition()));
@@ -54,6 +70,16 @@ public final class H2Costs {
 
     public double of(Plan plan) {
         return START_UP + work(plan, Set.of(), List.of()).plusPerRow(RESULT_ROW).total();
+    }
+
+    /** A plan that is sent to H2 as generated SQL. */
+    public double ofGenerated(Plan plan) {
+        return PREPARE + RISK * of(plan);
+    }
+
+    /** One execution of generated SQL that selects the plan's rows with one value in a column. */
+    public double ofLookUp(Plan plan, Symbol column) {
+        return RISK * (START_UP / 2 + work(plan, Set.of(column), List.of()).total());
     }
 
     /**
@@ -77,6 +103,12 @@ public final class H2Costs {
         return limited
                 && node instanceof ScanNode scan
                 && new H2TableAccess(scan, conjuncts, estimator).servesAlone(order);
+    }
+
+    Optional<List<String>> joinOrder(Set<String> aliases) {
+        return joinOrders.stream()
+                .filter(order -> order.size() == aliases.size() && aliases.containsAll(order))
+                .findFirst();
     }
 
     Estimator estimator() {
@@ -118,6 +150,14 @@ public final class H2Costs {
             }
             return new H2Work(total, 0, rows, List.of());
         }
+        if (plan instanceof RecursiveNode) {
+            double total = plan.inputs().stream()
+                    .mapToDouble(input -> work(input, Set.of(), List.of())
+                            .plusPerRow(2 * RESULT_ROW)
+                            .total())
+                    .sum();
+            return new H2Work(total, 0, estimator.rows(plan), List.of());
+        }
         if (H2JoinCosts.isBlock(plan)) {
             return new H2JoinCosts(this, plan, fixed).work(wanted);
         }
@@ -144,11 +184,30 @@ public final class H2Costs {
             return sorted(top.input(), top.keys(), Set.of()).limitedTo(Estimator.NOMINAL_LIMIT);
         }
         H2Work input = work(plan.input(), Set.of(), List.of());
+        if (plan instanceof WindowNode window) {
+            return input.blocking(
+                    input.rows()
+                            * window.calls().stream()
+                                    .mapToDouble(call -> windowRow(call, input.rows()))
+                                    .sum(),
+                    input.rows());
+        }
         if (plan instanceof LimitNode limit) {
             return limit.count() == LimitNode.ALL ? input : input.limitedTo(Estimator.NOMINAL_LIMIT);
         }
         return input.blocking(
                 input.rows() * (GROUPED_ROW + COMPARISON * Math.log(input.rows() + 1)), estimator.rows(plan));
+    }
+
+    /** H2 sorts for each function, and goes through a frame anew for each row unless one of its ends is fixed. */
+    private static double windowRow(WindowCall call, double rows) {
+        WindowFrame frame = call.frame();
+        boolean slides = call.function() == WindowFunction.AGGREGATE
+                && !frame.start().unbounded()
+                && !frame.end().unbounded();
+        double width =
+                slides ? Math.min(rows, frame.end().offset() - frame.start().offset() + 1.0) : 0;
+        return 3 * GROUPED_ROW + COMPARISON * Math.log(rows + 1) + EXPRESSION * width;
     }
 
     private H2Work aggregate(AggregateNode aggregate, Set<Symbol> fixed) {

@@ -38,6 +38,7 @@ final class H2JoinCosts {
     private final List<Input> inputs = new ArrayList<>();
     private final List<Condition> conditions = new ArrayList<>();
     private final List<ApplyNode> subqueries = new ArrayList<>();
+    private final List<Scalar> requiredResults;
     private final Map<Symbol, Input> owners = new HashMap<>();
 
     /** One loop. An input that is not INNER keeps its place after those written before it. */
@@ -59,6 +60,7 @@ final class H2JoinCosts {
                 .filter(owners::containsKey)
                 .forEach(column -> conjuncts.add(Predicates.equal(column, outer.copy(column))));
         List<Symbol> results = Lists.map(subqueries, ApplyNode::result);
+        requiredResults = Lists.filter(conjuncts, results::contains);
         for (Scalar conjunct : Lists.concat(conjuncts, new Equivalences(conjuncts).transfer(conjuncts))) {
             if (!Scalars.readsAny(conjunct, results)) {
                 conditions.add(new Condition(conjunct, positions(Scalars.symbols(conjunct))));
@@ -77,15 +79,26 @@ final class H2JoinCosts {
         List<Input> starts = new ArrayList<>(Lists.filter(inputs, input -> input.kind() == JoinKind.INNER));
         starts.sort(Comparator.comparingDouble(
                 input -> access(input, new BitSet(), List.of()).rows()));
-        H2Work loops = starts.stream()
-                .limit(STARTS_TRIED)
-                .map(start -> loops(start, wanted))
-                .min(Comparator.comparingDouble(H2Work::total))
-                .orElseThrow();
+        List<Input> chosen = orderChosenByH2();
+        H2Work loops = (chosen.isEmpty() ? starts : chosen.subList(0, 1))
+                .stream()
+                        .limit(STARTS_TRIED)
+                        .map(start -> loops(start, chosen, wanted))
+                        .min(Comparator.comparingDouble(H2Work::total))
+                        .orElseThrow();
         for (ApplyNode apply : subqueries) {
             loops = withSubquery(loops, apply);
         }
         return loops;
+    }
+
+    /** Empty if it is not known. */
+    private List<Input> orderChosenByH2() {
+        Map<String, Input> byAlias = new HashMap<>();
+        inputs.forEach(input -> byAlias.put(input.plan() instanceof ScanNode scan ? scan.alias() : "", input));
+        return byAlias.size() < inputs.size()
+                ? List.of()
+                : Lists.map(costs.joinOrder(byAlias.keySet()).orElse(List.of()), byAlias::get);
     }
 
     private H2Work withSubquery(H2Work loops, ApplyNode apply) {
@@ -103,6 +116,7 @@ final class H2JoinCosts {
     /** H2 can look up each value of {@code indexed_column IN (subquery)} instead of scanning. */
     private H2Work drivenByList(H2Work loops, ApplyNode apply, double values) {
         if (apply.kind() != ApplyNode.Kind.IN
+                || !requiredResults.contains(apply.result())
                 || !(((Call) apply.tests().get(0)).argument(0) instanceof Symbol column)) {
             return loops;
         }
@@ -117,7 +131,7 @@ final class H2JoinCosts {
                 : loops;
     }
 
-    private H2Work loops(Input start, List<Symbol> wanted) {
+    private H2Work loops(Input start, List<Input> chosen, List<Symbol> wanted) {
         BitSet joined = new BitSet();
         H2Work outer = access(start, joined, wanted);
         double streaming = outer.streaming();
@@ -125,7 +139,7 @@ final class H2JoinCosts {
         double rows = outer.rows();
         joined.set(start.position());
         while (joined.cardinality() < inputs.size()) {
-            Input next = next(joined);
+            Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
             H2Work inner = access(next, joined, List.of());
             if (next.plan() instanceof ScanNode || !pushedColumns(next, joined).isEmpty()) {
                 streaming += rows * (next.kind().outputsRight() ? inner : inner.limitedTo(1)).total();

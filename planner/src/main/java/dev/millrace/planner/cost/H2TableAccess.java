@@ -15,7 +15,9 @@ import java.util.List;
 /** How H2 reads one table, given the conjuncts whose other operands are known at that point of its nested loops. */
 final class H2TableAccess {
     private static final double LOOK_UP = 500;
-    private static final double STORED_ROW = 50;
+    private static final double STORED_ROW = 70;
+    /** Beyond this many rows, each descent of a tree misses the cache more often. */
+    private static final double CACHED_ROWS = 20_000;
     /** An entry of a secondary index, and then its row by key. */
     private static final double INDEXED_ROW = 450;
 
@@ -41,12 +43,16 @@ final class H2TableAccess {
                 .orElse(List.of());
         H2Work best = new H2Work(LOOK_UP, tableRows * (STORED_ROW + test), rows, storedOrder);
         boolean narrowed = false;
+        double depth = 1 + Math.max(0, Math.log(tableRows / CACHED_ROWS));
         for (TableIndex index : scan.table().indexes()) {
             List<Scalar> used = usableConjuncts(index);
             List<Symbol> order = order(index);
             double read = tableRows * estimator.selectivity(scan, used);
             H2Work work = new H2Work(
-                    LOOK_UP, read * ((index.rowKey() ? STORED_ROW : INDEXED_ROW) + test), Math.min(rows, read), order);
+                    LOOK_UP * depth,
+                    read * ((index.rowKey() ? STORED_ROW : INDEXED_ROW * depth) + test),
+                    Math.min(rows, read),
+                    order);
             // H2 prefers any index with a condition to a scan, and an index for the order only if it has no such one.
             boolean better =
                     used.isEmpty() ? !narrowed && startsAlike(order, wanted) : !narrowed || work.total() < best.total();

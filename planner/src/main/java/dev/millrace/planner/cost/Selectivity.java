@@ -3,8 +3,9 @@ package dev.millrace.planner.cost;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
+import java.util.List;
 
-/** Guesses the share of rows that pass a condition, from distinct counts and fixed defaults. */
+/** Guesses the share of rows that pass a condition, from distinct counts, histograms and fixed defaults. */
 final class Selectivity {
     /** The share below which a sample holds too few matches to trust. */
     static final double RARE = 0.0005;
@@ -32,7 +33,7 @@ final class Selectivity {
             case NOT -> 1 - of(call.argument(0));
             case EQUAL, NOT_DISTINCT -> equality(call);
             case NOT_EQUAL -> Math.max(0.5, 1 - equality(call));
-            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> RANGE;
+            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> range(call);
             case IN ->
                 Math.min(
                         0.9,
@@ -49,5 +50,24 @@ final class Selectivity {
                 / Math.max(
                         estimator.column(call.argument(0)).domain(),
                         estimator.column(call.argument(1)).domain());
+    }
+
+    private double range(Call call) {
+        if (!call.comparesDirectly()) {
+            return RANGE;
+        }
+        return histogram(call.argument(0))
+                .share(
+                        call.operation(),
+                        histogram(call.argument(1)),
+                        call.argument(0).type().kind())
+                .orElse(RANGE);
+    }
+
+    private Histogram histogram(Scalar value) {
+        if (value instanceof Literal literal && literal.value() != null) {
+            return new Histogram(List.of(literal.value()));
+        }
+        return estimator.column(value).histogram().get();
     }
 }

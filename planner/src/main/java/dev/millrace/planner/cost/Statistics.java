@@ -4,6 +4,7 @@ import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 
 /** What is known about the data. For unchanged tables the answers do not vary, so plans are repeatable. */
 public interface Statistics {
@@ -17,6 +18,12 @@ public interface Statistics {
     /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */
     double unloadedShare(BaseTable table, int position);
 
-    /** Estimates for one column. */
-    record ColumnStatistics(double distinctValues, double nullShare) {}
+    /**
+     * Estimates for one column.
+     *
+     * @param ascending whether its values seem to grow with the row key
+     * @param histogram is built on demand, as few plans need one
+     */
+    record ColumnStatistics(
+            double distinctValues, double nullShare, boolean ascending, Supplier<Histogram> histogram) {}
 }

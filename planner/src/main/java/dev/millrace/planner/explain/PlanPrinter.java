@@ -8,17 +8,24 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.DynamicFilter;
+import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RecursiveNode;
+import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.plan.WindowFrame;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.syntax.SqlText;
 import java.util.ArrayList;
@@ -73,7 +80,7 @@ public final class PlanPrinter {
         if (node instanceof ScanNode scan) {
             String alias = scan.alias().equals(scan.table().name()) ? "" : " " + SqlText.displayName(scan.alias());
             return "Scan " + SqlText.displayName(scan.table().name()) + alias + " [" + scalars.list(scan.outputs())
-                    + "]" + filters(" applies ", scan.dynamicFilters());
+                    + "]" + filters(" applies ", scan.dynamicFilters()) + hint(scan.hint());
         }
         if (node instanceof ApplyNode apply) {
             return "Subquery " + scalars.print(apply.result()) + " := " + apply.kind()
@@ -81,6 +88,15 @@ public final class PlanPrinter {
         }
         if (node instanceof CteScanNode scan) {
             return "Read " + SqlText.displayName(scan.cte().name()) + " [" + scalars.list(scan.outputs()) + "]";
+        }
+        if (node instanceof H2QueryNode query) {
+            String values = query.parameters().isEmpty() ? "" : " with " + scalars.list(query.parameters());
+            return "H2 [" + scalars.list(query.outputs()) + "]"
+                    + filters(" looks up ", query.lookUp().stream().toList()) + ": " + query.sql() + values;
+        }
+        if (node instanceof RecursiveNode recursion) {
+            return "Recurse " + SqlText.displayName(recursion.previous().name()) + " ["
+                    + scalars.list(recursion.outputs()) + "]";
         }
         if (node instanceof WithNode with) {
             return "With " + SqlText.displayName(with.cte().name());
@@ -119,7 +135,25 @@ public final class PlanPrinter {
         if (node instanceof MarkDistinctNode mark) {
             return "MarkDistinct " + scalars.print(mark.marker()) + " of " + scalars.list(mark.keys());
         }
-        return limit((LimitNode) node);
+        if (node instanceof ExchangeNode exchange) {
+            return "Exchange " + exchange.kind().name().toLowerCase(Locale.ENGLISH)
+                    + (exchange.keys().isEmpty() ? "" : " by " + scalars.list(exchange.keys()));
+        }
+        return node instanceof WindowNode window ? window(window) : limit((LimitNode) node);
+    }
+
+    private String window(WindowNode window) {
+        List<String> calls = Lists.map(
+                window.calls(),
+                call -> scalars.print(call.output()) + " := "
+                        + (call.aggregate() == null ? call.function() : call.aggregate()) + "("
+                        + scalars.list(call.arguments()) + ")"
+                        + (call.frame().equals(WindowFrame.DEFAULT)
+                                ? ""
+                                : " over a frame of " + call.frame().unit()));
+        return "Window " + String.join(", ", calls)
+                + (window.partition().isEmpty() ? "" : " per " + scalars.list(window.partition()))
+                + (window.order().isEmpty() ? "" : " by " + scalars.order(window.order()));
     }
 
     private static String limit(LimitNode limit) {
@@ -147,6 +181,10 @@ public final class PlanPrinter {
                 + (join.mark() == null ? "" : " " + scalars.print(join.mark()))
                 + (join.condition().equals(Literal.TRUE) ? "" : " on " + scalars.print(join.condition()))
                 + (join.method().buildsLeft() ? ", builds left" : "")
+                + (join.method().sortsBuild() ? ", searches sorted rows" : "")
+                + (JoinAccess.of(join).keySets().size() > 1
+                        ? ", unites " + JoinAccess.of(join).keySets().size() + " hash tables"
+                        : "")
                 + filters(", publishes ", join.method().dynamicFilters());
     }
 
@@ -156,5 +194,10 @@ public final class PlanPrinter {
                 filter -> "filter " + filterNumbers.computeIfAbsent(filter.id(), id -> filterNumbers.size() + 1)
                         + " on " + scalars.print(filter.key()));
         return shown.isEmpty() ? "" : verb + String.join(", ", shown);
+    }
+
+    private static String hint(ScanHint hint) {
+        return (hint.leadingPosition() == 0 ? "" : " LEADING #" + hint.leadingPosition())
+                + (hint.algorithm() == ScanHint.Algorithm.ANY ? "" : " " + hint.algorithm());
     }
 }

@@ -61,15 +61,7 @@ final class ScalarPrinter {
     }
 
     String order(List<SortKey> keys) {
-        return String.join(
-                ", ",
-                Lists.map(
-                        keys,
-                        key -> print(key.symbol())
-                                + (key.descending() ? " DESC" : "")
-                                + (key.nullsFirst() != key.descending()
-                                        ? ""
-                                        : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")));
+        return String.join(", ", Lists.map(keys, key -> print(key.symbol()) + key.direction()));
     }
 
     private String call(Call call) {

@@ -1,17 +1,25 @@
 package dev.millrace.planner.memo;
 
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.GroupReference;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.RecursiveNode;
+import dev.millrace.planner.plan.ScanHint;
+import dev.millrace.planner.plan.ScanNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions that all have the same rows and columns, and the cheapest found for each requirement. */
 final class Group {
     private final GroupReference reference;
     private final double rows;
-    private final boolean limited;
+    private final Facts facts;
+    private @Nullable Plan original;
     private final List<GroupExpression> logical = new ArrayList<>();
     private final List<Implementation> physical = new ArrayList<>();
     private final Map<Required, Winner> winners = new HashMap<>();
@@ -25,10 +33,28 @@ final class Group {
      */
     record Winner(Implementation implementation, List<Required> inputs, double cost) {}
 
-    Group(GroupReference reference, double rows, boolean limited) {
+    /**
+     * What is true of all expressions of a group.
+     *
+     * @param limited whether a row limit lies below, so that the rows themselves differ from page to page
+     * @param variesByRound whether it reads the previous round of a recursion
+     * @param algorithm what a hint asks for when it is joined
+     */
+    record Facts(boolean limited, boolean variesByRound, ScanHint.Algorithm algorithm) {
+        static Facts of(Plan operator, List<Group> inputs) {
+            ScanHint.Algorithm inherited = inputs.size() == 1 ? inputs.get(0).facts.algorithm : ScanHint.Algorithm.ANY;
+            boolean readsRound = operator instanceof CteScanNode && RecursiveNode.variesByRound(operator);
+            return new Facts(
+                    Plans.isLimit(operator) || inputs.stream().anyMatch(input -> input.facts.limited),
+                    readsRound || inputs.stream().anyMatch(input -> input.facts.variesByRound),
+                    operator instanceof ScanNode scan ? scan.hint().algorithm() : inherited);
+        }
+    }
+
+    Group(GroupReference reference, double rows, Facts facts) {
         this.reference = reference;
         this.rows = rows;
-        this.limited = limited;
+        this.facts = facts;
     }
 
     GroupReference reference() {
@@ -39,9 +65,17 @@ final class Group {
         return rows;
     }
 
-    /** Whether a row limit lies below, so that the rows themselves differ from page to page. */
-    boolean isLimited() {
-        return limited;
+    /** The plan that was copied in; nothing for a group that the search made up. */
+    Optional<Plan> original() {
+        return Optional.ofNullable(original);
+    }
+
+    void setOriginal(Plan plan) {
+        original = plan;
+    }
+
+    Facts facts() {
+        return facts;
     }
 
     List<GroupExpression> logical() {

@@ -16,4 +16,16 @@ record Implementation(
         List<Group> inputs,
         double cost,
         Function<Required, Optional<List<Required>>> demands,
-        Function<List<Plan>, Plan> assembly) {}
+        Function<List<Plan>, Plan> assembly) {
+    static Implementation inEngine(
+            List<Group> inputs,
+            double cost,
+            Function<Required, Optional<List<Required>>> demands,
+            Function<List<Plan>, Plan> assembly) {
+        return new Implementation(
+                inputs,
+                cost,
+                required -> required.location() == Location.ENGINE ? demands.apply(required) : Optional.empty(),
+                assembly);
+    }
+}

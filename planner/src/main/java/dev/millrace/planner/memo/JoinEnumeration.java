@@ -5,16 +5,21 @@ import dev.millrace.planner.cost.JoinCardinality;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ScanHint;
+import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.property.JoinTree;
 import dev.millrace.planner.rewrite.SimpleReorderJoin;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The groups of one join cluster, one per set of its inputs. Exploring a group splits its set in every way into two
@@ -29,6 +34,7 @@ final class JoinEnumeration {
     private final Memo memo;
     private final JoinCardinality cardinality;
     private final Map<Long, Subset> subsets = new HashMap<>();
+    private boolean enumerates;
 
     /** @param splits for each expression of the group, the half that holds the set's first vertex */
     record Subset(JoinEnumeration cluster, long vertices, Group group, Set<Long> splits) {}
@@ -48,11 +54,36 @@ final class JoinEnumeration {
     }
 
     Group seed() {
-        add(graph.written());
-        if (graph.size() > 2 && graph.size() <= SimpleReorderJoin.ENUMERATION_LIMIT) {
+        Optional<JoinTree> leading = memo.options().explores() ? leadingJoins() : Optional.empty();
+        enumerates = leading.isEmpty() && graph.size() <= SimpleReorderJoin.ENUMERATION_LIMIT;
+        add(leading.isPresent() ? GreedyJoinOrder.around(leading.get(), graph, cardinality) : graph.written());
+        if (enumerates && graph.size() > 2 && memo.options().explores()) {
             add(GreedyJoinOrder.of(graph, cardinality));
         }
         return subset(graph.all()).group();
+    }
+
+    /** The joins that a LEADING hint asks for; nothing if it names fewer than two inputs, or an illegal order. */
+    private Optional<JoinTree> leadingJoins() {
+        int[] positions = IntStream.range(0, graph.size())
+                .map(vertex -> ScanHint.of(graph.vertex(vertex).plan()).leadingPosition())
+                .toArray();
+        List<Integer> named = IntStream.range(0, graph.size())
+                .filter(vertex -> positions[vertex] > 0)
+                .boxed()
+                .sorted(Comparator.comparingInt(vertex -> positions[vertex]))
+                .toList();
+        if (named.size() < 2) {
+            return Optional.empty();
+        }
+        JoinTree tree = new JoinTree.Leaf(named.get(0));
+        for (int vertex : named.subList(1, named.size())) {
+            if (!graph.canJoin(tree.vertices(), 1L << vertex)) {
+                return Optional.empty();
+            }
+            tree = new JoinTree.Pair(tree, new JoinTree.Leaf(vertex));
+        }
+        return Optional.of(tree);
     }
 
     private void add(JoinTree tree) {
@@ -64,7 +95,7 @@ final class JoinEnumeration {
     }
 
     private void addAllSplits(long set) {
-        if (graph.size() <= SimpleReorderJoin.ENUMERATION_LIMIT) {
+        if (enumerates) {
             long first = Long.lowestOneBit(set);
             forEachHalf(set, first, first, half -> {
                 if (memo.spend(1) && isSplit(half, set & ~half)) {
@@ -146,17 +177,19 @@ final class JoinEnumeration {
 
     private Group joinGroup(long set) {
         List<Symbol> outputs = new ArrayList<>();
-        boolean limited = false;
+        List<Group> members = new ArrayList<>();
         for (long rest = set; rest != 0; rest &= rest - 1) {
             Group input = subset(Long.lowestOneBit(rest)).group();
+            members.add(input);
             JoinNode join = graph.vertex(Long.numberOfTrailingZeros(rest)).join();
             if (join == null || join.kind().outputsRight()) {
                 outputs.addAll(input.reference().outputs());
-                limited |= input.isLimited();
+
             } else if (join.mark() != null) {
                 outputs.add(join.mark());
             }
         }
-        return memo.newGroup(List.copyOf(outputs), cardinality.rows(set), limited);
+        return memo.newGroup(
+                List.copyOf(outputs), cardinality.rows(set), Group.Facts.of(ValuesNode.SINGLE_ROW, members));
     }
 }

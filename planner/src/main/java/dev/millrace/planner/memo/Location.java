@@ -1,7 +1,7 @@
 package dev.millrace.planner.memo;
 
 /** Where rows are produced. */
-public enum Location {
+enum Location {
     H2,
     ENGINE
 }

@@ -3,12 +3,15 @@ package dev.millrace.planner.memo;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.cost.Estimator;
+import dev.millrace.planner.cost.H2Costs;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.GroupReference;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.property.JoinGraph;
+import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,40 +23,71 @@ final class Memo {
     /** Join enumeration stops after this much work, counted in splits tried, so that plans do not depend on a clock. */
     private static final int WORK_BUDGET = 12_000;
 
+    private final RewriteContext context;
+    private final SearchOptions options;
     private final Estimator estimator;
+    private final H2Costs h2;
     private final List<Group> groups = new ArrayList<>();
     private final Map<Group, JoinEnumeration.Subset> joinGroups = new HashMap<>();
     private int work;
 
-    Memo(Estimator estimator) {
-        this.estimator = estimator;
+    Memo(Plan root, RewriteContext context, SearchOptions options) {
+        this.context = context;
+        this.options = options;
+        this.estimator = new Estimator(context.statistics());
+        this.h2 = new H2Costs(root, estimator, List.of());
+    }
+
+    SearchOptions options() {
+        return options;
+    }
+
+    boolean isEnabled(String rule) {
+        return context.isEnabled(rule);
+    }
+
+    SymbolAllocator symbols() {
+        return context.symbols();
+    }
+
+    H2Costs h2() {
+        return h2;
     }
 
     Estimator estimator() {
         return estimator;
     }
 
-    List<Group> groups() {
-        return groups;
-    }
-
     /** Copies a plan in, inputs first, and returns its group. */
     Group insert(Plan plan) {
+        Group group;
         if (JoinGraph.isCluster(plan)) {
-            return new JoinEnumeration(new JoinGraph(plan), this).seed();
+            group = new JoinEnumeration(new JoinGraph(plan), this).seed();
+        } else {
+            double rows = estimator.rows(plan);
+            List<Group> inputs = Lists.map(plan.inputs(), this::insert);
+            group = newGroup(plan.outputs(), rows, Group.Facts.of(plan, inputs));
+            add(group, plan, inputs);
         }
-        double rows = estimator.rows(plan);
-        List<Group> inputs = Lists.map(plan.inputs(), this::insert);
-        Group group = newGroup(
-                plan.outputs(), rows, Plans.isLimit(plan) || inputs.stream().anyMatch(Group::isLimited));
-        group.logical()
-                .add(new GroupExpression(
-                        group, Plans.replaceInputs(plan, Lists.map(inputs, Group::reference)), inputs));
+        group.setOriginal(plan);
         return group;
     }
 
-    Group newGroup(List<Symbol> outputs, double rows, boolean limited) {
-        Group group = new Group(new GroupReference(groups.size(), outputs), rows, limited);
+    /** Adds another plan with a group's rows and columns. Its root must not be a join. */
+    void insertInto(Group group, Plan plan) {
+        estimator.rows(plan);
+        add(group, plan, Lists.map(plan.inputs(), this::insert)).markApplied(MemoRule.IMPLEMENT_IN_H2);
+    }
+
+    private static GroupExpression add(Group group, Plan plan, List<Group> inputs) {
+        GroupExpression expression =
+                new GroupExpression(group, Plans.replaceInputs(plan, Lists.map(inputs, Group::reference)), inputs);
+        group.logical().add(expression);
+        return expression;
+    }
+
+    Group newGroup(List<Symbol> outputs, double rows, Group.Facts facts) {
+        Group group = new Group(new GroupReference(groups.size(), outputs), rows, facts);
         groups.add(group);
         return group;
     }

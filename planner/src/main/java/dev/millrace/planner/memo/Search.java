@@ -12,10 +12,9 @@ final class Search {
     private final boolean pruning;
     private final Deque<Runnable> tasks = new ArrayDeque<>();
 
-    /** @param pruning whether to use branch and bound; without it the search is slower and finds the same cost */
-    Search(Memo memo, boolean pruning) {
+    Search(Memo memo) {
         this.memo = memo;
-        this.pruning = pruning;
+        this.pruning = memo.options().prunes();
     }
 
     /** The group's cheapest plan for the requirement, if there is one. */
@@ -53,12 +52,7 @@ final class Search {
 
         private void costAlternatives() {
             List<Implementation> alternatives = new ArrayList<>(goal.group().physical());
-            if (goal.required().isOrdered()) {
-                alternatives.add(
-                        0,
-                        EngineImplementations.sortEnforcer(
-                                goal.group(), goal.required().order()));
-            }
+            Enforcers.of(goal.group(), goal.required()).ifPresent(enforcer -> alternatives.add(0, enforcer));
             for (int index = alternatives.size() - 1; index >= 0; index--) {
                 Implementation implementation = alternatives.get(index);
                 implementation

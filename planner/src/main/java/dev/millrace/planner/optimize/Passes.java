@@ -1,7 +1,12 @@
 package dev.millrace.planner.optimize;
 
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.rewrite.AddDynamicFilters;
+import dev.millrace.planner.rewrite.AddExchange;
 import dev.millrace.planner.rewrite.ColumnPruning;
+import dev.millrace.planner.rewrite.ExpressionSimplifier;
+import dev.millrace.planner.rewrite.HintsPropagator;
 import dev.millrace.planner.rewrite.IterativeRewriter;
 import dev.millrace.planner.rewrite.LimitPushDown;
 import dev.millrace.planner.rewrite.PredicatePushdown;
@@ -21,6 +26,7 @@ import dev.millrace.planner.rule.PullProjectionAboveJoin;
 import dev.millrace.planner.rule.PushLimitThroughOuterJoin;
 import dev.millrace.planner.rule.PushLimitThroughUnion;
 import dev.millrace.planner.rule.PushTopNThroughProjection;
+import dev.millrace.planner.rule.PushTopNThroughRowNumber;
 import dev.millrace.planner.rule.RemoveRedundantDistinct;
 import dev.millrace.planner.rule.SimplifyExpressions;
 import dev.millrace.planner.rule.SimplifyFilter;
@@ -32,7 +38,11 @@ import dev.millrace.planner.subquery.RemoveUnCorrelatedExistsSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedInSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedQuantifiedComparisonSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedScalarSubquery;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The rewriters, in the order in which they run. Some run more than once, because others give them new work. */
 public final class Passes {
@@ -48,6 +58,7 @@ public final class Passes {
 
     /** After these, the plan has no subqueries. */
     static final List<Rewriter> SUBQUERIES = List.of(
+            new HintsPropagator(),
             new RemoveUnusedCTE(),
             new RemoveRedundantSort(),
             PRUNE,
@@ -78,14 +89,45 @@ public final class Passes {
             // Limits go last, when fewer filters are in their way.
             new LimitPushDown(),
             new IterativeRewriter(List.of(
-                    new PushTopNThroughProjection(), new PushLimitThroughUnion(), new PushLimitThroughOuterJoin())),
+                    new PushTopNThroughProjection(),
+                    new PushTopNThroughRowNumber(),
+                    new PushLimitThroughUnion(),
+                    new PushLimitThroughOuterJoin())),
             CLEAN_UP,
             PRUNE,
             new SimpleReorderJoin(SimpleReorderJoin.ENUMERATION_LIMIT),
             new UnifyJoinOutputs());
 
     /** These need the build sides that Cascades chose. */
-    static final List<Rewriter> PHYSICAL = List.of(new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE));
+    static final List<Rewriter> PHYSICAL = List.of(
+            new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE),
+            new AddExchange(AddExchange.SMALL_PIPELINE_ROWS));
 
     private Passes() {}
+
+    /** Each rewriter's name and description, in the order in which they first run. */
+    public static Map<String, String> descriptions() {
+        Map<String, String> descriptions = new LinkedHashMap<>();
+        for (Rewriter pass : Lists.concat(SUBQUERIES, NORMALIZATION)) {
+            descriptions.putIfAbsent(pass.name(), pass.description());
+            if (pass instanceof IterativeRewriter) {
+                ExpressionSimplifier.RULES.forEach(descriptions::putIfAbsent);
+            }
+        }
+        descriptions.put(CascadesOptimizer.NAME, CascadesOptimizer.DESCRIPTION);
+        PHYSICAL.forEach(pass -> descriptions.put(pass.name(), pass.description()));
+        return descriptions;
+    }
+
+    /** All that can be switched off: the rewriters, and the rules within them. */
+    public static Set<String> names() {
+        Set<String> names = new LinkedHashSet<>(descriptions().keySet());
+        for (Rewriter pass : Lists.concat(SUBQUERIES, NORMALIZATION)) {
+            if (pass instanceof IterativeRewriter iterative) {
+                iterative.rules().forEach(rule -> names.add(rule.name()));
+            }
+        }
+        names.add(Cascades.EAGER_AGGREGATION);
+        return names;
+    }
 }

@@ -4,7 +4,7 @@ import dev.millrace.planner.expression.Scalar;
 import java.util.List;
 
 /** An operator without inputs. */
-public sealed interface LeafPlan extends Plan permits ScanNode, ValuesNode, CteScanNode, GroupReference {
+public sealed interface LeafPlan extends Plan permits ScanNode, ValuesNode, CteScanNode, H2QueryNode, GroupReference {
     @Override
     default List<Plan> inputs() {
         return List.of();

@@ -86,7 +86,12 @@ public final class Plans {
         if (node instanceof MarkDistinctNode mark) {
             return List.of(mark.marker());
         }
-        return node instanceof LeafPlan || node instanceof UnionNode ? node.outputs() : List.of();
+        if (node instanceof WindowNode window) {
+            return Lists.map(window.calls(), WindowCall::output);
+        }
+        return node instanceof LeafPlan || node instanceof UnionNode || node instanceof RecursiveNode
+                ? node.outputs()
+                : List.of();
     }
 
     /** Replaces the symbols that the map knows, throughout the plan. */

@@ -7,9 +7,10 @@ import java.util.List;
  * A whole query.
  *
  * @param columns the symbol behind each result column; one may serve several
+ * @param hints inner blocks first
  */
-public record QueryPlan(Plan root, List<Symbol> columns) {
+public record QueryPlan(Plan root, List<Symbol> columns, List<HintScope> hints) {
     public QueryPlan withRoot(Plan replacement) {
-        return new QueryPlan(replacement, columns);
+        return new QueryPlan(replacement, columns, hints);
     }
 }

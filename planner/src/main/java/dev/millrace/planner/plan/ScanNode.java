@@ -13,7 +13,12 @@ import java.util.Optional;
  * @param dynamicFilters tests against the keys of joins higher up; rows that fail one may be dropped
  */
 public record ScanNode(
-        BaseTable table, String alias, List<Symbol> outputs, List<Integer> columns, List<DynamicFilter> dynamicFilters)
+        BaseTable table,
+        String alias,
+        List<Symbol> outputs,
+        List<Integer> columns,
+        List<DynamicFilter> dynamicFilters,
+        ScanHint hint)
         implements LeafPlan {
     public int columnOf(Symbol output) {
         return columns.get(outputs.indexOf(output));
@@ -25,15 +30,19 @@ public record ScanNode(
     }
 
     public ScanNode withOutputs(List<Symbol> kept) {
-        return new ScanNode(table, alias, kept, Lists.map(kept, this::columnOf), dynamicFilters);
+        return new ScanNode(table, alias, kept, Lists.map(kept, this::columnOf), dynamicFilters, hint);
     }
 
     public ScanNode withDynamicFilters(List<DynamicFilter> filters) {
-        return new ScanNode(table, alias, outputs, columns, filters);
+        return new ScanNode(table, alias, outputs, columns, filters, hint);
+    }
+
+    public ScanNode withHint(ScanHint replacement) {
+        return new ScanNode(table, alias, outputs, columns, dynamicFilters, replacement);
     }
 
     @Override
     public Plan renamed(Renaming renaming) {
-        return new ScanNode(table, alias, renaming.symbols(outputs), columns, List.of());
+        return new ScanNode(table, alias, renaming.symbols(outputs), columns, List.of(), hint);
     }
 }

@@ -26,4 +26,10 @@ public record SortKey(Symbol symbol, boolean descending, boolean nullsFirst) {
     public SortKey on(Symbol other) {
         return new SortKey(other, descending, nullsFirst);
     }
+
+    /** What follows the key in an ORDER BY. */
+    public String direction() {
+        return (descending ? " DESC" : "")
+                + (nullsFirst != descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    }
 }

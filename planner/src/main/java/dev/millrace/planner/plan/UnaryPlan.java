@@ -12,7 +12,9 @@ public sealed interface UnaryPlan extends Plan
                 MarkDistinctNode,
                 SortNode,
                 TopNNode,
-                LimitNode {
+                LimitNode,
+                WindowNode,
+                ExchangeNode {
     Plan input();
 
     Plan withInput(Plan input);

@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,17 @@ public final class JoinGraph {
     /** The classes of equal columns. Each join tests one equality per class that spans it. */
     public List<List<Symbol>> classes() {
         return classes;
+    }
+
+    /** The columns that any join of the cluster reads. */
+    public Set<Symbol> joinColumns() {
+        Set<Symbol> read = Scalars.symbols(Lists.map(terms, Term::predicate));
+        classes.forEach(read::addAll);
+        vertices.stream()
+                .map(Vertex::join)
+                .filter(Objects::nonNull)
+                .forEach(join -> read.addAll(Scalars.symbols(join.condition())));
+        return read;
     }
 
     public int owner(Symbol symbol) {

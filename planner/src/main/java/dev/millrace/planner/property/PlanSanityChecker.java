@@ -13,6 +13,7 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.type.TypeKind;
@@ -46,6 +47,9 @@ public final class PlanSanityChecker {
         Set<Symbol> available = new HashSet<>(outer);
         if (node instanceof WithNode with) {
             ctes.put(with.cte(), with.definition().outputs());
+        }
+        if (node instanceof RecursiveNode recursion) {
+            ctes.put(recursion.previous(), recursion.outputs());
         }
         for (Plan input : node.inputs()) {
             checkNode(input, node instanceof ApplyNode ? Set.copyOf(available) : outer);

@@ -8,6 +8,7 @@ import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DynamicFilter;
+import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKey;
@@ -17,9 +18,11 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,11 +61,12 @@ public final class AddDynamicFilters implements Rewriter {
 
     private Plan withFilters(JoinNode join, Estimator estimator, SymbolAllocator symbols) {
         boolean buildsLeft = join.method().buildsLeft();
-        if (!buildsLeft && !join.kind().dropsUnmatchedLeft()) {
+        // In a recursion a build side is kept from round to round, so it must not be filtered by one round's keys.
+        if ((!buildsLeft && !join.kind().dropsUnmatchedLeft()) || RecursiveNode.variesByRound(join)) {
             return join;
         }
         Plan probe = join.probe();
-        List<DynamicFilter> published = new ArrayList<>();
+        JoinMethod method = join.method();
         for (JoinKey key : JoinCondition.of(join).keys()) {
             Scalar buildKey = buildsLeft ? key.left() : key.right();
             if (!key.nullSafe()
@@ -75,13 +79,13 @@ public final class AddDynamicFilters implements Rewriter {
                 int id = symbols.nextId();
                 Plan filtered = new Placement(id, useful).rewrite(probe, Set.of(probeKey));
                 if (filtered != probe) {
-                    published.add(new DynamicFilter(id, buildKey));
+                    method = method.publishing(new DynamicFilter(id, buildKey));
                     probe = filtered;
                 }
             }
         }
         return join.with(buildsLeft ? join.left() : probe, buildsLeft ? probe : join.right(), join.condition())
-                .withMethod(new JoinMethod(buildsLeft, List.copyOf(published)));
+                .withMethod(method);
     }
 
     private static boolean isFilterable(Scalar key) {
@@ -100,7 +104,9 @@ public final class AddDynamicFilters implements Rewriter {
 
         @Override
         protected Plan visitPlan(Plan plan, Set<Symbol> keys) {
-            return plan instanceof FilterNode || plan instanceof SortNode ? rewriteInputs(plan, keys) : plan;
+            return plan instanceof FilterNode || plan instanceof SortNode || plan instanceof ExchangeNode
+                    ? rewriteInputs(plan, keys)
+                    : plan;
         }
 
         @Override
@@ -121,6 +127,11 @@ public final class AddDynamicFilters implements Rewriter {
         @Override
         protected Plan visitAggregation(AggregateNode aggregate, Set<Symbol> keys) {
             return rewriteInputs(aggregate, Set.copyOf(Lists.filter(aggregate.keys(), keys::contains)));
+        }
+
+        @Override
+        protected Plan visitWindow(WindowNode window, Set<Symbol> keys) {
+            return rewriteInputs(window, Set.copyOf(Lists.filter(window.partition(), keys::contains)));
         }
 
         @Override

@@ -20,6 +20,8 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.property.Keys;
 import java.util.ArrayList;
@@ -96,6 +98,14 @@ public final class ColumnPruning implements Rewriter {
         @Override
         protected Plan visitMarkDistinct(MarkDistinctNode mark, Set<Symbol> needed) {
             return needed.contains(mark.marker()) ? visitPlan(mark, needed) : rewrite(mark.input(), needed);
+        }
+
+        @Override
+        protected Plan visitWindow(WindowNode window, Set<Symbol> needed) {
+            List<WindowCall> calls = Lists.filter(window.calls(), call -> needed.contains(call.output()));
+            return calls.isEmpty()
+                    ? rewrite(window.input(), needed)
+                    : visitPlan(new WindowNode(window.input(), window.partition(), window.order(), calls), needed);
         }
 
         @Override

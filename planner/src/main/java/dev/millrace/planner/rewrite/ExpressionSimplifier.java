@@ -11,13 +11,20 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Folds constants and simplifies conditions. An expression keeps its declared type, on which its users depend. */
 public final class ExpressionSimplifier {
-    /** The expression rules that can be switched off by name. */
-    public static final List<String> RULES = List.of("DomainTranslator", "UnwrapCastInComparison", "OrFactoring");
+    /** The expression rules that can be switched off, with their descriptions. */
+    public static final Map<String, String> RULES = Collections.unmodifiableMap(new TreeMap<>(Map.of(
+            "DomainTranslator", "Merges a filter's comparisons of one column into the fewest ranges.",
+            "OrFactoring", "Pulls the conditions that all arms of an OR share out of it.",
+            "UnwrapCastInComparison",
+                    "Compares an integer column itself, rather than a cast of it, with a constant.")));
 
     private final RewriteContext context;
 

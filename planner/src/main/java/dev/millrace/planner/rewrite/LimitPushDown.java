@@ -2,6 +2,7 @@ package dev.millrace.planner.rewrite;
 
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
@@ -9,13 +10,17 @@ import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.property.RowBounds;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Carries a row limit down to where it saves work: Limit over Sort becomes TopN, Limit over DISTINCT becomes
@@ -85,6 +90,34 @@ public final class LimitPushDown implements Rewriter {
         @Override
         protected Plan visitMarkDistinct(MarkDistinctNode mark, Pending pending) {
             return rewriteInputs(mark, pending);
+        }
+
+        /** The first rows by number are the first by the window's order. A query without ORDER BY may return just those. */
+        /** Without an ORDER BY above, the first rows by number will do, unless H2 would show that others come first. */
+        @Override
+        protected Plan visitWindow(WindowNode window, Pending pending) {
+            if (pending.count() == LimitNode.ALL
+                    || !window.onlyNumbersAllRows()
+                    || !mayReorder(window.input(), window.order())) {
+                return visitPlan(window, pending);
+            }
+            return window.withInput(rewrite(SortNode.of(window.input(), window.order()), pending));
+        }
+
+        /** Whether the rows have no order that users can rely on, or have this one already. */
+        private static boolean mayReorder(Plan input, List<SortKey> order) {
+            if (order.isEmpty() || input instanceof JoinNode) {
+                return true;
+            }
+            if (input instanceof ScanNode scan) {
+                return !order.get(0).descending()
+                        && scan.table()
+                                .rowKeyColumn()
+                                .flatMap(scan::outputFor)
+                                .equals(Optional.of(order.get(0).symbol()));
+            }
+            return (input instanceof FilterNode || input instanceof ProjectNode)
+                    && mayReorder(input.inputs().get(0), order);
         }
 
         @Override

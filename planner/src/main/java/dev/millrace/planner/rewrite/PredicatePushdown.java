@@ -19,6 +19,7 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,6 +112,11 @@ public final class PredicatePushdown implements Rewriter {
         @Override
         protected Plan visitMarkDistinct(MarkDistinctNode mark, List<Scalar> conjuncts) {
             return pushIf(mark, conjuncts, conjunct -> selectsWholeGroups(conjunct, mark.keys()));
+        }
+
+        @Override
+        protected Plan visitWindow(WindowNode window, List<Scalar> conjuncts) {
+            return pushIf(window, conjuncts, conjunct -> selectsWholeGroups(conjunct, window.partition()));
         }
 
         @Override

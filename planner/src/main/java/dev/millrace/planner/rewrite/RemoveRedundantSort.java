@@ -10,11 +10,14 @@ import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.property.RowBounds;
 import java.util.HashSet;
@@ -57,9 +60,22 @@ public final class RemoveRedundantSort implements Rewriter {
                     : sort.withInput(input);
         }
 
+        /** In a correlated subquery, decorrelation looks for the limit's order directly below it. */
+        @Override
+        protected Plan visitLimit(LimitNode limit, Boolean orderMatters) {
+            Plan input = rewrite(limit.input(), true);
+            return limit.withInput(Plans.freeSymbols(input).isEmpty() ? input : lifted(input));
+        }
+
         @Override
         protected Plan visitAggregation(AggregateNode aggregate, Boolean orderMatters) {
             return rewriteInputs(aggregate, aggregate.calls().stream().anyMatch(AggregateCall::dependsOnOrder));
+        }
+
+        @Override
+        protected Plan visitWindow(WindowNode window, Boolean orderMatters) {
+            return rewriteInputs(
+                    window, orderMatters || window.calls().stream().anyMatch(WindowCall::dependsOnOrderOfPeers));
         }
 
         @Override

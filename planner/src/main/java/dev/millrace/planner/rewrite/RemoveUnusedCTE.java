@@ -1,6 +1,7 @@
 package dev.millrace.planner.rewrite;
 
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -8,7 +9,7 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.List;
 
-/** Deletes a CTE or view that nothing reads, and inlines one that is read once. Cascades decides for the others. */
+/** Deletes a CTE or view that nothing reads, and inlines one that is read once, unless it is recursive. Cascades decides for the others. */
 public final class RemoveUnusedCTE implements Rewriter {
     @Override
     public String description() {
@@ -24,7 +25,9 @@ public final class RemoveUnusedCTE implements Rewriter {
         long readers = Plans.find(settled.body(), CteScanNode.class).stream()
                 .filter(scan -> scan.cte().equals(with.cte()))
                 .count();
-        return readers > 1 ? settled : inline(settled, context.symbols());
+        return readers > 1 || (readers == 1 && with.cte().kind() != Cte.Kind.PLAIN)
+                ? settled
+                : inline(settled, context.symbols());
     }
 
     /** The body, with a copy of the definition in the place of each reader. */

@@ -4,17 +4,23 @@ import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.QueryPlan;
 import java.util.List;
 import java.util.Set;
 
 /**
  * What the passes over one query share.
  *
+ * @param query as it was bound
  * @param disabled the names of the rewriters and rules that are switched off
  */
 public record RewriteContext(
-        List<Symbol> resultColumns, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
+        QueryPlan query, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
     public boolean isEnabled(String name) {
         return !disabled.contains(name);
+    }
+
+    public List<Symbol> resultColumns() {
+        return query.columns();
     }
 }

@@ -15,6 +15,7 @@ import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 
 /**
@@ -86,6 +87,10 @@ public abstract class SimplePlanRewriter<C> {
         return visitPlan(mark, context);
     }
 
+    protected Plan visitWindow(WindowNode window, C context) {
+        return visitPlan(window, context);
+    }
+
     protected Plan visitSort(SortNode sort, C context) {
         return visitPlan(sort, context);
     }
@@ -118,6 +123,9 @@ public abstract class SimplePlanRewriter<C> {
         }
         if (plan instanceof MarkDistinctNode mark) {
             return visitMarkDistinct(mark, context);
+        }
+        if (plan instanceof WindowNode window) {
+            return visitWindow(window, context);
         }
         if (plan instanceof SortNode sort) {
             return visitSort(sort, context);

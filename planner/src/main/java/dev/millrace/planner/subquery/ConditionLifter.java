@@ -13,6 +13,7 @@ import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
@@ -70,6 +71,12 @@ final class ConditionLifter {
                             new AggregateNode(
                                     input.plan(), Lists.union(aggregate.keys(), input.columns()), aggregate.calls()),
                             input.conditions()));
+        }
+        if (plan instanceof LimitNode limit && limit.ties().isEmpty()) {
+            return lift(limit.input())
+                    .flatMap(this::asKeys)
+                    .map(input -> new Joinable(
+                            Joinable.limitPerKey(limit, input.plan(), input.columns(), symbols), input.conditions()));
         }
         boolean passesFirstInput = plan instanceof SortNode
                 || ((plan instanceof JoinNode || plan instanceof ApplyNode)

@@ -2,6 +2,7 @@ package dev.millrace.planner.subquery;
 
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
@@ -12,13 +13,20 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowFrame;
+import dev.millrace.planner.plan.WindowFunction;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.property.Lineage;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,6 +74,11 @@ final class DependentJoin {
     }
 
     private Evaluated push(Plan plan) {
+        if (plan instanceof SortNode sort && !isCorrelated(plan)) {
+            // A limit above relies on this order, which the join with the domain would lose.
+            Evaluated unsorted = push(sort.input());
+            return new Evaluated(sort.withInput(unsorted.plan()), unsorted.domain());
+        }
         if (!isCorrelated(plan)) {
             Evaluated domain = domain();
             return new Evaluated(new JoinNode(JoinKind.INNER, domain.plan(), plan, Literal.TRUE), domain.domain());
@@ -100,10 +113,34 @@ final class DependentJoin {
         if (node instanceof AggregateNode aggregate) {
             return new AggregateNode(aggregate.input(), Lists.union(aggregate.keys(), domain), aggregate.calls());
         }
+        if (node instanceof WindowNode window) {
+            return new WindowNode(
+                    window.input(), Lists.union(domain, window.partition()), window.order(), window.calls());
+        }
+        if (node instanceof LimitNode limit) {
+            return limit.ties().isEmpty()
+                    ? Joinable.limitPerKey(limit, limit.input(), domain, symbols)
+                    : withTiesPerValue(limit, domain);
+        }
         if (node instanceof FilterNode || node instanceof SortNode) {
             return node;
         }
-        throw new UnsupportedQueryException("not supported by the engine: a row limit in a correlated subquery");
+        throw new IllegalStateException(
+                "no rule to decorrelate " + node.getClass().getSimpleName());
+    }
+
+    /** A row is among the first n with ties exactly if its rank is at most n. */
+    private Plan withTiesPerValue(LimitNode limit, List<Symbol> domain) {
+        Symbol rank = symbols.create("RANK", SqlType.BIGINT);
+        WindowCall ranking = new WindowCall(rank, WindowFunction.RANK, null, List.of(), false, WindowFrame.DEFAULT);
+        Plan ranked = new WindowNode(limit.input(), domain, SortKey.withoutRepeats(limit.ties()), List.of(ranking));
+        Plan first = new FilterNode(
+                ranked,
+                Predicates.compare(
+                        Operation.LESS_OR_EQUAL, rank, Literal.bigint(limit.count() == 0 ? 0 : limit.end())));
+        return limit.offset() == 0
+                ? first
+                : WindowNode.slice(first, domain, List.of(), limit.offset(), LimitNode.ALL, symbols);
     }
 
     private Evaluated pushJoin(JoinNode join) {

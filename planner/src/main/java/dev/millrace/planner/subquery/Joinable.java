@@ -14,8 +14,10 @@ import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.property.Keys;
 import dev.millrace.planner.property.RowBounds;
 import java.util.ArrayList;
@@ -26,6 +28,11 @@ import java.util.Set;
 
 /** A subquery without its outer references, and the conditions that pick an outer row's part of it. */
 record Joinable(Plan plan, List<Scalar> conditions) {
+    /** The limit applied to each key's rows on their own, which keep the order that they have in the input. */
+    static Plan limitPerKey(LimitNode limit, Plan input, List<Symbol> keys, SymbolAllocator symbols) {
+        return WindowNode.slice(input, keys, List.of(), limit.offset(), limit.end(), symbols);
+    }
+
     JoinCondition split() {
         return JoinCondition.of(conditions, Set.copyOf(plan.outputs()));
     }

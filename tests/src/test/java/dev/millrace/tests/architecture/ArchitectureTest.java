@@ -45,8 +45,8 @@ class ArchitectureTest {
     /** A new package must be given its place here. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = ':', textBlock = """
-            planner: type syntax catalog expression plan property bind cost rewrite rule subquery view memo sqlgen optimize explain
-            executor: task memory vector kernel hash sort store evaluate aggregate window operator pipeline
+            planner: type syntax catalog expression plan property bind cost rewrite rule subquery view sqlgen memo optimize explain
+            executor: task memory vector kernel hash sort store evaluate aggregate window operator join pipeline
             driver: config h2 cache route jdbc
             """)
     void packagesUseOnlyThoseToTheirLeft(String module, String order) {

@@ -111,7 +111,7 @@ class OwnStatementsTest {
                 ResultSet row = show.executeQuery()) {
             assertTrue(row.next());
             assertEquals(route, row.getString("ROUTE"));
-            assertEquals("mode is " + mode, row.getString("REASON"));
+            assertEquals("mode is " + mode + ", by setting or hint", row.getString("REASON"));
             assertInstanceOf(Number.class, row.getObject("PLANNING_MS"));
             assertInstanceOf(Number.class, row.getObject("EXECUTION_MS"));
             assertEquals(2, row.getLong("ROW_COUNT"));

@@ -1,0 +1,115 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.plan.H2QueryNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.h2.command.Parser;
+import org.h2.command.query.Query;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Parameter;
+import org.h2.result.ResultTarget;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Runs generated SQL inside the current statement, where it sees that statement's snapshot. */
+final class SubQuery {
+    private static final int CHUNK = 1024;
+
+    private final H2QueryNode node;
+    private final SessionLocal session;
+    private final CancelToken token;
+    private final RowSetBuilder rows;
+    private final VectorBuffer[] buffers;
+    private final @Nullable Object[][] chunk;
+    private int filled;
+
+    SubQuery(H2QueryNode node, SessionLocal session, CancelToken token, Reservation memory) {
+        this.node = node;
+        this.session = session;
+        this.token = token;
+        this.rows = new RowSetBuilder(node.outputs().size(), memory);
+        this.buffers = BatchSelector.newBuffers(node.outputs().size());
+        this.chunk = new Object[node.outputs().size()][CHUNK];
+    }
+
+    /** @param keys for a look-up, the values of the last parameter */
+    RowSet run(List<Literal> keys) {
+        if (node.lookUp().isPresent() && keys.isEmpty()) {
+            return rows.build();
+        }
+        List<Literal> values =
+                node.lookUp().isPresent() ? Lists.append(node.parameters(), keys.get(0)) : node.parameters();
+        ArrayList<Parameter> parameters = new ArrayList<>();
+        for (Literal value : values) {
+            parameters.add(new Parameter(parameters.size()));
+            parameters.get(parameters.size() - 1).setValue(H2Values.toH2(value.value(), value.type()));
+        }
+        Parser parser = new Parser(session);
+        // H2 has checked the user's rights on the original, which may name only a view of these tables.
+        parser.setRightsChecked(true);
+        parser.setLiteralsChecked(true);
+        parser.setSuppliedParameters(parameters);
+        Query query = (Query) parser.prepare(node.sql());
+        if (node.lookUp().isEmpty()) {
+            collect(query);
+        }
+        for (Literal key : keys) {
+            parameters.get(parameters.size() - 1).setValue(H2Values.toH2(key.value(), key.type()));
+            collect(query);
+        }
+        flush();
+        return rows.build();
+    }
+
+    /** The rows come here one by one, so that H2 need not hold them all where the budget cannot see them. */
+    private void collect(Query query) {
+        token.check();
+        query.query(0, new ResultTarget() {
+            private long count;
+
+            @Override
+            public void addRow(Value... row) {
+                add(row);
+                count++;
+            }
+
+            @Override
+            public long getRowCount() {
+                return count;
+            }
+
+            @Override
+            public void limitsWereApplied() {}
+        });
+    }
+
+    private void add(Value[] row) {
+        for (int column = 0; column < chunk.length; column++) {
+            chunk[column][filled] =
+                    H2Values.fromH2(row[column], node.outputs().get(column).type());
+        }
+        if (++filled == CHUNK) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        Vector[] vectors = new Vector[chunk.length];
+        Arrays.setAll(
+                vectors,
+                column -> buffers[column].encode(node.outputs().get(column).type(), chunk[column], filled));
+        rows.append(Batch.of(filled, vectors), filled);
+        filled = 0;
+    }
+}

@@ -1,0 +1,155 @@
+package dev.millrace.executor.operator;
+
+import dev.millrace.executor.aggregate.Aggregates;
+import dev.millrace.executor.hash.GroupTable;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.type.ValueOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/**
+ * Deals rows out by a hash of their keys, so that each thread groups whole partitions, in tables small enough for the
+ * cache, and nothing has to be merged. The results are put back in the input's order, so the hash leaves no trace.
+ */
+public final class Repartition {
+    private static final int ROWS_PER_PARTITION = 1 << 15;
+    private static final int MAX_PARTITIONS = 256;
+    private static final int HASHED_CHUNK = 1 << 14;
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    private final RowSet rows;
+    private final List<Symbol> layout;
+    private final List<Symbol> keys;
+    private final ExecutionContext context;
+    private final int[] keyColumns;
+    /** The row numbers, by partition, ascending within each. */
+    private final int[] listed;
+
+    private final int[] starts;
+
+    /** What a thread does with one batch of a partition, whose rows have been assigned their groups. */
+    private interface GroupedBatch {
+        void accept(Batch batch, int[] groups, int groupCount);
+    }
+
+    public Repartition(RowSet rows, List<Symbol> layout, List<Symbol> keys, ExecutionContext context) {
+        this.rows = rows;
+        this.layout = layout;
+        this.keys = keys;
+        this.context = context;
+        this.keyColumns = ExecutionContext.positions(keys, layout);
+        int partitions =
+                Math.min(MAX_PARTITIONS, Math.max(context.workers().threads(), rows.size() / ROWS_PER_PARTITION));
+        byte[] partitionOf = context.memory().resize(new byte[0], rows.size());
+        context.workers().forEach((rows.size() + HASHED_CHUNK - 1) / HASHED_CHUNK, chunk -> {
+            for (int row = chunk * HASHED_CHUNK; row < Math.min(rows.size(), (chunk + 1L) * HASHED_CHUNK); row++) {
+                partitionOf[row] = (byte) (((hash(row) >>> Integer.SIZE) * partitions) >>> Integer.SIZE);
+            }
+        });
+        starts = new int[partitions + 1];
+        for (byte partition : partitionOf) {
+            starts[partition & 0xFF]++;
+        }
+
+        for (int partition = 1; partition <= partitions; partition++) {
+            starts[partition] += starts[partition - 1];
+        }
+        listed = context.memory().ints(rows.size());
+        for (int row = rows.size() - 1; row >= 0; row--) {
+            listed[--starts[partitionOf[row] & 0xFF]] = row;
+        }
+    }
+
+    /** True on the first row of each key. */
+    public Vector markFirstRows() {
+        long[] markers = context.memory().longs(rows.size());
+        context.workers()
+                .forEach(
+                        starts.length - 1,
+                        partition -> group(partition, row -> markers[row] = 1, (batch, groups, count) -> {})
+                                .release());
+        return LongVector.booleans(markers, null);
+    }
+
+    /** The keys and then the results, with the groups in order of first appearance. */
+    public RowSet aggregate(List<AggregateCall> calls) {
+        RowSet[] results = new RowSet[starts.length - 1];
+        boolean[] isFirst = context.memory().booleans(rows.size());
+        context.workers().forEach(results.length, partition -> {
+            Aggregates aggregates = new Aggregates(calls, layout, context.host(), context.memory());
+            GroupTable table = group(partition, row -> isFirst[row] = true, aggregates::add);
+            table.releaseIndex();
+            results[partition] = table.keys();
+            aggregates.finish(table.size()).forEach(column -> results[partition] = results[partition].with(column));
+        });
+        int total = Arrays.stream(results).mapToInt(RowSet::size).sum();
+        RowSetBuilder byPartition = new RowSetBuilder(keys.size() + calls.size(), context.memory());
+        Arrays.stream(results).forEach(result -> byPartition.append(result, total));
+        RowSet ordered = byPartition.build().reordered(firstAppearanceOrder(isFirst, total), total, context.memory());
+        byPartition.release();
+        return ordered;
+    }
+
+    /** A partition numbers its groups in the order of their first rows, so its n-th first row is its n-th group's. */
+    private int[] firstAppearanceOrder(boolean[] isFirst, int total) {
+        int[] groupAt = context.memory().ints(rows.size());
+        int next = 0;
+        for (int row : listed) {
+            groupAt[row] = next;
+            next += isFirst[row] ? 1 : 0;
+        }
+        int found = 0;
+        for (int row = 0; found < total; row++) {
+            groupAt[found] = groupAt[row];
+            found += isFirst[row] ? 1 : 0;
+        }
+        return groupAt;
+    }
+
+    private GroupTable group(int partition, IntConsumer firstRow, GroupedBatch consumer) {
+        GroupTable table = new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory());
+        int[] groups = new int[context.batchSize()];
+        int[] position = {starts[partition]};
+        new RowSetSource(rows, listed, starts[partition], starts[partition + 1], context.batchSize()).readAll(batch -> {
+            context.token().check();
+            int next = table.size();
+            table.assign(batch.project(keyColumns), groups);
+            for (int index = 0; index < batch.size(); index++) {
+                if (groups[index] == next) {
+                    firstRow.accept(listed[position[0] + index]);
+                    next++;
+                }
+            }
+            position[0] += batch.size();
+            consumer.accept(batch, groups, table.size());
+            return true;
+        });
+        return table;
+    }
+
+    /** Each column is one vector here, so equal values have equal numbers. Values that only H2 can compare add nothing. */
+    private long hash(int row) {
+        long hash = 0;
+        for (int key = 0; key < keyColumns.length; key++) {
+            Vector column = rows.column(keyColumns[key]);
+            long value = 0;
+            if (column instanceof LongVector longs) {
+                value = longs.isNull(row) ? 0 : longs.values()[row];
+            } else if (column.get(row) instanceof String string) {
+                value = ValueOrder.canonical(keys.get(key).type().kind(), string)
+                        .hashCode();
+            }
+            hash = (hash + value) * MULTIPLIER;
+            hash ^= hash >>> Integer.SIZE;
+        }
+        return hash;
+    }
+}

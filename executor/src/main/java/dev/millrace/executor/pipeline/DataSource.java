@@ -1,0 +1,23 @@
+package dev.millrace.executor.pipeline;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.plan.H2QueryNode;
+import java.util.List;
+import java.util.Set;
+
+/** Gives an execution its rows, all as of one snapshot. */
+public interface DataSource {
+    /** Opens the columns at these positions in the table. */
+    TableData open(BaseTable table, Set<Integer> columns);
+
+    /**
+     * Runs generated SQL in H2, on the statement's thread.
+     *
+     * @param keys for a look-up, the values of its last parameter, for each of which it runs; else empty
+     */
+    RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory);
+}

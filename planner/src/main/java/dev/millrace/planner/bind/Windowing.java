@@ -1,0 +1,195 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowFrame;
+import dev.millrace.planner.plan.WindowFunction;
+import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.WindowDefinition;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+
+/** The window functions of one block, collected while its select list is bound, and computed after HAVING. */
+final class Windowing {
+    private static final Set<AggregateFunction> AGGREGATES = EnumSet.of(
+            AggregateFunction.COUNT,
+            AggregateFunction.SUM,
+            AggregateFunction.AVG,
+            AggregateFunction.MIN,
+            AggregateFunction.MAX);
+
+    private final BlockContext context;
+    private final Map<String, WindowDefinition> named = new HashMap<>();
+    private final Map<String, Symbol> results = new HashMap<>();
+    private final Map<Symbol, Scalar> inputs = new LinkedHashMap<>();
+    private final Map<Scalar, Symbol> inputSymbols = new HashMap<>();
+    private final Map<Window, List<WindowCall>> calls = new LinkedHashMap<>();
+
+    private record Window(List<Symbol> partition, List<SortKey> order) {}
+
+    Windowing(BlockContext context, PlainSelect select) {
+        this.context = context;
+        if (select.getWindowDefinitions() != null) {
+            select.getWindowDefinitions().forEach(definition -> named.put(definition.getWindowName(), definition));
+        }
+    }
+
+    /** What the functions read of the block's rows. */
+    Collection<Scalar> inputs() {
+        return inputSymbols.keySet();
+    }
+
+    Collection<Symbol> results() {
+        return results.values();
+    }
+
+    Scalar bind(AnalyticExpression written, ScalarBinder binder) {
+        Symbol known = results.get(written.toString());
+        if (known != null) {
+            return known;
+        }
+        WindowDefinition definition =
+                written.getWindowName() == null ? written.getWindowDefinition() : named.get(written.getWindowName());
+        if (definition == null || written.isDistinct() || written.getFuncOrderBy() != null) {
+            throw refuse("this form of window function");
+        }
+        List<SortKey> order = new ArrayList<>();
+        for (OrderByElement element :
+                definition.getOrderByElements() == null ? List.<OrderByElement>of() : definition.getOrderByElements()) {
+            order.add(QueryBinder.sortKey(key(binder.bind(element.getExpression())), element));
+        }
+        List<?> partition =
+                definition.getPartitionExpressionList() == null ? List.of() : definition.getPartitionExpressionList();
+        Window window = new Window(
+                Lists.distinct(Lists.map(partition, key -> key(binder.bind((Expression) key)))),
+                SortKey.withoutRepeats(order));
+        WindowCall call = call(
+                written,
+                binder,
+                new FrameBinder(context, binder, order, this::input).bind(definition.getWindowElement()));
+        calls.computeIfAbsent(window, added -> new ArrayList<>()).add(call);
+        results.put(written.toString(), call.output());
+        return call.output();
+    }
+
+    /** Adds the functions to the block's rows, which are first brought into the order in which H2 has them. */
+    void addTo(PlanBuilder rows, List<SortKey> groupOrder) {
+        if (calls.isEmpty()) {
+            return;
+        }
+        rows.add(input -> ProjectNode.extending(SortNode.of(input, groupOrder), inputs));
+        calls.forEach((window, functions) ->
+                rows.add(input -> new WindowNode(input, window.partition(), window.order(), List.copyOf(functions))));
+    }
+
+    private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame) {
+        String name = context.name(written.getName());
+        List<Scalar> arguments = new ArrayList<>();
+        for (Expression argument : ScalarBinder.arguments(written)) {
+            arguments.add(argument instanceof AllColumns ? Literal.TRUE : binder.bind(argument));
+        }
+        if (Grouping.isAggregate(name)) {
+            return aggregate(
+                    name,
+                    arguments,
+                    written.getFilterExpression() == null
+                            ? Literal.TRUE
+                            : binder.bindCondition(written.getFilterExpression()),
+                    frame);
+        }
+        WindowFunction function = Arrays.stream(WindowFunction.values())
+                .filter(candidate -> candidate != WindowFunction.AGGREGATE
+                        && candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> refuse("the window function " + name));
+        SqlType type = switch (function) {
+            case ROW_NUMBER, RANK, DENSE_RANK, NTILE -> SqlType.BIGINT;
+            case PERCENT_RANK, CUME_DIST -> SqlType.DOUBLE;
+            default -> arguments.get(0).type();
+        };
+        boolean ignoreNulls = written.isIgnoreNulls() || written.isIgnoreNullsOutside();
+        return new WindowCall(
+                context.symbols().create(name, type),
+                function,
+                null,
+                Lists.map(completed(function, arguments), this::input),
+                ignoreNulls,
+                frame);
+    }
+
+    private WindowCall aggregate(String name, List<Scalar> arguments, Scalar filter, WindowFrame frame) {
+        AggregateFunction function = Grouping.function(name);
+        Scalar value = Grouping.converted(arguments.get(0), name, context.calls());
+        if (!AGGREGATES.contains(function) || value.type().kind() == TypeKind.REAL) {
+            throw refuse(name + " over a window, where the order of rows decides the last digits");
+        }
+        Symbol argument = input(filter.equals(Literal.TRUE) ? value : Scalars.onlyIf(filter, value));
+        Symbol output = context.symbols().create(name, function.resultType(value.type()));
+        return new WindowCall(output, WindowFunction.AGGREGATE, function, List.of(argument), false, frame);
+    }
+
+    /** The arguments with their defaults, in the types that the executor expects. */
+    private List<Scalar> completed(WindowFunction function, List<Scalar> given) {
+        CallFactory factory = context.calls();
+        return switch (function) {
+            case NTILE -> List.of(factory.convert(given.get(0), SqlType.BIGINT));
+            case NTH_VALUE -> List.of(given.get(0), factory.convert(given.get(1), SqlType.INTEGER));
+            case LAG, LEAD ->
+                List.of(
+                        given.get(0),
+                        given.size() > 1
+                                ? factory.convert(given.get(1), SqlType.INTEGER)
+                                : new Literal(1L, SqlType.INTEGER),
+                        given.size() > 2
+                                ? factory.convert(given.get(2), given.get(0).type())
+                                : Literal.nullOf(given.get(0).type()));
+            default -> given;
+        };
+    }
+
+    private Symbol key(Scalar value) {
+        QueryUseOptimizerChecker.checkKey(value.type());
+        return input(value);
+    }
+
+    private Symbol input(Scalar value) {
+        if (value instanceof BoundParameter) {
+            throw refuse("a parameter as the value of a window function");
+        }
+        if (value instanceof Symbol symbol
+                && (context.outer() == null || !context.outer().defines(symbol))) {
+            inputSymbols.put(symbol, symbol);
+            return symbol;
+        }
+        return inputSymbols.computeIfAbsent(value, added -> {
+            Symbol symbol = context.symbols().create("ARG", value.type());
+            inputs.put(symbol, value);
+            return symbol;
+        });
+    }
+}
