@@ -79,6 +79,7 @@ class KernelTest {
         try (ExpressionTable table = new ExpressionTable(left, right)) {
             for (int round = 0; round < 3; round++) {
                 table.assertSameSelection(condition("a", right.constants(), random));
+                // Known difference: against VARCHAR, the padding of a CHAR constant counts in H2 but not in the engine.
                 if (left != CHAR || right != VARCHAR) {
                     table.assertSameSelection(condition("b", left.constants(), random));
                 }

@@ -39,7 +39,7 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
 
     /** An empty database in the directory. */
     public static TestDatabase onFile(Path directory, EngineVariant variant) throws SQLException {
-        return at(directory.resolve("test").toString(), variant);
+        return at(fileLocation(directory), variant);
     }
 
     /** The database at a location, which is what follows {@code jdbc:h2:} in its URL. */
@@ -50,6 +50,11 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
     /** What may follow {@code jdbc:h2:} to name an in-memory database that no other test uses. */
     public static String newMemoryLocation() {
         return "mem:test" + NUMBERS.incrementAndGet();
+    }
+
+    /** The same for a database in the directory. H2 does not compact it unasked, which would move pages at random. */
+    public static String fileLocation(Path directory) {
+        return directory.resolve("test") + ";AUTO_COMPACT_FILL_RATE=0";
     }
 
     /** What follows {@code jdbc:h2:} in the database's URL. */

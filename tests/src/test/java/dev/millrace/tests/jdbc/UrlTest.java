@@ -66,7 +66,7 @@ class UrlTest {
 
     @Test
     void nothingIsWrittenIntoTheDatabase(@TempDir Path directory) throws SQLException {
-        String file = directory.resolve("db").toString();
+        String file = TestDatabase.fileLocation(directory);
         List<String> before;
         try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + file)) {
             Sql.execute(h2, "CREATE TABLE t (a INT) AS VALUES 1, 2");

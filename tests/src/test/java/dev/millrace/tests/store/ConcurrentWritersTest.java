@@ -39,7 +39,7 @@ class ConcurrentWritersTest {
     @ValueSource(booleans = {false, true})
     void readersSeeWholeTransactions(boolean onFile, @TempDir Path directory) throws Exception {
         ExecutorService threads = Executors.newCachedThreadPool();
-        String location = onFile ? directory.resolve("db").toString() : TestDatabase.newMemoryLocation();
+        String location = onFile ? TestDatabase.fileLocation(directory) : TestDatabase.newMemoryLocation();
         // An automatic ANALYZE looks like a change of the schema, which may send a starting query to H2.
         try (TestDatabase database = TestDatabase.at(location + ";ANALYZE_AUTO=0", EngineVariant.SMALL_PARALLEL)) {
             String accounts =

@@ -39,7 +39,8 @@ class FreshnessTest {
         "true, DEFAULT, 10000, 120, 6"
     })
     void randomInterleaving(boolean onFile, EngineVariant variant, int rows, int steps, long seed) throws SQLException {
-        String location = onFile ? directory.resolve("db") + ";RETENTION_TIME=0" : TestDatabase.newMemoryLocation();
+        String location =
+                onFile ? TestDatabase.fileLocation(directory) + ";RETENTION_TIME=0" : TestDatabase.newMemoryLocation();
         try (TestDatabase database = TestDatabase.at(location + NO_REUSE, variant)) {
             new Interleaving(database, rows, seed).run(steps);
         }
@@ -65,6 +66,20 @@ class FreshnessTest {
             assertTotal(20, reader);
             database.execute("DELETE FROM t WHERE id = 2");
             assertTotal(0, reader);
+        }
+    }
+
+    /** When the last row of a subtree goes, its untouched neighbour takes over its keys, but not its rows. */
+    @Test
+    void rowOfAVanishedSubtreeIsGone() throws SQLException {
+        int rows = 5000;
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.SMALL_PARALLEL,
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT) AS SELECT x, 1 FROM SYSTEM_RANGE(1, " + rows + ")")) {
+            for (int id = 1; id <= rows / 2; id++) {
+                database.execute("DELETE FROM t WHERE id = " + id);
+                assertTotal(rows - id, database.millrace());
+            }
         }
     }
 
@@ -98,7 +113,7 @@ class FreshnessTest {
 
     @Test
     void databaseThatChangedWhileItWasClosedIsReadAgain() throws SQLException {
-        String location = directory.resolve("db").toString();
+        String location = TestDatabase.fileLocation(directory);
         for (int value = 1; value <= 2; value++) {
             try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
                 Sql.execute(

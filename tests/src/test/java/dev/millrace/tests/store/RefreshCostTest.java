@@ -24,7 +24,7 @@ class RefreshCostTest {
     @ValueSource(booleans = {false, true})
     void workFollowsTheChangeAndNotTheTable(boolean onFile, @TempDir Path directory) throws SQLException {
         try (TestDatabase database = onFile
-                ? TestDatabase.at(directory.resolve("db") + ";AUTO_COMPACT_FILL_RATE=0", EngineVariant.DEFAULT)
+                ? TestDatabase.onFile(directory, EngineVariant.DEFAULT)
                 : TestDatabase.inMemory(EngineVariant.DEFAULT)) {
             database.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, v INT) AS SELECT x, x FROM SYSTEM_RANGE(1, " + ROWS + ")",
