@@ -9,14 +9,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
-/** One connection's recent plans, softly held. All are dropped when the schema, a right or a setting may have changed. */
+/** One connection's recent plans, softly held. */
 public final class PlanCache {
     private static final int MAX_PLANS = 128;
 
-    private SoftReference<Map<Key, PlannedQuery>> plans = new SoftReference<>(null);
-    private @Nullable SchemaStamp stamp;
+    /** Planning again may add this share to a run in H2. */
+    private static final double REPLANNING_SHARE = 0.04;
+
+    /** The planner is slow until it is compiled, and that must not excuse a long run. */
+    private static final long ALWAYS_WORTH_REPLANNING_NANOS = 250_000_000;
+
+    private SoftReference<Map<Key, Entry>> plans = new SoftReference<>(null);
 
     /**
      * What a plan is for.
@@ -30,32 +35,32 @@ public final class PlanCache {
         }
     }
 
+    private record Entry(PlannedQuery query, long planningNanos) {}
+
     public Optional<PlannedQuery> find(Key key, SchemaStamp current) {
-        Map<Key, PlannedQuery> map = plans(current);
-        PlannedQuery exact = map.get(key);
-        if (exact != null && exact.fitsTheData()) {
-            return Optional.of(exact);
-        }
-        return Optional.ofNullable(map.get(key.forAnyValues())).filter(PlannedQuery::sizesAreSimilar);
+        return find(key, current, PlannedQuery::fitsTheData)
+                .or(() -> find(key.forAnyValues(), current, PlannedQuery::sizesAreSimilar));
     }
 
     /**
      * A decision for H2 also serves other parameter values, to spare a fast query the planning: for good if it holds
-     * for any, and for an unlimited query until {@link #reconsider} is called.
-     *
-     * @param plannedAt the stamp from before the query was prepared
+     * for any, and for an unlimited query until {@link #ranInH2} reports a long run.
      */
-    public void put(Key key, SchemaStamp plannedAt, PlannedQuery query) {
-        boolean general =
-                query.decision().route() == Route.H2 && (query.decision().holdsForAnyValues() || !query.limited());
-        plans(plannedAt).put(general ? key.forAnyValues() : key, query);
+    public void put(Key key, PlannedQuery query, long planningNanos) {
+        Entry entry = new Entry(query, planningNanos);
+        plans().put(key, entry);
+        if (query.decision().route() == Route.H2 && (query.decision().holdsForAnyValues() || !query.limited())) {
+            plans().put(key.forAnyValues(), entry);
+        }
     }
 
-    /** Has the query planned again next time, because H2 took long enough for that to be worth it. */
-    public void reconsider(Key key) {
-        Map<Key, PlannedQuery> map = plans.get();
-        if (map != null) {
-            map.remove(key.forAnyValues());
+    /** Has other values planned afresh if H2 took long enough for that to be worth it. */
+    public void ranInH2(Key key, long executionNanos) {
+        Entry general = plans().get(key.forAnyValues());
+        if (general != null
+                && (executionNanos * REPLANNING_SHARE > general.planningNanos()
+                        || executionNanos > ALWAYS_WORTH_REPLANNING_NANOS)) {
+            plans().remove(key.forAnyValues());
         }
     }
 
@@ -63,19 +68,30 @@ public final class PlanCache {
         plans.clear();
     }
 
-    private Map<Key, PlannedQuery> plans(SchemaStamp current) {
-        Map<Key, PlannedQuery> map = plans.get();
-        if (map == null || stamp != current) {
+    private Optional<PlannedQuery> find(Key key, SchemaStamp current, Predicate<PlannedQuery> fits) {
+        Entry entry = plans().get(key);
+        if (entry == null) {
+            return Optional.empty();
+        }
+        if (entry.query().facts().holdAt(current) && fits.test(entry.query())) {
+            return Optional.of(entry.query());
+        }
+        plans().remove(key);
+        return Optional.empty();
+    }
+
+    private Map<Key, Entry> plans() {
+        Map<Key, Entry> map = plans.get();
+        if (map == null) {
             map = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
                 private static final long serialVersionUID = 1L;
 
                 @Override
-                protected boolean removeEldestEntry(Map.Entry<Key, PlannedQuery> eldest) {
+                protected boolean removeEldestEntry(Map.Entry<Key, PlanCache.Entry> eldest) {
                     return size() > MAX_PLANS;
                 }
             });
             plans = new SoftReference<>(map);
-            stamp = current;
         }
         return map;
     }

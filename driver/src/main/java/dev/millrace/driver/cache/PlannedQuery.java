@@ -1,6 +1,7 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.SchemaFacts;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.optimize.Decision;
@@ -17,6 +18,7 @@ public record PlannedQuery(
         Decision decision,
         H2Session.PreparedQuery prepared,
         Map<BaseTable, StoredTable> tables,
+        SchemaFacts facts,
         boolean limited,
         List<TableState> sizes) {
     /** A plan outlives this much growth or shrinkage of its tables. */

@@ -29,11 +29,18 @@ import org.jspecify.annotations.Nullable;
 /** The schema as one session sees it, for binding one query. It remembers the tables that it was asked for. */
 public final class H2Catalog implements Catalog {
     private final SessionLocal session;
+    private final SchemaFacts facts;
     private final Map<Table, Relation> relations = new HashMap<>();
     private final Map<BaseTable, StoredTable> tables = new LinkedHashMap<>();
 
     H2Catalog(SessionLocal session) {
         this.session = session;
+        this.facts = new SchemaFacts(session);
+    }
+
+    /** What the answers so far rest on. */
+    public SchemaFacts facts() {
+        return facts;
     }
 
     /** All base tables that the query names, directly or through views. */
@@ -43,8 +50,9 @@ public final class H2Catalog implements Catalog {
 
     @Override
     public Optional<Relation> find(@Nullable String schemaName, String name) {
-        Schema schema =
-                session.getDatabase().findSchema(schemaName == null ? session.getCurrentSchemaName() : schemaName);
+        String owner = schemaName == null ? session.getCurrentSchemaName() : schemaName;
+        facts.record(owner, name);
+        Schema schema = session.getDatabase().findSchema(owner);
         Table table = schema == null
                 ? null
                 : H2FailureException.guard(() -> Optional.ofNullable(schema.resolveTableOrView(session, name, false)))

@@ -96,6 +96,10 @@ public final class H2Session {
 
     /** The first setting in force under which the binder would misread a query, if there is one. */
     public Optional<String> unsupportedSetting() {
+        return unsupportedSetting(session);
+    }
+
+    static Optional<String> unsupportedSetting(SessionLocal session) {
         Database database = session.getDatabase();
         DbSettings settings = database.getSettings();
         Map<String, Boolean> differs = new LinkedHashMap<>();
@@ -108,6 +112,7 @@ public final class H2Session {
         differs.put("DEFAULT_ESCAPE", !settings.defaultEscape.equals("\\"));
         differs.put("DEFAULT_NULL_ORDERING", database.getDefaultNullOrdering() != org.h2.mode.DefaultNullOrdering.LOW);
         differs.put("NON_KEYWORDS", session.getNonKeywords() != null);
+        differs.put("BUILTIN_ALIAS_OVERRIDE", database.isAllowBuiltinAliasOverride());
         differs.put("QUIRKS_MODE", session.isQuirksMode());
         return differs.entrySet().stream()
                 .filter(Map.Entry::getValue)

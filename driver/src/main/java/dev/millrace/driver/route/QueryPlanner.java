@@ -8,6 +8,7 @@ import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
@@ -45,13 +46,18 @@ final class QueryPlanner {
      * @throws UnsupportedQueryException if only H2 can run it
      */
     Result plan(String sql, List<Literal> parameters, long maxRows, Settings settings) {
+        SchemaStamp stamp = session.stamp();
+        H2Catalog catalog = session.newCatalog();
         H2Session.PreparedQuery prepared = session.prepare(sql);
         session.unsupportedSetting().ifPresent(setting -> {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
-        H2Catalog catalog = session.newCatalog();
         SymbolAllocator symbols = new SymbolAllocator();
         QueryPlan bound = new Binder(catalog, prepared.host(), symbols, parameters).bind(Lexer.tokenize(sql), maxRows);
+        if (session.stamp() != stamp) {
+            // The catalog's facts may be newer than H2's check of the rights.
+            prepared = session.prepare(sql);
+        }
         requireSameTypes(bound.columns(), prepared.columns());
         boolean limited = Plans.contains(bound.root(), Plans::isLimit);
         List<PlannedQuery.TableState> sizes = Lists.map(catalog.tables().values(), PlannedQuery.TableState::of);
@@ -60,7 +66,8 @@ final class QueryPlanner {
         RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled());
         Decision decision =
                 new Optimizer(context, OBSERVER).optimize(settings.mode() == Mode.ENGINE, prepared.joinOrders());
-        return new Result(new PlannedQuery(decision, prepared, catalog.tables(), limited, sizes), statistics);
+        return new Result(
+                new PlannedQuery(decision, prepared, catalog.tables(), catalog.facts(), limited, sizes), statistics);
     }
 
     /** The last guard against a misreading: H2 and the binder must have derived the same result. */

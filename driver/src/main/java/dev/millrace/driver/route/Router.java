@@ -10,7 +10,6 @@ import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
@@ -28,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection, each in H2 or in the engine, and remembers what happened to the last query. */
 public final class Router {
-    /** After a run in H2 this long, planning the query again is cheap in comparison. */
-    private static final long WORTH_REPLANNING_NANOS = 5_000_000;
 
     private final Connection connection;
     private final @Nullable H2Session session;
@@ -196,16 +193,16 @@ public final class Router {
         if (triaged && statement instanceof PreparedStatement && Triage.isCheap(local, statement, sql)) {
             return new Declined(Reasons.CHEAP, null);
         }
-        SchemaStamp stamp = local.stamp();
+
         PlanCache.Key key = new PlanCache.Key(
                 Triage.withoutComments(sql), local.parameters(statement), statement.getLargeMaxRows());
-        PlannedQuery query = plans.find(key, stamp).orElse(null);
+        PlannedQuery query = plans.find(key, local.stamp()).orElse(null);
         if (query == null) {
             if (triaged && !(statement instanceof PreparedStatement) && Triage.isCheap(local, statement, sql)) {
                 return new Declined(Reasons.CHEAP, null);
             }
             query = plan(local, request, sql).query();
-            plans.put(key, stamp, query);
+            plans.put(key, query, System.nanoTime() - start);
         }
         String reason = Reasons.of(query.decision(), mode(request));
         if (query.decision().route() == Route.H2) {
@@ -216,7 +213,7 @@ public final class Router {
         statement.getMoreResults();
         RowSet rows;
         try (StatementScope scope = local.openStatement(sql, query.tables().values(), token)) {
-            if (local.stamp() != stamp) {
+            if (!query.facts().holdAt(local.stamp())) {
                 return new Declined(Reasons.SCHEMA_CHANGED, null);
             }
             rows = engine.get().run(query, scope, new Workers(settings.threads(), token));
@@ -240,8 +237,8 @@ public final class Router {
 
     private void finishInH2(Declined declined, long planningNanos, long executionNanos, long rows) {
         lastQuery = new QueryRecord(Route.H2, declined.reason(), planningNanos, executionNanos, rows);
-        if (declined.key() != null && executionNanos > WORTH_REPLANNING_NANOS) {
-            plans.reconsider(declined.key());
+        if (declined.key() != null) {
+            plans.ranInH2(declined.key(), executionNanos);
         }
     }
 

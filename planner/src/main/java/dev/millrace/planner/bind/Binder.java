@@ -75,6 +75,9 @@ public final class Binder {
     }
 
     BoundParameter parameter(int number) {
+        if (number > parameters.size()) {
+            throw new UnsupportedQueryException("a parameter is not set");
+        }
         Literal value = parameters.get(number - 1);
         QueryUseOptimizerChecker.checkType(value.type(), "a parameter");
         return new BoundParameter(number, value);

@@ -210,6 +210,10 @@ final class CallFactory {
             return Optional.of(right.type());
         }
         if (first.isString() && second.isString()) {
+            if ((first == TypeKind.CHAR ? left : right) instanceof Literal) {
+                // Whether the padding counts depends on whether H2 reduces the other operand to a bare column.
+                throw refuse("a CHAR constant compared with a VARCHAR");
+            }
             return Optional.of(first == TypeKind.CHAR ? left.type() : right.type());
         }
         boolean convertible = (first.isNumber() && second.isNumber()) || (isDate(first) && isDate(second));

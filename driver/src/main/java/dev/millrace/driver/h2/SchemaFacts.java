@@ -1,0 +1,92 @@
+package dev.millrace.driver.h2;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.h2.engine.Database;
+import org.h2.engine.Right;
+import org.h2.engine.SessionLocal;
+import org.h2.mvstore.db.MVTable;
+import org.h2.schema.Schema;
+import org.h2.table.Column;
+import org.h2.table.Table;
+import org.h2.table.TableView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a plan assumes about the schema, the user's rights and the session. The {@link SchemaStamp} moves with every
+ * sequence flush and query time-out; comparing these facts then tells whether the plan is affected.
+ */
+public final class SchemaFacts {
+    private final SessionLocal session;
+    private final List<?> ofSession;
+    private final Map<Name, List<?>> ofNames = new LinkedHashMap<>();
+    private @Nullable SchemaStamp verifiedAt;
+
+    private record Name(String schema, String name) {}
+
+    SchemaFacts(SessionLocal session) {
+        this.session = session;
+        this.ofSession = describeSession();
+    }
+
+    /** Whether all facts are still as they were recorded. */
+    public boolean holdAt(SchemaStamp current) {
+        if (current != verifiedAt && H2FailureException.guard(this::hold)) {
+            verifiedAt = current;
+        }
+        return current == verifiedAt;
+    }
+
+    /** Records what a name stands for, or that it is unused. Call this before reading, so that no change is missed. */
+    void record(String schema, String name) {
+        ofNames.computeIfAbsent(new Name(schema, name), key -> H2FailureException.guard(() -> describe(key)));
+    }
+
+    private boolean hold() {
+        return ofSession.equals(describeSession())
+                && ofNames.entrySet().stream()
+                        .allMatch(entry -> entry.getValue().equals(describe(entry.getKey())));
+    }
+
+    private List<?> describeSession() {
+        Database database = session.getDatabase();
+        String[] searchPath = session.getSchemaSearchPath();
+        return List.of(
+                session.getCurrentSchemaName(),
+                searchPath == null ? List.of() : List.of(searchPath),
+                session.currentTimeZone(),
+                session.getIsolationLevel(),
+                session.isTruncateLargeLength(),
+                session.isVariableBinary(),
+                database.getIgnoreCase(),
+                H2Session.unsupportedSetting(session),
+                database.getAllSchemasNoMeta().stream()
+                        .flatMap(schema -> schema.getAllDomains().stream())
+                        .map(domain -> List.of(domain, domain.getName()))
+                        .toList());
+    }
+
+    private List<?> describe(Name name) {
+        Schema schema = session.getDatabase().findSchema(name.schema());
+        Table table = schema == null ? null : schema.resolveTableOrView(session, name.name(), false);
+        if (table == null) {
+            return List.of();
+        }
+        return Arrays.asList(
+                table,
+                table.getName(),
+                table.getSchema().getName(),
+                session.getUser().hasTableRight(table, Right.SELECT),
+                table.hasSelectTrigger(),
+                table instanceof TableView view && !view.isInvalid() ? view.getQuerySQL() : null,
+                table instanceof MVTable stored ? List.copyOf(H2Internals.indexes(stored)) : null,
+                Arrays.stream(table.getColumns()).map(SchemaFacts::describe).toList());
+    }
+
+    private static List<?> describe(Column column) {
+        return List.of(
+                column.getName(), column.getType(), column.isNullable(), column.getVisible(), column.isIdentity());
+    }
+}
