@@ -9,6 +9,7 @@ import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Scalar;
@@ -28,6 +29,7 @@ public final class SampledStatistics implements Statistics {
     private final ColumnStore store;
     private final Host host;
     private final boolean repeatable;
+    private final Distortion distortion;
     private final Map<BaseTable, TableSample> taken = new HashMap<>();
     private final Map<BaseTable, Long> rowCounts = new HashMap<>();
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
@@ -37,17 +39,29 @@ public final class SampledStatistics implements Statistics {
      *     needs that: its next page has to get the same plan, on any connection.
      */
     public SampledStatistics(
-            Map<BaseTable, StoredTable> tables, Samples samples, ColumnStore store, Host host, boolean repeatable) {
+            Map<BaseTable, StoredTable> tables,
+            Samples samples,
+            ColumnStore store,
+            Host host,
+            boolean repeatable,
+            Distortion distortion) {
         this.tables = tables;
         this.samples = samples;
         this.store = store;
         this.host = host;
         this.repeatable = repeatable;
+        this.distortion = distortion;
+    }
+
+    @Override
+    public Distortion distortion() {
+        return distortion;
     }
 
     @Override
     public double rowCount(BaseTable table) {
-        return (double) rowCounts.computeIfAbsent(table, key -> stored(key).rowCount());
+        return distortion.rowCount(
+                (double) rowCounts.computeIfAbsent(table, key -> stored(key).rowCount()));
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.type.SqlType;
@@ -36,9 +37,15 @@ public final class Engine {
     private final ColumnStore store;
     private final Samples samples = new Samples();
     private final int batchSize;
+    private final Distortion distortion;
 
     /** Tests make their own, with tiny segments and batches. */
     public Engine(MemoryBudget budget, int segmentRows, int batchSize) {
+        this(budget, segmentRows, batchSize, Distortion.NONE);
+    }
+
+    public Engine(MemoryBudget budget, int segmentRows, int batchSize, Distortion distortion) {
+        this.distortion = distortion;
         this.budget = budget;
         this.store = ColumnStore.create(budget, segmentRows);
         this.batchSize = batchSize;
@@ -54,6 +61,10 @@ public final class Engine {
 
     public ColumnStore store() {
         return store;
+    }
+
+    Distortion distortion() {
+        return distortion;
     }
 
     Samples samples() {

@@ -61,8 +61,8 @@ final class QueryPlanner {
         requireSameTypes(bound.columns(), prepared.columns());
         boolean limited = Plans.contains(bound.root(), Plans::isLimit);
         List<PlannedQuery.TableState> sizes = Lists.map(catalog.tables().values(), PlannedQuery.TableState::of);
-        Statistics statistics =
-                new SampledStatistics(catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited);
+        Statistics statistics = new SampledStatistics(
+                catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited, engine.distortion());
         RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled());
         Decision decision =
                 new Optimizer(context, OBSERVER).optimize(settings.mode() == Mode.ENGINE, prepared.joinOrders());

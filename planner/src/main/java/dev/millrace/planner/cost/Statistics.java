@@ -18,6 +18,10 @@ public interface Statistics {
     /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */
     double unloadedShare(BaseTable table, int position);
 
+    default Distortion distortion() {
+        return Distortion.NONE;
+    }
+
     /**
      * Estimates for one column.
      *

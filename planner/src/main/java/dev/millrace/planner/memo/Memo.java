@@ -2,6 +2,7 @@ package dev.millrace.planner.memo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.H2Costs;
 import dev.millrace.planner.expression.Lists;
@@ -48,6 +49,10 @@ final class Memo {
 
     SymbolAllocator symbols() {
         return context.symbols();
+    }
+
+    Distortion distortion() {
+        return context.statistics().distortion();
     }
 
     H2Costs h2() {

@@ -106,7 +106,7 @@ final class Search {
             this.goal = goal;
             this.implementation = implementation;
             this.demands = demands;
-            this.cost = implementation.cost();
+            this.cost = memo.distortion().cost(implementation.cost());
         }
 
         @Override

@@ -43,8 +43,9 @@ public final class Optimizer {
     public Decision optimize(boolean engineOnly, List<List<String>> h2JoinOrders) {
         observer.after("binding", bound);
         H2Costs h2 = new H2Costs(bound.root(), new Estimator(context.statistics()), h2JoinOrders);
-        double originalCost = h2.of(bound.root());
-        boolean stopsEarly = h2.stopsEarlyForAnyValues(bound.root());
+        boolean ruledOut = context.statistics().distortion().rulesOutOriginal();
+        double originalCost = ruledOut ? Double.MAX_VALUE : h2.of(bound.root());
+        boolean stopsEarly = !ruledOut && h2.stopsEarlyForAnyValues(bound.root());
         if (!engineOnly && (originalCost <= EngineCosts.START_UP || stopsEarly)) {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), stopsEarly);
         }
