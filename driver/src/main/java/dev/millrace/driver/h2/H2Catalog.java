@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.h2.engine.Database;
 import org.h2.engine.IsolationLevel;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Index;
@@ -50,7 +51,7 @@ public final class H2Catalog implements Catalog {
 
     @Override
     public Optional<Relation> find(@Nullable String schemaName, String name) {
-        String owner = schemaName == null ? session.getCurrentSchemaName() : schemaName;
+        String owner = schemaName == null ? session.getCurrentSchemaName() : storedName(schemaName);
         facts.record(owner, name);
         Schema schema = session.getDatabase().findSchema(owner);
         Table table = schema == null
@@ -68,6 +69,19 @@ public final class H2Catalog implements Catalog {
                 : Arrays.stream(path)
                         .flatMap(schema -> find(schema, name).stream())
                         .findFirst();
+    }
+
+    /** Even where names ignore case, H2 finds a schema by its exact name, which the binder no longer has. */
+    private String storedName(String schemaName) {
+        Database database = session.getDatabase();
+        List<String> matches = database.getAllSchemasNoMeta().stream()
+                .map(Schema::getName)
+                .filter(name -> database.equalsIdentifiers(name, schemaName))
+                .toList();
+        if (matches.size() > 1) {
+            throw new UnsupportedQueryException("not supported by the engine: schemas whose names differ only in case");
+        }
+        return matches.isEmpty() ? schemaName : matches.get(0);
     }
 
     private Relation describe(Table table) {

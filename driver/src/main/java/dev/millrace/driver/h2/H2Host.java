@@ -8,6 +8,7 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -34,6 +35,11 @@ final class H2Host implements Host {
     H2Host(SessionLocal session, boolean preparedPerExecution) {
         this.session = session;
         this.preparedPerExecution = preparedPerExecution;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return H2Dialect.of(session);
     }
 
     @Override

@@ -15,6 +15,7 @@ import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
 import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
+import org.h2.result.ResultWithPaddedStrings;
 import org.h2.result.SimpleResult;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,10 @@ public final class H2Results {
     private H2Results() {}
 
     public static void setRows(Statement statement, List<ResultColumn> columns, RowSet rows) throws SQLException {
-        install(statement, new EngineResult(columns, rows));
+        ResultInterface result = new EngineResult(columns, rows);
+        boolean padded = ((JdbcConnection) statement.getConnection()).getMode().charPadding
+                == org.h2.engine.Mode.CharPadding.IN_RESULT_SETS;
+        install(statement, padded ? ResultWithPaddedStrings.get(result) : result);
     }
 
     /** A small table of Millrace's own. The values are of the classes that {@link TypeKind} names. */

@@ -8,9 +8,7 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -20,8 +18,6 @@ import org.h2.command.CommandInterface;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
-import org.h2.engine.Database;
-import org.h2.engine.DbSettings;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.ParameterInterface;
 import org.h2.index.QueryExpressionIndex;
@@ -30,7 +26,6 @@ import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.mvstore.MVMap;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
-import org.h2.value.CompareMode;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded session behind a connection. Apart from {@link #lock}, its methods need the session to be locked. */
@@ -96,28 +91,7 @@ public final class H2Session {
 
     /** The first setting in force under which the binder would misread a query, if there is one. */
     public Optional<String> unsupportedSetting() {
-        return unsupportedSetting(session);
-    }
-
-    static Optional<String> unsupportedSetting(SessionLocal session) {
-        Database database = session.getDatabase();
-        DbSettings settings = database.getSettings();
-        Map<String, Boolean> differs = new LinkedHashMap<>();
-        differs.put(
-                "MODE=" + database.getMode().getName(),
-                database.getMode().getEnum() != org.h2.engine.Mode.ModeEnum.REGULAR);
-        differs.put("COLLATION", !database.getCompareMode().getName().equals(CompareMode.OFF));
-        differs.put("DATABASE_TO_UPPER=FALSE or DATABASE_TO_LOWER", !settings.databaseToUpper);
-        differs.put("CASE_INSENSITIVE_IDENTIFIERS", settings.caseInsensitiveIdentifiers);
-        differs.put("DEFAULT_ESCAPE", !settings.defaultEscape.equals("\\"));
-        differs.put("DEFAULT_NULL_ORDERING", database.getDefaultNullOrdering() != org.h2.mode.DefaultNullOrdering.LOW);
-        differs.put("NON_KEYWORDS", session.getNonKeywords() != null);
-        differs.put("BUILTIN_ALIAS_OVERRIDE", database.isAllowBuiltinAliasOverride());
-        differs.put("QUIRKS_MODE", session.isQuirksMode());
-        return differs.entrySet().stream()
-                .filter(Map.Entry::getValue)
-                .map(Map.Entry::getKey)
-                .findFirst();
+        return H2Dialect.unsupportedSetting(session);
     }
 
     /**
@@ -185,14 +159,14 @@ public final class H2Session {
         return OptionalDouble.empty();
     }
 
-    private static void addJoinOrders(@Nullable Query query, List<List<String>> orders) {
+    private void addJoinOrders(@Nullable Query query, List<List<String>> orders) {
         if (query instanceof SelectUnion union) {
             addJoinOrders(union.getLeft(), orders);
             addJoinOrders(union.getRight(), orders);
         } else if (query instanceof Select select && select.getTopTableFilter() != null) {
             List<String> aliases = new ArrayList<>();
             select.getTopTableFilter().visit(filter -> {
-                aliases.add(filter.getTableAlias());
+                aliases.add(H2Dialect.of(session).comparable(filter.getTableAlias()));
                 if (filter.getIndex() instanceof QueryExpressionIndex derived) {
                     addJoinOrders(derived.getQuery(), orders);
                 }

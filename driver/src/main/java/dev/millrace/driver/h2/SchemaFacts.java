@@ -61,7 +61,8 @@ public final class SchemaFacts {
                 session.isTruncateLargeLength(),
                 session.isVariableBinary(),
                 database.getIgnoreCase(),
-                H2Session.unsupportedSetting(session),
+                H2Dialect.unsupportedSetting(session),
+                H2Dialect.of(session),
                 database.getAllSchemasNoMeta().stream()
                         .flatMap(schema -> schema.getAllDomains().stream())
                         .map(domain -> List.of(domain, domain.getName()))

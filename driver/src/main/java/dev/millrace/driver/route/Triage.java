@@ -22,7 +22,7 @@ final class Triage {
     /** The text as a key for plans. Most texts have no comment, and then need not be tokenized. */
     static String withoutComments(String sql) {
         boolean commented = sql.contains("/*") || sql.contains("--") || sql.contains("//");
-        return commented ? SqlText.canonical(Lexer.tokenize(sql)) : sql;
+        return commented ? SqlText.asWritten(Lexer.tokenize(sql)) : sql;
     }
 
     private static boolean hasSecondSelect(String sql) {

@@ -14,6 +14,7 @@ import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
@@ -26,6 +27,7 @@ import java.util.Map;
 /** Binds one statement. It holds what all its query blocks share, the views that they use included. */
 public final class Binder {
     private final Catalog catalog;
+    private final Dialect dialect;
     private final CallFactory calls;
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
@@ -39,6 +41,7 @@ public final class Binder {
     /** @param parameters the values of the statement's parameters, in order */
     public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters) {
         this.catalog = catalog;
+        this.dialect = host.dialect();
         this.calls = new CallFactory(host);
         this.symbols = symbols;
         this.parameters = parameters;
@@ -51,7 +54,7 @@ public final class Binder {
      * @throws UnsupportedQueryException unless the plan is known to mean what the text means in H2
      */
     public QueryPlan bind(List<Token> statement, long maxRows) {
-        ParsedQuery parsed = ParsedQuery.parse(statement);
+        ParsedQuery parsed = ParsedQuery.parse(statement, dialect);
         BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, false);
         BoundQuery query = new QueryBinder(context).bindRoot(parsed.select(), maxRows);
         Plan root = query.plan();
@@ -64,6 +67,10 @@ public final class Binder {
 
     Catalog catalog() {
         return catalog;
+    }
+
+    Dialect dialect() {
+        return dialect;
     }
 
     CallFactory calls() {
@@ -104,7 +111,7 @@ public final class Binder {
     }
 
     private BoundQuery bindView(View view) {
-        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()));
+        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()), dialect);
         BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, true);
         BoundQuery query = new QueryBinder(context).bind(parsed.select());
         // H2 types a view's readers by the columns it recorded, which a later ALTER TABLE can outdate.
@@ -112,6 +119,6 @@ public final class Binder {
             throw QueryUseOptimizerChecker.refuse(
                     "the view " + view.name() + ", whose column types differ from its query's");
         }
-        return query.renamed(Lists.map(view.columns(), TableColumn::name));
+        return query.renamed(Lists.map(view.columns(), column -> dialect.comparable(column.name())));
     }
 }

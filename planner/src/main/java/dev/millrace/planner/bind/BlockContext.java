@@ -1,8 +1,12 @@
 package dev.millrace.planner.bind;
 
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.syntax.Dialect;
 import java.util.HashMap;
 import java.util.Map;
+import net.sf.jsqlparser.statement.select.OrderByElement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,9 @@ record BlockContext(
     }
 
     BlockContext withCte(String name, Binder.Definition definition) {
+        if (dialect().namesIgnoreCase() && ctes.containsKey(name)) {
+            throw QueryUseOptimizerChecker.refuse("two CTEs named " + name + ", which H2 tells apart by letter case");
+        }
         Map<String, Binder.Definition> extended = new HashMap<>(ctes);
         extended.put(name, definition);
         return new BlockContext(binder, vocabulary, extended, outer, reparsedByH2);
@@ -38,6 +45,20 @@ record BlockContext(
 
     SymbolAllocator symbols() {
         return binder.symbols();
+    }
+
+    Dialect dialect() {
+        return binder.dialect();
+    }
+
+    SortKey sortKey(Symbol symbol, OrderByElement element) {
+        QueryUseOptimizerChecker.checkKey(symbol.type());
+        OrderByElement.NullOrdering nulls = element.getNullOrdering();
+        boolean descending = !element.isAsc();
+        return new SortKey(
+                symbol,
+                descending,
+                nulls == null ? dialect().nullsFirst(descending) : nulls == OrderByElement.NullOrdering.NULLS_FIRST);
     }
 
     CallFactory calls() {

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +86,18 @@ final class Grouping {
             return;
         }
         List<?> written = select.getGroupBy().getGroupByExpressionList();
+        boolean byPosition = context.dialect().groupsByPosition() && !(written instanceof ParenthesedExpressionList<?>);
         for (Object expression : written) {
-            Item item = list.groupItem((Expression) expression);
+            Item item = byPosition && expression instanceof LongValue position
+                    ? list.items().get((int) position.getValue() - 1)
+                    : list.groupItem((Expression) expression);
             ScalarBinder binder = new ScalarBinder(context, scope);
             Scalar value = item.bind(binder);
+            if (context.dialect().groupsByPosition()
+                    && value instanceof Literal
+                    && value.type().kind() == TypeKind.INTEGER) {
+                throw refuse("an integer constant in GROUP BY, which H2 may take for a position");
+            }
             QueryUseOptimizerChecker.checkKey(value.type());
             rows.addSubqueries(binder.takeSubqueries());
             String label = list.label(item);

@@ -2,6 +2,7 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
 
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Token;
 import java.util.List;
 import java.util.Map;
@@ -42,18 +43,20 @@ final class Normalizer {
 
     private final TokenList tokens;
     private final Vocabulary vocabulary;
+    private final Dialect dialect;
     private final StringBuilder text = new StringBuilder();
     private String previous = "";
     private boolean afterOperand;
     private int parameters;
 
-    private Normalizer(TokenList tokens, Vocabulary vocabulary) {
+    private Normalizer(TokenList tokens, Vocabulary vocabulary, Dialect dialect) {
+        this.dialect = dialect;
         this.tokens = tokens;
         this.vocabulary = vocabulary;
     }
 
-    static String normalize(List<Token> tokens, Vocabulary vocabulary) {
-        Normalizer normalizer = new Normalizer(new TokenList(tokens), vocabulary);
+    static String normalize(List<Token> tokens, Vocabulary vocabulary, Dialect dialect) {
+        Normalizer normalizer = new Normalizer(new TokenList(tokens), vocabulary, dialect);
         normalizer.range(0, tokens.size());
         return normalizer.text.toString();
     }
@@ -82,7 +85,7 @@ final class Normalizer {
             }
             case HINT ->
                 text.append(" /*+ ").append(vocabulary.addName(token.text())).append(" */");
-            case QUOTED_NAME -> operand(vocabulary.addName(token.text()));
+            case QUOTED_NAME -> operand(vocabulary.addName(dialect.name(token)));
             case NUMBER ->
                 operand(
                         PLAIN_INTEGER.matcher(token.text()).matches()
@@ -97,7 +100,11 @@ final class Normalizer {
 
     private int word(int index) {
         String word = tokens.get(index).text();
-        boolean call = tokens.get(index + 1).is("(") && !afterOperand && !previous.equals("AS");
+        boolean call = tokens.get(index + 1).is("(") && !afterOperand && !previous.equals("AS") && !startsCte(index);
+        if (!call && dialect.isPlainName(word)) {
+            operand(vocabulary.addName(dialect.name(tokens.get(index))));
+            return index + 1;
+        }
         if (call && SpecialSyntax.appliesTo(word)) {
             return specialCall(index);
         }
@@ -107,9 +114,19 @@ final class Normalizer {
             write(word, OPERAND_ENDS.contains(word));
         } else {
             QueryUseOptimizerChecker.checkName(word);
-            operand(vocabulary.addName(word));
+            // The name of a function is in upper case in every dialect.
+            operand(vocabulary.addName(call ? word : dialect.name(tokens.get(index))));
         }
         return index + 1;
+    }
+
+    /** Whether the word and its parentheses are the name and the columns of a CTE. */
+    private boolean startsCte(int index) {
+        if (!previous.equals("WITH") && !previous.equals("RECURSIVE") && !previous.equals(",")) {
+            return false;
+        }
+        int closing = tokens.closingParenthesis(index + 1);
+        return tokens.get(closing + 1).is("AS") && tokens.get(closing + 2).is("(");
     }
 
     private boolean isKeywordHere(int index) {

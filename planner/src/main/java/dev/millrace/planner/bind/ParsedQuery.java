@@ -2,6 +2,7 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Token;
 import java.util.List;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -13,9 +14,9 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** JSqlParser's tree for a normalized query, and the meaning of its placeholders. */
 record ParsedQuery(Select select, Vocabulary vocabulary) {
-    static ParsedQuery parse(List<Token> statement) {
+    static ParsedQuery parse(List<Token> statement, Dialect dialect) {
         Vocabulary vocabulary = new Vocabulary();
-        String text = Normalizer.normalize(QueryUseOptimizerChecker.checkStatement(statement), vocabulary);
+        String text = Normalizer.normalize(QueryUseOptimizerChecker.checkStatement(statement), vocabulary, dialect);
         // CCJSqlParserUtil.parse would start a thread for each call.
         CCJSqlParser parser = CCJSqlParserUtil.newParser(text);
         try {

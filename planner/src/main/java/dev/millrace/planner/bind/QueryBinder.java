@@ -2,7 +2,6 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
-import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
@@ -55,13 +54,6 @@ final class QueryBinder {
         return select.getOrderByElements() == null ? List.of() : select.getOrderByElements();
     }
 
-    static SortKey sortKey(Symbol symbol, OrderByElement element) {
-        QueryUseOptimizerChecker.checkKey(symbol.type());
-        OrderByElement.NullOrdering nulls = element.getNullOrdering();
-        boolean nullsFirst = nulls == null ? element.isAsc() : nulls == OrderByElement.NullOrdering.NULLS_FIRST;
-        return new SortKey(symbol, !element.isAsc(), nullsFirst);
-    }
-
     /** Moves ORDER BY and the row limit to the query that they belong to in H2. */
     private static void moveClauses(Select from, Select to) {
         if (!hasClauses(from)) {
@@ -99,7 +91,7 @@ final class QueryBinder {
     private List<SortKey> resultOrder(Select select, BoundQuery result) {
         List<SortKey> keys = new ArrayList<>();
         for (OrderByElement element : orderBy(select)) {
-            keys.add(sortKey(
+            keys.add(context.sortKey(
                     resultColumn(element.getExpression(), result.fields()).symbol(), element));
         }
         return keys;

@@ -14,6 +14,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -80,7 +81,7 @@ final class ScalarBinder {
             return new OperatorChain(this, calls, expression).bind();
         }
         if (expression instanceof Column column) {
-            return scope.resolve(Scope.Name.of(column, context.vocabulary()));
+            return column(Scope.Name.of(column, context.vocabulary()));
         }
         if (expression instanceof Function function) {
             return function(function);
@@ -137,6 +138,16 @@ final class ScalarBinder {
         List<ApplyNode> taken = List.copyOf(subqueries);
         subqueries.clear();
         return taken;
+    }
+
+    private Scalar column(Scope.Name name) {
+        if (context.dialect().namesCallsByFunction() && scope.passesUnnamedColumn(name)) {
+            String function = name.column().toUpperCase(Locale.ENGLISH);
+            if (Grouping.isAggregate(function) || QueryUseOptimizerChecker.isFunction(function)) {
+                throw refuse("the name of a function as that of a column");
+            }
+        }
+        return scope.resolve(name);
     }
 
     private Scalar constant(Expression expression) {

@@ -71,6 +71,13 @@ record Scope(
         return matches.stream().findFirst();
     }
 
+    /** Whether the search for the name goes past a table with a column for which H2 makes up a name. */
+    boolean passesUnnamedColumn(Name name) {
+        return findLocal(name).isEmpty()
+                && (sources.stream().flatMap(source -> source.fields().stream()).anyMatch(field -> field.name() == null)
+                        || (outer != null && outer.passesUnnamedColumn(name)));
+    }
+
     boolean definesLocally(Symbol symbol) {
         return sources.stream()
                 .anyMatch(source -> source.fields().stream()

@@ -67,7 +67,7 @@ final class SelectBinder {
         for (int index = 0; index < orderItems.size(); index++) {
             Scalar value = valueOf.apply(orderItems.get(index));
             if (!(value instanceof Literal)) {
-                order.add(QueryBinder.sortKey(
+                order.add(context.sortKey(
                         column(rows, value, null), QueryBinder.orderBy(select).get(index)));
             }
         }
@@ -177,8 +177,9 @@ final class SelectBinder {
 
         outputs.forEach(symbol -> QueryUseOptimizerChecker.checkKey(symbol.type()));
         List<Symbol> keys = Lists.union(outputs, SortKey.symbols(order));
-        if (keys.size() > outputs.size()
-                && !outputs.stream().allMatch(symbol -> symbol.type().kind().equalMeansIdentical())) {
+        boolean outputsDecideKeys = !context.dialect().ordersDistinctByAnything()
+                && outputs.stream().allMatch(symbol -> symbol.type().kind().equalMeansIdentical());
+        if (keys.size() > outputs.size() && !outputsDecideKeys) {
             throw refuse("DISTINCT with a sort key outside the select list");
         }
         Plan distinct = AggregateNode.distinct(rows, keys);

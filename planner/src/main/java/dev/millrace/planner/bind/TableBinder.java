@@ -58,7 +58,7 @@ final class TableBinder {
                 .orElseThrow(() -> refuse("the table " + name));
         BoundQuery query =
                 relation instanceof View view ? read(context.binder().view(view)) : scan((BaseTable) relation, exposed);
-        return result(query, alias == null ? relation.schema() : null, exposed, item);
+        return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, item);
     }
 
     private Result result(BoundQuery query, @Nullable String schema, @Nullable String exposed, FromItem item) {
@@ -76,7 +76,7 @@ final class TableBinder {
         for (int position = 0; position < table.columns().size(); position++) {
             TableColumn column = table.columns().get(position);
             Symbol symbol = context.symbols().create(column.name(), column.type());
-            fields.add(new Field(column.name(), symbol, column.visible()));
+            fields.add(new Field(context.dialect().comparable(column.name()), symbol, column.visible()));
             if (column.type().kind() != TypeKind.UNSUPPORTED) {
                 outputs.add(symbol);
                 positions.add(position);

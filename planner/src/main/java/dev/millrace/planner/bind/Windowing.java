@@ -81,7 +81,7 @@ final class Windowing {
         List<SortKey> order = new ArrayList<>();
         for (OrderByElement element :
                 definition.getOrderByElements() == null ? List.<OrderByElement>of() : definition.getOrderByElements()) {
-            order.add(QueryBinder.sortKey(key(binder.bind(element.getExpression())), element));
+            order.add(context.sortKey(key(binder.bind(element.getExpression())), element));
         }
         List<?> partition =
                 definition.getPartitionExpressionList() == null ? List.of() : definition.getPartitionExpressionList();

@@ -1,5 +1,6 @@
 package dev.millrace.planner.expression;
 
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.Comparator;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * the thread that runs the statement; the functions and comparators that they return may move to another.
  */
 public interface Host {
+    /** How the session reads a query. */
+    Dialect dialect();
     /** Reads the text of a literal. */
     Literal literal(String sql);
 

@@ -27,7 +27,12 @@ public record SortKey(Symbol symbol, boolean descending, boolean nullsFirst) {
         return new SortKey(other, descending, nullsFirst);
     }
 
-    /** What follows the key in an ORDER BY. */
+    /** What follows the key in an ORDER BY, under any default for NULL. */
+    public String explicitDirection() {
+        return (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    /** The same for people to read, where NULL sorts low unless it says otherwise. */
     public String direction() {
         return (descending ? " DESC" : "")
                 + (nullsFirst != descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");

@@ -11,6 +11,8 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.syntax.Hint;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Attaches each hint to the scans that it names, inner scope first. A hint with an unknown alias is discarded, and
@@ -52,13 +54,18 @@ public final class HintsPropagator implements Rewriter {
 
     /** A table of the block itself, with all below it if it is derived, or else one inside a derived table. */
     private static List<ScanNode> scans(String alias, HintScope scope) {
-        Plan own = scope.tables().get(alias);
-        if (own != null) {
-            return Plans.find(own, ScanNode.class);
+        // A hint's names are in upper case, whatever the database does with names.
+        Optional<Plan> own = Optional.ofNullable(scope.tables().get(alias))
+                .or(() -> scope.tables().entrySet().stream()
+                        .filter(table -> table.getKey().equalsIgnoreCase(alias))
+                        .map(Map.Entry::getValue)
+                        .findFirst());
+        if (own.isPresent()) {
+            return Plans.find(own.get(), ScanNode.class);
         }
         return scope.tables().values().stream()
                 .flatMap(table -> Plans.find(table, ScanNode.class).stream())
-                .filter(scan -> scan.alias().equals(alias))
+                .filter(scan -> scan.alias().equalsIgnoreCase(alias))
                 .toList();
     }
 }

@@ -167,7 +167,7 @@ public final class SqlGenerator {
         NotExpressibleException.unless(input.orderBy.isEmpty() || !input.limit.isEmpty());
         SelectBlock block = input.limit.isEmpty() ? input : nested(input);
         block.orderBy = " ORDER BY "
-                + String.join(", ", Lists.map(keys, key -> block.columns.get(key.symbol()) + key.direction()));
+                + String.join(", ", Lists.map(keys, key -> block.columns.get(key.symbol()) + key.explicitDirection()));
         return block;
     }
 

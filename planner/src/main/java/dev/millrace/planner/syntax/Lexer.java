@@ -98,7 +98,11 @@ public final class Lexer {
         while (position < sql.length() && Character.isJavaIdentifierPart(sql.codePointAt(position))) {
             position += Character.charCount(sql.codePointAt(position));
         }
-        return new Token(Kind.WORD, sql.substring(start, position).toUpperCase(Locale.ENGLISH), start);
+        return folded(Kind.WORD, sql.substring(start, position), start);
+    }
+
+    private static Token folded(Kind kind, String written, int start) {
+        return new Token(kind, written.toUpperCase(Locale.ENGLISH), start, written);
     }
 
     private Token string(int start, int quote) {
@@ -115,7 +119,7 @@ public final class Lexer {
         String mark = String.valueOf(quote);
         String name = sql.substring(start + 1, end - 1).replace(mark + mark, mark);
         // Backticks protect a name from being read as a keyword, but not from case folding.
-        return new Token(Kind.QUOTED_NAME, quote == '`' ? name.toUpperCase(Locale.ENGLISH) : name, start);
+        return quote == '`' ? folded(Kind.QUOTED_NAME, name, start) : new Token(Kind.QUOTED_NAME, name, start);
     }
 
     /** Takes all that could belong to a number, such as 0x1F, 1_000 or 1e-3; H2 decides later whether it does. */

@@ -3,6 +3,7 @@ package dev.millrace.planner.syntax;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes names and strings so that they stay text in SQL. */
 public final class SqlText {
@@ -23,17 +24,29 @@ public final class SqlText {
         return PLAIN_NAME.matcher(name).matches() ? name.toLowerCase(Locale.ENGLISH) : quoteName(name);
     }
 
-    /** The statement without its comments and layout. Two texts with the same result mean the same. */
+    /** The tokens without comments and layout, and with words in upper case. */
     public static String canonical(List<Token> tokens) {
-        StringBuilder text = new StringBuilder();
-        for (Token token : tokens) {
-            switch (token.kind()) {
-                case QUOTED_NAME -> text.append(quoteName(token.text()));
-                case HINT -> text.append("/*+").append(token.text()).append("*/");
-                default -> text.append(token.text());
-            }
-            text.append(' ');
+        return tokens.stream().map(SqlText::canonical).collect(Collectors.joining(" "));
+    }
+
+    /** The statement without its comments and layout. Two texts with the same result mean the same in any dialect. */
+    public static String asWritten(List<Token> tokens) {
+        return tokens.stream().map(SqlText::asWritten).collect(Collectors.joining(" "));
+    }
+
+    private static String canonical(Token token) {
+        return switch (token.kind()) {
+            case QUOTED_NAME -> quoteName(token.text());
+            case HINT -> "/*+" + token.text() + "*/";
+            default -> token.text();
+        };
+    }
+
+    private static String asWritten(Token token) {
+        String written = token.unfolded();
+        if (written == null) {
+            return canonical(token);
         }
-        return text.toString();
+        return token.kind() == Token.Kind.WORD ? written : '`' + written.replace("`", "``") + '`';
     }
 }

@@ -50,6 +50,8 @@ class H2QuirkTest {
             strings = {
                 "SELECT id FROM padded WHERE c = 'a' OR c = 'zz'",
                 "SELECT id, c = 'a' OR c = 'zz' FROM padded",
+                "SELECT id FROM padded WHERE CAST(c AS VARCHAR) = CAST('a' AS CHAR(1))",
+                "SELECT * FROM (SELECT TRIM(c) AS v FROM padded) WHERE v = CAST('a' AS CHAR(4))",
                 "SELECT MIN(c), MAX(c) FROM padded",
                 "SELECT MIN(indexed), MAX(indexed) FROM padded",
                 "SELECT id, (9, 9) NOT IN (SELECT a, b FROM o) FROM padded",

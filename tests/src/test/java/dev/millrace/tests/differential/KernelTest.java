@@ -80,6 +80,7 @@ class KernelTest {
             for (int round = 0; round < 3; round++) {
                 table.assertSameSelection(condition("a", right.constants(), random));
                 // Known difference: against VARCHAR, the padding of a CHAR constant counts in H2 but not in the engine.
+                // A CHAR constant against a VARCHAR is left to H2; see H2QuirkTest.
                 if (left != CHAR || right != VARCHAR) {
                     table.assertSameSelection(condition("b", left.constants(), random));
                 }

@@ -52,7 +52,7 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
         return "mem:test" + NUMBERS.incrementAndGet();
     }
 
-    /** The same for a database in the directory. H2 does not compact it unasked, which would move pages at random. */
+    /** The same for a database in the directory. Compaction is off, because tests count the rows that are read again. */
     public static String fileLocation(Path directory) {
         return directory.resolve("test") + ";AUTO_COMPACT_FILL_RATE=0";
     }

@@ -48,6 +48,7 @@ class StatementTest {
                 "SELECT (a FROM t",
                 "SELECT {fn abs(a) FROM t",
                 "SELECT b FROM t",
+                "SELECT a FROM t WHERE a = ?",
                 "SELECT a FROM missing",
                 "SELECT a FROM t, t u",
                 "SELECT a FROM t WHERE SUM(a) > 1",

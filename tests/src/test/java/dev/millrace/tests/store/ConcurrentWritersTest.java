@@ -40,8 +40,8 @@ class ConcurrentWritersTest {
     void readersSeeWholeTransactions(boolean onFile, @TempDir Path directory) throws Exception {
         ExecutorService threads = Executors.newCachedThreadPool();
         String location = onFile ? TestDatabase.fileLocation(directory) : TestDatabase.newMemoryLocation();
-        // An automatic ANALYZE looks like a change of the schema, which may send a starting query to H2.
-        try (TestDatabase database = TestDatabase.at(location + ";ANALYZE_AUTO=0", EngineVariant.SMALL_PARALLEL)) {
+
+        try (TestDatabase database = TestDatabase.at(location, EngineVariant.SMALL_PARALLEL)) {
             String accounts =
                     " (id INT PRIMARY KEY, balance INT) AS SELECT x, 0 FROM SYSTEM_RANGE(0, " + ACCOUNTS + ")";
             database.execute(
