@@ -36,6 +36,7 @@ final class Normalizer {
             Map.entry("NEXT", words("FETCH")),
             Map.entry("ONLY", words("ROW ROWS")));
 
+    private static final Set<String> NEVER_IN_EXPRESSIONS = words("KEY VALUE");
     private static final Set<String> NULL_TREATMENTS = words("IGNORE RESPECT");
     private static final Set<String> BEFORE_EXCLUDE = words("PRECEDING FOLLOWING ROW");
     private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL");
@@ -101,7 +102,7 @@ final class Normalizer {
     private int word(int index) {
         String word = tokens.get(index).text();
         boolean call = tokens.get(index + 1).is("(") && !afterOperand && !previous.equals("AS") && !startsCte(index);
-        if (!call && dialect.isPlainName(word)) {
+        if (!call && (dialect.lacksKeyword(word) || isNonKeywordUsedAsName(index))) {
             operand(vocabulary.addName(dialect.name(tokens.get(index))));
             return index + 1;
         }
@@ -118,6 +119,25 @@ final class Normalizer {
             operand(vocabulary.addName(call ? word : dialect.name(tokens.get(index))));
         }
         return index + 1;
+    }
+
+    /** H2 still reads a word of NON_KEYWORDS as a keyword in some places, so only the plain cases are accepted. */
+    private boolean isNonKeywordUsedAsName(int index) {
+        String word = tokens.get(index).text();
+        if (!dialect.nonKeywords().contains(word) || tokens.get(index + 1).is("BY")) {
+            return false;
+        }
+        boolean table = previous.equals("JOIN")
+                || (previous.equals("FROM") && !tokens.get(index - 2).is("DISTINCT"));
+        // After an operand, a field such as YEAR makes an interval of it.
+        if (previous.equals(".")
+                || previous.equals("AS")
+                || (table && !tokens.get(index + 1).is("("))
+                || NEVER_IN_EXPRESSIONS.contains(word)
+                || (TokenList.INTERVAL_FIELDS.contains(word) && !afterOperand)) {
+            return true;
+        }
+        throw QueryUseOptimizerChecker.refuse(word + ", which NON_KEYWORDS makes both a name and a keyword");
     }
 
     /** Whether the word and its parentheses are the name and the columns of a CTE. */

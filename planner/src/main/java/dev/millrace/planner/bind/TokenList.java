@@ -10,9 +10,10 @@ import java.util.Set;
 
 /** The tokens of a query, and where its multi-token literals, type names and parentheses end. */
 final class TokenList {
+    static final Set<String> INTERVAL_FIELDS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
+
     private static final Token NOTHING = new Token(Token.Kind.END, "", 0);
     private static final Set<String> LITERAL_PREFIXES = words("DATE TIME TIMESTAMP UUID JSON D T TS");
-    private static final Set<String> INTERVAL_FIELDS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
 
     private static final Set<String> TYPE_NAMES = words("""
             BIGINT BINARY BIT BOOL BOOLEAN CHAR CHARACTER DATE DATETIME DEC DECFLOAT DECIMAL DOUBLE FLOAT FLOAT4 FLOAT8

@@ -7,7 +7,7 @@ import java.util.Set;
  * What H2's mode and settings change in the meaning of a query's text. Their effect on types and functions is not
  * listed, because H2's own code derives and evaluates those.
  *
- * @param nonKeywords reserved words that are plain names here
+ * @param nonKeywords reserved words that may also serve as names
  */
 public record Dialect(
         Flavor flavor, NameCase nameCase, boolean namesIgnoreCase, NullOrder nullOrder, Set<String> nonKeywords) {
@@ -55,8 +55,9 @@ public record Dialect(
         return namesIgnoreCase ? name.toUpperCase(Locale.ENGLISH) : name;
     }
 
-    public boolean isPlainName(String word) {
-        return nonKeywords.contains(word) || (flavor != Flavor.REGULAR && (word.equals("MINUS") || word.equals("TOP")));
+    /** Whether the word is a keyword in other modes only. */
+    public boolean lacksKeyword(String word) {
+        return flavor != Flavor.REGULAR && (word.equals("MINUS") || word.equals("TOP"));
     }
 
     public boolean nullsFirst(boolean descending) {

@@ -64,7 +64,7 @@ class DialectTest {
             DATABASE_TO_LOWER=TRUE | SELECT N, "n", `N` FROM SALE
             DATABASE_TO_UPPER=FALSE | SELECT x.a, x.A FROM (SELECT Id AS a, n AS A FROM Sale) x
             CASE_INSENSITIVE_IDENTIFIERS=TRUE | SELECT MIXED, "sale"."id", "public".sale.n FROM "sale" ORDER BY "iD"
-            NON_KEYWORDS=USER,VALUE,YEAR,KEY | SELECT user.value AS key, YEAR(DATE '2020-01-01') AS year FROM (SELECT n value FROM Sale) user
+            NON_KEYWORDS=USER,VALUE,YEAR,KEY | SELECT u.user, value AS key, year + YEAR(DATE '2020-01-01') FROM (SELECT n value, s AS user, Id AS year FROM Sale) u
             """)
     void particularityIsFollowed(String settings, String sql) throws SQLException {
         try (TestDatabase database = open(settings)) {
@@ -77,6 +77,9 @@ class DialectTest {
             MODE=MySQL | SELECT DISTINCT n FROM Sale ORDER BY Id | sort key outside
             MODE=MySQL | SELECT n, COUNT(*) FROM Sale GROUP BY 0b1 | integer constant
             MODE=PostgreSQL;DATABASE_TO_LOWER=TRUE | SELECT (SELECT max FROM (SELECT MAX(n) FROM Sale)) FROM (SELECT Id AS max FROM Sale) | name of a function
+            NON_KEYWORDS=USER | SELECT user FROM (SELECT s AS user FROM Sale) | NON_KEYWORDS
+            NON_KEYWORDS=YEAR | SELECT COUNT(*) FROM (SELECT n year FROM Sale) | NON_KEYWORDS
+            NON_KEYWORDS=LEFT | SELECT COUNT(*) FROM Sale LEFT JOIN Big ON FALSE | NON_KEYWORDS
             MODE=Oracle | SELECT s FROM Sale | MODE=Oracle
             DEFAULT_ESCAPE=a | SELECT s FROM Sale | DEFAULT_ESCAPE
             """)
