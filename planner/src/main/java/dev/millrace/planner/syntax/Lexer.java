@@ -5,11 +5,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads tokens one at a time, skipping white space and all comments but hints. It never fails: see {@link Kind#INVALID}. */
 public final class Lexer {
     private static final Set<String> TWO_CHARACTER_SYMBOLS =
             Set.of("<=", ">=", "<>", "!=", "||", "::", "&&", ":=", "!~");
+
+    /** A backslash and then another, four hexadecimal digits, or a plus and the six digits of a code point. */
+    private static final Pattern UNICODE_ESCAPE =
+            Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+(?:0\\p{XDigit}|10)\\p{XDigit}{4})");
 
     private final String sql;
     private int position;
@@ -92,7 +98,7 @@ public final class Lexer {
             return string(start, start + 1);
         }
         if (prefix == 'U' && at(start + 1) == '&') {
-            return at(start + 2) == '\'' ? string(start, start + 2) : invalid(start);
+            return at(start + 2) == '\'' ? string(start, start + 2) : unicodeName(start);
         }
         position = start;
         while (position < sql.length() && Character.isJavaIdentifierPart(sql.codePointAt(position))) {
@@ -120,6 +126,23 @@ public final class Lexer {
         String name = sql.substring(start + 1, end - 1).replace(mark + mark, mark);
         // Backticks protect a name from being read as a keyword, but not from case folding.
         return quote == '`' ? folded(Kind.QUOTED_NAME, name, start) : new Token(Kind.QUOTED_NAME, name, start);
+    }
+
+    /** H2 spells every name outside printable ASCII like this in the text of a view. */
+    private Token unicodeName(int start) {
+        if (at(start + 2) != '"') {
+            return invalid(start);
+        }
+        Token escaped = quotedName(start + 2, '"');
+        if (escaped.kind() == Kind.INVALID
+                || UNICODE_ESCAPE.matcher(escaped.text()).replaceAll("").contains("\\")) {
+            return invalid(start);
+        }
+        String name = UNICODE_ESCAPE.matcher(escaped.text()).replaceAll(escape -> {
+            String code = escape.group(1);
+            return Matcher.quoteReplacement(code.equals("\\") ? code : Character.toString(Integer.parseInt(code, 16)));
+        });
+        return new Token(Kind.QUOTED_NAME, name, start);
     }
 
     /** Takes all that could belong to a number, such as 0x1F, 1_000 or 1e-3; H2 decides later whether it does. */
