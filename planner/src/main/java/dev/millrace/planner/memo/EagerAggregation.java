@@ -68,7 +68,10 @@ final class EagerAggregation {
                     .mapToObj(vertex -> rule.below(vertex, memo.estimator().rows(joins)))
                     .flatMap(Optional::stream)
                     .findFirst()
-                    .ifPresent(plan -> memo.insertInto(expression.group(), plan));
+                    .ifPresent(plan -> {
+                        memo.insertInto(expression.group(), plan);
+                        memo.recordFiring(Cascades.EAGER_AGGREGATION);
+                    });
         }
     }
 

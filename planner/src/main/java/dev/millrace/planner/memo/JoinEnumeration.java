@@ -5,13 +5,11 @@ import dev.millrace.planner.cost.JoinCardinality;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.property.JoinTree;
 import dev.millrace.planner.rewrite.SimpleReorderJoin;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.stream.IntStream;
 
 /**
  * The groups of one join cluster, one per set of its inputs. Exploring a group splits its set in every way into two
@@ -54,36 +51,13 @@ final class JoinEnumeration {
     }
 
     Group seed() {
-        Optional<JoinTree> leading = memo.options().explores() ? leadingJoins() : Optional.empty();
+        Optional<JoinTree> leading = memo.options().explores() ? graph.leadingJoins() : Optional.empty();
         enumerates = leading.isEmpty() && graph.size() <= SimpleReorderJoin.ENUMERATION_LIMIT;
         add(leading.isPresent() ? GreedyJoinOrder.around(leading.get(), graph, cardinality) : graph.written());
         if (enumerates && graph.size() > 2 && memo.options().explores()) {
             add(GreedyJoinOrder.of(graph, cardinality));
         }
         return subset(graph.all()).group();
-    }
-
-    /** The joins that a LEADING hint asks for; nothing if it names fewer than two inputs, or an illegal order. */
-    private Optional<JoinTree> leadingJoins() {
-        int[] positions = IntStream.range(0, graph.size())
-                .map(vertex -> ScanHint.of(graph.vertex(vertex).plan()).leadingPosition())
-                .toArray();
-        List<Integer> named = IntStream.range(0, graph.size())
-                .filter(vertex -> positions[vertex] > 0)
-                .boxed()
-                .sorted(Comparator.comparingInt(vertex -> positions[vertex]))
-                .toList();
-        if (named.size() < 2) {
-            return Optional.empty();
-        }
-        JoinTree tree = new JoinTree.Leaf(named.get(0));
-        for (int vertex : named.subList(1, named.size())) {
-            if (!graph.canJoin(tree.vertices(), 1L << vertex)) {
-                return Optional.empty();
-            }
-            tree = new JoinTree.Pair(tree, new JoinTree.Leaf(vertex));
-        }
-        return Optional.of(tree);
     }
 
     private void add(JoinTree tree) {

@@ -47,6 +47,10 @@ final class Memo {
         return context.isEnabled(rule);
     }
 
+    void recordFiring(String rule) {
+        context.firings().accept(rule);
+    }
+
     SymbolAllocator symbols() {
         return context.symbols();
     }

@@ -29,7 +29,8 @@ final class CascadesOptimizer {
     private final SearchOptions options;
     private final UnaryOperator<Plan> normalization;
 
-    private record Candidate(Plan plan, Cascades.Result best) {}
+    /** One choice of CTEs to inline: the plan before and after normalization, and the outcome of its search. */
+    record Candidate(Plan plan, Plan normalized, Cascades.Result best) {}
 
     /** Switched off, it still costs the plan, but takes the joins as they are. */
     CascadesOptimizer(RewriteContext context, double h2CostLimit, UnaryOperator<Plan> normalization) {
@@ -39,7 +40,7 @@ final class CascadesOptimizer {
     }
 
     /** @throws UnsupportedQueryException if the plan cannot be run */
-    Cascades.Result optimize(Plan plan) {
+    Candidate optimize(Plan plan) {
         Candidate best = search(plan);
         List<Cte> shared = Lists.filter(
                 Lists.map(Plans.find(plan, WithNode.class), WithNode::cte),
@@ -52,13 +53,15 @@ final class CascadesOptimizer {
                             : node));
             best = inlined.best().cost() < best.best().cost() ? inlined : best;
         }
-        return best.best();
+        return best;
     }
 
     private Candidate search(Plan plan) {
+        Plan normalized = normalization.apply(plan);
         return new Candidate(
                 plan,
-                Cascades.optimize(normalization.apply(plan), context, options)
+                normalized,
+                Cascades.optimize(normalized, context, options)
                         .orElseThrow(() ->
                                 new UnsupportedQueryException("a rewriter that this query needs is switched off")));
     }

@@ -25,11 +25,17 @@ public final class Optimizer {
         Observer SANITY_CHECKS = (pass, plan) -> PlanSanityChecker.check(plan, pass);
 
         void after(String pass, QueryPlan plan);
+
+        /** The input of the pass whose result comes next. With CTEs it need not be the previous pass's result. */
+        default void before(String pass, QueryPlan plan) {}
+
+        /** A rule has changed the plan, or has added an alternative to the memo. */
+        default void fired(String rule) {}
     }
 
     public Optimizer(RewriteContext context, Observer observer) {
         this.bound = context.query();
-        this.context = context;
+        this.context = context.withFirings(observer::fired);
         this.observer = observer;
     }
 
@@ -51,10 +57,12 @@ public final class Optimizer {
         }
         CascadesOptimizer cascades =
                 new CascadesOptimizer(context, engineOnly ? 0 : originalCost, plan -> run(Passes.NORMALIZATION, plan));
-        Cascades.Result best = cascades.optimize(run(Passes.SUBQUERIES, bound.root()));
+        CascadesOptimizer.Candidate chosen = cascades.optimize(run(Passes.SUBQUERIES, bound.root()));
+        Cascades.Result best = chosen.best();
         if (!engineOnly && originalCost <= best.cost()) {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(best.cost()), false);
         }
+        observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
         observer.after(CascadesOptimizer.NAME, bound.withRoot(best.plan()));
         Plan physical = run(Passes.PHYSICAL, best.plan());
         return new Decision(
@@ -65,6 +73,7 @@ public final class Optimizer {
         Plan current = plan;
         for (Rewriter pass : passes) {
             if (context.isEnabled(pass.name())) {
+                observer.before(pass.name(), bound.withRoot(current));
                 current = pass.rewrite(current, context);
                 observer.after(pass.name(), bound.withRoot(current));
             }

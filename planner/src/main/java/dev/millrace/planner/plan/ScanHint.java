@@ -3,10 +3,11 @@ package dev.millrace.planner.plan;
 /**
  * What the query's hints ask for one table. It lives on the scan, and so survives every reordering.
  *
- * @param leadingPosition its place in a LEADING list, counted from 1; 0 if it is in none
+ * @param leadingList the number of the LEADING hint that names it, which is lower for an inner one; 0 for none
+ * @param leadingPosition its place in that list, counted from 1
  */
-public record ScanHint(int leadingPosition, Algorithm algorithm) {
-    public static final ScanHint NONE = new ScanHint(0, Algorithm.ANY);
+public record ScanHint(int leadingList, int leadingPosition, Algorithm algorithm) {
+    public static final ScanHint NONE = new ScanHint(0, 0, Algorithm.ANY);
 
     /** How the table should be joined. */
     public enum Algorithm {
@@ -28,8 +29,8 @@ public record ScanHint(int leadingPosition, Algorithm algorithm) {
 
     /** This hint, with the other's parts where it has none. */
     public ScanHint orElse(ScanHint other) {
+        ScanHint leading = leadingList != 0 ? this : other;
         return new ScanHint(
-                leadingPosition != 0 ? leadingPosition : other.leadingPosition,
-                algorithm != Algorithm.ANY ? algorithm : other.algorithm);
+                leading.leadingList, leading.leadingPosition, algorithm != Algorithm.ANY ? algorithm : other.algorithm);
     }
 }

@@ -12,13 +12,19 @@ import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ScanHint;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,6 +118,21 @@ public final class JoinGraph {
         return written;
     }
 
+    /** The joins that a LEADING hint asks for: the innermost one that names two or more inputs in a legal order. */
+    public Optional<JoinTree> leadingJoins() {
+        List<ScanHint> hints = Lists.map(vertices, vertex -> ScanHint.of(vertex.plan()));
+        Map<Integer, List<Integer>> lists = IntStream.range(0, size())
+                .filter(vertex -> hints.get(vertex).leadingList() != 0)
+                .boxed()
+                .sorted(Comparator.comparingInt(vertex -> hints.get(vertex).leadingPosition()))
+                .collect(Collectors.groupingBy(
+                        vertex -> hints.get(vertex).leadingList(), TreeMap::new, Collectors.toList()));
+        return lists.values().stream()
+                .filter(named -> named.size() > 1)
+                .flatMap(named -> leftDeep(named).stream())
+                .findFirst();
+    }
+
     /** The vertices outside the set that share a condition with one inside it. */
     public long neighbours(long set) {
         long found = 0;
@@ -173,6 +194,17 @@ public final class JoinGraph {
                     build(pair.right(), input));
         }
         return input.apply(vertex(((JoinTree.Leaf) tree).vertex()).plan());
+    }
+
+    private Optional<JoinTree> leftDeep(List<Integer> order) {
+        JoinTree tree = new JoinTree.Leaf(order.get(0));
+        for (int vertex : order.subList(1, order.size())) {
+            if (!canJoin(tree.vertices(), 1L << vertex)) {
+                return Optional.empty();
+            }
+            tree = new JoinTree.Pair(tree, new JoinTree.Leaf(vertex));
+        }
+        return Optional.of(tree);
     }
 
     private boolean isComplete(long set) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Folds constants and simplifies conditions. An expression keeps its declared type, on which its users depend. */
 public final class ExpressionSimplifier {
@@ -40,13 +41,13 @@ public final class ExpressionSimplifier {
     /** A condition that is true for the same rows; it may be FALSE where the original is NULL. */
     public Scalar simplifyFilter(Scalar condition) {
         Scalar simplified = unknownAsFalse(simplify(condition));
-        return context.isEnabled("DomainTranslator") ? DomainTranslator.simplify(simplified) : simplified;
+        return apply("DomainTranslator", simplified, DomainTranslator::simplify);
     }
 
     private Scalar simplifyCall(Call call) {
         Scalar simplified = switch (call.operation()) {
             case AND -> Predicates.and(call.arguments());
-            case OR -> context.isEnabled("OrFactoring") ? OrFactoring.apply(call) : Predicates.or(call.arguments());
+            case OR -> apply("OrFactoring", Predicates.or(call.arguments()), OrFactoring::apply);
             case NOT -> Predicates.not(call.argument(0));
             case CASE -> withoutDeadBranches(call);
             case COALESCE -> withoutDeadArguments(call);
@@ -76,7 +77,15 @@ public final class ExpressionSimplifier {
                         && comparison.comparesDirectly()
                 ? Predicates.compare(comparison.operation().mirrored(), comparison.argument(1), comparison.argument(0))
                 : comparison;
-        return context.isEnabled("UnwrapCastInComparison") ? UnwrapCastInComparison.apply(oriented) : oriented;
+        return apply("UnwrapCastInComparison", oriented, UnwrapCastInComparison::apply);
+    }
+
+    private <T extends Scalar> Scalar apply(String name, T scalar, Function<T, Scalar> rule) {
+        Scalar result = context.isEnabled(name) ? rule.apply(scalar) : scalar;
+        if (!result.equals(scalar)) {
+            context.firings().accept(name);
+        }
+        return result;
     }
 
     private static Scalar withoutDeadBranches(Call cases) {
@@ -109,6 +118,12 @@ public final class ExpressionSimplifier {
     }
 
     private static Scalar unknownAsFalse(Scalar condition) {
+        if (condition instanceof Call test
+                && test.is(Operation.NOT_DISTINCT)
+                && test.argument(0).type().kind() == TypeKind.BOOLEAN
+                && test.argument(1).equals(Literal.TRUE)) {
+            return unknownAsFalse(test.argument(0));
+        }
         if (condition instanceof Call call && (call.is(Operation.AND) || call.is(Operation.OR))) {
             List<Scalar> terms = Lists.map(call.arguments(), ExpressionSimplifier::unknownAsFalse);
             if (!Lists.sameElements(terms, call.arguments())) {

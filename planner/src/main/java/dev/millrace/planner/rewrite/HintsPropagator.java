@@ -27,13 +27,15 @@ public final class HintsPropagator implements Rewriter {
     @Override
     public Plan rewrite(Plan root, RewriteContext context) {
         IdentityHashMap<Plan, ScanHint> hints = new IdentityHashMap<>();
+        int number = 0;
         for (HintScope scope : context.query().hints()) {
             for (Hint hint : Hint.parse(scope.text())) {
+                number++;
                 List<List<ScanNode>> tables = Lists.map(hint.arguments(), alias -> scans(alias, scope));
                 if (tables.stream().noneMatch(List::isEmpty)
                         && Lists.distinct(hint.arguments()).size() == tables.size()) {
                     for (int position = 0; position < tables.size(); position++) {
-                        ScanHint asked = meaning(hint, position);
+                        ScanHint asked = meaning(hint, number, position);
                         tables.get(position).forEach(scan -> hints.merge(scan, asked, ScanHint::orElse));
                     }
                 }
@@ -44,10 +46,10 @@ public final class HintsPropagator implements Rewriter {
                 node -> hints.containsKey(node) ? ((ScanNode) node).withHint(requireNonNull(hints.get(node))) : node);
     }
 
-    private static ScanHint meaning(Hint hint, int position) {
+    private static ScanHint meaning(Hint hint, int number, int position) {
         return switch (hint.name()) {
-            case "LEADING" -> new ScanHint(position + 1, ScanHint.Algorithm.ANY);
-            case "HASH_JOIN", "INDEX_JOIN" -> new ScanHint(0, ScanHint.Algorithm.valueOf(hint.name()));
+            case "LEADING" -> new ScanHint(number, position + 1, ScanHint.Algorithm.ANY);
+            case "HASH_JOIN", "INDEX_JOIN" -> new ScanHint(0, 0, ScanHint.Algorithm.valueOf(hint.name()));
             default -> ScanHint.NONE;
         };
     }

@@ -63,6 +63,7 @@ public final class IterativeRewriter implements Rewriter {
                 Optional<Plan> replacement = fire(rule, node);
                 if (replacement.isPresent()) {
                     firings++;
+                    context.firings().accept(rule.name());
                     return replacement;
                 }
             }

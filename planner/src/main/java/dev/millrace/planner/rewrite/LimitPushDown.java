@@ -92,7 +92,6 @@ public final class LimitPushDown implements Rewriter {
             return rewriteInputs(mark, pending);
         }
 
-        /** The first rows by number are the first by the window's order. A query without ORDER BY may return just those. */
         /** Without an ORDER BY above, the first rows by number will do, unless H2 would show that others come first. */
         @Override
         protected Plan visitWindow(WindowNode window, Pending pending) {

@@ -16,17 +16,16 @@ import java.util.Set;
 final class OrFactoring {
     private OrFactoring() {}
 
-    static Scalar apply(Call disjunction) {
-        Scalar flat = Predicates.or(disjunction.arguments());
+    static Scalar apply(Scalar disjunction) {
         List<List<Scalar>> arms = Lists.map(
-                Predicates.disjuncts(flat), arm -> Lists.map(Predicates.conjuncts(arm), OrFactoring::oriented));
+                Predicates.disjuncts(disjunction), arm -> Lists.map(Predicates.conjuncts(arm), OrFactoring::oriented));
         if (arms.size() < 2) {
-            return flat;
+            return disjunction;
         }
         Set<Scalar> common = new LinkedHashSet<>(arms.get(0));
         arms.forEach(common::retainAll);
         if (common.isEmpty()) {
-            return flat;
+            return disjunction;
         }
         Scalar rest = Predicates.or(Lists.map(
                 arms, arm -> Predicates.and(Lists.filter(arm, term -> !common.contains(term)))));

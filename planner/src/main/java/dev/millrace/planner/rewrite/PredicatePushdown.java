@@ -23,6 +23,7 @@ import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,9 @@ import java.util.function.Predicate;
  * Nothing passes a limit or a global aggregate. {@link JoinPushdown} has the rules for joins.
  */
 public final class PredicatePushdown implements Rewriter {
+    /** A computed column of more nodes than this is not spelled out twice in one condition. */
+    private static final int MAX_REPEATED_SIZE = 20;
+
     @Override
     public String description() {
         return "Moves conditions towards the scans, infers new ones through equalities, and narrows outer joins.";
@@ -75,7 +79,7 @@ public final class PredicatePushdown implements Rewriter {
             List<Scalar> staying = new ArrayList<>();
             for (Scalar conjunct : conjuncts) {
                 Scalar inlined = Scalars.substitute(conjunct, definitions);
-                if (Scalars.readsOnly(inlined, available)) {
+                if (Scalars.readsOnly(inlined, available) && !repeatsLargeExpression(conjunct, definitions)) {
                     passing.addAll(Predicates.conjuncts(simplifier.simplifyFilter(inlined)));
                 } else {
                     staying.add(conjunct);
@@ -147,6 +151,16 @@ public final class PredicatePushdown implements Rewriter {
             Scalar wanted = simplifier.simplifyFilter(
                     Predicates.or(cteFilters.getOrDefault(with.cte(), List.of(Literal.TRUE))));
             return new WithNode(with.cte(), rewrite(with.definition(), Predicates.conjuncts(wanted)), body);
+        }
+
+        /** Stacked projections would otherwise make a condition grow exponentially. */
+        private static boolean repeatsLargeExpression(Scalar conjunct, Map<Symbol, Scalar> definitions) {
+            List<Symbol> uses = new ArrayList<>();
+            Scalars.collectSymbols(conjunct, uses);
+            Set<Symbol> seen = new HashSet<>();
+            return uses.stream()
+                    .anyMatch(use ->
+                            !seen.add(use) && Scalars.size(definitions.getOrDefault(use, use)) > MAX_REPEATED_SIZE);
         }
 
         private Plan pushIf(Plan plan, List<Scalar> conjuncts, Predicate<Scalar> passes) {

@@ -7,15 +7,31 @@ import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.QueryPlan;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * What the passes over one query share.
  *
  * @param query as it was bound
  * @param disabled the names of the rewriters and rules that are switched off
+ * @param firings is told the name of a rule each time that it changes something
  */
 public record RewriteContext(
-        QueryPlan query, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
+        QueryPlan query,
+        SymbolAllocator symbols,
+        Host host,
+        Statistics statistics,
+        Set<String> disabled,
+        Consumer<String> firings) {
+    public RewriteContext(
+            QueryPlan query, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
+        this(query, symbols, host, statistics, disabled, rule -> {});
+    }
+
+    public RewriteContext withFirings(Consumer<String> listener) {
+        return new RewriteContext(query, symbols, host, statistics, disabled, listener);
+    }
+
     public boolean isEnabled(String name) {
         return !disabled.contains(name);
     }

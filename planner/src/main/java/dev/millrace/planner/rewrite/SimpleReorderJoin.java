@@ -7,7 +7,7 @@ import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.property.JoinTree;
 import java.util.Optional;
 
-/** Gives a greedy order to the clusters that are too large for Cascades to enumerate. */
+/** Gives a greedy order to the clusters that are too large for Cascades to enumerate, unless a hint orders them. */
 public final class SimpleReorderJoin extends JoinClusterRewriter {
     /** The most inputs whose join orders Cascades enumerates. */
     public static final int ENUMERATION_LIMIT = 10;
@@ -26,7 +26,7 @@ public final class SimpleReorderJoin extends JoinClusterRewriter {
 
     @Override
     Optional<JoinTree> order(JoinGraph graph, Estimator estimator) {
-        return graph.size() <= limit
+        return graph.size() <= limit || graph.leadingJoins().isPresent()
                 ? Optional.empty()
                 : Optional.of(GreedyJoinOrder.of(graph, new JoinCardinality(graph, estimator)));
     }

@@ -20,6 +20,7 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.property.RowBounds;
 import dev.millrace.planner.type.SqlType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,11 @@ final class Decorrelator {
         Set<Symbol> outer = correlation(input, subquery);
         if (subquery instanceof FilterNode filter && !outer.isEmpty()) {
             return mark(input, filter.input(), Lists.concat(filter.conjuncts(), conditions), mark);
+        }
+        if (subquery instanceof JoinNode join && isCorrelatedSemiJoin(join, conditions, outer)) {
+            // Repeated rows do not change what exists, and conditions can be lifted out of an inner join's right side.
+            Plan inner = new JoinNode(JoinKind.INNER, join.left(), join.right(), join.condition());
+            return mark(input, inner, Lists.filter(conditions, condition -> !condition.equals(join.mark())), mark);
         }
         if (subquery instanceof SortNode || (conditions.isEmpty() && keepsFirstRow(subquery))) {
             return mark(input, subquery.inputs().get(0), conditions, mark);
@@ -121,6 +127,15 @@ final class Decorrelator {
         Set<Symbol> outer = Plans.freeSymbols(subquery);
         outer.retainAll(Set.copyOf(input.outputs()));
         return outer;
+    }
+
+    /** Whether the conditions only ask for the join's mark to be true, and its right side reads an outer column. */
+    private static boolean isCorrelatedSemiJoin(JoinNode join, List<Scalar> conditions, Set<Symbol> outer) {
+        Symbol mark = join.mark();
+        return mark != null
+                && Lists.distinct(Lists.filter(conditions, condition -> Scalars.readsAny(condition, Set.of(mark))))
+                        .equals(List.of(mark))
+                && !Collections.disjoint(Plans.freeSymbols(join.right()), outer);
     }
 
     /** Whether the node has a row whenever its input has one, and only then. */
