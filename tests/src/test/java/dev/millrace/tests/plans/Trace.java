@@ -1,0 +1,112 @@
+package dev.millrace.tests.plans;
+
+import dev.millrace.driver.cache.SampledStatistics;
+import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.h2.H2Catalog;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.planner.bind.Binder;
+import dev.millrace.planner.cost.Distortion;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.explain.PlanPrinter;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.memo.Cascades;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.property.PlanSanityChecker;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.tests.harness.TestDatabase;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** What the optimizer did to one query. Every intermediate plan is checked for sanity. */
+final class Trace implements Optimizer.Observer {
+    private static final String SEARCH = "CascadesOptimizer";
+
+    private final Set<String> fired = new LinkedHashSet<>();
+    private final Set<String> firedBeforeSearch = new LinkedHashSet<>();
+    private final List<Plan> searched = new ArrayList<>();
+    private final Decision decision;
+    private String input = "";
+
+    private Trace(RewriteContext context, boolean engineOnly, List<List<String>> joinOrders) {
+        decision = new Optimizer(context, this).optimize(engineOnly, joinOrders);
+    }
+
+    static Trace of(TestDatabase database, String sql, boolean engineOnly, Set<String> disabled) {
+        return withBound(database, sql, disabled, (context, joinOrders) -> new Trace(context, engineOnly, joinOrders));
+    }
+
+    /** Binds a query as the driver does, and keeps the session locked while the action plans it. */
+    static <T> T withBound(
+            TestDatabase database,
+            String sql,
+            Set<String> disabled,
+            BiFunction<RewriteContext, List<List<String>>, T> action) {
+        H2Session session = new H2Session(database.h2());
+        session.lock();
+        try {
+            H2Session.PreparedQuery prepared = session.prepare(sql);
+            H2Catalog catalog = session.newCatalog();
+            SymbolAllocator symbols = new SymbolAllocator();
+            QueryPlan bound = new Binder(catalog, prepared.host(), symbols, List.of()).bind(Lexer.tokenize(sql), 0);
+            Statistics statistics = new SampledStatistics(
+                    catalog.tables(), new Samples(), database.engine().store(), prepared.host(), true, Distortion.NONE);
+            return action.apply(
+                    new RewriteContext(bound, symbols, prepared.host(), statistics, disabled), prepared.joinOrders());
+        } finally {
+            session.unlock();
+        }
+    }
+
+    /** The plan that Cascades would be given for a bound query. */
+    static Plan normalized(RewriteContext context) {
+        return new Trace(context, true, List.of()).logical();
+    }
+
+    @Override
+    public void before(String pass, QueryPlan plan) {
+        input = PlanPrinter.print(plan.root());
+        if (pass.equals(SEARCH)) {
+            searched.add(plan.root());
+            firedBeforeSearch.addAll(fired);
+            firedBeforeSearch.remove(Cascades.EAGER_AGGREGATION);
+        }
+    }
+
+    @Override
+    public void after(String pass, QueryPlan plan) {
+        PlanSanityChecker.check(plan, pass);
+        if (!input.isEmpty() && !input.equals(PlanPrinter.print(plan.root()))) {
+            fired.add(pass);
+        }
+    }
+
+    @Override
+    public void fired(String rule) {
+        fired.add(rule);
+    }
+
+    /** The rewriters that changed the plan, and the rules that fired, in the order of their first time. */
+    Set<String> changedBy() {
+        return fired;
+    }
+
+    /** Those of them that shaped the logical plan. */
+    Set<String> rewrittenBy() {
+        return firedBeforeSearch;
+    }
+
+    Plan logical() {
+        return searched.get(0);
+    }
+
+    Decision decision() {
+        return decision;
+    }
+}
