@@ -1,5 +1,7 @@
 package dev.millrace.planner.memo;
 
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.sqlgen.SqlGenerator;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +13,9 @@ enum MemoRule {
     IMPLEMENT_IN_ENGINE,
     /** The whole group as one query of generated SQL. */
     IMPLEMENT_IN_H2;
+
+    /** H2 tries every order for up to seven tables. With more it guesses, and takes milliseconds to prepare. */
+    private static final int MAX_GENERATED_JOINS = 6;
 
     @SuppressWarnings("EnumOrdinal") // Masks never outlive a search.
     long bit() {
@@ -32,19 +37,22 @@ enum MemoRule {
     }
 
     private static void implementInH2(Group group, Memo memo) {
-        group.original().filter(plan -> !group.facts().variesByRound()).ifPresent(plan -> {
-            double cost = memo.h2().ofGenerated(plan);
-            if (cost < memo.options().h2CostLimit()) {
-                SqlGenerator.generate(plan)
-                        .ifPresent(query -> group.physical()
-                                .add(new Implementation(
-                                        List.of(),
-                                        cost,
-                                        required -> required.equals(Required.IN_H2)
-                                                ? Optional.of(List.of())
-                                                : Optional.empty(),
-                                        inputs -> query)));
-            }
-        });
+        group.original()
+                .filter(plan -> !group.facts().variesByRound()
+                        && Plans.find(plan, JoinNode.class).size() <= MAX_GENERATED_JOINS)
+                .ifPresent(plan -> {
+                    double cost = memo.h2().ofGenerated(plan);
+                    if (cost < memo.options().h2CostLimit()) {
+                        SqlGenerator.generate(plan)
+                                .ifPresent(query -> group.physical()
+                                        .add(new Implementation(
+                                                List.of(),
+                                                cost,
+                                                required -> required.equals(Required.IN_H2)
+                                                        ? Optional.of(List.of())
+                                                        : Optional.empty(),
+                                                inputs -> query)));
+                    }
+                });
     }
 }
