@@ -1,8 +1,10 @@
 package dev.millrace.driver.config;
 
+import dev.millrace.planner.catalog.QualifiedName;
 import dev.millrace.planner.optimize.Passes;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -13,13 +15,16 @@ import java.util.regex.Pattern;
  * The settings of one connection.
  *
  * @param memory in bytes, if this connection has given the JVM-wide budget
+ * @param materialized the views whose results are kept
  */
-public record Settings(Mode mode, int threads, OptionalLong memory, Set<String> disabled) {
+public record Settings(
+        Mode mode, int threads, OptionalLong memory, Set<String> disabled, List<QualifiedName> materialized) {
     private static final int MAX_THREADS = 1024;
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])i?)?b?");
 
     public static Settings defaults() {
-        return new Settings(Mode.AUTO, Runtime.getRuntime().availableProcessors(), OptionalLong.empty(), Set.of());
+        return new Settings(
+                Mode.AUTO, Runtime.getRuntime().availableProcessors(), OptionalLong.empty(), Set.of(), List.of());
     }
 
     /**
@@ -29,15 +34,16 @@ public record Settings(Mode mode, int threads, OptionalLong memory, Set<String> 
     public Settings with(Setting setting, String text) throws SQLException {
         String value = text.strip().toLowerCase(Locale.ENGLISH);
         return switch (setting) {
-            case MODE -> new Settings(mode(value, text), threads, memory, disabled);
-            case THREADS -> new Settings(mode, threads(value, text), memory, disabled);
-            case MEMORY -> new Settings(mode, threads, OptionalLong.of(bytes(value, text)), disabled);
-            case DISABLE -> new Settings(mode, threads, memory, rewriters(text));
+            case MODE -> new Settings(mode(value, text), threads, memory, disabled, materialized);
+            case THREADS -> new Settings(mode, threads(value, text), memory, disabled, materialized);
+            case MEMORY -> new Settings(mode, threads, OptionalLong.of(bytes(value, text)), disabled, materialized);
+            case DISABLE -> new Settings(mode, threads, memory, rewriters(text), materialized);
+            case MATERIALIZE -> new Settings(mode, threads, memory, disabled, views(text));
         };
     }
 
     public Settings withMode(Mode other) {
-        return new Settings(other, threads, memory, disabled);
+        return new Settings(other, threads, memory, disabled, materialized);
     }
 
     private static Set<String> rewriters(String text) throws SQLException {
@@ -52,6 +58,12 @@ public record Settings(Mode mode, int threads, OptionalLong memory, Set<String> 
             }
         }
         return Set.copyOf(names);
+    }
+
+    /** Whether the views exist is not checked here: an application may create them after it has connected. */
+    private static List<QualifiedName> views(String text) throws SQLException {
+        return QualifiedName.parseList(text)
+                .orElseThrow(() -> Setting.MATERIALIZE.invalid(text, "names of views, separated by commas"));
     }
 
     private static Mode mode(String value, String text) throws SQLException {

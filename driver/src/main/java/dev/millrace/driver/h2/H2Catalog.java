@@ -2,10 +2,13 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.ForeignKey;
+import dev.millrace.planner.catalog.QualifiedName;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.catalog.TableColumn;
 import dev.millrace.planner.catalog.TableIndex;
 import dev.millrace.planner.catalog.View;
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,14 +18,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.h2.constraint.Constraint;
+import org.h2.constraint.ConstraintReferential;
 import org.h2.engine.Database;
 import org.h2.engine.IsolationLevel;
+import org.h2.engine.Right;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Index;
 import org.h2.mvstore.db.MVDelegateIndex;
 import org.h2.mvstore.db.MVTable;
 import org.h2.schema.Schema;
 import org.h2.table.Column;
+import org.h2.table.IndexColumn;
 import org.h2.table.Table;
 import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +58,8 @@ public final class H2Catalog implements Catalog {
 
     @Override
     public Optional<Relation> find(@Nullable String schemaName, String name) {
-        String owner = schemaName == null ? session.getCurrentSchemaName() : storedName(schemaName);
-        facts.record(owner, name);
-        Schema schema = session.getDatabase().findSchema(owner);
-        Table table = schema == null
-                ? null
-                : H2FailureException.guard(() -> Optional.ofNullable(schema.resolveTableOrView(session, name, false)))
-                        .orElse(null);
-        return table == null ? Optional.empty() : Optional.of(relations.computeIfAbsent(table, this::describe));
+        return resolve(schemaName == null ? session.getCurrentSchemaName() : storedName(schemaName), name)
+                .map(table -> relations.computeIfAbsent(table, this::describe));
     }
 
     @Override
@@ -84,6 +85,37 @@ public final class H2Catalog implements Catalog {
         return matches.isEmpty() ? schemaName : matches.get(0);
     }
 
+    /** The view of that name, unless there is none or the user may not read it. */
+    public Optional<View> readableView(QualifiedName name) {
+        Dialect dialect = H2Dialect.of(session);
+        List<String> schemas = new ArrayList<>();
+        schemas.add(name.schema() == null ? session.getCurrentSchemaName() : storedName(dialect.name(name.schema())));
+        if (name.schema() == null && session.getSchemaSearchPath() != null) {
+            schemas.addAll(List.of(session.getSchemaSearchPath()));
+        }
+        return schemas.stream()
+                .flatMap(schema -> resolve(schema, dialect.name(name.name())).stream())
+                .findFirst()
+                .filter(table -> table instanceof TableView && session.getUser().hasTableRight(table, Right.SELECT))
+                .map(table -> (View) relations.computeIfAbsent(table, this::describe));
+    }
+
+    /** The settings on which the result of a view can depend. */
+    public List<?> settings() {
+        return List.of(
+                session.currentTimeZone().getId(),
+                H2Dialect.of(session),
+                session.getDatabase().getIgnoreCase());
+    }
+
+    private Optional<Table> resolve(String schemaName, String name) {
+        facts.record(schemaName, name);
+        Schema schema = session.getDatabase().findSchema(schemaName);
+        return schema == null
+                ? Optional.empty()
+                : H2FailureException.guard(() -> Optional.ofNullable(schema.resolveTableOrView(session, name, false)));
+    }
+
     private Relation describe(Table table) {
         // A transaction's own writes beside an old snapshot, or others' uncommitted ones, can break any constraint.
         boolean constraintsHold = session.getIsolationLevel() == IsolationLevel.READ_COMMITTED;
@@ -107,9 +139,35 @@ public final class H2Catalog implements Catalog {
                     "not supported by the engine: the table " + table.getName() + ", which H2 does not store itself");
         }
         BaseTable described = new BaseTable(
-                table.getSchema().getName(), table.getName(), List.copyOf(columns), indexes(stored), constraintsHold);
+                table.getSchema().getName(),
+                table.getName(),
+                List.copyOf(columns),
+                indexes(stored),
+                foreignKeys(stored),
+                constraintsHold);
         tables.put(described, new StoredTable(stored));
         return described;
+    }
+
+    private static List<ForeignKey> foreignKeys(Table table) {
+        List<ForeignKey> keys = new ArrayList<>();
+        for (Constraint constraint : H2Internals.constraints(table)) {
+            // H2 lists a foreign key with both of its tables.
+            if (constraint instanceof ConstraintReferential key
+                    && key.getTable().equals(table)) {
+                Table parent = key.getRefTable();
+                keys.add(new ForeignKey(
+                        positions(key.getColumns()),
+                        parent.getSchema().getName(),
+                        parent.getName(),
+                        positions(key.getRefColumns())));
+            }
+        }
+        return List.copyOf(keys);
+    }
+
+    private static List<Integer> positions(IndexColumn[] columns) {
+        return Arrays.stream(columns).map(column -> column.column.getColumnId()).toList();
     }
 
     private static List<TableIndex> indexes(MVTable table) {

@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.executor.aggregate.DecimalResults;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
@@ -89,6 +90,9 @@ final class H2Host implements Host {
                 throw new H2FailureException(DbException.get(ErrorCode.SCALAR_SUBQUERY_CONTAINS_MORE_THAN_ONE_ROW));
             };
         }
+        if (call.is(Operation.AVERAGE)) {
+            return arguments -> average(call, arguments);
+        }
         if (call.is(Operation.CONVERT)) {
             Scalar source = call.argument(0) instanceof BoundParameter parameter ? parameter.bound() : call.argument(0);
             return arguments -> convert(
@@ -132,5 +136,13 @@ final class H2Host implements Host {
         }
         return (left, right) ->
                 H2FailureException.guard(() -> session.compare(H2Values.toH2(left, type), H2Values.toH2(right, type)));
+    }
+
+    private static @Nullable Object average(Call call, @Nullable Object[] arguments) {
+        Object sum = call.argument(0) instanceof Literal literal ? literal.value() : arguments[0];
+        Object count = call.argument(1) instanceof Literal literal ? literal.value() : arguments[1];
+        return sum == null || count == null
+                ? null
+                : DecimalResults.average(ValueOrder.decimal(sum), (Long) count, call.type());
     }
 }

@@ -9,9 +9,11 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
+import org.h2.constraint.Constraint;
 import org.h2.index.Index;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
@@ -35,6 +37,7 @@ final class H2Internals {
             member(() -> JdbcPreparedStatement.class.getDeclaredField("command"));
     private static final @Nullable Field PREPARED = member(() -> CommandContainer.class.getDeclaredField("prepared"));
     private static final @Nullable Method INDEXES = member(() -> Table.class.getMethod("getIndexes"));
+    private static final @Nullable Method CONSTRAINTS = member(() -> Table.class.getMethod("getConstraints"));
     private static final @Nullable Method CHILD_COUNT =
             member(() -> Page.class.getDeclaredMethod("getCounts", int.class));
     private static final @Nullable Method SNAPSHOT =
@@ -80,6 +83,14 @@ final class H2Internals {
     static List<Index> indexes(Table table) {
         return call(
                 () -> Lists.map(List.copyOf((List<?>) requireNonNull(INDEXES).invoke(table)), Index.class::cast));
+    }
+
+    static List<Constraint> constraints(Table table) {
+        List<Constraint> constraints = new ArrayList<>();
+        // H2 2.3 gives null for none.
+        call(() -> Optional.ofNullable((Iterable<?>) requireNonNull(CONSTRAINTS).invoke(table)))
+                .ifPresent(all -> all.forEach(constraint -> constraints.add((Constraint) constraint)));
+        return constraints;
     }
 
     /** The entries below one child of a page, without reading that child. */

@@ -1,7 +1,5 @@
 package dev.millrace.driver.route;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.h2.StatementScope;
@@ -10,23 +8,14 @@ import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.pipeline.Execution;
 import dev.millrace.executor.store.ColumnStore;
-import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
-import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
-import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.plan.H2QueryNode;
-import dev.millrace.planner.type.SqlType;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 
-/** What all connections in the JVM share: the memory budget, the column store and the samples. */
+/** What all connections in the JVM share: the memory budget, the column store, the kept results and the samples. */
 public final class Engine {
     private static final Engine SHARED = new Engine(
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection),
@@ -35,6 +24,7 @@ public final class Engine {
 
     private final MemoryBudget budget;
     private final ColumnStore store;
+    private final ResultStore results;
     private final Samples samples = new Samples();
     private final int batchSize;
     private final Distortion distortion;
@@ -48,6 +38,7 @@ public final class Engine {
         this.distortion = distortion;
         this.budget = budget;
         this.store = ColumnStore.create(budget, segmentRows);
+        this.results = ResultStore.create(budget, store);
         this.batchSize = batchSize;
     }
 
@@ -67,6 +58,10 @@ public final class Engine {
         return distortion;
     }
 
+    public ResultStore results() {
+        return results;
+    }
+
     Samples samples() {
         return samples;
     }
@@ -74,29 +69,17 @@ public final class Engine {
     /** Drops what is kept for dropped tables and closed databases. */
     void sweep() {
         store.forget(StoredTable::isGone);
+        results.forget(StoredTable::isGone);
         samples.forget(StoredTable::isGone);
     }
 
     /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
     RowSet run(PlannedQuery query, StatementScope scope, Workers workers) {
-        DataSource data = new DataSource() {
-            @Override
-            public TableData open(BaseTable table, Set<Integer> columns) {
-                Map<Integer, SqlType> types = new TreeMap<>();
-                columns.forEach(position ->
-                        types.put(position, table.columns().get(position).type()));
-                return store.open(scope.snapshot(requireNonNull(query.tables().get(table))), types, workers);
-            }
-
-            @Override
-            public RowSet query(H2QueryNode node, List<Literal> keys, Reservation memory) {
-                return scope.query(node, keys, memory);
-            }
-        };
-        try (Reservation memory = new Reservation(budget)) {
+        try (Reservation memory = new Reservation(budget);
+                ResultStore.Reader kept = results.reader(memory, workers)) {
             return Execution.run(
                     query.decision().plan(),
-                    data,
+                    new SnapshotSource(query, scope, store, kept, workers),
                     new ExecutionContext(query.prepared().host(), memory, workers, batchSize));
         }
     }

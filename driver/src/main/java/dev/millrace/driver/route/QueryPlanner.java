@@ -9,7 +9,9 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.ResultColumn;
 import dev.millrace.driver.h2.SchemaStamp;
+import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.bind.Binder;
+import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -22,7 +24,9 @@ import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Takes one query from its text to a decision. Loading this class loads the parser and the optimizer. */
 final class QueryPlanner {
@@ -34,7 +38,7 @@ final class QueryPlanner {
     private final Engine engine;
 
     /** A planned query, and the statistics that it was planned with. */
-    record Result(PlannedQuery query, Statistics statistics) {}
+    record Result(PlannedQuery query, Statistics statistics, List<String> warnings) {}
 
     QueryPlanner(H2Session session, Engine engine) {
         this.session = session;
@@ -53,21 +57,28 @@ final class QueryPlanner {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
         SymbolAllocator symbols = new SymbolAllocator();
-        QueryPlan bound = new Binder(catalog, prepared.host(), symbols, parameters).bind(Lexer.tokenize(sql), maxRows);
+        Binder binder = new Binder(catalog, prepared.host(), symbols, parameters);
+        QueryPlan bound = binder.bind(Lexer.tokenize(sql), maxRows);
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql);
         }
         requireSameTypes(bound.columns(), prepared.columns());
         boolean limited = Plans.contains(bound.root(), Plans::isLimit);
-        List<PlannedQuery.TableState> sizes = Lists.map(catalog.tables().values(), PlannedQuery.TableState::of);
+        // Views may bring more tables into the catalog, whose snapshots this query must not start.
+        Map<BaseTable, StoredTable> tables = new LinkedHashMap<>(catalog.tables());
+        NamedViews views = NamedViews.bind(settings.materialized(), catalog, binder, prepared.host(), symbols);
+        List<PlannedQuery.TableState> sizes = Lists.map(tables.values(), PlannedQuery.TableState::of);
         Statistics statistics = new SampledStatistics(
                 catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited, engine.distortion());
-        RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled());
+        RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled())
+                .withViews(views.usable());
         Decision decision =
                 new Optimizer(context, OBSERVER).optimize(settings.mode() == Mode.ENGINE, prepared.joinOrders());
         return new Result(
-                new PlannedQuery(decision, prepared, catalog.tables(), catalog.facts(), limited, sizes), statistics);
+                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes),
+                statistics,
+                views.problems());
     }
 
     /** The last guard against a misreading: H2 and the binder must have derived the same result. */

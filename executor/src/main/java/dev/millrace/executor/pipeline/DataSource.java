@@ -6,8 +6,10 @@ import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.KeptResult;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Gives an execution its rows, all as of one snapshot. */
 public interface DataSource {
@@ -20,4 +22,14 @@ public interface DataSource {
      * @param keys for a look-up, the values of its last parameter, for each of which it runs; else empty
      */
     RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory);
+
+    /**
+     * The rows of a result that may outlive the statement. A source that cannot tell whether its tables have changed
+     * keeps none.
+     *
+     * @param compute gives them from this source's snapshot
+     */
+    default RowSet kept(KeptResult result, Supplier<RowSet> compute) {
+        return compute.get();
+    }
 }

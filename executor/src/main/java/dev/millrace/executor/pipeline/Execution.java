@@ -23,6 +23,7 @@ import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LeafPlan;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
@@ -39,6 +40,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,13 +49,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Execution {
     private final ExecutionContext context;
+    private final DataSource data;
     private final Scans scans;
     private final Map<Cte, List<Symbol>> layouts = new HashMap<>();
     private final Map<Cte, Plan> definitions = new HashMap<>();
     private final Map<Cte, RowSet> sharedResults = new HashMap<>();
     private final IdentityHashMap<JoinNode, HashJoin> joins = new IdentityHashMap<>();
 
-    private Execution(ExecutionContext context, Scans scans) {
+    private Execution(ExecutionContext context, DataSource data, Scans scans) {
+        this.data = data;
         this.context = context;
         this.scans = scans;
     }
@@ -62,7 +66,7 @@ public final class Execution {
     public static RowSet run(QueryPlan query, DataSource data, ExecutionContext context) {
         try (Scans scans = new Scans(query.root(), data, context)) {
             List<Symbol> distinct = Lists.distinct(query.columns());
-            RowSet rows = new Execution(context, scans)
+            RowSet rows = new Execution(context, data, scans)
                     .collect(query.root(), distinct, LimitNode.ALL)
                     .build();
             return rows.project(ExecutionContext.positions(query.columns(), distinct));
@@ -100,7 +104,8 @@ public final class Execution {
             }
         } else if (plan instanceof WithNode with) {
             definitions.put(with.cte(), with.definition());
-            layouts.put(with.cte(), with.definition().outputs());
+            KeptResult kept = with.cte().kept();
+            layouts.put(with.cte(), kept == null ? with.definition().outputs() : kept.columns());
             produce(with.body(), wanted, output);
         } else if (plan instanceof RecursiveNode recursion) {
             recurse(recursion, wanted, output);
@@ -184,7 +189,9 @@ public final class Execution {
         RowSet rows = sharedResults.get(cte);
         if (rows == null) {
             Plan definition = requireNonNull(definitions.get(cte));
-            rows = collect(definition, definition.outputs(), LimitNode.ALL).build();
+            Supplier<RowSet> compute = () -> collect(definition, requireNonNull(layouts.get(cte)), LimitNode.ALL)
+                    .build();
+            rows = cte.kept() == null ? compute.get() : data.kept(cte.kept(), compute);
             sharedResults.put(cte, rows);
         }
         return rows;

@@ -57,7 +57,9 @@ final class HashJoin {
         }
         boolean buildsLeft = join.method().buildsLeft();
         int size = build.rows().size();
-        if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
+        if (size == 0 && !buildsLeft && join.kind() == JoinKind.ANTI) {
+            execution.produce(join.probe(), wanted, output);
+        } else if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
             join.method()
                     .dynamicFilters()
                     .forEach(filter -> execution.scans().publish(filter, build.column(filter.key()), size));

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Binds one statement. It holds what all its query blocks share, the views that they use included. */
 public final class Binder {
@@ -65,6 +66,11 @@ public final class Binder {
         return new QueryPlan(root, query.symbols(), List.copyOf(hints));
     }
 
+    /** What stands for a view in the bound plan, if the statement reads it. */
+    public Optional<Cte> cteOf(View view) {
+        return Optional.ofNullable(views.get(key(view))).map(Definition::cte);
+    }
+
     Catalog catalog() {
         return catalog;
     }
@@ -101,13 +107,17 @@ public final class Binder {
     }
 
     Definition view(View view) {
-        String key = SqlText.quoteName(view.schema()) + SqlText.quoteName(view.name());
+        String key = key(view);
         Definition definition = views.get(key);
         if (definition == null) {
             definition = define(view.name(), Cte.Kind.PLAIN, bindView(view));
             views.put(key, definition);
         }
         return definition;
+    }
+
+    private static String key(View view) {
+        return SqlText.quoteName(view.schema()) + SqlText.quoteName(view.name());
     }
 
     private BoundQuery bindView(View view) {

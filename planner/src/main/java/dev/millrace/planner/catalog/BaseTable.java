@@ -11,8 +11,19 @@ import java.util.Optional;
  *     with its own writes, or reads uncommitted rows; they still guide estimates then.
  */
 public record BaseTable(
-        String schema, String name, List<TableColumn> columns, List<TableIndex> indexes, boolean constraintsHold)
+        String schema,
+        String name,
+        List<TableColumn> columns,
+        List<TableIndex> indexes,
+        List<ForeignKey> foreignKeys,
+        boolean constraintsHold)
         implements Relation {
+    /** A table whose foreign keys are unknown. */
+    public BaseTable(
+            String schema, String name, List<TableColumn> columns, List<TableIndex> indexes, boolean constraintsHold) {
+        this(schema, name, columns, indexes, List.of(), constraintsHold);
+    }
+
     /** The column in whose ascending order the rows are stored, if there is one. */
     public Optional<Integer> rowKeyColumn() {
         return indexes.stream()

@@ -15,6 +15,7 @@ import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -79,7 +80,9 @@ public final class Estimator {
 
     /** Makes a CTE's size known, for those who estimate parts of the body without the whole. */
     public void define(WithNode with) {
-        cteRows.put(with.cte(), rows(with.definition()));
+        double estimate = rows(with.definition());
+        boolean orphans = with.cte().kept() != null && with.cte().kept().origin() == KeptResult.Origin.ORPHANS;
+        cteRows.put(with.cte(), orphans ? 1 : estimate);
     }
 
     /** Valid once the rows of the plan that defines the value's symbols have been estimated. */

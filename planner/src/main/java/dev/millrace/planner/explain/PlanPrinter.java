@@ -99,7 +99,8 @@ public final class PlanPrinter {
                     + scalars.list(recursion.outputs()) + "]";
         }
         if (node instanceof WithNode with) {
-            return "With " + SqlText.displayName(with.cte().name());
+            return (with.cte().isKept() ? "Kept " : "With ")
+                    + SqlText.displayName(with.cte().name());
         }
         if (node instanceof ValuesNode values) {
             return values.rows().isEmpty()

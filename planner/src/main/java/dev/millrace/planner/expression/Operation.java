@@ -35,6 +35,8 @@ public enum Operation {
     MONTH("MONTH"),
     DAY("DAY"),
     SUBSTRING("SUBSTRING"),
+    /** What AVG gives for an exact sum and a count. H2 has no such function. */
+    AVERAGE("AVERAGE"),
     /** Fails when evaluated: a scalar subquery had more than one row. */
     TOO_MANY_ROWS("TOO_MANY_ROWS"),
     OTHER("");
@@ -61,7 +63,7 @@ public enum Operation {
     /** Whether a NULL in any argument is known to make the result NULL. */
     public boolean propagatesNull() {
         return switch (this) {
-            case NOT, CONVERT, CAST, YEAR, MONTH, DAY, SUBSTRING, LIKE -> true;
+            case NOT, CONVERT, CAST, YEAR, MONTH, DAY, SUBSTRING, LIKE, AVERAGE -> true;
             default -> isArithmetic() || isComparison();
         };
     }

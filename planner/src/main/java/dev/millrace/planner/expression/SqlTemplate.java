@@ -27,7 +27,8 @@ public record SqlTemplate(List<String> fragments) {
             case IN -> separated(" IN (", ", ", ")", arity - 1).afterOperand();
             case LIKE -> arity == 2 ? infix("LIKE", 2) : of("", " LIKE ", " ESCAPE ", "");
             case CASE -> searchedCase(arity);
-            case COALESCE, CONVERT, YEAR, MONTH, DAY, SUBSTRING, TOO_MANY_ROWS -> function(operation.sql(), arity);
+            case COALESCE, CONVERT, YEAR, MONTH, DAY, SUBSTRING, AVERAGE, TOO_MANY_ROWS ->
+                function(operation.sql(), arity);
             case CAST, OTHER -> throw new IllegalArgumentException(operation + " needs its own template");
             default -> infix(operation.sql(), arity);
         };

@@ -1,7 +1,11 @@
 package dev.millrace.planner.memo;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.Optional;
 
@@ -27,6 +31,20 @@ public final class Cascades {
                 EngineCosts.result(root.rows(), context.resultColumns().size());
         return new Search(memo)
                 .optimize(root, Required.IN_ENGINE)
-                .map(winner -> new Result(memo.extract(root, Required.IN_ENGINE), winner.cost() + handOver));
+                .map(winner -> new Result(
+                        memo.extract(root, Required.IN_ENGINE), winner.cost() + handOver - sharedCost(root)));
+    }
+
+    /** The part of the cost of a plan's kept results that is left to the other queries that read them. */
+    private static double sharedCost(Group root) {
+        if (!(root.original().orElse(null) instanceof WithNode with)) {
+            return 0;
+        }
+        Group.Winner winner = requireNonNull(root.winner(Required.IN_ENGINE));
+        Group body = winner.implementation().inputs().get(1);
+        double definition =
+                winner.cost() - requireNonNull(body.winner(Required.IN_ENGINE)).cost();
+        KeptResult kept = with.cte().kept();
+        return (kept == null ? 0 : definition * (1 - kept.origin().chargedShare())) + sharedCost(body);
     }
 }

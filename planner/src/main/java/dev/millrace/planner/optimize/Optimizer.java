@@ -3,9 +3,12 @@ package dev.millrace.planner.optimize;
 import dev.millrace.planner.cost.EngineCosts;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.H2Costs;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.property.PlanSanityChecker;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.rewrite.Rewriter;
@@ -55,9 +58,7 @@ public final class Optimizer {
         if (!engineOnly && (originalCost <= EngineCosts.START_UP || stopsEarly)) {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), stopsEarly);
         }
-        CascadesOptimizer cascades =
-                new CascadesOptimizer(context, engineOnly ? 0 : originalCost, plan -> run(Passes.NORMALIZATION, plan));
-        CascadesOptimizer.Candidate chosen = cascades.optimize(run(Passes.SUBQUERIES, bound.root()));
+        CascadesOptimizer.Candidate chosen = engineOnly ? search(0) : cheapest(originalCost);
         Cascades.Result best = chosen.best();
         if (!engineOnly && originalCost <= best.cost()) {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(best.cost()), false);
@@ -67,6 +68,24 @@ public final class Optimizer {
         Plan physical = run(Passes.PHYSICAL, best.plan());
         return new Decision(
                 Route.of(physical), bound.withRoot(physical), originalCost, OptionalDouble.of(best.cost()), false);
+    }
+
+    /** A kept result covers whole tables, so a query that needs little of them may do better without. */
+    private CascadesOptimizer.Candidate cheapest(double originalCost) {
+        CascadesOptimizer.Candidate first = search(originalCost);
+        if (!Plans.contains(
+                first.normalized(),
+                node -> node instanceof WithNode with && with.cte().isKept())) {
+            return first;
+        }
+        RewriteContext withoutKept = context.without(Lists.map(Passes.KEEPING, Rewriter::name));
+        CascadesOptimizer.Candidate other = new Optimizer(withoutKept, observer).search(originalCost);
+        return other.best().cost() < first.best().cost() ? other : first;
+    }
+
+    private CascadesOptimizer.Candidate search(double h2CostLimit) {
+        return new CascadesOptimizer(context, h2CostLimit, plan -> run(Passes.NORMALIZATION, plan))
+                .optimize(run(Passes.SUBQUERIES, bound.root()));
     }
 
     private Plan run(List<Rewriter> passes, Plan plan) {

@@ -38,6 +38,8 @@ import dev.millrace.planner.subquery.RemoveUnCorrelatedExistsSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedInSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedQuantifiedComparisonSubquery;
 import dev.millrace.planner.subquery.RemoveUnCorrelatedScalarSubquery;
+import dev.millrace.planner.view.ForeignKeyJoinElimination;
+import dev.millrace.planner.view.MaterializedViewRewriter;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,9 +58,7 @@ public final class Passes {
             new FlattenUnion(),
             new PullProjectionAboveJoin()));
 
-    /** After these, the plan has no subqueries. */
-    static final List<Rewriter> SUBQUERIES = List.of(
-            new HintsPropagator(),
+    private static final List<Rewriter> UNNESTING = List.of(
             new RemoveUnusedCTE(),
             new RemoveRedundantSort(),
             PRUNE,
@@ -74,29 +74,44 @@ public final class Passes {
             new RemoveUnCorrelatedQuantifiedComparisonSubquery(),
             new RemoveCorrelatedQuantifiedComparisonSubquery());
 
+    private static final List<Rewriter> SIMPLIFICATION =
+            List.of(new RemoveRedundantSort(), PUSH_PREDICATES, new UnifyNullableType(), PRUNE, CLEAN_UP);
+
+    /** These bring a materialized view into the form in which queries are matched with it. */
+    private static final List<Rewriter> VIEW_PREPARATION = Lists.concat(UNNESTING, SIMPLIFICATION);
+
+    /** The rewriters that read kept results, which pay only if computing those is not much more than the query's work. */
+    static final List<Rewriter> KEEPING = List.of(
+            new MaterializedViewRewriter(MaterializedViewRewriter.Stage.BY_DEFINITION, VIEW_PREPARATION),
+            new ForeignKeyJoinElimination());
+
+    /** After these, the plan has no subqueries. */
+    static final List<Rewriter> SUBQUERIES = Lists.concat(
+            List.of(
+                    new HintsPropagator(),
+                    new MaterializedViewRewriter(MaterializedViewRewriter.Stage.BY_NAME, VIEW_PREPARATION)),
+            UNNESTING);
+
     /** These run again for each CTE that is tried inlined. */
-    static final List<Rewriter> NORMALIZATION = List.of(
-            new RemoveRedundantSort(),
-            PUSH_PREDICATES,
-            new UnifyNullableType(),
-            PRUNE,
-            CLEAN_UP,
-            new SimplifyCrossJoin(),
-            PUSH_PREDICATES,
-            new IterativeRewriter(
-                    List.of(new LowerDistinctAggregates(), new RemoveRedundantDistinct(), new PruneGroupingKeys())),
-            PRUNE,
-            // Limits go last, when fewer filters are in their way.
-            new LimitPushDown(),
-            new IterativeRewriter(List.of(
-                    new PushTopNThroughProjection(),
-                    new PushTopNThroughRowNumber(),
-                    new PushLimitThroughUnion(),
-                    new PushLimitThroughOuterJoin())),
-            CLEAN_UP,
-            PRUNE,
-            new SimpleReorderJoin(SimpleReorderJoin.ENUMERATION_LIMIT),
-            new UnifyJoinOutputs());
+    static final List<Rewriter> NORMALIZATION = Lists.concat(
+            Lists.concat(SIMPLIFICATION, KEEPING),
+            List.of(
+                    new SimplifyCrossJoin(),
+                    PUSH_PREDICATES,
+                    new IterativeRewriter(List.of(
+                            new LowerDistinctAggregates(), new RemoveRedundantDistinct(), new PruneGroupingKeys())),
+                    PRUNE,
+                    // Limits go last, when fewer filters are in their way.
+                    new LimitPushDown(),
+                    new IterativeRewriter(List.of(
+                            new PushTopNThroughProjection(),
+                            new PushTopNThroughRowNumber(),
+                            new PushLimitThroughUnion(),
+                            new PushLimitThroughOuterJoin())),
+                    CLEAN_UP,
+                    PRUNE,
+                    new SimpleReorderJoin(SimpleReorderJoin.ENUMERATION_LIMIT),
+                    new UnifyJoinOutputs()));
 
     /** These need the build sides that Cascades chose. */
     static final List<Rewriter> PHYSICAL = List.of(

@@ -1,7 +1,13 @@
 package dev.millrace.planner.plan;
 
-/** Names a result that is computed once for several readers: a common table expression or a view. */
-public record Cte(int id, String name, Kind kind) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names a result that is computed once for several readers: a common table expression or a view.
+ *
+ * @param kept null unless the kind is {@link Kind#KEPT}
+ */
+public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept) {
     /** What may be done with the result. */
     public enum Kind {
         /** A {@link WithNode}'s, which may be inlined. */
@@ -9,6 +15,31 @@ public record Cte(int id, String name, Kind kind) {
         /** A {@link WithNode}'s whose definition is a {@link RecursiveNode}; it is never inlined. */
         RECURSIVE,
         /** The rows that the step of a {@link RecursiveNode} reads. */
-        PREVIOUS_ROUND
+        PREVIOUS_ROUND,
+        /** A {@link WithNode}'s that other queries read too, so it keeps all its rows and columns, and their order. */
+        KEPT
+    }
+
+    public Cte(int id, String name, Kind kind) {
+        this(id, name, kind, null);
+    }
+
+    public Cte(int id, String name, KeptResult kept) {
+        this(id, name, Kind.KEPT, kept);
+    }
+
+    public boolean isKept() {
+        return kind == Kind.KEPT;
+    }
+
+    // The id is unique within a query, and much quicker to compare than a kept result.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Cte cte && id == cte.id;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
     }
 }

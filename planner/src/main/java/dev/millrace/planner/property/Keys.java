@@ -53,6 +53,9 @@ public final class Keys {
             }
         } else if (plan instanceof JoinNode join) {
             addDetermined(join.left(), determined);
+            if (join.kind().outputsRight() && findsSameRow(join, determined)) {
+                determined.addAll(join.right().outputs());
+            }
             if (join.kind() == JoinKind.INNER) {
                 addDetermined(join.right(), determined);
                 for (List<Symbol> equal : new Equivalences(join.conjuncts()).classes()) {
@@ -66,6 +69,16 @@ public final class Keys {
         } else if (plan instanceof UnaryPlan unary) {
             addDetermined(unary.input(), determined);
         }
+    }
+
+    /** Whether left rows that agree on the columns are joined to the same right row, or all padded. */
+    private static boolean findsSameRow(JoinNode join, Set<Symbol> columns) {
+        JoinCondition condition = JoinCondition.of(join);
+        boolean onlyKeys = condition.residual().isEmpty() || join.kind() == JoinKind.INNER;
+        return onlyKeys
+                && condition.keys().stream()
+                        .allMatch(key -> !key.nullSafe() && key.left() instanceof Symbol left && columns.contains(left))
+                && matchesAtMostOne(join.right(), condition.rightKeys());
     }
 
     private static boolean isUnique(Plan plan, Set<? extends Scalar> columns, boolean ignoreNulls) {

@@ -13,6 +13,7 @@ import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -73,8 +74,9 @@ public final class ColumnPruning implements Rewriter {
         @Override
         protected Plan visitWith(WithNode with, Set<Symbol> needed) {
             Plan body = rewrite(with.body(), needed);
-            return new WithNode(
-                    with.cte(), rewrite(with.definition(), cteNeeds.getOrDefault(with.cte(), Set.of())), body);
+            KeptResult kept = with.cte().kept();
+            Set<Symbol> read = kept != null ? Set.copyOf(kept.columns()) : cteNeeds.getOrDefault(with.cte(), Set.of());
+            return new WithNode(with.cte(), rewrite(with.definition(), read), body);
         }
 
         @Override

@@ -148,6 +148,9 @@ public final class PredicatePushdown implements Rewriter {
         @Override
         protected Plan visitWith(WithNode with, List<Scalar> conjuncts) {
             Plan body = rewrite(with.body(), conjuncts);
+            if (with.cte().isKept()) {
+                return new WithNode(with.cte(), rewrite(with.definition(), List.of()), body);
+            }
             Scalar wanted = simplifier.simplifyFilter(
                     Predicates.or(cteFilters.getOrDefault(with.cte(), List.of(Literal.TRUE))));
             return new WithNode(with.cte(), rewrite(with.definition(), Predicates.conjuncts(wanted)), body);

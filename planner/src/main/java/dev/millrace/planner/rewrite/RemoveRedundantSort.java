@@ -105,8 +105,8 @@ public final class RemoveRedundantSort implements Rewriter {
         @Override
         protected Plan visitWith(WithNode with, Boolean orderMatters) {
             Plan body = rewrite(with.body(), orderMatters);
-            return Plans.replaceInputs(
-                    with, List.of(rewrite(with.definition(), readInOrder.contains(with.cte())), body));
+            boolean ordered = with.cte().isKept() || readInOrder.contains(with.cte());
+            return Plans.replaceInputs(with, List.of(rewrite(with.definition(), ordered), body));
         }
 
         /** The plan with a sort that lies under its filters and projections moved to the top. */

@@ -2,9 +2,12 @@ package dev.millrace.planner.rewrite;
 
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.MaterializedView;
 import dev.millrace.planner.plan.QueryPlan;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -15,6 +18,7 @@ import java.util.function.Consumer;
  * @param query as it was bound
  * @param disabled the names of the rewriters and rules that are switched off
  * @param firings is told the name of a rule each time that it changes something
+ * @param views those that may answer the query
  */
 public record RewriteContext(
         QueryPlan query,
@@ -22,14 +26,25 @@ public record RewriteContext(
         Host host,
         Statistics statistics,
         Set<String> disabled,
+        List<MaterializedView> views,
         Consumer<String> firings) {
     public RewriteContext(
             QueryPlan query, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
-        this(query, symbols, host, statistics, disabled, rule -> {});
+        this(query, symbols, host, statistics, disabled, List.of(), rule -> {});
     }
 
     public RewriteContext withFirings(Consumer<String> listener) {
-        return new RewriteContext(query, symbols, host, statistics, disabled, listener);
+        return new RewriteContext(query, symbols, host, statistics, disabled, views, listener);
+    }
+
+    public RewriteContext withViews(List<MaterializedView> replacements) {
+        return new RewriteContext(query, symbols, host, statistics, disabled, replacements, firings);
+    }
+
+    /** With more rewriters switched off. */
+    public RewriteContext without(Collection<String> names) {
+        return new RewriteContext(
+                query, symbols, host, statistics, Set.copyOf(Lists.union(disabled, names)), views, firings);
     }
 
     public boolean isEnabled(String name) {

@@ -1,0 +1,2 @@
+/** Materialized views, and the joins that keys make needless. */
+package dev.millrace.tests.view;
