@@ -1,6 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.sort.QuickSelect;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
@@ -39,8 +40,10 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         @Override
         public boolean push(Batch batch) {
             int[] better = candidates.codes(batch.size());
-            int found =
-                    threshold == null ? LongLoops.selectAll(batch.size(), better) : beating(threshold, batch, better);
+            int found = selectByFirstKey(batch, better);
+            if (threshold != null) {
+                found = retainPreceding(threshold, batch, better, found);
+            }
             if (found > 0) {
                 rows.append(selector.filter(batch, better, found), found);
             }
@@ -50,25 +53,36 @@ public final class TopNSink implements Sink<TopNSink.Run> {
             return true;
         }
 
-        private int beating(List<Vector> last, Batch batch, int[] better) {
-            SortColumn first = keys.get(0);
-            int found;
-            if (batch.vector(first.column()) instanceof LongVector values
-                    && last.get(0) instanceof LongVector bound
-                    && values.codec() == bound.codec()
-                    && !values.mayHaveNulls()
-                    && !bound.isNull(0)) {
-                long limit = bound.values()[0];
-                found = LongLoops.selectRange(
-                        values.values(),
-                        batch.size(),
-                        first.descending() ? limit : Long.MIN_VALUE,
-                        first.descending() ? Long.MAX_VALUE : limit,
-                        true,
-                        better);
-            } else {
-                found = LongLoops.selectAll(batch.size(), better);
+        /** The rows that the first key alone does not rule out. */
+        private int selectByFirstKey(Batch batch, int[] better) {
+            if (!(batch.vector(keys.get(0).column()) instanceof LongVector values) || values.mayHaveNulls()) {
+                return LongLoops.selectAll(batch.size(), better);
             }
+            int found = threshold != null
+                            && threshold.get(0) instanceof LongVector bound
+                            && values.codec() == bound.codec()
+                            && !bound.isNull(0)
+                    ? selectUpTo(bound.values()[0], values, batch.size(), better)
+                    : LongLoops.selectAll(batch.size(), better);
+            if (count == 0 || found / 4 < count) {
+                return found;
+            }
+            // In input that is sorted the other way, every row beats the threshold, but few beat their own batch.
+            long[] copy = candidates.longs(found);
+            for (int index = 0; index < found; index++) {
+                copy[index] = values.values()[better[index]];
+            }
+            int position = (int) (keys.get(0).descending() ? found - count : count - 1);
+            return selectUpTo(QuickSelect.valueAt(copy, found, position), values, batch.size(), better);
+        }
+
+        private int selectUpTo(long last, LongVector values, int size, int[] selected) {
+            boolean descending = keys.get(0).descending();
+            return LongLoops.selectRange(
+                    values.values(), size, descending ? last : Long.MIN_VALUE, descending ? Long.MAX_VALUE : last, true, selected);
+        }
+
+        private int retainPreceding(List<Vector> last, Batch batch, int[] better, int found) {
             int kept = 0;
             for (int index = 0; index < found; index++) {
                 better[kept] = better[index];

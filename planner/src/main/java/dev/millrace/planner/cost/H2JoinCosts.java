@@ -86,6 +86,10 @@ final class H2JoinCosts {
                         .map(start -> loops(start, chosen, wanted))
                         .min(Comparator.comparingDouble(H2Work::total))
                         .orElseThrow();
+        if (chosen.isEmpty() && starts.size() > 1) {
+            // H2 chooses its outermost table without regard to a limit, so that table's order cannot be counted on.
+            loops = new H2Work(loops.beforeFirstRow(), loops.streaming(), loops.rows(), List.of());
+        }
         for (ApplyNode apply : subqueries) {
             loops = withSubquery(loops, apply);
         }
