@@ -79,7 +79,12 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         private int selectUpTo(long last, LongVector values, int size, int[] selected) {
             boolean descending = keys.get(0).descending();
             return LongLoops.selectRange(
-                    values.values(), size, descending ? last : Long.MIN_VALUE, descending ? Long.MAX_VALUE : last, true, selected);
+                    values.values(),
+                    size,
+                    descending ? last : Long.MIN_VALUE,
+                    descending ? Long.MAX_VALUE : last,
+                    true,
+                    selected);
         }
 
         private int retainPreceding(List<Vector> last, Batch batch, int[] better, int found) {

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The time, in nanoseconds, that H2 takes for a plan: nested loops over its indexes, with subqueries and derived
@@ -53,7 +54,10 @@ public final class H2Costs {
 
     private final Estimator estimator;
     private final List<List<String>> joinOrders;
-    private final Map<Cte, Plan> definitions = new HashMap<>();
+    private final Map<Cte, Plan> definitions;
+    /** The same costs for when luck runs out; null in that twin itself. */
+    private final @Nullable H2Costs unlucky;
+
     private final IdentityHashMap<Plan, Map<List<Object>, H2Work>> known = new IdentityHashMap<>();
 
     /**
@@ -64,17 +68,29 @@ public final class H2Costs {
     public H2Costs(Plan root, Estimator estimator, List<List<String>> joinOrders) {
         this.joinOrders = joinOrders;
         this.estimator = estimator;
+        this.definitions = new HashMap<>();
+        this.unlucky = new H2Costs(estimator, definitions);
         estimator.rows(root);
         Plans.find(root, WithNode.class).forEach(with -> definitions.put(with.cte(), with.definition()));
+    }
+
+    private H2Costs(Estimator estimator, Map<Cte, Plan> definitions) {
+        this.joinOrders = List.of();
+        this.estimator = estimator;
+        this.definitions = definitions;
+        this.unlucky = null;
     }
 
     public double of(Plan plan) {
         return START_UP + work(plan, Set.of(), List.of()).plusPerRow(RESULT_ROW).total();
     }
 
-    /** A plan that is sent to H2 as generated SQL. */
+    /**
+     * A plan that is sent to H2 as generated SQL. H2 orders its joins anew, and nested loops punish a low estimate
+     * without bound, so the plan must be cheap even if both go badly.
+     */
     public double ofGenerated(Plan plan) {
-        return PREPARE + RISK * of(plan);
+        return PREPARE + RISK * requireNonNull(unlucky).of(plan);
     }
 
     /** One execution of generated SQL that selects the plan's rows with one value in a column. */
@@ -109,6 +125,10 @@ public final class H2Costs {
         return joinOrders.stream()
                 .filter(order -> order.size() == aliases.size() && aliases.containsAll(order))
                 .findFirst();
+    }
+
+    boolean assumesBadLuck() {
+        return unlucky == null;
     }
 
     Estimator estimator() {

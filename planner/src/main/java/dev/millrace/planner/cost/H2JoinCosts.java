@@ -32,6 +32,9 @@ final class H2JoinCosts {
     /** With more tables than this, only the most promising few are tried as the outermost. */
     private static final int STARTS_TRIED = 6;
 
+    /** An estimate below this for the passes of an inner loop is as likely to be wrong as right. */
+    private static final double FEWEST_SURE_PASSES = 30;
+
     private final H2Costs costs;
     private final Estimator estimator;
 
@@ -76,24 +79,28 @@ final class H2JoinCosts {
     }
 
     H2Work work(List<Symbol> wanted) {
-        List<Input> starts = new ArrayList<>(Lists.filter(inputs, input -> input.kind() == JoinKind.INNER));
-        starts.sort(Comparator.comparingDouble(
-                input -> access(input, new BitSet(), List.of()).rows()));
         List<Input> chosen = orderChosenByH2();
-        H2Work loops = (chosen.isEmpty() ? starts : chosen.subList(0, 1))
-                .stream()
-                        .limit(STARTS_TRIED)
-                        .map(start -> loops(start, chosen, wanted))
-                        .min(Comparator.comparingDouble(H2Work::total))
-                        .orElseThrow();
-        if (chosen.isEmpty() && starts.size() > 1) {
-            // H2 chooses its outermost table without regard to a limit, so that table's order cannot be counted on.
-            loops = new H2Work(loops.beforeFirstRow(), loops.streaming(), loops.rows(), List.of());
-        }
+        H2Work loops = chosen.isEmpty() ? inUnknownOrder(wanted) : loops(chosen.get(0), chosen, wanted);
         for (ApplyNode apply : subqueries) {
             loops = withSubquery(loops, apply);
         }
         return loops;
+    }
+
+    private H2Work inUnknownOrder(List<Symbol> wanted) {
+        int sign = costs.assumesBadLuck() ? -1 : 1;
+        List<Input> starts = Lists.filter(inputs, input -> input.kind() == JoinKind.INNER);
+        H2Work loops = starts.stream()
+                .sorted(Comparator.comparingDouble(
+                        input -> sign * access(input, new BitSet(), List.of()).rows()))
+                .limit(STARTS_TRIED)
+                .map(start -> loops(start, List.of(), wanted))
+                .min(Comparator.comparingDouble(work -> sign * work.total()))
+                .orElseThrow();
+        // H2 chooses its outermost table without regard to a limit, so that table's order cannot be counted on.
+        return starts.size() == 1
+                ? loops
+                : new H2Work(loops.beforeFirstRow(), loops.streaming(), loops.rows(), List.of());
     }
 
     /** Empty if it is not known. */
@@ -145,6 +152,7 @@ final class H2JoinCosts {
         while (joined.cardinality() < inputs.size()) {
             Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
             H2Work inner = access(next, joined, List.of());
+            rows = costs.assumesBadLuck() ? Math.max(rows, FEWEST_SURE_PASSES) : rows;
             if (next.plan() instanceof ScanNode || !pushedColumns(next, joined).isEmpty()) {
                 streaming += rows * (next.kind().outputsRight() ? inner : inner.limitedTo(1)).total();
             } else {
@@ -223,8 +231,9 @@ final class H2JoinCosts {
 
     private void gather(Plan plan, JoinKind kind, List<Scalar> conjuncts) {
         if (plan instanceof FilterNode filter) {
-            conjuncts.addAll(filter.conjuncts());
             gather(filter.input(), kind, conjuncts);
+            conjuncts.addAll(
+                    Lists.filter(filter.conjuncts(), conjunct -> kind != JoinKind.INNER || !testsForPadding(conjunct)));
         } else if (plan instanceof ApplyNode apply) {
             gather(apply.input(), kind, conjuncts);
             subqueries.add(apply);
@@ -237,6 +246,15 @@ final class H2JoinCosts {
             inputs.add(input);
             plan.outputs().forEach(output -> owners.put(output, input));
         }
+    }
+
+    /** Such a test comes after the outer join, and so narrows no table's reading. */
+    private boolean testsForPadding(Scalar conjunct) {
+        if (!(conjunct instanceof Call call) || !call.is(Operation.IS_NULL)) {
+            return false;
+        }
+        Input owner = call.argument(0) instanceof Symbol column ? owners.get(column) : null;
+        return owner != null && owner.kind() == JoinKind.LEFT;
     }
 
     private BitSet positions(Set<Symbol> symbols) {
