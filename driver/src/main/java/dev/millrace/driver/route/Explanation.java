@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.explain.PlanPrinter;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Route;
 
@@ -21,6 +22,7 @@ final class Explanation {
                         + (decision.route() == Route.H2 ? " at best otherwise, " : " for this plan, ")
                 : "";
         return heading(decision.route(), Reasons.of(decision, mode))
+                + String.join("", Lists.map(planned.warnings(), warning -> "Warning: " + warning + "\n"))
                 + "Estimated time: " + other + Reasons.duration(decision.originalCost()) + " for the original in H2\n\n"
                 + PlanPrinter.print(decision.plan().root(), new Estimator(planned.statistics()));
     }

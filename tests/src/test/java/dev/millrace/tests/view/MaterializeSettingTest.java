@@ -15,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The setting {@code materialize}: its names, its rights, its switch and its costs. */
@@ -69,10 +70,14 @@ class MaterializeSettingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"missing", "t", "nowhere.v", "dice"})
-    void unusableNameBreaksNothing(String name) throws SQLException {
+    @CsvSource({"missing, not a view", "t, not a view", "nowhere.v, not a view", "dice, RAND"})
+    void unusableNameIsExplainedAndBreaksNothing(String name, String reason) throws SQLException {
         set(name + ", v");
         Explained.assertReads(database, "v", TOTAL);
+        String plan = Explained.of(database.millrace(), TOTAL).text();
+        assertTrue(
+                plan.lines().anyMatch(line -> line.contains("materialize ignores " + name) && line.contains(reason)),
+                plan);
     }
 
     @Test
@@ -112,6 +117,8 @@ class MaterializeSettingTest {
         bob.assertSameFailure("SELECT * FROM v");
         Explained.assertReadsNone(bob, TOTAL);
         assertFalse(Explained.answersWithoutTables(database, bob, TOTAL));
+        String plan = Explained.of(bob.millrace(), TOTAL).text();
+        assertTrue(plan.contains("ignores v: it is not a view that this user may read"), plan);
     }
 
     @Test
