@@ -3,6 +3,7 @@ package dev.millrace.planner.cost;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.TypeKind;
 import java.util.List;
 
 /** Guesses the share of rows that pass a condition, from distinct counts, histograms and fixed defaults. */
@@ -53,7 +54,7 @@ final class Selectivity {
     }
 
     private double range(Call call) {
-        if (!call.comparesDirectly()) {
+        if (!call.comparesDirectly() || call.argument(0).type().kind() == TypeKind.OPAQUE) {
             return RANGE;
         }
         return histogram(call.argument(0))

@@ -17,6 +17,9 @@ public final class Lexer {
     private static final Pattern UNICODE_ESCAPE =
             Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+(?:0\\p{XDigit}|10)\\p{XDigit}{4})");
 
+    private static final Pattern NUMBER =
+            Pattern.compile("(?i)0x[0-9a-f_]+|0o[0-7_]+|0b[01_]+|[0-9_]+L|[0-9_]*\\.?[0-9_]*(e[+-]?[0-9_]+)?");
+
     private final String sql;
     private int position;
 
@@ -145,7 +148,7 @@ public final class Lexer {
         return new Token(Kind.QUOTED_NAME, name, start);
     }
 
-    /** Takes all that could belong to a number, such as 0x1F, 1_000 or 1e-3; H2 decides later whether it does. */
+    /** H2 lets a word follow a number without a gap, as in {@code 1.5FROM}; only H2 knows where it then splits them. */
     private Token number(int start) {
         int end = start;
         boolean hexadecimal = Character.toUpperCase(at(start + 1)) == 'X';
@@ -154,7 +157,17 @@ public final class Lexer {
                 || ((at(end) == '+' || at(end) == '-') && !hexadecimal && Character.toUpperCase(at(end - 1)) == 'E')) {
             end++;
         }
-        return slice(Kind.NUMBER, start, end);
+        boolean whole =
+                isDigits(start, end) || NUMBER.matcher(sql).region(start, end).matches();
+        return whole ? slice(Kind.NUMBER, start, end) : invalid(start);
+    }
+
+    private boolean isDigits(int start, int end) {
+        int index = start;
+        while (index < end && isDigit(at(index))) {
+            index++;
+        }
+        return index == end;
     }
 
     private int afterClosingQuote(int opening) {
