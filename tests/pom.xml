@@ -47,4 +47,30 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Only the fuzzers, for as long as fuzz.count says. See docs/fuzzing.md. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seed>1000</fuzz.seed>
+        <fuzz.count>100000</fuzz.count>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>*FuzzTest</test>
+              <systemPropertyVariables>
+                <fuzz.seed>${fuzz.seed}</fuzz.seed>
+                <fuzz.count>${fuzz.count}</fuzz.count>
+                <junit.jupiter.execution.timeout.mode>disabled</junit.jupiter.execution.timeout.mode>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,170 @@
+package dev.millrace.tests.fuzz;
+
+import dev.millrace.planner.expression.Lists;
+import java.util.List;
+
+/** Makes calls of aggregate and window functions whose values do not depend on the order in which rows arrive. */
+final class Aggregations {
+    private static final List<String> BOUNDS = List.of(
+            "UNBOUNDED PRECEDING",
+            "3 PRECEDING",
+            "1 PRECEDING",
+            "0 PRECEDING",
+            "CURRENT ROW",
+            "1 FOLLOWING",
+            "2 FOLLOWING",
+            "UNBOUNDED FOLLOWING");
+
+    private final Dice dice;
+    private final Expressions expressions;
+
+    Aggregations(Dice dice, Expressions expressions) {
+        this.dice = dice;
+        this.expressions = expressions;
+    }
+
+    Namespace.Value aggregate(Family family, Namespace rows) {
+        // This one has no constant for a simpler form, as a query without its last aggregate has more rows.
+        return new Namespace.Value(call(family, dice.percent(92) ? rows.withoutOuter() : rows, 15), family);
+    }
+
+    Namespace.Value window(Family family, Namespace rows) {
+        Fragment partition = dice.percent(60)
+                ? Fragment.of("PARTITION BY # ", Fragment.join(", ", dice.several(1, 2, () -> key(rows))))
+                        .optional()
+                : Fragment.EMPTY;
+        Fragment argument = expressions.of(family, rows, 1);
+        String nulls = dice.oneOf(";;; IGNORE NULLS");
+        int form = dice.below(10);
+        Fragment call;
+        if (form < 4 && family == Family.INTEGER) {
+            call = dice.percent(60)
+                    ? Fragment.of(
+                            "# OVER (##)",
+                            dice.oneOf("ROW_NUMBER();ROW_NUMBER();NTILE(3)"),
+                            partition,
+                            totalOrder(rows))
+                    : Fragment.of("# OVER (##)", dice.oneOf("RANK();DENSE_RANK()"), partition, order(rows));
+        } else if (form < 4 && family == Family.FLOAT) {
+            call = Fragment.of("# OVER (##)", dice.oneOf("PERCENT_RANK();CUME_DIST()"), partition, order(rows));
+        } else if (form == 4) {
+            Fragment rest = Fragment.of(dice.oneOf(";, #;, #, #"), dice.below(3), expressions.leaf(family, rows));
+            call = Fragment.of(
+                    "#(##)# OVER (##)", dice.oneOf("LAG;LEAD"), argument, rest, nulls, partition, totalOrder(rows));
+        } else if (form == 5) {
+            Fragment function = Fragment.of(dice.oneOf("FIRST_VALUE(#);LAST_VALUE(#);NTH_VALUE(#, 2)"), argument);
+            call = Fragment.of("## OVER (###)", function, nulls, partition, totalOrder(rows), frame("ROWS;GROUPS"));
+        } else {
+            Fragment aggregate = call(family, rows, 5);
+            call = aggregate.sql().startsWith("CAST")
+                    ? argument
+                    : Fragment.of("# OVER (##)", aggregate, partition, orderAndFrame(rows));
+        }
+        return Namespace.Value.of(call, family);
+    }
+
+    Fragment totalOrder(Namespace rows) {
+        Fragment first =
+                dice.percent(60) ? Fragment.of("##, ", key(rows), direction()).optional() : Fragment.EMPTY;
+        List<Fragment> keys =
+                Lists.map(rows.identity(), value -> Fragment.of(value.sql().sql() + direction()));
+        return Fragment.of("ORDER BY ##", first, keys.isEmpty() ? "1 + 1" : Fragment.join(", ", keys));
+    }
+
+    String direction() {
+        return dice.oneOf(";;;; DESC; DESC; NULLS LAST; DESC NULLS FIRST");
+    }
+
+    private Fragment call(Family family, Namespace rows, int distinctPercent) {
+        String distinct = dice.percent(distinctPercent) ? "DISTINCT " : "";
+        Fragment filter = dice.percent(12)
+                ? Fragment.of(" FILTER (WHERE #)", expressions.conditions().link(rows.values(), rows.values()))
+                        .optional()
+                : Fragment.EMPTY;
+        int form = dice.below(10);
+        if (family == Family.INTEGER && form < 4) {
+            return form < 2
+                    ? Fragment.of("COUNT(*)#", filter)
+                    : Fragment.of("COUNT(##)#", distinct, expressions.of(expressions.familyIn(rows), rows, 1), filter);
+        }
+        if (family == Family.FLOAT && form < 4) {
+            // Small integers have an exact sum as doubles.
+            return Fragment.of("AVG(#MOD(#, 100))#", distinct, expressions.leaf(Family.INTEGER, rows), filter);
+        }
+        return onValues(family, rows, distinct, filter);
+    }
+
+    private Fragment onValues(Family family, Namespace rows, String distinct, Fragment filter) {
+        int form = dice.below(10);
+        if (family == Family.PADDED && form > 0) {
+            // The extremes of CHAR are left to H2, so they should be rare.
+            return Fragment.of("CAST(# AS CHAR(3))", onValues(Family.TEXT, rows, distinct, filter));
+        }
+        if (dice.percent(6) && family != Family.BOOLEAN) {
+            return Fragment.of("##", onSortedValues(family, rows), filter);
+        }
+        String function = dice.oneOf("MIN;MAX");
+        if ((family == Family.INTEGER || family == Family.DECIMAL) && form < 8) {
+            function = family == Family.DECIMAL && form < 2 ? "AVG" : "SUM";
+        } else if (family == Family.FLOAT && form < 2) {
+            // The sum of doubles is exact. That of REAL is not, so the argument is converted.
+            return Fragment.of(
+                    "CAST(SUM(#CAST(# AS DOUBLE))# AS DOUBLE)", distinct, expressions.of(family, rows, 1), filter);
+        } else if (family == Family.BOOLEAN && form < 5) {
+            function = dice.oneOf("BOOL_AND;BOOL_OR");
+        }
+        return Fragment.of("#(##)#", function, distinct, expressions.of(family, rows, 2), filter);
+    }
+
+    private Fragment onSortedValues(Family family, Namespace rows) {
+        Fragment value = expressions.leaf(family, rows);
+        if (family == Family.TEXT) {
+            return Fragment.of(
+                    "LISTAGG(##, '/') WITHIN GROUP (ORDER BY ##)",
+                    dice.oneOf(";;DISTINCT "),
+                    value,
+                    value,
+                    direction());
+        }
+        return family == Family.DECIMAL && dice.percent(50)
+                ? Fragment.of("MEDIAN(#)", value)
+                : Fragment.of(
+                        "PERCENTILE_DISC(#) WITHIN GROUP (ORDER BY ##)", dice.oneOf("0;0.3;0.5;1"), value, direction());
+    }
+
+    private Fragment orderAndFrame(Namespace rows) {
+        return switch (dice.below(5)) {
+            case 0 -> Fragment.EMPTY;
+            case 1 -> Fragment.of("##", order(rows), frame("GROUPS")).optional();
+            case 2 -> {
+                Namespace.Value key = dice.pick(rows.values());
+                Fragment value = dice.percent(85) ? key.sql() : expressions.of(key.family(), rows, 1);
+                yield Fragment.of(
+                                "ORDER BY ###", value, direction(), key.family().isNumber() ? frame("RANGE") : "")
+                        .optional();
+            }
+            default -> Fragment.of("##", totalOrder(rows), frame("ROWS")).optional();
+        };
+    }
+
+    private Fragment order(Namespace rows) {
+        return Fragment.of(
+                "ORDER BY #", Fragment.join(", ", dice.several(1, 2, () -> Fragment.of("##", key(rows), direction()))));
+    }
+
+    private Fragment key(Namespace rows) {
+        return dice.percent(85) ? dice.pick(rows.values()).sql() : expressions.of(expressions.familyIn(rows), rows, 1);
+    }
+
+    private Fragment frame(String units) {
+        if (dice.percent(25)) {
+            return Fragment.EMPTY;
+        }
+        int start = dice.below(BOUNDS.size() - 1);
+        int end = dice.between(Math.max(1, start), BOUNDS.size() - 1);
+        Fragment exclusion = Fragment.of(dice.oneOf(";;;; EXCLUDE CURRENT ROW; EXCLUDE GROUP; EXCLUDE TIES"))
+                .optional();
+        return Fragment.of(" # BETWEEN # AND ##", dice.oneOf(units), BOUNDS.get(start), BOUNDS.get(end), exclusion)
+                .optional();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.tests.fuzz;
+
+import dev.millrace.planner.expression.Lists;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes typed scalar expressions. */
+final class Expressions {
+    private static final Pattern OPERAND = Pattern.compile("\\$([a-z])");
+    private static final Map<String, Family> OPERANDS = Map.of(
+            "i", Family.INTEGER,
+            "n", Family.DECIMAL,
+            "f", Family.FLOAT,
+            "s", Family.TEXT,
+            "c", Family.PADDED,
+            "d", Family.DATE,
+            "t", Family.TIME,
+            "b", Family.BOOLEAN);
+
+    /** In these, a dollar sign and a letter stand for an operand of that family, and $x for one of the result's. */
+    private static final String FORMS_OF_ANY_FAMILY =
+            "COALESCE($x, $x);COALESCE($x, $x);CASE WHEN $b THEN $x ELSE $x END;"
+                    + "CASE WHEN $b THEN $x END;CASE $i WHEN 1 THEN $x WHEN $i THEN $x ELSE $x END;NULLIF($x, $x);"
+                    + "GREATEST($x, $x);NVL2($i, $x, $x)";
+
+    private static final Map<Family, String> FORMS = Map.of(
+            Family.INTEGER,
+            "($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
+                    + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
+                    + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT)",
+            Family.DECIMAL,
+            "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
+                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0)",
+            Family.FLOAT,
+            "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL)",
+            Family.TEXT,
+            "($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
+                    + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c)",
+            Family.PADDED,
+            "CAST($s AS CHAR(3))",
+            Family.DATE,
+            "DATEADD(DAY, 1, $d);DATEADD(MONTH, -1, $d);CAST($d AS DATE);CAST($d AS TIMESTAMP);($d + INTERVAL '1' DAY)",
+            Family.TIME,
+            "DATEADD(HOUR, 1, $t)");
+
+    private final Dice dice;
+    private final Conditions conditions;
+    private final Queries queries;
+
+    Expressions(Dice dice, Queries queries) {
+        this.dice = dice;
+        this.queries = queries;
+        this.conditions = new Conditions(dice, this, queries);
+    }
+
+    Conditions conditions() {
+        return conditions;
+    }
+
+    /** The family of some value in the scope, so that an expression of it need not be constant. */
+    Family familyIn(Namespace scope) {
+        return scope.values().isEmpty()
+                ? Family.any(dice)
+                : dice.pick(scope.values()).family();
+    }
+
+    Fragment of(Family family, Namespace scope, int depth) {
+        if (depth <= 0 || dice.percent(50)) {
+            return leaf(family, scope);
+        }
+        if (family == Family.BOOLEAN && dice.percent(85)) {
+            return conditions.of(scope, depth - 1);
+        }
+        if (queries.allowsSubquery(scope) && dice.percent(25)) {
+            return family.mark(queries.scalar(family, scope));
+        }
+        boolean general = !FORMS.containsKey(family) || dice.percent(35);
+        Matcher form = OPERAND.matcher(dice.oneOf(general ? FORMS_OF_ANY_FAMILY : FORMS.get(family)));
+        Object[] operands = form.results()
+                .map(operand -> OPERANDS.getOrDefault(operand.group(1), family))
+                .map(operand ->
+                        operand == Family.BOOLEAN ? conditions.of(scope, depth - 1) : of(operand, scope, depth - 1))
+                .toArray();
+        return family.mark(Fragment.of(form.replaceAll("#"), operands));
+    }
+
+    Fragment leaf(Family family, Namespace scope) {
+        List<Namespace.Value> visible = !scope.outer().isEmpty() && dice.percent(15) ? scope.outer() : scope.values();
+        List<Namespace.Value> fitting = Lists.filter(visible, value -> value.family() == family);
+        if (!fitting.isEmpty() && dice.percent(90)) {
+            return dice.pick(fitting).sql();
+        }
+        if (dice.percent(8)) {
+            return family.mark(Fragment.of("CAST(NULL AS #)", family.type(dice)));
+        }
+        if (queries.allowsParameters() && dice.percent(15)) {
+            return family.mark(
+                    Fragment.of("CAST(# AS #)", Fragment.parameter(family.javaValue(dice)), family.type(dice)));
+        }
+        return family.mark(Fragment.of(family == Family.PADDED ? "CAST(# AS CHAR(3))" : "#", family.literal(dice, 3)));
+    }
+
+    /** A literal or parameter for a place where the other operand gives it a type. */
+    Fragment constant(Family family) {
+        if (queries.allowsParameters() && dice.percent(40)) {
+            return family.mark(Fragment.parameter(family.javaValue(dice)));
+        }
+        return family.mark(Fragment.of(dice.percent(4) ? "NULL" : family.literal(dice, 8)));
+    }
+}

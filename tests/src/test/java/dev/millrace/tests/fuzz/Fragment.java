@@ -1,0 +1,121 @@
+package dev.millrace.tests.fuzz;
+
+import dev.millrace.planner.expression.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * A piece of SQL that knows how it can be made simpler. Fragments are equal only if they are the same object, so one
+ * that stands in two places, such as a grouping key, is replaced in both.
+ */
+final class Fragment {
+    static final Fragment EMPTY = of("");
+
+    /** Each is text, a {@link Fragment} or a {@link Parameter}. */
+    private final List<Object> parts;
+    /** A fragment can stand in for one around it that has the same role. */
+    private final Object role;
+
+    private final List<Fragment> substitutes;
+
+    private record Parameter(Object value) {}
+
+    private Fragment(List<Object> parts, Object role, List<Fragment> substitutes) {
+        this.parts = parts;
+        this.role = role;
+        this.substitutes = substitutes;
+    }
+
+    /** Puts an argument in the place of each {@code #}. */
+    static Fragment of(String template, Object... arguments) {
+        String[] texts = template.split("#", -1);
+        List<Object> parts = new ArrayList<>(List.of(texts[0]));
+        for (int index = 1; index < texts.length; index++) {
+            parts.add(arguments[index - 1]);
+            parts.add(texts[index]);
+        }
+        return new Fragment(parts, new Object(), List.of());
+    }
+
+    static Fragment parameter(Object value) {
+        return of("#", new Parameter(value));
+    }
+
+    static Fragment join(String separator, List<?> items) {
+        return of(String.join(separator, Collections.nCopies(items.size(), "#")), items.toArray());
+    }
+
+    Fragment as(Object newRole) {
+        return new Fragment(parts, newRole, substitutes);
+    }
+
+    /** Lets the shrinker try another fragment in this one's place. */
+    Fragment or(Fragment substitute) {
+        return new Fragment(parts, role, Lists.concat(substitutes, List.of(substitute)));
+    }
+
+    Fragment optional() {
+        return or(EMPTY);
+    }
+
+    String sql() {
+        StringBuilder sql = new StringBuilder();
+        forEachLeaf(leaf -> sql.append(leaf instanceof Parameter ? "?" : leaf));
+        return sql.toString();
+    }
+
+    List<Object> parameters() {
+        List<Object> values = new ArrayList<>();
+        forEachLeaf(leaf -> {
+            if (leaf instanceof Parameter parameter) {
+                values.add(parameter.value());
+            }
+        });
+        return values;
+    }
+
+    /** This fragment and all within it, outermost first. */
+    List<Fragment> descendants() {
+        List<Fragment> all = new ArrayList<>(List.of(this));
+        for (Object part : parts) {
+            if (part instanceof Fragment inner) {
+                all.addAll(inner.descendants());
+            }
+        }
+        return all;
+    }
+
+    List<Fragment> simplerForms() {
+        return Lists.concat(
+                substitutes, Lists.filter(descendants(), inner -> inner != this && inner.role.equals(role)));
+    }
+
+    Fragment replace(Fragment target, Fragment replacement) {
+        return replace(new HashMap<>(Map.of(target, replacement)));
+    }
+
+    private Fragment replace(Map<Fragment, Fragment> replaced) {
+        Fragment result = replaced.get(this);
+        if (result == null) {
+            List<Object> changed =
+                    Lists.map(parts, part -> part instanceof Fragment inner ? inner.replace(replaced) : part);
+            result = changed.equals(parts) ? this : new Fragment(changed, role, substitutes);
+            replaced.put(this, result);
+        }
+        return result;
+    }
+
+    private void forEachLeaf(Consumer<Object> action) {
+        for (Object part : parts) {
+            if (part instanceof Fragment inner) {
+                inner.forEachLeaf(action);
+            } else {
+                action.accept(part);
+            }
+        }
+    }
+}

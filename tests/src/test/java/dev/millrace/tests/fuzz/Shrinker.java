@@ -1,0 +1,93 @@
+package dev.millrace.tests.fuzz;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes away from a failing trial whatever it can while the same kind of failure remains. */
+final class Shrinker {
+    private static final int MAX_ATTEMPTS = 3000;
+
+    private final Verdict.Kind kind;
+    private Trial best;
+    private int attempts;
+
+    private Shrinker(Trial trial, Verdict.Kind kind) {
+        this.best = trial;
+        this.kind = kind;
+    }
+
+    static Trial shrink(Trial trial, Verdict.Kind kind) throws SQLException {
+        Shrinker shrinker = new Shrinker(trial, kind);
+        Trial before;
+        do {
+            before = shrinker.best;
+            shrinker.shrinkSettings();
+            shrinker.shrinkQuery();
+            shrinker.shrinkSetup();
+        } while (!shrinker.best.equals(before));
+        return shrinker.best;
+    }
+
+    private void shrinkSettings() throws SQLException {
+        accept(new Trial(Arena.Sizes.DEFAULT, best.setup(), best.tuning(), best.question()));
+        for (Tuning tuning : best.tuning().simplerForms()) {
+            if (accept(new Trial(best.sizes(), best.setup(), tuning, best.question()))) {
+                return;
+            }
+        }
+    }
+
+    private void shrinkSetup() throws SQLException {
+        for (int span = best.setup().size() / 2; span > 0; span /= 2) {
+            for (int end = best.setup().size(); end >= span; end -= span) {
+                List<String> rest = new ArrayList<>(best.setup());
+                rest.subList(end - span, end).clear();
+                accept(new Trial(best.sizes(), rest, best.tuning(), best.question()));
+            }
+        }
+    }
+
+    /** All forms of the query are tried in one database, as building it takes longest. */
+    private void shrinkQuery() throws SQLException {
+        try (Arena arena = new Arena(best.sizes())) {
+            arena.prepare(best.setup());
+            if (kind != Verdict.Kind.WRONG_ORDER) {
+                accept(arena, new Question(best.question().body(), 0, ""));
+            }
+            int position = 0;
+            while (position < best.question().body().descendants().size()) {
+                position += simplify(arena, best.question().body().descendants().get(position)) ? 0 : 1;
+            }
+        }
+    }
+
+    private boolean simplify(Arena arena, Fragment part) throws SQLException {
+        Question question = best.question();
+        // A query within the outermost one makes no promise of order.
+        if (part == question.body() && question.sortedColumns() > 0) {
+            return false;
+        }
+        for (Fragment simpler : part.simplerForms()) {
+            Fragment body = question.body().replace(part, simpler);
+            if (body.sql().length() < question.body().sql().length()
+                    && accept(arena, new Question(body, question.sortedColumns(), question.openLimit()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean accept(Arena arena, Question question) throws SQLException {
+        boolean fails =
+                attempts++ < MAX_ATTEMPTS && arena.ask(question, best.tuning()).kind() == kind;
+        best = fails ? new Trial(best.sizes(), best.setup(), best.tuning(), question) : best;
+        return fails;
+    }
+
+    private boolean accept(Trial trial) throws SQLException {
+        boolean fails = attempts++ < MAX_ATTEMPTS && trial.run().kind() == kind;
+        best = fails ? trial : best;
+        return fails;
+    }
+}

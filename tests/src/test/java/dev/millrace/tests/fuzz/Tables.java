@@ -1,0 +1,159 @@
+package dev.millrace.tests.fuzz;
+
+import dev.millrace.planner.expression.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Makes random tables, their rows, and later changes to them. */
+final class Tables {
+    private static final List<Integer> SIZES =
+            List.of(0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9, 9, 10, 12, 12, 13, 15, 16, 17, 25);
+    private static final List<Integer> LARGE_SIZES = List.of(50, 101, 256, 257, 600, 2500, 2500, 5000, 9000);
+    private static final int SINGLE_INSERTS = 25;
+
+    private final Dice dice;
+    private final int extremePercent;
+    /** Columns of this family are common, so that rare types meet each other too. */
+    private final Family favourite;
+
+    private final List<Table> tables = new ArrayList<>();
+    private final List<String> setup = new ArrayList<>();
+
+    private record Column(Family family, int nullPercent, boolean counts) {}
+
+    private record Table(String name, List<Column> columns, int rows) {}
+
+    /** A query that loads a table into the store, and a write that leaves the store behind. */
+    record Change(String read, String write) {}
+
+    Tables(Dice dice) {
+        this.dice = dice;
+        this.favourite = dice.pick(List.of(Family.values()));
+        this.extremePercent = dice.pick(List.of(0, 0, 3, 15));
+
+        for (int count = dice.between(3, 5); count > 0; count--) {
+            create("t" + tables.size(), dice.pick(count == 1 && dice.percent(35) ? LARGE_SIZES : SIZES));
+        }
+        if (dice.percent(12)) {
+            setup.add("SET "
+                    + dice.oneOf("MODE PostgreSQL;MODE MySQL;DEFAULT_NULL_ORDERING HIGH;DEFAULT_NULL_ORDERING LAST"));
+        }
+    }
+
+    /** Some may fail, for a value out of range or a duplicate key, which only makes the data more irregular. */
+    List<String> setup() {
+        return setup;
+    }
+
+    List<TableRef> sources() {
+        return Lists.map(
+                tables,
+                table -> new TableRef(
+                        Fragment.of(table.name()), Lists.map(table.columns(), Column::family), true, table.rows() + 1));
+    }
+
+    Change change() {
+        Table table = dice.percent(50) ? tables.get(tables.size() - 1) : dice.pick(tables);
+        int position = dice.between(1, table.columns().size() - 1);
+        int key = dice.between(-2, 2 * table.rows() + 4);
+        int last = key + dice.below(table.rows() > SINGLE_INSERTS ? 20 : 3);
+        String write = switch (dice.below(4)) {
+            case 0 -> "DELETE FROM %s WHERE c0 BETWEEN %d AND %d".formatted(table.name(), key, last);
+            case 1 -> insertRange(table, key, last, 1);
+            default ->
+                "UPDATE %s SET c%d = %s WHERE c0 BETWEEN %d AND %d"
+                        .formatted(table.name(), position, value(table, position), key, last);
+        };
+        return new Change("SELECT * FROM " + table.name(), write);
+    }
+
+    private void create(String name, int rows) {
+        List<Column> columns = new ArrayList<>(List.of(new Column(Family.INTEGER, 0, true), column(Family.INTEGER)));
+        columns.addAll(dice.several(2, 5, () -> column(dice.percent(35) ? favourite : Family.any(dice))));
+        StringJoiner definition = new StringJoiner(", ", "CREATE TABLE " + name + " (", ")");
+        definition.add("c0 "
+                + dice.oneOf("INT PRIMARY KEY;INT PRIMARY KEY;BIGINT PRIMARY KEY;INT NOT NULL UNIQUE;INT UNIQUE"));
+        for (int position = 1; position < columns.size(); position++) {
+            Column column = columns.get(position);
+            definition.add("c%d %s%s"
+                    .formatted(
+                            position,
+                            column.counts()
+                                    ? dice.oneOf("INT;BIGINT;SMALLINT")
+                                    : column.family().type(dice),
+                            column.nullPercent() == 0 ? " NOT NULL" : ""));
+        }
+        setup.add(definition.toString());
+        for (int indexes = dice.below(3); indexes > 0; indexes--) {
+            List<Integer> positions =
+                    dice.shuffled(IntStream.range(1, columns.size()).boxed().toList());
+            List<String> keys = Lists.map(
+                    positions.subList(0, dice.between(1, 2)), position -> "c" + position + dice.oneOf(";;; DESC"));
+            setup.add("CREATE %sINDEX ON %s (%s)"
+                    .formatted(
+                            rows <= SINGLE_INSERTS && dice.percent(15) ? "UNIQUE " : "",
+                            name,
+                            String.join(", ", keys)));
+        }
+        if (!tables.isEmpty() && rows <= SINGLE_INSERTS && dice.percent(30)) {
+            setup.add("ALTER TABLE %s ADD FOREIGN KEY (c1) REFERENCES %s (c0)"
+                    .formatted(name, dice.pick(tables).name()));
+        }
+        Table table = new Table(name, columns, rows);
+        tables.add(table);
+        int step = dice.between(1, 2);
+        List<Integer> keys = IntStream.range(0, Math.min(rows, SINGLE_INSERTS))
+                .map(row -> row * step)
+                .boxed()
+                .toList();
+        (dice.percent(50) ? keys : dice.shuffled(keys)).forEach(key -> setup.add(insert(table, key)));
+        // Several statements of growing size, so that the shrinker can drop some.
+        for (int from = SINGLE_INSERTS; from < rows; from *= 2) {
+            setup.add(insertRange(table, from, Math.min(rows, 2 * from) - 1, step));
+        }
+    }
+
+    private String insertRange(Table table, int first, int last, int step) {
+        StringJoiner values = new StringJoiner(", ").add("x * " + step);
+        for (int position = 1; position < table.columns().size(); position++) {
+            Column column = table.columns().get(position);
+            String hash = "ORA_HASH(x + " + dice.below(1000) + ", %d)";
+            StringBuilder cases = new StringBuilder("CASE " + hash.formatted(7));
+            for (int choice = 0; choice < 8; choice++) {
+                // No extremes, as one value out of range would fail the whole statement.
+                String value = column.counts()
+                        ? hash.formatted(table.rows())
+                        : column.family().literal(dice, 0);
+                cases.append(" WHEN %d THEN %s".formatted(choice, dice.percent(column.nullPercent()) ? "NULL" : value));
+            }
+            values.add(cases + " END");
+        }
+        return "INSERT INTO %s SELECT %s FROM SYSTEM_RANGE(%d, %d) r(x)".formatted(table.name(), values, first, last);
+    }
+
+    private Column column(Family family) {
+        return new Column(
+                family,
+                dice.pick(List.of(0, 0, 0, 10, 10, 10, 25, 25, 25, 25, 60, 95)),
+                family == Family.INTEGER && dice.percent(25));
+    }
+
+    private String insert(Table table, int key) {
+        return IntStream.range(1, table.columns().size())
+                .mapToObj(position -> value(table, position))
+                .collect(Collectors.joining(", ", "INSERT INTO " + table.name() + " VALUES (" + key + ", ", ")"));
+    }
+
+    private String value(Table table, int position) {
+        Column column = table.columns().get(position);
+        if (dice.percent(column.nullPercent())) {
+            return "NULL";
+        }
+        return column.counts()
+                ? Integer.toString(dice.below(table.rows() + 1))
+                : column.family().literal(dice, extremePercent);
+    }
+}

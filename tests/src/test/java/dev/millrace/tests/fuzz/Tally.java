@@ -1,0 +1,51 @@
+package dev.millrace.tests.fuzz;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Counts the verdicts of a run. Routes count only for queries whose rows were compared. */
+final class Tally {
+    private static final int REASONS_SHOWN = 25;
+
+    private final Map<Verdict.Kind, Integer> kinds = new EnumMap<>(Verdict.Kind.class);
+    private final Map<String, Integer> routes = new TreeMap<>();
+    private final Map<String, Integer> reasons = new TreeMap<>();
+    private int total;
+
+    void add(Verdict verdict) {
+        total++;
+        kinds.merge(verdict.kind(), 1, Integer::sum);
+        boolean compared = verdict.kind() == Verdict.Kind.SAME || verdict.kind() == Verdict.Kind.EQUAL_VALUES;
+        if (compared) {
+            routes.merge(verdict.route(), 1, Integer::sum);
+        }
+        if (compared ? verdict.route().equals("h2") : !verdict.kind().isFailure()) {
+            String reason = verdict.detail().replaceAll("(?s)[\"\n].*", "");
+            reasons.merge((compared ? "h2" : verdict.kind()) + ": " + reason, 1, Integer::sum);
+        }
+    }
+
+    int total() {
+        return total;
+    }
+
+    double percentOn(String route) {
+        return 100.0 * routes.getOrDefault(route, 0) / total;
+    }
+
+    double percentOf(Verdict.Kind kind) {
+        return 100.0 * kinds.getOrDefault(kind, 0) / total;
+    }
+
+    @Override
+    public String toString() {
+        return total + " queries " + kinds + " " + routes
+                + reasons.entrySet().stream()
+                        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                        .limit(REASONS_SHOWN)
+                        .map(entry -> "\n%8d %s".formatted(entry.getValue(), entry.getKey()))
+                        .collect(Collectors.joining());
+    }
+}
