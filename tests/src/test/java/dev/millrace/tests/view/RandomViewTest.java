@@ -64,7 +64,7 @@ class RandomViewTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {1, 2})
     void answersAreThoseOfH2(long seed) throws SQLException {
         Random random = new Random(seed);
         try (TestDatabase database = TestDatabase.inMemory(

@@ -110,7 +110,7 @@ class ViewMatchingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"TINYINT", "INT", "BIGINT", "NUMERIC(9, 3)", "NUMERIC(40, 12)", "DOUBLE", "DECFLOAT"})
+    @ValueSource(strings = {"TINYINT", "INT", "BIGINT", "NUMERIC(9, 3)", "NUMERIC(40, 12)", "DOUBLE", "DECFLOAT(20)"})
     void rolledUpSumsAndAveragesHaveTheValueTypeAndScaleOfH2(String type) throws SQLException {
         database.execute(
                 "CREATE TABLE m (g INT, h INT, x " + type + ") AS SELECT MOD(x, 7), MOD(x, 3),"
