@@ -4,6 +4,7 @@ import dev.millrace.executor.aggregate.DecimalResults;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
@@ -14,6 +15,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.type.ValueOrder;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +25,13 @@ import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
+import org.h2.expression.TimeZoneOperation;
+import org.h2.expression.function.CurrentDateTimeValueFunction;
 import org.h2.message.DbException;
+import org.h2.util.DateTimeUtils;
 import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueArray;
 import org.jspecify.annotations.Nullable;
 
 /** Types and evaluates expressions with H2's own parser and evaluator, in one session. */
@@ -56,8 +63,7 @@ final class H2Host implements Host {
         return H2FailureException.guard(() -> {
             Expression expression = new TemplateExpression(arguments, false).prepare(template, session);
             SqlType type = H2Types.fromH2(expression.getType());
-            if (type.kind() == TypeKind.UNSUPPORTED
-                    || !expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)) {
+            if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
                 throw new UnsupportedQueryException(
                         "not supported by the engine: " + template.render(index -> "?") + " of type " + type.name());
             }
@@ -75,6 +81,30 @@ final class H2Host implements Host {
                             ? Optional.of(H2Values.literal(expression.getValue(session), expression.getType()))
                             : Optional.empty());
         });
+    }
+
+    @Override
+    public SqlType sessionValueType(SqlTemplate template) {
+        return H2FailureException.guard(() -> H2Types.fromH2(new TemplateExpression(List.of(), false)
+                .prepare(template, session)
+                .getType()));
+    }
+
+    @Override
+    public Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
+        TemplateAggregate aggregate = compileAggregate(template, row);
+        return new Literal(aggregate.result(), aggregate.type());
+    }
+
+    @Override
+    public TemplateAggregate compileAggregate(SqlTemplate template, SqlType row) {
+        return H2FailureException.guard(() -> new TemplateAggregate(template, row, session));
+    }
+
+    @Override
+    public List<Literal> elements(Literal array) {
+        Value[] elements = ((ValueArray) H2Values.toH2(array.value(), array.type())).getList();
+        return Lists.map(Arrays.asList(elements), element -> H2Values.literal(element, element.getType()));
     }
 
     @Override
@@ -100,6 +130,10 @@ final class H2Host implements Host {
         }
         TemplateExpression resolver = new TemplateExpression(call.arguments(), false);
         Expression expression = H2FailureException.guard(() -> resolver.prepare(call.template(), session));
+        if (call.is(Operation.SESSION_VALUE)) {
+            Object value = H2Values.fromH2(H2FailureException.guard(() -> sessionValue(expression)), call.type());
+            return arguments -> value;
+        }
         resolver.bindParameters();
         int[] varying = IntStream.range(0, call.arguments().size())
                 .filter(index -> call.argument(index) instanceof Symbol || call.argument(index) instanceof Call)
@@ -144,5 +178,22 @@ final class H2Host implements Host {
         return sum == null || count == null
                 ? null
                 : DecimalResults.average(ValueOrder.decimal(sum), (Long) count, call.type());
+    }
+
+    /**
+     * The session freezes its clock at the first reading, at the time when the statement began. So that reading must
+     * not be left to another thread, nor be made between statements: estimates get the system's time instead.
+     */
+    private Value sessionValue(Expression expression) {
+        return session.getCurrentCommand() == null && expression instanceof CurrentDateTimeValueFunction
+                ? DateTimeUtils.currentTimestamp(session.currentTimeZone()).castTo(expression.getType(), session)
+                : expression.getValue(session);
+    }
+
+    /** H2 counts the session's time zone as a varying input. Here a change of it discards all plans. */
+    private static boolean isDeterministic(Expression expression) {
+        return expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)
+                || (expression instanceof TimeZoneOperation
+                        && expression.getType().getValueType() == Value.TIMESTAMP_TZ);
     }
 }

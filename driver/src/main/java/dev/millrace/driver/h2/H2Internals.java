@@ -14,6 +14,8 @@ import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
 import org.h2.constraint.Constraint;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.aggregate.Aggregate;
 import org.h2.index.Index;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
@@ -45,6 +47,11 @@ final class H2Internals {
     private static final @Nullable Field ROOT = member(() -> snapshotClass().getDeclaredField("root"));
     private static final @Nullable Field COMMITTING =
             member(() -> snapshotClass().getDeclaredField("committingTransactions"));
+
+    private static final @Nullable Method NEW_AGGREGATE_STATE =
+            member(() -> Aggregate.class.getDeclaredMethod("createAggregateData"));
+    private static final @Nullable Method UPDATE_AGGREGATE =
+            member(() -> Aggregate.class.getDeclaredMethod("updateAggregate", SessionLocal.class, Object.class));
 
     private H2Internals() {}
 
@@ -78,6 +85,18 @@ final class H2Internals {
 
     static Prepared prepared(CommandContainer command) {
         return call(() -> (Prepared) requireNonNull(PREPARED).get(command));
+    }
+
+    static Object newAggregateState(Aggregate aggregate) {
+        return call(() -> requireNonNull(NEW_AGGREGATE_STATE).invoke(aggregate));
+    }
+
+    /** Adds the current values of the aggregate's arguments to the state, which it returns. */
+    static Object updateAggregate(Aggregate aggregate, SessionLocal session, Object state) {
+        return call(() -> {
+            requireNonNull(UPDATE_AGGREGATE).invoke(aggregate, session, state);
+            return state;
+        });
     }
 
     static List<Index> indexes(Table table) {
@@ -130,7 +149,7 @@ final class H2Internals {
         try {
             return access.get();
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
+            throw e.getCause() instanceof RuntimeException raisedByH2 ? raisedByH2 : new IllegalStateException(e);
         }
     }
 }

@@ -2,10 +2,14 @@ package dev.millrace.driver.h2;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.h2.value.ExtTypeInfoRow;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 
@@ -42,7 +46,30 @@ final class H2Types {
                 name,
                 type.getPrecision(),
                 type.getScale(),
-                type);
+                withCanonicalParts(type));
+    }
+
+    /** H2 tells NUMERIC(5) from NUMERIC(5, 0) as an element type. {@link SqlType} does not, and must still compare equal. */
+    private static TypeInfo withCanonicalParts(TypeInfo type) {
+        if (type.getExtTypeInfo() instanceof TypeInfo element) {
+            return TypeInfo.getTypeInfo(Value.ARRAY, type.getPrecision(), 0, toH2(fromH2(element)));
+        }
+        if (type.getExtTypeInfo() instanceof ExtTypeInfoRow row) {
+            LinkedHashMap<String, TypeInfo> fields = new LinkedHashMap<>();
+            row.getFields().forEach(field -> fields.put(field.getKey(), toH2(fromH2(field.getValue()))));
+            return TypeInfo.getTypeInfo(Value.ROW, -1, -1, new ExtTypeInfoRow(fields));
+        }
+        return type;
+    }
+
+    /** The type of a result that H2 declares as NUMERIC or BIGINT, while its values may be numbers of any kind. */
+    static SqlType anyNumber(TypeInfo declared) {
+        return new SqlType(
+                TypeKind.OPAQUE, fromH2(declared).name(), declared.getPrecision(), declared.getScale(), declared);
+    }
+
+    static List<SqlType> fields(SqlType row) {
+        return Lists.map(((ExtTypeInfoRow) toH2(row).getExtTypeInfo()).getFields(), field -> fromH2(field.getValue()));
     }
 
     static TypeInfo toH2(SqlType type) {
@@ -63,10 +90,13 @@ final class H2Types {
                 : requireNonNull(VALUE_TYPES.get(type.kind()));
     }
 
-    /** LOBs live only as long as their transaction, and rows and Java objects have comparison rules of their own. */
+    /** LOBs live only as long as their transaction, and Java objects have comparison rules of their own. */
     private static boolean isCarried(TypeInfo type) {
         return switch (type.getValueType()) {
-            case Value.UNKNOWN, Value.CLOB, Value.BLOB, Value.ROW, Value.JAVA_OBJECT -> false;
+            case Value.UNKNOWN, Value.CLOB, Value.BLOB, Value.JAVA_OBJECT -> false;
+            case Value.ROW ->
+                type.getExtTypeInfo() instanceof ExtTypeInfoRow row
+                        && row.getFields().stream().allMatch(field -> isCarried(field.getValue()));
             case Value.ARRAY -> type.getExtTypeInfo() instanceof TypeInfo element && isCarried(element);
             default -> true;
         };

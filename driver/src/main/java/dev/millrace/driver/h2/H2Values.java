@@ -40,6 +40,19 @@ final class H2Values {
             return value.getMemory();
         }
 
+        /** Stricter than H2's equality, which takes 'a' for 'A' under IGNORECASE. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Opaque that
+                    && value.equals(that.value)
+                    && toString().equals(that.toString());
+        }
+
+        @Override
+        public int hashCode() {
+            return value.hashCode();
+        }
+
         @Override
         public String toString() {
             return value.getTraceSQL();
@@ -50,6 +63,9 @@ final class H2Values {
     static @Nullable Object fromH2(Value value, SqlType type) {
         if (value instanceof ValueNull) {
             return null;
+        }
+        if (type.isAnyNumber()) {
+            return new Opaque(value);
         }
         if (value.getValueType() != H2Types.valueType(type) || type.kind() == TypeKind.UNSUPPORTED) {
             throw new UnsupportedQueryException("not supported by the engine: a "
@@ -80,6 +96,9 @@ final class H2Values {
         if (value == null) {
             return ValueNull.INSTANCE;
         }
+        if (value instanceof Opaque opaque) {
+            return opaque.value();
+        }
         return switch (type.kind()) {
             case BOOLEAN -> ValueBoolean.get((Boolean) value);
             case TINYINT -> ValueTinyint.get(((Long) value).byteValue());
@@ -100,7 +119,7 @@ final class H2Values {
                 ValueTimestamp.fromDateValueAndNanos(
                         LongCodec.fromDate(((LocalDateTime) value).toLocalDate()),
                         ((LocalDateTime) value).toLocalTime().toNanoOfDay());
-            case NULL, OPAQUE, UNSUPPORTED -> ((Opaque) value).value();
+            case NULL, OPAQUE, UNSUPPORTED -> throw new IllegalArgumentException(value + " is not of type " + type);
         };
     }
 

@@ -14,7 +14,9 @@ import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
 import org.h2.expression.Parameter;
+import org.h2.expression.Subquery;
 import org.h2.expression.TypedValueExpression;
+import org.h2.expression.aggregate.Aggregate;
 import org.h2.expression.function.JavaFunction;
 import org.h2.table.Column;
 import org.h2.table.ColumnResolver;
@@ -44,12 +46,27 @@ final class TemplateExpression implements ColumnResolver {
     }
 
     Expression prepare(SqlTemplate template, SessionLocal session) {
-        Expression parsed = new Parser(session).parseExpression(template.render(index -> "\"C" + index + "\""));
+        Expression parsed = new Parser(session).parseExpression(sql(template));
         if (parsed instanceof JavaFunction) {
             throw new UnsupportedQueryException("not supported by the engine: a user-defined function");
         }
         parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
         return parsed.optimize(session);
+    }
+
+    /** H2's parser reads an aggregate only within a SELECT. */
+    Aggregate prepareAggregate(SqlTemplate template, SessionLocal session) {
+        Subquery select = (Subquery) new Parser(session).parseExpression("(SELECT " + sql(template) + ")");
+        Expression parsed = select.getQuery().getExpressions().get(0).getNonAliasExpression();
+        parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
+        if (parsed.optimize(session) instanceof Aggregate aggregate) {
+            return aggregate;
+        }
+        throw new UnsupportedQueryException("not supported by the engine: a user-defined aggregate");
+    }
+
+    private static String sql(SqlTemplate template) {
+        return template.render(index -> "\"C" + index + "\"");
     }
 
     /** Gives the parameters their values. That changes their types, so it comes after the result's type is read. */

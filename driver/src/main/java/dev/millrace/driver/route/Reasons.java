@@ -8,7 +8,7 @@ import java.util.Locale;
 /** The reasons for a route that do not come from an exception, and the figures in them. */
 final class Reasons {
     static final String OFF = "mode is off, by setting or hint";
-    static final String NOT_A_SELECT = "only SELECT and WITH statements are planned";
+    static final String NOT_A_SELECT = "only SELECT, WITH, VALUES and TABLE statements are planned";
     static final String UPDATABLE = "the result set is updatable";
     static final String NESTED = "called from within a running statement";
     static final String CHEAP = "cheap by H2's own estimate";

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and what its first words say about it. */
 public final class SqlStatement {
-    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "(");
+    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
     private static final Set<String> COMMAND_STARTS = Set.of("SET", "SHOW", "EXPLAIN");
 
     private final String sql;

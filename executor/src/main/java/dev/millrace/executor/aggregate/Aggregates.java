@@ -17,13 +17,14 @@ import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All aggregates of one grouping, for one run of rows. Calls on one column share state: AVG uses SUM's and COUNT's. */
@@ -31,6 +32,7 @@ public final class Aggregates {
     private static final int CHUNK = 2048;
 
     private final List<AggregateCall> calls;
+    private final Map<AggregateCall, Host.GroupFunction> inH2;
     private final Host host;
     private final Reservation memory;
     private final Counter rows;
@@ -54,8 +56,32 @@ public final class Aggregates {
     /** @param printed whether the column's values are summed as the decimals that they print as */
     private record Feed(Accumulator accumulator, int column, boolean printed) {}
 
-    /** @param layout the columns of the batches that it will get */
-    public Aggregates(List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory) {
+    /**
+     * Makes the state for each run. Call this on the thread that runs the statement; the result serves any.
+     *
+     * @param layout the columns of the batches that they will get
+     */
+    public static Supplier<Aggregates> factory(
+            List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory) {
+        Map<AggregateCall, Host.GroupFunction> inH2 = new HashMap<>();
+        for (AggregateCall call : calls) {
+            if (call.spelling() != null) {
+                inH2.put(
+                        call,
+                        host.compileAggregate(
+                                call.spelling(), requireNonNull(call.argument()).type()));
+            }
+        }
+        return () -> new Aggregates(calls, inH2, layout, host, memory);
+    }
+
+    private Aggregates(
+            List<AggregateCall> calls,
+            Map<AggregateCall, Host.GroupFunction> inH2,
+            List<Symbol> layout,
+            Host host,
+            Reservation memory) {
+        this.inH2 = inH2;
         this.calls = calls;
         this.host = host;
         this.memory = memory;
@@ -123,7 +149,9 @@ public final class Aggregates {
             return picker.result(groupCount);
         }
         if (state instanceof ValueLog log) {
-            return collect(type, groupCount, log.fold(call, groupCount));
+            Host.GroupFunction function = inH2.get(call);
+            return collect(
+                    type, groupCount, function == null ? log.fold(call, groupCount) : log.feed(function, groupCount));
         }
         ExactSum sums = (ExactSum) requireNonNull(state);
         if (call.function() == AggregateFunction.AVG) {
@@ -131,19 +159,14 @@ public final class Aggregates {
             return collect(
                     type,
                     groupCount,
-                    group -> sums.decimal(group) instanceof BigDecimal sum
-                            ? DecimalResults.average(sum, counts.applyAsLong(group), type)
-                            : null);
+                    group -> DecimalResults.average(sums.decimal(group), counts.applyAsLong(group), type));
         }
         Vector direct = type.kind() == TypeKind.DECFLOAT
                 ? null
                 : sums.asLongs(groupCount, type.kind().isInteger());
         return direct != null
                 ? direct
-                : collect(
-                        type,
-                        groupCount,
-                        group -> sums.decimal(group) instanceof BigDecimal sum ? DecimalResults.sum(sum, type) : null);
+                : collect(type, groupCount, group -> DecimalResults.sum(sums.decimal(group), type));
     }
 
     private java.util.function.IntToLongFunction counts(@Nullable Symbol argument) {
@@ -177,7 +200,7 @@ public final class Aggregates {
             case MIN -> List.of(State.MIN);
             case MAX -> List.of(State.MAX);
             case ANY_VALUE -> List.of(State.ANY_VALUE);
-            case LISTAGG, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> List.of(State.LOG);
+            case LISTAGG, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP, OTHER -> List.of(State.LOG);
         };
     }
 

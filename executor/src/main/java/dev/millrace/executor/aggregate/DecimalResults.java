@@ -2,6 +2,7 @@ package dev.millrace.executor.aggregate;
 
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -12,15 +13,27 @@ import org.jspecify.annotations.Nullable;
 public final class DecimalResults {
     private DecimalResults() {}
 
-    /** An integer, decimal or boolean as what it adds to a sum. */
-    public static @Nullable BigDecimal summand(@Nullable Object value) {
+    /** A value as what it adds to a sum: a BigDecimal, or a Double for NaN and the infinities. */
+    public static @Nullable Object summand(@Nullable Object value) {
         if (value instanceof Boolean bit) {
             return bit ? BigDecimal.ONE : BigDecimal.ZERO;
         }
-        return value == null ? null : ValueOrder.decimal(value);
+        return value == null || value instanceof Double ? value : ValueOrder.decimal(value);
     }
 
-    public static Object sum(BigDecimal sum, SqlType type) {
+    /** The sum of two summands. */
+    public static Object add(Object first, Object second) {
+        if (first instanceof BigDecimal left && second instanceof BigDecimal right) {
+            return left.add(right);
+        }
+        return (first instanceof Double left ? left : 0) + (second instanceof Double right ? right : 0);
+    }
+
+    /** The result of SUM, given the sum of the summands, or null if there were none. */
+    public static @Nullable Object sum(@Nullable Object total, SqlType type) {
+        if (!(total instanceof BigDecimal sum)) {
+            return total;
+        }
         return switch (type.kind()) {
             case BIGINT -> sum.longValueExact();
             case DECFLOAT -> sum.stripTrailingZeros();
@@ -28,7 +41,14 @@ public final class DecimalResults {
         };
     }
 
-    public static Object average(BigDecimal sum, long count, SqlType type) {
+    /** The same for AVG. */
+    public static @Nullable Object average(@Nullable Object total, long count, SqlType type) {
+        if (total instanceof Double) {
+            throw new UnsupportedQueryException("an average over NaN or infinity, which H2 rejects");
+        }
+        if (!(total instanceof BigDecimal sum)) {
+            return null;
+        }
         if (type.kind() == TypeKind.DOUBLE) {
             return sum.doubleValue() / count;
         }

@@ -50,10 +50,7 @@ final class ExactSum implements Accumulator {
         LongVector longs = values instanceof LongVector encoded ? aligned(encoded, count) : null;
         if (longs == null) {
             for (int row = 0; row < count; row++) {
-                BigDecimal value = DecimalResults.summand(values.get(row));
-                if (value != null) {
-                    addDecimal(groups == null ? 0 : groups[row], value);
-                }
+                addDecimal(groups == null ? 0 : groups[row], DecimalResults.summand(values.get(row)));
             }
             return;
         }
@@ -83,21 +80,21 @@ final class ExactSum implements Accumulator {
         for (int group = 0; group < groupCount; group++) {
             if (other.scale == scale && other.rest.length == 0) {
                 addChecked(groups[group], other.sums[group], other.marks[group]);
-            } else if (other.decimal(group) instanceof BigDecimal sum) {
-                addDecimal(groups[group], sum);
+            } else {
+                addDecimal(groups[group], other.decimal(group));
             }
         }
     }
 
-    /** A group's sum as a BigDecimal; null if it had no values. */
+    /** A group's sum as a {@link DecimalResults#summand}; null if it had no values. */
     @Nullable
     Object decimal(int group) {
-        BigDecimal large = rest.length == 0 ? null : (BigDecimal) rest[group];
+        Object large = rest.length == 0 ? null : rest[group];
         if (marks[group] == 0) {
             return large;
         }
         BigDecimal small = BigDecimal.valueOf(sums[group], scale).setScale(marks[group] - 1, RoundingMode.UNNECESSARY);
-        return large == null ? small : small.add(large);
+        return large == null ? small : DecimalResults.add(small, large);
     }
 
     /** All sums without a copy; null if some are too large for that. */
@@ -179,13 +176,15 @@ final class ExactSum implements Accumulator {
         sums[group] = 0;
     }
 
-    private void addDecimal(int group, BigDecimal value) {
-        rest = rest.length == 0 ? memory.resize(rest, sums.length) : rest;
-        if (rest[group] instanceof BigDecimal earlier) {
-            rest[group] = earlier.add(value);
-        } else {
-            memory.reserve(DECIMAL_BYTES + value.precision());
-            rest[group] = value;
+    private void addDecimal(int group, @Nullable Object summand) {
+        if (summand == null) {
+            return;
         }
+        rest = rest.length == 0 ? memory.resize(rest, sums.length) : rest;
+        Object earlier = rest[group];
+        if (earlier == null) {
+            memory.reserve(DECIMAL_BYTES + (summand instanceof BigDecimal decimal ? decimal.precision() : 0));
+        }
+        rest[group] = earlier == null ? summand : DecimalResults.add(earlier, summand);
     }
 }

@@ -8,7 +8,6 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.type.UnsupportedQueryException;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +28,8 @@ public final class PrintedDoubles {
         @Nullable Object[] decimals = buffer.objects(count);
         for (int row = 0; row < count; row++) {
             Object value = values.get(row);
-            if (value instanceof Double number && !Double.isFinite(number)) {
-                throw new UnsupportedQueryException("not supported by the engine: a sum over NaN or infinity");
-            }
-            decimals[row] = value instanceof Double number ? BigDecimal.valueOf(number) : value;
+            decimals[row] =
+                    value instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : value;
         }
         return new ObjectVector(decimals);
     }

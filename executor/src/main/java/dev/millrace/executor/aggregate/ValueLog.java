@@ -1,9 +1,12 @@
 package dev.millrace.executor.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuilder;
+import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
 import java.util.StringJoiner;
@@ -12,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps every value with its group, in row order, for the aggregates whose result depends on that order: floating
- * point sums, variances and LISTAGG. Folding them at the end makes the result independent of the number of threads.
+ * point sums, variances, LISTAGG and those that H2 computes. Folding them at the end makes the result independent of the number of threads.
  */
 final class ValueLog implements Accumulator {
     private final Reservation memory;
@@ -70,6 +73,34 @@ final class ValueLog implements Accumulator {
             }
         }
         return group -> statistic(call.function(), counts[group], sums[group], squares[group]);
+    }
+
+    /** Each group's result from one of H2's aggregates; null for a group without values. */
+    IntFunction<@Nullable Object> feed(Host.GroupFunction function, int groupCount) {
+        Vector rows = values.build();
+        // Linked lists of each group's rows, counted from 1 so that 0 can end a list.
+        int[] first = memory.ints(groupCount);
+        int[] next = memory.ints(values.size());
+        for (int row = values.size() - 1; row >= 0; row--) {
+            if (!rows.isNull(row)) {
+                next[row] = first[groupOfRow[row]];
+                first[groupOfRow[row]] = row + 1;
+            }
+        }
+        return group -> {
+            if (first[group] == 0) {
+                return null;
+            }
+            // All partitions of a grouping share the function.
+            synchronized (function) {
+                for (int link = first[group]; link != 0; link = next[link - 1]) {
+                    function.add(requireNonNull(rows.get(link - 1)));
+                }
+                Object result = function.result();
+                function.reset();
+                return result;
+            }
+        };
     }
 
     private static @Nullable Double statistic(AggregateFunction function, long count, double sum, double squares) {

@@ -12,12 +12,13 @@ import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.LimitNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows and aggregates them. Each run has a table of its own, and later runs are merged into the first. */
 public final class AggregateSink implements Sink<AggregateSink.Run> {
     private final List<Symbol> keys;
-    private final List<AggregateCall> calls;
+    private final Supplier<Aggregates> newAggregates;
     private final List<Symbol> layout;
     private final long groupLimit;
     private final ExecutionContext context;
@@ -27,7 +28,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
     public final class Run implements Operator {
         private final GroupTable table =
                 new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory());
-        private final Aggregates aggregates = new Aggregates(calls, layout, context.host(), context.memory());
+        private final Aggregates aggregates = newAggregates.get();
         private final int[] keyColumns = ExecutionContext.positions(keys, layout);
         private final VectorBuffer groupBuffer = new VectorBuffer();
 
@@ -66,7 +67,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
             long groupLimit,
             ExecutionContext context) {
         this.keys = keys;
-        this.calls = calls;
+        this.newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory());
         this.layout = layout;
         this.groupLimit = groupLimit;
         this.context = context;

@@ -14,6 +14,7 @@ import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
 /**
  * Deals rows out by a hash of their keys, so that each thread groups whole partitions, in tables small enough for the
@@ -81,10 +82,11 @@ public final class Repartition {
 
     /** The keys and then the results, with the groups in order of first appearance. */
     public RowSet aggregate(List<AggregateCall> calls) {
+        Supplier<Aggregates> newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory());
         RowSet[] results = new RowSet[starts.length - 1];
         boolean[] isFirst = context.memory().booleans(rows.size());
         context.workers().forEach(results.length, partition -> {
-            Aggregates aggregates = new Aggregates(calls, layout, context.host(), context.memory());
+            Aggregates aggregates = newAggregates.get();
             GroupTable table = group(partition, row -> isFirst[row] = true, aggregates::add);
             table.releaseIndex();
             results[partition] = table.keys();

@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
+import dev.millrace.executor.evaluate.SessionValues;
 import dev.millrace.executor.operator.CollectSink;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ProjectOperator;
+import dev.millrace.executor.operator.RangeSource;
 import dev.millrace.executor.operator.RowSetSource;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
@@ -29,6 +32,7 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnaryPlan;
@@ -123,6 +127,9 @@ public final class Execution {
     private void produceLeaf(LeafPlan plan, List<Symbol> wanted, Pipeline output) {
         if (plan instanceof ScanNode scan) {
             scans.run(scan, List.of(), wanted, output);
+        } else if (plan instanceof RangeNode range) {
+            output.selecting(wanted, range.outputs())
+                    .run(new RangeSource(range, context.batchSize()), context.workers());
         } else if (plan instanceof H2QueryNode query) {
             stream(scans.query(query), query.outputs(), wanted, output);
         } else if (plan instanceof CteScanNode scan) {
@@ -148,7 +155,8 @@ public final class Execution {
         }
     }
 
-    private void compute(Plan input, List<? extends Scalar> values, Pipeline output) {
+    private void compute(Plan input, List<? extends Scalar> expressions, Pipeline output) {
+        List<Scalar> values = Lists.map(expressions, value -> SessionValues.resolve(value, context.host()));
         List<Symbol> layout = List.copyOf(Scalars.symbols(values));
         produce(
                 input,
@@ -159,13 +167,14 @@ public final class Execution {
     }
 
     private void filter(FilterNode filter, List<Symbol> wanted, Pipeline output) {
+        Scalar predicate = SessionValues.resolve(filter.predicate(), context.host());
         if (filter.input() instanceof ScanNode scan) {
-            scans.run(scan, filter.conjuncts(), wanted, output);
+            scans.run(scan, Predicates.conjuncts(predicate), wanted, output);
             return;
         }
         List<Symbol> layout = Lists.union(wanted, Scalars.symbols(filter.predicate()));
         produce(filter.input(), layout, output.after(next -> {
-            Condition condition = new ConditionCompiler(layout, context.host()).compile(filter.predicate());
+            Condition condition = new ConditionCompiler(layout, context.host()).compile(predicate);
             return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), next);
         }));
     }

@@ -26,6 +26,9 @@ final class FrameAggregates {
     static Function<int[], @Nullable Object> of(WindowCall call, WindowRows rows, Host host, Reservation memory) {
         Symbol argument = call.arguments().get(0);
         Vector values = rows.column(argument);
+        if (call.spelling() != null) {
+            return new GrowingFrame(host.compileAggregate(call.spelling(), argument.type()), values)::over;
+        }
         AggregateFunction function = requireNonNull(call.aggregate());
         if (function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
             Comparator<Object> order = host.order(argument.type());
@@ -40,7 +43,7 @@ final class FrameAggregates {
             return spans -> (long) counted.within(spans);
         }
         TypeKind kind = argument.type().kind();
-        Function<int[], BigDecimal> sums = sums(
+        Function<int[], Object> sums = sums(
                 kind == TypeKind.DOUBLE || kind == TypeKind.DECFLOAT
                         ? new PrintedDoubles().toDecimals(values, rows.size())
                         : values,
@@ -58,15 +61,12 @@ final class FrameAggregates {
         };
     }
 
-    private static Function<int[], BigDecimal> sums(Vector values, int size, Reservation memory) {
+    private static Function<int[], Object> sums(Vector values, int size, Reservation memory) {
         if (!(values instanceof LongVector longs) || longs.scales() != null || longs.magnitude() * size >= 0x1p62) {
             // A difference of two prefixes would have the scale of values outside the frame.
             SegmentTree tree = new SegmentTree(
-                    position -> DecimalResults.summand(values.get(position)),
-                    size,
-                    (first, second) -> ((BigDecimal) first).add((BigDecimal) second),
-                    memory);
-            return spans -> (BigDecimal) requireNonNull(tree.over(spans));
+                    position -> DecimalResults.summand(values.get(position)), size, DecimalResults::add, memory);
+            return spans -> requireNonNull(tree.over(spans));
         }
         long[] before = memory.longs(size + 1);
         for (int position = 0; position < size; position++) {

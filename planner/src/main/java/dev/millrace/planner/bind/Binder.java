@@ -7,7 +7,6 @@ import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.HintScope;
@@ -125,7 +124,8 @@ public final class Binder {
         BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, true);
         BoundQuery query = new QueryBinder(context).bind(parsed.select());
         // H2 types a view's readers by the columns it recorded, which a later ALTER TABLE can outdate.
-        if (!Lists.map(view.columns(), TableColumn::type).equals(Lists.map(query.symbols(), Symbol::type))) {
+        if (!Lists.map(view.columns(), TableColumn::type)
+                .equals(Lists.map(query.symbols(), symbol -> symbol.type().declared()))) {
             throw QueryUseOptimizerChecker.refuse(
                     "the view " + view.name() + ", whose column types differ from its query's");
         }

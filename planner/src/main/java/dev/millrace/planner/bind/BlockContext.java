@@ -52,7 +52,6 @@ record BlockContext(
     }
 
     SortKey sortKey(Symbol symbol, OrderByElement element) {
-        QueryUseOptimizerChecker.checkKey(symbol.type());
         OrderByElement.NullOrdering nulls = element.getNullOrdering();
         boolean descending = !element.isAsc();
         return new SortKey(

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,12 +87,35 @@ final class CallFactory {
             return typed(field, null, arguments);
         }
         return switch (name) {
-            case "CAST" -> cast(template, arguments.get(0));
+            case "CAST", "CONVERT" -> cast(template, arguments.get(0));
+            case Vocabulary.SESSION_VALUE ->
+                new Call(Operation.SESSION_VALUE, List.of(), host.sessionValueType(template), template);
             case "MOD" -> arithmetic(Operation.MODULO, arguments);
             case "SUBSTRING", "SUBSTR" -> typed(Operation.SUBSTRING, null, arguments);
             case "COALESCE", "IFNULL", "NVL" -> coalesce(arguments);
             default -> other(template, arguments);
         };
+    }
+
+    Scalar row(List<Scalar> fields) {
+        return other(SqlTemplate.function("ROW", fields.size()), fields);
+    }
+
+    Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
+        Literal result = host.aggregateOfNoRows(template, row);
+        QueryUseOptimizerChecker.checkType(result.type(), "an aggregate");
+        return result;
+    }
+
+    /** The literal that an expression over constants and parameters amounts to, if it is one. */
+    Scalar valueForThisExecution(Scalar value) {
+        return Scalars.isConstant(value) && !Scalars.readsSession(value)
+                ? Scalars.rewrite(
+                        value,
+                        part -> part instanceof Call call
+                                ? host.evaluate(call).map(Scalar.class::cast).orElse(call)
+                                : part)
+                : value;
     }
 
     Scalar searchedCase(List<Scalar> arguments) {
@@ -116,8 +140,13 @@ final class CallFactory {
         return new Call(Operation.CASE, converted, type);
     }
 
-    Scalar isNull(Scalar value) {
-        return value instanceof Literal literal ? Literal.of(literal.value() == null) : Predicates.isNull(value);
+    Scalar isNull(Scalar value, boolean negated) {
+        if (value.type().name().equals("ROW")) {
+            // A row with some NULL fields passes neither test.
+            return other(SqlTemplate.of("", negated ? " IS NOT NULL" : " IS NULL"), List.of(value));
+        }
+        Scalar test = value instanceof Literal literal ? Literal.of(literal.value() == null) : Predicates.isNull(value);
+        return negated ? not(test) : test;
     }
 
     Scalar or(List<Scalar> terms) {
@@ -129,6 +158,9 @@ final class CallFactory {
     }
 
     Scalar compare(Operation comparison, Scalar left, Scalar right) {
+        if (left.type().isComposite() || right.type().isComposite()) {
+            return other(SqlTemplate.of(comparison, 2), List.of(left, right));
+        }
         if (left instanceof Literal && right instanceof Literal) {
             return typed(comparison, null, List.of(left, right));
         }
@@ -141,7 +173,10 @@ final class CallFactory {
             boolean folded = isNullLiteral(left) || isNullLiteral(right);
             return folded ? Literal.UNKNOWN : new Call(Operation.CONVERT, List.of(Literal.UNKNOWN), SqlType.BOOLEAN);
         }
-        QueryUseOptimizerChecker.checkKey(first.type());
+        if (isCharConstant(left, second) || isCharConstant(right, first)) {
+            // Whether the padding counts depends on whether H2 reduces the other operand to a bare column.
+            throw refuse("a CHAR constant compared with a VARCHAR");
+        }
         Optional<SqlType> common = comparisonType(first, second);
         if (common.isEmpty()) {
             return Predicates.compare(comparison, left, right);
@@ -157,7 +192,6 @@ final class CallFactory {
         if (list.size() <= 1) {
             return list.isEmpty() ? Literal.FALSE : compare(Operation.EQUAL, operand, list.get(0));
         }
-        QueryUseOptimizerChecker.checkKey(operand.type());
         SqlType type = operand.type();
         List<Scalar> items = new ArrayList<>();
         for (Scalar item : Lists.map(list, CallFactory::valueOf)) {
@@ -165,12 +199,35 @@ final class CallFactory {
             items.add(convertible ? convert(item, type) : item);
         }
         Call in = new Call(Operation.IN, Lists.concat(List.of(operand), items), SqlType.BOOLEAN);
-        if (in.comparesDirectly() && type.kind() != TypeKind.CHAR && !(operand instanceof Literal)) {
+        if (in.comparesDirectly()
+                && type.kind() != TypeKind.CHAR
+                && !type.isComposite()
+                && !(operand instanceof Literal)) {
             return in;
         }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
         return other(in.template(), Lists.concat(List.of(operand), list));
+    }
+
+    /** A comparison with ANY or ALL of an array's elements. */
+    Scalar compareWithElements(Operation comparison, boolean all, Scalar operand, Scalar array) {
+        boolean isMembership = comparison == (all ? Operation.NOT_EQUAL : Operation.EQUAL);
+        if (isMembership
+                && !Scalars.isConstant(operand)
+                && valueOf(array) instanceof Literal given
+                && given.value() != null
+                && given.type().name().equals("ARRAY")) {
+            SqlType type = operand.type();
+            List<Literal> items =
+                    Lists.map(host.elements(given), item -> item.value() == null ? Literal.nullOf(type) : item);
+            Call in = new Call(Operation.IN, Lists.concat(List.of(operand), items), SqlType.BOOLEAN);
+            if (!items.isEmpty() && in.comparesDirectly() && type.kind() != TypeKind.CHAR && !type.isStructured()) {
+                return all ? Predicates.not(in) : in;
+            }
+        }
+        return other(
+                SqlTemplate.of("", " " + comparison.sql() + (all ? " ALL(" : " ANY("), ")"), List.of(operand, array));
     }
 
     Scalar like(List<Scalar> arguments) {
@@ -210,10 +267,7 @@ final class CallFactory {
             return Optional.of(right.type());
         }
         if (first.isString() && second.isString()) {
-            if ((first == TypeKind.CHAR ? left : right) instanceof Literal) {
-                // Whether the padding counts depends on whether H2 reduces the other operand to a bare column.
-                throw refuse("a CHAR constant compared with a VARCHAR");
-            }
+
             return Optional.of(first == TypeKind.CHAR ? left.type() : right.type());
         }
         boolean convertible = (first.isNumber() && second.isNumber()) || (isDate(first) && isDate(second));
@@ -237,21 +291,35 @@ final class CallFactory {
             Map<Symbol, Integer> equalities = new HashMap<>();
             List<Call> tests = new ArrayList<>();
             for (Scalar term : call.arguments()) {
-                if (term instanceof Call test && isMembershipTest(test)) {
+                Scalar written =
+                        term instanceof Call not && not.is(Operation.NOT) && comparesComposites(not.argument(0))
+                                ? not.argument(0)
+                                : term;
+                if (written instanceof Call test && (isMembershipTest(test) || comparesComposites(test))) {
                     Scalars.symbols(test).forEach(symbol -> equalities.merge(symbol, 1, Integer::sum));
                     tests.add(test);
                 }
             }
             for (Call test : tests) {
-                boolean irregular =
-                        !test.comparesDirectly() || test.argument(0).type().kind() == TypeKind.CHAR;
+                boolean irregular = !test.comparesDirectly()
+                        || test.argument(0).type().kind() == TypeKind.CHAR
+                        || comparesComposites(test);
                 if (irregular
                         && Scalars.symbols(test).stream().anyMatch(symbol -> equalities.getOrDefault(symbol, 0) > 1)) {
-                    throw refuse("ORed equalities on CHAR or on mixed types, which H2 treats as an IN list");
+                    throw refuse("ORed equalities on CHAR, arrays or mixed types, which H2 treats as an IN list");
                 }
             }
         }
         return predicate;
+    }
+
+    private static boolean comparesComposites(Scalar test) {
+        return test instanceof Call call
+                && call.is(Operation.OTHER)
+                && call.arguments().size() > 1
+                && call.argument(0).type().isComposite()
+                && Set.of(" = ", " <> ", " IN (")
+                        .contains(call.template().fragments().get(1));
     }
 
     private static boolean isMembershipTest(Call call) {
@@ -274,6 +342,12 @@ final class CallFactory {
 
     private static boolean isNullLiteral(Scalar scalar) {
         return scalar instanceof Literal literal && literal.value() == null;
+    }
+
+    private static boolean isCharConstant(Scalar scalar, Scalar other) {
+        return scalar instanceof Literal
+                && scalar.type().kind() == TypeKind.CHAR
+                && other.type().kind() == TypeKind.VARCHAR;
     }
 
     private static boolean isDate(TypeKind kind) {

@@ -169,7 +169,11 @@ final class FromBinder {
                 throw refuse("RIGHT JOIN with USING on other than integers");
             }
             first.share(own, second, others, rightJoin);
-            equalities.add(context.calls().compare(Operation.EQUAL, own.symbol(), others.symbol()));
+            equalities.add(context.calls()
+                    .compare(
+                            Operation.EQUAL,
+                            QueryUseOptimizerChecker.readable(own.symbol()),
+                            QueryUseOptimizerChecker.readable(others.symbol())));
         }
         return equalities;
     }

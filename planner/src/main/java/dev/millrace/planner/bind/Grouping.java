@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.bind.SelectList.Item;
 import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
@@ -28,7 +31,6 @@ import java.util.Set;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,10 @@ final class Grouping {
             Map.entry("STDDEV_POP", AggregateFunction.STDDEV_POP),
             Map.entry("VARIANCE", AggregateFunction.VAR_SAMP),
             Map.entry("VAR_SAMP", AggregateFunction.VAR_SAMP),
+            Map.entry("STDDEVP", AggregateFunction.STDDEV_POP),
+            Map.entry("VAR", AggregateFunction.VAR_SAMP),
+            Map.entry("VARP", AggregateFunction.VAR_POP),
+            Map.entry("ANY_VALUE", AggregateFunction.ANY_VALUE),
             Map.entry("VAR_POP", AggregateFunction.VAR_POP));
     private static final Set<String> BOOLEAN_FUNCTIONS = Set.of("EVERY", "BOOL_AND", "BOOL_OR");
 
@@ -60,12 +66,17 @@ final class Grouping {
     private final Map<List<Object>, AggregateCall> calls = new LinkedHashMap<>();
     private final Set<Symbol> ungrouped = new HashSet<>();
 
-    /** An aggregate as written. */
+    /**
+     * An aggregate as written.
+     *
+     * @param spelling null unless it was read by {@link ClauseSyntax}
+     */
     record Syntax(
             String name,
             List<Expression> arguments,
             boolean distinct,
-            @Nullable Expression filter) {}
+            @Nullable Expression filter,
+            @Nullable SqlTemplate spelling) {}
 
     Grouping(BlockContext context, Scope scope, PlanBuilder rows) {
         this.context = context;
@@ -98,7 +109,6 @@ final class Grouping {
                     && value.type().kind() == TypeKind.INTEGER) {
                 throw refuse("an integer constant in GROUP BY, which H2 may take for a position");
             }
-            QueryUseOptimizerChecker.checkKey(value.type());
             rows.addSubqueries(binder.takeSubqueries());
             String label = list.label(item);
             keys.putIfAbsent(item.spelling(), rows.column(value, label == null ? "KEY" : label));
@@ -111,26 +121,38 @@ final class Grouping {
     }
 
     Scalar aggregate(Syntax syntax) {
-        AggregateFunction function = function(syntax.name());
         ScalarBinder binder = new ScalarBinder(context, scope);
-        Scalar value = argument(syntax, function, binder);
-
-        if (syntax.filter() != null) {
-            value = Scalars.onlyIf(binder.bindCondition(syntax.filter()), value);
+        List<Scalar> arguments = binder.bindArguments(syntax);
+        if (!arguments.stream().allMatch(Scalars::isConstant)
+                && !binder.hasSubqueries()
+                && Scalars.symbols(arguments).stream().noneMatch(scope::definesLocally)) {
+            throw refuse("an aggregate over an enclosing query's columns");
         }
-        rows.addSubqueries(binder.takeSubqueries());
+        if (HostAggregate.isNeededFor(syntax, arguments)) {
+            return inH2(syntax, arguments, binder);
+        }
+        if (arguments.get(0) instanceof BoundParameter) {
+            throw refuse("this form of " + syntax.name());
+        }
+        AggregateFunction function = function(syntax.name());
+        Scalar value = filtered(converted(arguments.get(0), syntax.name(), context.calls()), syntax, binder);
         boolean countsRows = function == AggregateFunction.COUNT
                 && !syntax.distinct()
                 && value instanceof Literal literal
                 && literal.value() != null;
         Symbol argument = countsRows ? null : rows.column(value, "ARG");
         boolean distinct = syntax.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        String separator = function == AggregateFunction.LISTAGG ? separator(syntax, binder) : "";
+        String separator = function == AggregateFunction.LISTAGG ? separator(arguments) : "";
         SqlType type = function.resultType(value.type());
         return calls.computeIfAbsent(
                         List.of(function, Optional.ofNullable(argument), distinct, separator),
                         key -> new AggregateCall(
-                                context.symbols().create(syntax.name(), type), function, argument, distinct, separator))
+                                context.symbols().create(syntax.name(), type),
+                                function,
+                                argument,
+                                distinct,
+                                separator,
+                                null))
                 .output();
     }
 
@@ -162,25 +184,29 @@ final class Grouping {
         }
     }
 
-    private Scalar argument(Syntax syntax, AggregateFunction function, ScalarBinder binder) {
-        int most = function == AggregateFunction.LISTAGG ? 2 : 1;
-        if (syntax.arguments().isEmpty() || syntax.arguments().size() > most) {
-            throw refuse("this form of " + syntax.name());
-        }
-        Expression written = syntax.arguments().get(0);
-        Scalar value = written instanceof AllColumns ? Literal.TRUE : binder.bind(written);
-        if (value instanceof BoundParameter || (syntax.distinct() && function == AggregateFunction.LISTAGG)) {
-            throw refuse("this form of " + syntax.name());
-        }
-        if (!Scalars.isConstant(value)
-                && !binder.hasSubqueries()
-                && !Scalars.contains(value, part -> part instanceof Symbol symbol && scope.definesLocally(symbol))) {
-            throw refuse("an aggregate over an enclosing query's columns");
-        }
-        if (syntax.distinct() || function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
-            QueryUseOptimizerChecker.checkKey(value.type());
-        }
-        return converted(value, syntax.name(), context.calls());
+    private Scalar inH2(Syntax syntax, List<Scalar> arguments, ScalarBinder binder) {
+        HostAggregate aggregate = HostAggregate.of(syntax, arguments, context.calls());
+        Symbol row = rows.column(filtered(aggregate.row(), syntax, binder), "ARGS");
+        Symbol result = calls.computeIfAbsent(
+                        List.of(aggregate.spelling(), row),
+                        key -> new AggregateCall(
+                                context.symbols().create(syntax.name(), aggregate.type()),
+                                AggregateFunction.OTHER,
+                                row,
+                                false,
+                                "",
+                                aggregate.spelling()))
+                .output();
+        return aggregate.emptyResult().value() == null
+                ? result
+                : new Call(Operation.COALESCE, List.of(result, aggregate.emptyResult()), result.type());
+    }
+
+    /** The value, or NULL for a row that the FILTER clause rejects. Its subqueries are added to the rows. */
+    private Scalar filtered(Scalar value, Syntax syntax, ScalarBinder binder) {
+        Scalar kept = syntax.filter() == null ? value : Scalars.onlyIf(binder.bindCondition(syntax.filter()), value);
+        rows.addSubqueries(binder.takeSubqueries());
+        return kept;
     }
 
     /** The argument in the type in which the aggregate works on it. */
@@ -201,14 +227,14 @@ final class Grouping {
         };
     }
 
-    private static String separator(Syntax syntax, ScalarBinder binder) {
-        if (syntax.arguments().size() == 1) {
+    static String separator(List<Scalar> arguments) {
+        if (arguments.size() == 1) {
             return ",";
         }
-        if (binder.bind(syntax.arguments().get(1)) instanceof Literal literal
-                && literal.value() instanceof String text) {
+        Scalar given = arguments.get(1) instanceof BoundParameter parameter ? parameter.bound() : arguments.get(1);
+        if (given instanceof Literal literal && literal.value() instanceof String text) {
             return text;
         }
-        throw refuse("a separator that is not a string literal");
+        throw refuse("a separator that is not a string");
     }
 }

@@ -2,10 +2,12 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
 
+import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Token;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -42,10 +44,20 @@ final class Normalizer {
     private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL");
     private static final Set<String> BEFORE_ROWS = words("FIRST NEXT PERCENT CURRENT");
 
+    private static final Set<String> SESSION_VALUES = words("""
+            CURRENT_CATALOG CURRENT_DATE CURRENT_PATH CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP
+            CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER SYSTEM_USER USER""");
+    private static final Set<String> SESSION_FUNCTIONS = words("CURDATE CURTIME DATABASE NOW SCHEMA");
+    private static final Set<String> COMPARISONS = words("= <> != < <= > >=");
+    private static final Set<String> PREDICATE_KEYWORDS = words("IS IN BETWEEN LIKE");
+    private static final Set<String> QUANTIFIERS = words("ANY SOME ALL");
+    private static final Set<String> QUERY_STARTS = words("SELECT VALUES WITH TABLE");
+    private static final Set<String> BEFORE_TABLE = words("FROM JOIN ,");
+
     private final TokenList tokens;
     private final Vocabulary vocabulary;
     private final Dialect dialect;
-    private final StringBuilder text = new StringBuilder();
+    private final NormalizedText text = new NormalizedText();
     private String previous = "";
     private boolean afterOperand;
     private int parameters;
@@ -77,6 +89,13 @@ final class Normalizer {
             operand(vocabulary.addLiteral(tokens.text(index, literalEnd)));
             return literalEnd;
         }
+        if (afterOperand
+                && !(token.kind() == Token.Kind.WORD && dialect.nonKeywords().contains(token.text()))) {
+            Optional<PostfixSyntax> postfix = PostfixSyntax.read(tokens, index);
+            if (postfix.isPresent()) {
+                return postfix(postfix.get());
+            }
+        }
         switch (token.kind()) {
             case WORD -> {
                 return word(index);
@@ -84,8 +103,7 @@ final class Normalizer {
             case SYMBOL -> {
                 return symbol(index);
             }
-            case HINT ->
-                text.append(" /*+ ").append(vocabulary.addName(token.text())).append(" */");
+            case HINT -> text.add("/*+ " + vocabulary.addName(token.text()) + " */");
             case QUOTED_NAME -> operand(vocabulary.addName(dialect.name(token)));
             case NUMBER ->
                 operand(
@@ -106,8 +124,10 @@ final class Normalizer {
             operand(vocabulary.addName(dialect.name(tokens.get(index))));
             return index + 1;
         }
-        if (call && SpecialSyntax.appliesTo(word)) {
-            return specialCall(index);
+        int end = call ? specialCall(index) : index;
+        end = end > index || previous.equals(".") ? end : construct(index);
+        if (end > index) {
+            return end;
         }
         if (call && QueryUseOptimizerChecker.isFunction(word)) {
             operand(vocabulary.addName(word));
@@ -187,29 +207,179 @@ final class Normalizer {
         return (afterKey || first) && beforeBound;
     }
 
+    /** Writes a call that JSqlParser cannot read as it stands, and returns its end; the start for any other call. */
     private int specialCall(int start) {
-        int closing = tokens.closingParenthesis(start + 1);
-        SpecialSyntax syntax = SpecialSyntax.read(tokens, start, closing);
-        operand(vocabulary.addCall(new Vocabulary.SpecialCall(tokens.get(start).text(), syntax.template())));
+        String name = tokens.get(start).text();
+        if (SpecialSyntax.appliesTo(name)) {
+            int closing = tokens.closingParenthesis(start + 1);
+            SpecialSyntax syntax = SpecialSyntax.read(tokens, start, closing);
+            call(vocabulary.addCall(new Vocabulary.SpecialCall(name, syntax.template())), syntax.arguments());
+            return closing + 1;
+        }
+        if (ClauseSyntax.appliesAt(tokens, start)) {
+            ClauseSyntax clauses = new ClauseSyntax(tokens, start);
+            SpecialSyntax syntax = clauses.read();
+            // One row holds the arguments, as JSqlParser keeps only three before FILTER or OVER.
+            operand(vocabulary.addCall(new Vocabulary.SpecialCall(name, syntax.template())));
+            write("(", false);
+            call(vocabulary.addMarker(Vocabulary.Marker.ROW), syntax.arguments());
+            operand(")");
+            return clauses.end();
+        }
+        if (name.equals("ROW")) {
+            operand(vocabulary.addMarker(Vocabulary.Marker.ROW));
+            return start + 1;
+        }
+        if (QUANTIFIERS.contains(name) && COMPARISONS.contains(previous) && !startsQuery(start + 2)) {
+            operand(vocabulary.addMarker(name.equals("ALL") ? Vocabulary.Marker.ALL : Vocabulary.Marker.ANY));
+            return start + 1;
+        }
+        if ((name.equals("ANY") || name.equals("SOME"))
+                && !COMPARISONS.contains(previous)
+                && !previous.equals("FROM")) {
+            operand(vocabulary.addName("BOOL_OR"));
+            return start + 1;
+        }
+        return SESSION_FUNCTIONS.contains(name) ? sessionValue(start) : start;
+    }
+
+    /** The same for a construct that begins with a keyword. */
+    private int construct(int start) {
+        String keyword = tokens.get(start).text();
+        if (SESSION_VALUES.contains(keyword)) {
+            return sessionValue(start);
+        }
+        int testEnd = tokens.typeTestEnd(start);
+        if (testEnd > start) {
+            write("=", false);
+            withoutArguments(Vocabulary.TYPE_TEST, SqlTemplate.of("", " " + tokens.compactText(start, testEnd)));
+            return testEnd;
+        }
+        if (keyword.equals("UNKNOWN")) {
+            operand(vocabulary.addLiteral(keyword));
+            return start + 1;
+        }
+        if (keyword.equals("ARRAY") && tokens.get(start + 1).is("[")) {
+            int closing = tokens.closingParenthesis(start + 1);
+            call(vocabulary.addMarker(Vocabulary.Marker.ARRAY), List.of(new SpecialSyntax.Range(start + 2, closing)));
+            return closing + 1;
+        }
+        if (keyword.equals("TABLE") && !tokens.get(start + 1).is("(")) {
+            selectAll();
+            return start + 1;
+        }
+        if (keyword.equals("WHEN")) {
+            return whenClause(start);
+        }
+        return keyword.equals("VALUES") ? values(start) : start;
+    }
+
+    /** Writes {@code WHEN 1, > 5} as the condition {@code x = (1) OR x > 5}. A plain WHEN is left alone. */
+    private int whenClause(int start) {
+        List<SpecialSyntax.Range> tests = tokens.listUntil(start + 1, "THEN");
+        if (tests.size() == 1 && !startsPredicateTail(start + 1)) {
+            return start;
+        }
+        write("WHEN", false);
+        operand(vocabulary.addMarker(Vocabulary.Marker.WHEN));
         String separator = "(";
-        for (SpecialSyntax.Range argument : syntax.arguments()) {
+        for (SpecialSyntax.Range test : tests) {
             write(separator, false);
-            range(argument.from(), argument.to());
+            call(vocabulary.addMarker(Vocabulary.Marker.CASE_OPERAND), List.of());
+            if (startsPredicateTail(test.from())) {
+                range(test.from(), test.to());
+            } else {
+                write("=", false);
+                write("(", false);
+                range(test.from(), test.to());
+                operand(")");
+            }
+            separator = "OR";
+        }
+        operand(")");
+        return tests.get(tests.size() - 1).to();
+    }
+
+    private boolean startsPredicateTail(int index) {
+        Token first = tokens.get(tokens.get(index).is("NOT") ? index + 1 : index);
+        return first.isAnyOf(COMPARISONS) || first.isAnyOf(PREDICATE_KEYWORDS);
+    }
+
+    private boolean startsQuery(int start) {
+        int index = start;
+        while (tokens.get(index).is("(")) {
+            index++;
+        }
+        return tokens.get(index).isAnyOf(QUERY_STARTS);
+    }
+
+    private int sessionValue(int start) {
+        int end = tokens.afterPrecision(start);
+        withoutArguments(Vocabulary.SESSION_VALUE, SqlTemplate.of(tokens.compactText(start, end)));
+        return end;
+    }
+
+    /** Writes VALUES as a table function with one argument for each row. */
+    private int values(int start) {
+        if (!BEFORE_TABLE.contains(previous)) {
+            selectAll();
+        }
+        ValuesSyntax syntax = ValuesSyntax.read(tokens, start);
+        operand(vocabulary.addMarker(Vocabulary.Marker.VALUES));
+        String separator = "(";
+        for (SpecialSyntax.Range row : syntax.rows()) {
+            write(separator, false);
+            call(vocabulary.addMarker(Vocabulary.Marker.ROW), List.of(row));
             separator = ",";
         }
         operand(")");
-        return closing + 1;
+        return syntax.end();
+    }
+
+    private void selectAll() {
+        List.of("SELECT", "*", "FROM").forEach(piece -> write(piece, false));
+    }
+
+    private int postfix(PostfixSyntax syntax) {
+        text.passLastTermTo(vocabulary.addCall(syntax.call()));
+        if (syntax.call().template().arity() > 1) {
+            write(",", false);
+            range(syntax.argument().from(), syntax.argument().to());
+        }
+        operand(")");
+        return syntax.end();
+    }
+
+    private void withoutArguments(String function, SqlTemplate template) {
+        call(vocabulary.addCall(new Vocabulary.SpecialCall(function, template)), List.of());
+    }
+
+    private void call(String placeholder, List<SpecialSyntax.Range> arguments) {
+        operand(placeholder);
+        write("(", false);
+        for (int index = 0; index < arguments.size(); index++) {
+            if (index > 0) {
+                write(",", false);
+            }
+            range(arguments.get(index).from(), arguments.get(index).to());
+        }
+        operand(")");
     }
 
     private int symbol(int index) {
         String symbol = tokens.get(index).text();
-        if (symbol.equals("::")) {
-            int end = tokens.shortTypeEnd(index + 1);
-            if (tokens.get(end).isAnyOf(Set.of("PRECISION", "VARYING", "WITH", "WITHOUT", "LARGE"))) {
-                throw QueryUseOptimizerChecker.refuse("a type name of several words after ::");
-            }
-            operand(":: " + vocabulary.addName(tokens.typeText(index + 1, end)));
-            return end;
+        if (symbol.equals("~") || symbol.equals("!~")) {
+            boolean ignoresCase = tokens.get(index + 1).is("*");
+            write("||", false);
+            withoutArguments(Vocabulary.MATCH, SqlTemplate.infix(ignoresCase ? symbol + "*" : symbol, 2));
+            write("||", false);
+            return ignoresCase ? index + 2 : index + 1;
+        }
+        if (symbol.equals(":")
+                || symbol.equals("::")
+                || symbol.equals("[")
+                || (symbol.equals(".") && previous.equals(")"))) {
+            throw QueryUseOptimizerChecker.refuse("the symbol " + symbol + " in this position");
         }
         if (!afterOperand && (symbol.equals("-") || symbol.equals("+"))) {
             return sign(index);
@@ -237,10 +407,7 @@ final class Normalizer {
     }
 
     private void write(String piece, boolean endsOperand) {
-        if (!piece.equals(".") && !previous.equals(".")) {
-            text.append(' ');
-        }
-        text.append(piece);
+        text.add(piece);
         previous = piece;
         afterOperand = endsOperand;
     }

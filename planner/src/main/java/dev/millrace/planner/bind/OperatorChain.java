@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.operators.arithmetic.Addition;
@@ -40,8 +41,19 @@ final class OperatorChain {
     Scalar bind() {
         List<Scalar> parts = new ArrayList<>(List.of(sum()));
         while (operators.poll() != null) {
-            parts.add(sum());
+            Optional<SqlTemplate> match = binder.vocabulary().templateOf(operands.element(), Vocabulary.MATCH);
+            if (match.isPresent()) {
+                operands.remove();
+                operators.remove();
+                parts = new ArrayList<>(List.of(calls.other(match.get(), List.of(concatenation(parts), sum()))));
+            } else {
+                parts.add(sum());
+            }
         }
+        return concatenation(parts);
+    }
+
+    private Scalar concatenation(List<Scalar> parts) {
         return parts.size() == 1 ? parts.get(0) : calls.other(SqlTemplate.infix("||", parts.size()), parts);
     }
 

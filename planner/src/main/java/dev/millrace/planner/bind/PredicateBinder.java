@@ -19,18 +19,19 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import net.sf.jsqlparser.expression.AnyComparisonExpression;
 import net.sf.jsqlparser.expression.AnyType;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.GreaterThan;
 import net.sf.jsqlparser.expression.operators.relational.GreaterThanEquals;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
@@ -94,8 +95,7 @@ final class PredicateBinder {
             return negatedIf(like.isNot(), like(like));
         }
         if (expression instanceof IsNullExpression test) {
-            Scalar value = binder.bindOperand(test.getLeftExpression());
-            return negatedIf(test.isNot() || test.isUseNotNull(), calls.isNull(value));
+            return calls.isNull(binder.bindOperand(test.getLeftExpression()), test.isNot() || test.isUseNotNull());
         }
         if (expression instanceof IsBooleanExpression test) {
             Scalar value = calls.convert(binder.bindOperand(test.getLeftExpression()), SqlType.BOOLEAN);
@@ -119,20 +119,48 @@ final class PredicateBinder {
             rest = ((BinaryExpression) rest).getLeftExpression();
         }
         terms.push(rest);
+        new RowPredicates(binder, calls).checkNoRowIsTestedTwice(terms);
         List<Scalar> bound = Lists.map(terms, binder::bindCondition);
         return root instanceof AndExpression ? Predicates.and(bound) : calls.or(bound);
     }
 
     private Scalar comparison(Operation operation, BinaryExpression comparison) {
-        Scalar left = binder.bindOperand(comparison.getLeftExpression());
-        if (!(comparison.getRightExpression() instanceof AnyComparisonExpression quantified)) {
-            return calls.compare(operation, left, binder.bindOperand(comparison.getRightExpression()));
+        Expression left = comparison.getLeftExpression();
+        Expression right = comparison.getRightExpression();
+        Vocabulary vocabulary = binder.vocabulary();
+        Optional<SqlTemplate> typeTest = vocabulary.templateOf(right, Vocabulary.TYPE_TEST);
+        if (typeTest.isPresent()) {
+            return calls.other(typeTest.get(), List.of(binder.bindOperand(left)));
         }
+        boolean allElements = vocabulary.isMarked(right, Vocabulary.Marker.ALL);
+        if (allElements || vocabulary.isMarked(right, Vocabulary.Marker.ANY)) {
+            return calls.compareWithElements(
+                    operation,
+                    allElements,
+                    binder.bindOperand(left),
+                    binder.bind(ScalarBinder.arguments((Function) right).get(0)));
+        }
+        if (right instanceof AnyComparisonExpression quantified) {
+            return quantified(operation, left, quantified);
+        }
+        if (binder.isRow(left) || binder.isRow(right)) {
+            return new RowPredicates(binder, calls).compare(operation, left, right);
+        }
+        return calls.compare(operation, binder.bindOperand(left), binder.bindOperand(right));
+    }
+
+    private Scalar quantified(Operation operation, Expression left, AnyComparisonExpression quantified) {
         if (operation == Operation.NOT_DISTINCT) {
             throw refuse("IS DISTINCT FROM with ANY or ALL");
         }
         boolean all = quantified.getAnyType() == AnyType.ALL;
-        return negatedIf(all, any(all ? operation.negated() : operation, List.of(left), quantified.getSelect()));
+        List<Expression> operands = operation == Operation.EQUAL && !all ? binder.fields(left) : List.of(left);
+        return negatedIf(
+                all,
+                any(
+                        all ? operation.negated() : operation,
+                        Lists.map(operands, binder::bindOperand),
+                        quantified.getSelect()));
     }
 
     private Scalar any(Operation comparison, List<Scalar> operands, Select select) {
@@ -141,10 +169,11 @@ final class PredicateBinder {
         for (int index = 0; index < operands.size(); index++) {
             Scalar operand =
                     operands.get(index) instanceof BoundParameter parameter ? parameter.bound() : operands.get(index);
-            Symbol column = query.symbols().get(index);
-            QueryUseOptimizerChecker.checkKey(column.type());
+            Symbol column = QueryUseOptimizerChecker.readable(query.symbols().get(index));
+
             Scalar typed = operand.type().kind() == TypeKind.NULL ? Literal.nullOf(column.type()) : operand;
-            if (!typed.type().comparesDirectlyWith(column.type())) {
+            if (!typed.type().comparesDirectlyWith(column.type())
+                    || column.type().isComposite()) {
                 throw refuse("a subquery of type " + column.type().name() + " compared with "
                         + typed.type().name());
             }
@@ -164,15 +193,16 @@ final class PredicateBinder {
     private Scalar in(InExpression in) {
         Expression left = in.getLeftExpression();
         if (in.getRightExpression() instanceof Select select) {
-            List<Expression> row =
-                    ScalarBinder.unwrap(left) instanceof ExpressionList<?> list ? List.copyOf(list) : List.of(left);
-            return any(Operation.EQUAL, Lists.map(row, binder::bindOperand), select);
+            return any(Operation.EQUAL, Lists.map(binder.fields(left), binder::bindOperand), select);
         }
         if (!(in.getRightExpression() instanceof ParenthesedExpressionList<?> list)) {
             throw refuse("predicates chained without parentheses");
         }
         if (list.size() == 1 && ScalarBinder.unwrap(list) instanceof Select) {
             throw refuse("IN with a subquery in double parentheses");
+        }
+        if (binder.isRow(left)) {
+            return new RowPredicates(binder, calls).in(Lists.concat(List.of(left), List.<Expression>copyOf(list)));
         }
         Scalar operand = binder.bindOperand(left);
         return calls.in(operand, Lists.map(List.<Expression>copyOf(list), binder::bind));

@@ -25,17 +25,24 @@ final class QueryBinder {
     }
 
     BoundQuery bind(Select select) {
-        return bindRoot(select, 0);
+        return bind(select, 0);
     }
 
+    /** Binds the outermost query, all of whose columns are read. */
     BoundQuery bindRoot(Select select, long maxRows) {
+        BoundQuery query = bind(select, maxRows);
+        query.symbols().forEach(QueryUseOptimizerChecker::readable);
+        return query;
+    }
+
+    private BoundQuery bind(Select select, long maxRows) {
         BlockContext inner = CteBinder.withCtes(select, context);
         if (select instanceof PlainSelect plain) {
             return new SelectBinder(inner, plain).bind(RowLimit.of(plain, inner).cappedAt(maxRows));
         }
         if (select instanceof ParenthesedSelect parenthesed) {
             moveClauses(parenthesed, parenthesed.getSelect());
-            return new QueryBinder(inner).bindRoot(parenthesed.getSelect(), maxRows);
+            return new QueryBinder(inner).bind(parenthesed.getSelect(), maxRows);
         }
         if (select instanceof SetOperationList list) {
             // JSqlParser gives a trailing LIMIT to the last SELECT; in H2 it ends the whole query.
@@ -45,7 +52,8 @@ final class QueryBinder {
             BoundQuery combined = new SetOperationBinder(inner).bind(list);
             List<SortKey> order = resultOrder(list, combined);
             Plan sorted = SortNode.of(combined.plan(), order);
-            return combined.withPlan(RowLimit.of(list, inner).cappedAt(maxRows).applyTo(sorted, order));
+            return combined.withPlan(
+                    RowLimit.of(list, inner).cappedAt(maxRows).applyTo(sorted, order, context.symbols()));
         }
         throw refuse("this kind of query");
     }

@@ -1,11 +1,13 @@
 package dev.millrace.planner.bind;
 
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Decides what may be planned. Whatever it does not list is left to H2, with a reason that names it. */
@@ -26,20 +28,38 @@ public final class QueryUseOptimizerChecker {
             KEY LOCALTIME LOCALTIMESTAMP MINUTE MONTH PRIMARY ROW ROWNUM SECOND SESSION_USER SET SYSTEM_USER
             TABLE TO UESCAPE UNIQUE UNKNOWN USER VALUE VALUES YEAR _ROWID_""");
 
-    private static final Set<String> SYMBOLS = words("( ) , . + - * / % || :: = <> != < <= > >=");
+    /** Pairs of words that deserve a clearer reason than the keyword among them. */
+    private static final Map<String, String> REFUSED_PHRASES = Map.of(
+            "FOR UPDATE",
+            "FOR UPDATE",
+            "NEXT VALUE",
+            "a sequence",
+            "CURRENT VALUE",
+            "a sequence",
+            "FINAL TABLE",
+            "a data change delta table",
+            "NEW TABLE",
+            "a data change delta table",
+            "OLD TABLE",
+            "a data change delta table");
+
+    private static final Set<String> SYMBOLS = words("( ) [ ] , . : + - * / % || :: ~ !~ = <> != < <= > >=");
 
     /** Built-ins whose result depends on their arguments and the session's time zone alone. */
     private static final Set<String> FUNCTIONS = words("""
-            ABS ACOS ASCII ASIN ATAN ATAN2 BITAND BITCOUNT BITGET BITNAND BITNOR BITNOT BITOR BITXNOR BITXOR BIT_LENGTH
-            BTRIM CASEWHEN CAST CEIL CEILING CHAR CHARACTER_LENGTH CHAR_LENGTH CHR COALESCE CONCAT CONCAT_WS COS COSH
-            COT DATEADD DATEDIFF DATE_TRUNC DAY DAYNAME DAYOFMONTH DAYOFWEEK DAYOFYEAR DAY_OF_MONTH DAY_OF_WEEK
-            DAY_OF_YEAR DECODE DEGREES DIFFERENCE EXP EXTRACT FLOOR FORMATDATETIME GCD GREATEST HASH HEXTORAW HOUR
-            IFNULL INSERT INSTR ISO_DAY_OF_WEEK ISO_WEEK ISO_YEAR LAST_DAY LCASE LCM LEAST LEFT LENGTH LN LOCATE LOG
-            LOG10 LOWER LPAD LSHIFT LTRIM MINUTE MOD MONTH MONTHNAME NULLIF NVL NVL2 OCTET_LENGTH ORA_HASH PI POSITION
-            POWER QUARTER QUOTE_IDENT RADIANS RAWTOHEX REGEXP_LIKE REGEXP_REPLACE REGEXP_SUBSTR REPEAT REPLACE RIGHT
-            ROTATELEFT ROTATERIGHT ROUND ROUNDMAGIC RPAD RSHIFT RTRIM SECOND SIGN SIN SINH SOUNDEX SPACE SQRT
-            STRINGDECODE STRINGENCODE STRINGTOUTF8 SUBSTR SUBSTRING TAN TANH TIMESTAMPADD TIMESTAMPDIFF TO_CHAR
-            TRANSLATE TRIM TRUNC TRUNCATE UCASE ULSHIFT UPPER URSHIFT UTF8TOSTRING WEEK YEAR""");
+            ABS ACOS ARRAY_APPEND ARRAY_CAT ARRAY_CONTAINS ARRAY_GET ARRAY_LENGTH ARRAY_MAX_CARDINALITY ARRAY_SLICE
+            ASCII ASIN ATAN ATAN2 BITAND BITCOUNT BITGET BITNAND BITNOR BITNOT BITOR BITXNOR BITXOR BIT_LENGTH
+            BTRIM CARDINALITY CASEWHEN CAST CEIL CEILING CHAR CHARACTER_LENGTH CHAR_LENGTH CHR COALESCE COMPRESS
+            CONCAT CONCAT_WS COS COSH COT DATEADD DATEDIFF DATE_TRUNC DAY DAYNAME DAYOFMONTH DAYOFWEEK DAYOFYEAR
+            DAY_OF_MONTH DAY_OF_WEEK DAY_OF_YEAR DECODE DECRYPT DEGREES DIFFERENCE ENCRYPT EXP EXPAND EXTRACT FLOOR
+            FORMATDATETIME GCD GREATEST HASH HEXTORAW HOUR IFNULL INSERT INSTR ISO_DAY_OF_WEEK ISO_WEEK ISO_YEAR
+            LAST_DAY LCASE LCM LEAST LEFT LENGTH LN LOCATE LOG LOG10 LOWER LPAD LSHIFT LTRIM MINUTE MOD MONTH
+            MONTHNAME NULLIF NVL NVL2 OCTET_LENGTH ORA_HASH PARSEDATETIME PI POSITION POWER QUARTER QUOTE_IDENT
+            RADIANS RAWTOHEX REGEXP_LIKE REGEXP_REPLACE REGEXP_SUBSTR REPEAT REPLACE RIGHT ROTATELEFT ROTATERIGHT
+            ROUND ROUNDMAGIC RPAD RSHIFT RTRIM SECOND SIGN SIN SINH SOUNDEX SPACE SQRT STRINGDECODE STRINGENCODE
+            STRINGTOUTF8 SUBSTR SUBSTRING TAN TANH TIMESTAMPADD TIMESTAMPDIFF TO_CHAR TRANSLATE TRIM TRIM_ARRAY
+            TRUNC TRUNCATE TRUNCATE_VALUE UCASE ULSHIFT UPPER URSHIFT UTF8TOSTRING WEEK XMLATTR XMLCDATA XMLCOMMENT
+            XMLNODE XMLSTARTDOC XMLTEXT YEAR ZERO""");
 
     private QueryUseOptimizerChecker() {}
 
@@ -56,10 +76,11 @@ public final class QueryUseOptimizerChecker {
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;
         }
+        checkPhrases(new TokenList(tokens));
         int depth = 0;
         for (Token token : tokens.subList(0, end)) {
             checkToken(token);
-            depth += token.is("(") || token.is("CASE") ? 1 : token.is(")") || token.is("END") ? -1 : 0;
+            depth += TokenList.nesting(token);
             if (depth > MAX_NESTING) {
                 throw refuse("nesting deeper than " + MAX_NESTING + " levels");
             }
@@ -90,11 +111,10 @@ public final class QueryUseOptimizerChecker {
         }
     }
 
-    /** Refuses values that H2 orders or groups in ways that the engine does not reproduce. */
-    static void checkKey(SqlType type) {
-        if (type.name().equals("ARRAY")) {
-            throw refuse("an ARRAY as a key");
-        }
+    /** The column, unless the engine cannot hold its values. */
+    static Symbol readable(Symbol column) {
+        checkType(column.type(), "the column " + column.name());
+        return column;
     }
 
     static UnsupportedQueryException refuse(String construct) {
@@ -105,6 +125,18 @@ public final class QueryUseOptimizerChecker {
         return Set.of(list.strip().split("\\s+"));
     }
 
+    private static void checkPhrases(TokenList tokens) {
+        for (int index = 0; index < tokens.size(); index++) {
+            String construct = REFUSED_PHRASES.get(
+                    tokens.get(index).text() + " " + tokens.get(index + 1).text());
+            if (construct != null
+                    && tokens.get(index).kind() == Token.Kind.WORD
+                    && tokens.get(index + 1).kind() == Token.Kind.WORD) {
+                throw refuse(construct);
+            }
+        }
+    }
+
     private static void checkToken(Token token) {
         if (token.is(";")) {
             throw refuse("several statements in one text");
@@ -113,7 +145,7 @@ public final class QueryUseOptimizerChecker {
             throw refuse("a Unicode name or an unfinished token");
         }
         if (token.kind() == Token.Kind.SYMBOL && !SYMBOLS.contains(token.text())) {
-            throw refuse("the symbol " + token.text());
+            throw refuse(token.is("@") ? "a variable" : "the symbol " + token.text());
         }
     }
 }

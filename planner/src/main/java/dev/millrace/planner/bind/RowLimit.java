@@ -3,11 +3,24 @@ package dev.millrace.planner.bind;
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
 import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.plan.WindowCall;
+import dev.millrace.planner.plan.WindowFrame;
+import dev.millrace.planner.plan.WindowFunction;
+import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.type.SqlType;
 import java.util.List;
 import java.util.Map;
 import net.sf.jsqlparser.expression.Expression;
@@ -18,16 +31,19 @@ import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.Top;
 
 /** The OFFSET and the LIMIT, FETCH or TOP of a query, with parameters replaced by their values. */
-record RowLimit(long offset, long count, boolean withTies) {
-    static final RowLimit NONE = new RowLimit(0, LimitNode.ALL, false);
+record RowLimit(long offset, long count, boolean withTies, boolean percent) {
+    static final RowLimit NONE = new RowLimit(0, LimitNode.ALL, false, false);
+
+    private static final long WHOLE = 100;
 
     static RowLimit of(Select select, BlockContext context) {
         long offset = 0;
         long count = LimitNode.ALL;
         boolean withTies = false;
+        boolean percent = false;
         if (select instanceof PlainSelect plain && plain.getTop() != null) {
             Top top = plain.getTop();
-            refusePercent(top.isPercentage());
+            percent = top.isPercentage();
             count = number(top.getExpression(), context);
             withTies = top.isWithTies();
         }
@@ -42,25 +58,28 @@ record RowLimit(long offset, long count, boolean withTies) {
         if (select.getFetch() != null) {
             Fetch fetch = select.getFetch();
             String options = String.join(" ", fetch.getFetchParameters());
-            refusePercent(options.contains("PERCENT"));
+            percent = options.contains("PERCENT");
             count = fetch.getExpression() == null ? 1 : number(fetch.getExpression(), context);
             withTies = options.contains("TIES");
         }
-        return new RowLimit(offset, count, withTies);
+        return new RowLimit(offset, count, withTies, percent && count > 0);
     }
 
-    /** H2 treats JDBC's maxRows as a smaller FETCH count. */
+    /** H2 treats JDBC's maxRows as a smaller FETCH count, even if that is a percentage. */
     RowLimit cappedAt(long maxRows) {
-        return maxRows == 0 ? this : new RowLimit(offset, Math.min(count, maxRows), withTies);
+        return maxRows == 0 ? this : new RowLimit(offset, Math.min(count, maxRows), withTies, percent);
     }
 
     boolean isNone() {
         return equals(NONE);
     }
 
-    Plan applyTo(Plan sorted, List<SortKey> order) {
+    Plan applyTo(Plan sorted, List<SortKey> order, SymbolAllocator symbols) {
         if (withTies && order.isEmpty()) {
             throw refuse("WITH TIES under a constant order");
+        }
+        if (percent) {
+            return new LimitNode(leadingShare(sorted, order, symbols), offset, LimitNode.ALL);
         }
         return isNone() ? sorted : new LimitNode(sorted, offset, count, withTies ? order : List.of(), false);
     }
@@ -74,9 +93,39 @@ record RowLimit(long offset, long count, boolean withTies) {
         throw refuse("a row limit that is not a whole number");
     }
 
-    private static void refusePercent(boolean percent) {
-        if (percent) {
-            throw refuse("a row limit in PERCENT");
+    /** The rows to skip, and then the percentage of all rows, rounded up. */
+    private Plan leadingShare(Plan sorted, List<SortKey> order, SymbolAllocator symbols) {
+        if (count > WHOLE || offset > Integer.MAX_VALUE) {
+            throw refuse("this row limit in PERCENT");
         }
+        Symbol counted = symbols.create("COUNTED", SqlType.BOOLEAN);
+        Symbol position = symbols.create("POSITION", SqlType.BIGINT);
+        Symbol total = symbols.create("TOTAL", SqlType.BIGINT);
+        WindowFrame.Bound unbounded = WindowFrame.Bound.UNBOUNDED;
+        WindowFrame allRows =
+                new WindowFrame(WindowFrame.Unit.ROWS, unbounded, unbounded, WindowFrame.Exclusion.NO_OTHERS);
+        List<WindowCall> calls = List.of(
+                new WindowCall(
+                        position,
+                        withTies ? WindowFunction.RANK : WindowFunction.ROW_NUMBER,
+                        null,
+                        List.of(),
+                        false,
+                        WindowFrame.DEFAULT),
+                new WindowCall(
+                        total, WindowFunction.AGGREGATE, AggregateFunction.COUNT, List.of(counted), false, allRows));
+        Plan numbered = new WindowNode(
+                ProjectNode.extending(sorted, Map.of(counted, Literal.TRUE)),
+                List.of(),
+                withTies ? SortKey.withoutRepeats(order) : List.of(),
+                calls);
+        Scalar takenBefore =
+                new Call(Operation.SUBTRACT, List.of(position, Literal.bigint(offset + 1)), SqlType.BIGINT);
+        return new FilterNode(
+                numbered, Predicates.compare(Operation.LESS, times(takenBefore, WHOLE), times(total, count)));
+    }
+
+    private static Scalar times(Scalar value, long factor) {
+        return new Call(Operation.MULTIPLY, List.of(value, Literal.bigint(factor)), SqlType.BIGINT);
     }
 }

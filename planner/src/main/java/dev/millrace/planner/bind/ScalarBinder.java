@@ -2,6 +2,7 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -12,7 +13,9 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -22,7 +25,6 @@ import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.AnalyticType;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
-import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.JdbcParameter;
@@ -30,9 +32,11 @@ import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.NullValue;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.WhenClause;
+import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +51,9 @@ final class ScalarBinder {
     private final @Nullable Windowing windows;
     private final CallFactory calls;
     private final List<ApplyNode> subqueries = new ArrayList<>();
+
+    /** The operands of the simple CASE expressions whose conditions are being bound, innermost first. */
+    private final Deque<Scalar> caseOperands = new ArrayDeque<>();
 
     /** For a clause in which aggregates are not allowed. */
     ScalarBinder(BlockContext context, Scope scope) {
@@ -94,16 +101,34 @@ final class ScalarBinder {
         if (expression instanceof CaseExpression cases) {
             return cases(cases);
         }
-        if (expression instanceof CastExpression cast) {
-            String type = context.name(cast.getColDataType().getDataType());
-            return calls.cast(SqlTemplate.of("CAST(", " AS " + type + ")"), bindOperand(cast.getLeftExpression()));
+        if (expression instanceof ExpressionList<?>) {
+            return calls.row(Lists.map(fields(expression), this::bind));
         }
-        if (expression instanceof Select select) {
-            BoundQuery query = bindSubquery(select, 1);
-            Symbol value = query.symbols().get(0);
-            return apply(ApplyNode.Kind.SCALAR, query, List.of(value), value.type());
+        return expression instanceof Select select ? scalarSubquery(select) : constant(expression);
+    }
+
+    Optional<Field> findLocal(Column column) {
+        return scope.findLocal(Scope.Name.of(column, vocabulary()));
+    }
+
+    Vocabulary vocabulary() {
+        return context.vocabulary();
+    }
+
+    /** Whether the expression is a row that is written out, with or without the keyword. */
+    boolean isRow(Expression expression) {
+        return unwrap(expression) instanceof ExpressionList<?>
+                || vocabulary().isMarked(unwrap(expression), Vocabulary.Marker.ROW);
+    }
+
+    /** The fields of such a row; any other expression stands for itself. */
+    List<Expression> fields(Expression expression) {
+        if (!isRow(expression)) {
+            return List.of(expression);
         }
-        return constant(expression);
+        return unwrap(expression) instanceof ExpressionList<?> list
+                ? List.copyOf(list)
+                : arguments((Function) unwrap(expression));
     }
 
     /** Binds an operand of a predicate or operator, where the two parsers disagree about bare predicates. */
@@ -143,11 +168,28 @@ final class ScalarBinder {
     private Scalar column(Scope.Name name) {
         if (context.dialect().namesCallsByFunction() && scope.passesUnnamedColumn(name)) {
             String function = name.column().toUpperCase(Locale.ENGLISH);
-            if (Grouping.isAggregate(function) || QueryUseOptimizerChecker.isFunction(function)) {
+            if (Grouping.isAggregate(function)
+                    || ClauseSyntax.isAggregate(function)
+                    || QueryUseOptimizerChecker.isFunction(function)) {
                 throw refuse("the name of a function as that of a column");
             }
         }
         return scope.resolve(name);
+    }
+
+    private Scalar scalarSubquery(Select select) {
+        BoundQuery query = bindSubquery(select, 0);
+        query.symbols().forEach(QueryUseOptimizerChecker::readable);
+        if (query.fields().size() == 1) {
+            Symbol value = query.symbols().get(0);
+            return apply(ApplyNode.Kind.SCALAR, query, List.of(value), value.type());
+        }
+        // Several columns make a row, and without a result H2 gives a row of NULLs.
+        PlanBuilder rows = new PlanBuilder(query.plan(), context.symbols());
+        Symbol row = rows.column(calls.row(List.copyOf(query.symbols())), "ROW");
+        Scalar found = apply(ApplyNode.Kind.SCALAR, query.withPlan(rows.build()), List.of(row), row.type());
+        Scalar nulls = calls.row(Lists.map(query.symbols(), column -> Literal.nullOf(column.type())));
+        return new Call(Operation.COALESCE, List.of(found, nulls), row.type());
     }
 
     private Scalar constant(Expression expression) {
@@ -171,7 +213,7 @@ final class ScalarBinder {
             }
             return literal;
         }
-        throw refuse(expression instanceof ExpressionList<?> ? "a row value" : "this kind of expression");
+        throw refuse("this kind of expression");
     }
 
     private Scalar function(Function function) {
@@ -185,21 +227,48 @@ final class ScalarBinder {
                 || function.getHavingClause() != null) {
             throw refuse("an ordered aggregate");
         }
-        List<Expression> arguments = arguments(function.getParameters());
-        Optional<Vocabulary.SpecialCall> special = context.vocabulary().specialCall(function.getName());
+        List<Expression> arguments = arguments(function);
+        if (isRow(function)) {
+            return calls.row(Lists.map(arguments, this::bind));
+        }
+        if (vocabulary().isMarked(function, Vocabulary.Marker.CASE_OPERAND)) {
+            return caseOperands.element();
+        }
+        if (vocabulary().isMarked(function, Vocabulary.Marker.ARRAY)) {
+            return calls.other(
+                    SqlTemplate.separated("ARRAY[", ", ", "]", arguments.size()), Lists.map(arguments, this::bind));
+        }
+        Optional<Vocabulary.SpecialCall> special = vocabulary().specialCall(function.getName());
         if (special.isPresent()) {
-            return calls.function(special.get().function(), special.get().template(), Lists.map(arguments, this::bind));
+            return specialCall(special.get(), arguments);
         }
         String name = context.name(function.getName());
         if (Grouping.isAggregate(name)) {
-            return aggregate(new Grouping.Syntax(name, arguments, function.isDistinct(), null));
+            return aggregate(new Grouping.Syntax(name, arguments, function.isDistinct(), null, null));
         }
         QueryUseOptimizerChecker.checkFunction(name);
         return calls.function(name, SqlTemplate.function(name, arguments.size()), Lists.map(arguments, this::bind));
     }
 
+    private Scalar specialCall(Vocabulary.SpecialCall call, List<Expression> written) {
+        String name = call.function();
+        if (ClauseSyntax.isAggregate(name)) {
+            return aggregate(new Grouping.Syntax(name, fields(written.get(0)), false, null, call.template()));
+        }
+        List<Scalar> arguments = Lists.map(name.startsWith("JSON_") ? fields(written.get(0)) : written, this::bind);
+        if (arguments.size() != call.template().arity()) {
+            throw refuse("this form of " + name);
+        }
+        if (name.equals(PostfixSyntax.INTERVAL_QUALIFIER) && unwrap(written.get(0)) instanceof Subtraction) {
+            // After a difference in parentheses, a qualifier is not a cast: it chooses how to subtract.
+            throw refuse("an interval qualifier after a difference");
+        }
+        return calls.function(name, call.template(), arguments);
+    }
+
     /** JSqlParser reads {@code f((a, b))} as a parenthesized argument list, and H2 as one row value. */
-    private static List<Expression> arguments(@Nullable ExpressionList<?> list) {
+    static List<Expression> arguments(Function function) {
+        ExpressionList<?> list = function.getParameters();
         if (list == null) {
             return List.of();
         }
@@ -207,14 +276,31 @@ final class ScalarBinder {
     }
 
     private Scalar filteredAggregate(AnalyticExpression analytic) {
-        String name = context.name(analytic.getName());
-        if (!Grouping.isAggregate(name)
-                || analytic.getType() != AnalyticType.FILTER_ONLY
-                || analytic.getFuncOrderBy() != null) {
-            throw refuse("this form of " + name);
+        Optional<Grouping.Syntax> syntax = aggregateSyntax(analytic);
+        if (syntax.isEmpty() || analytic.getType() != AnalyticType.FILTER_ONLY) {
+            throw refuse("a window function or FILTER in this position");
         }
-        return aggregate(
-                new Grouping.Syntax(name, arguments(analytic), analytic.isDistinct(), analytic.getFilterExpression()));
+        return aggregate(syntax.get());
+    }
+
+    /** Nothing if the function is not an aggregate. */
+    Optional<Grouping.Syntax> aggregateSyntax(AnalyticExpression analytic) {
+        Expression filter = analytic.getFilterExpression();
+        Optional<Vocabulary.SpecialCall> special = vocabulary().specialCall(analytic.getName());
+        if (special.isPresent()) {
+            return special.map(call -> new Grouping.Syntax(
+                    call.function(), fields(analytic.getExpression()), false, filter, call.template()));
+        }
+        String name = context.name(analytic.getName());
+        return Grouping.isAggregate(name)
+                ? Optional.of(new Grouping.Syntax(name, arguments(analytic), analytic.isDistinct(), filter, null))
+                : Optional.empty();
+    }
+
+    /** COUNT(*) is bound as COUNT(TRUE). */
+    List<Scalar> bindArguments(Grouping.Syntax syntax) {
+        return Lists.map(
+                syntax.arguments(), argument -> argument instanceof AllColumns ? Literal.TRUE : bind(argument));
     }
 
     static List<Expression> arguments(AnalyticExpression analytic) {
@@ -237,7 +323,7 @@ final class ScalarBinder {
             arguments.add(
                     operand == null
                             ? bindCondition(when.getWhenExpression())
-                            : calls.compare(Operation.EQUAL, operand, bindOperand(when.getWhenExpression())));
+                            : simpleWhen(operand, when.getWhenExpression()));
             arguments.add(bind(when.getThenExpression()));
         }
         arguments.add(
@@ -245,5 +331,19 @@ final class ScalarBinder {
                         ? Literal.nullOf(SqlType.NULL)
                         : bind(expression.getElseExpression()));
         return calls.searchedCase(arguments);
+    }
+
+    private Scalar simpleWhen(Scalar operand, Expression test) {
+        if (!vocabulary().isMarked(test, Vocabulary.Marker.WHEN)) {
+            return calls.compare(Operation.EQUAL, operand, bindOperand(test));
+        }
+        if (operand instanceof Literal) {
+            // H2 does not fold such a test, so the branch that it selects does not decide the type.
+            throw refuse("a WHEN with a list or a predicate, after a constant");
+        }
+        caseOperands.push(operand);
+        Scalar condition = bindCondition(arguments((Function) test).get(0));
+        caseOperands.pop();
+        return condition;
     }
 }

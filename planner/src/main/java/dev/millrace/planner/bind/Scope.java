@@ -44,9 +44,7 @@ record Scope(
     Scalar resolve(Name name) {
         Optional<Field> local = findLocal(name);
         if (local.isPresent()) {
-            Symbol symbol = local.get().symbol();
-            QueryUseOptimizerChecker.checkType(symbol.type(), "the column " + name.column());
-            return symbol;
+            return QueryUseOptimizerChecker.readable(local.get().symbol());
         }
         Supplier<Scalar> alias = name.table() == null ? aliases.get(name.column()) : null;
         if (alias != null) {

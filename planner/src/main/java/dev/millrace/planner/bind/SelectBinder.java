@@ -66,24 +66,27 @@ final class SelectBinder {
         List<SortKey> order = new ArrayList<>();
         for (int index = 0; index < orderItems.size(); index++) {
             Scalar value = valueOf.apply(orderItems.get(index));
+            QueryUseOptimizerChecker.checkType(value.type(), "a sort key");
             if (!(value instanceof Literal)) {
                 order.add(context.sortKey(
                         column(rows, value, null), QueryBinder.orderBy(select).get(index)));
             }
         }
         List<Symbol> outputs = Lists.distinct(Lists.map(fields, Field::symbol));
-        List<Symbol> distinctKeys = Lists.map(distinctItems, item -> column(rows, valueOf.apply(item), null));
+        List<Symbol> distinctKeys = Lists.map(
+                distinctItems, item -> QueryUseOptimizerChecker.readable(column(rows, valueOf.apply(item), null)));
         Plan plan;
         if (!distinctKeys.isEmpty()) {
-            distinctKeys.forEach(key -> QueryUseOptimizerChecker.checkKey(key.type()));
             Plan first = WindowNode.slice(
                     rows.build(), distinctKeys, Lists.concat(order, grouping.order()), 0, 1, context.symbols());
             List<Symbol> inListOrder = Lists.union(Lists.filter(outputs, distinctKeys::contains), distinctKeys);
-            plan = limit.applyTo(SortNode.of(first, Lists.concat(order, SortKey.ascending(inListOrder))), order);
+            plan = limit.applyTo(
+                    SortNode.of(first, Lists.concat(order, SortKey.ascending(inListOrder))), order, context.symbols());
         } else if (select.getDistinct() != null) {
             plan = distinct(rows.build(), outputs, order, limit);
         } else {
-            plan = limit.applyTo(SortNode.of(rows.build(), Lists.concat(order, grouping.order())), order);
+            plan = limit.applyTo(
+                    SortNode.of(rows.build(), Lists.concat(order, grouping.order())), order, context.symbols());
         }
         return new BoundQuery(ProjectNode.selecting(plan, outputs), fields);
     }
@@ -99,7 +102,7 @@ final class SelectBinder {
         ScalarBinder binder = new ScalarBinder(context, scope, grouping, windows);
         for (Item item : items) {
             values.computeIfAbsent(
-                    item.spelling(), spelling -> grouping.keyFor(item).orElseGet(() -> item.bind(binder)));
+                    item.spelling(), spelling -> grouping.keyFor(item).orElseGet(() -> item.bindAsResult(binder)));
         }
         if (select.getQualify() != null && context.reparsedByH2()) {
             throw refuse("QUALIFY in a derived table or view, into which H2 pushes outer conditions too early");
@@ -175,7 +178,7 @@ final class SelectBinder {
 
     private Plan distinct(Plan rows, List<Symbol> outputs, List<SortKey> order, RowLimit limit) {
 
-        outputs.forEach(symbol -> QueryUseOptimizerChecker.checkKey(symbol.type()));
+        outputs.forEach(QueryUseOptimizerChecker::readable);
         List<Symbol> keys = Lists.union(outputs, SortKey.symbols(order));
         boolean outputsDecideKeys = !context.dialect().ordersDistinctByAnything()
                 && outputs.stream().allMatch(symbol -> symbol.type().kind().equalMeansIdentical());
@@ -184,11 +187,12 @@ final class SelectBinder {
         }
         Plan distinct = AggregateNode.distinct(rows, keys);
         LimitNode page = new LimitNode(distinct, limit.offset(), limit.count());
-        if (order.isEmpty() && page.end() != LimitNode.ALL && isReadInRowKeyOrder(rows)) {
+        if (order.isEmpty() && !limit.percent() && page.end() != LimitNode.ALL && isReadInRowKeyOrder(rows)) {
             // H2 stops at the last distinct row that it needs, and sorts only those.
             distinct = new LimitNode(distinct, 0, page.end());
         }
-        return limit.applyTo(SortNode.of(distinct, Lists.concat(order, SortKey.ascending(outputs))), order);
+        return limit.applyTo(
+                SortNode.of(distinct, Lists.concat(order, SortKey.ascending(outputs))), order, context.symbols());
     }
 
     /**

@@ -4,8 +4,10 @@ import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,12 +45,20 @@ final class SelectList {
         }
 
         Scalar bind(ScalarBinder binder) {
-            if (expression != null) {
-                return binder.bind(expression);
-            }
-            Symbol symbol = requireNonNull(field).symbol();
-            QueryUseOptimizerChecker.checkType(symbol.type(), "the column " + symbol.name());
-            return symbol;
+            return expression != null
+                    ? binder.bind(expression)
+                    : QueryUseOptimizerChecker.readable(requireNonNull(field).symbol());
+        }
+
+        /**
+         * The same for a result column. One that the engine cannot hold, such as a LOB, is passed on as a NULL of its
+         * type, so that only a query which goes on to read it is refused.
+         */
+        Scalar bindAsResult(ScalarBinder binder) {
+            Optional<Field> column =
+                    expression instanceof Column written ? binder.findLocal(written) : Optional.ofNullable(field);
+            SqlType type = column.map(found -> found.symbol().type()).orElse(SqlType.NULL);
+            return type.kind() == TypeKind.UNSUPPORTED ? Literal.nullOf(type) : bind(binder);
         }
     }
 

@@ -90,7 +90,6 @@ final class SetOperationBinder {
     }
 
     private static BoundQuery distinct(BoundQuery query) {
-        query.symbols().forEach(symbol -> QueryUseOptimizerChecker.checkKey(symbol.type()));
         Plan distinct = AggregateNode.distinct(query.plan(), query.symbols());
         return query.withPlan(SortNode.of(distinct, SortKey.ascending(query.symbols())));
     }
@@ -103,8 +102,10 @@ final class SetOperationBinder {
                             left.fields().get(index).symbol().type(),
                             right.fields().get(index).symbol().type());
             QueryUseOptimizerChecker.checkType(type, "a set operation");
-            if (type.isStructured()) {
-                throw refuse("a set operation on " + type.name());
+            boolean converts = !type.equals(left.symbols().get(index).type())
+                    || !type.equals(right.symbols().get(index).type());
+            if (type.isStructured() && converts) {
+                throw refuse("a set operation on two " + type.name() + " types");
             }
             types.add(type);
         }
@@ -118,7 +119,8 @@ final class SetOperationBinder {
         for (int index = 0; index < types.size(); index++) {
             Field field = query.fields().get(index);
             Symbol output = context.symbols().create(field.symbol().name(), types.get(index));
-            assignments.put(output, context.calls().convert(field.symbol(), output.type()));
+            assignments.put(
+                    output, context.calls().convert(QueryUseOptimizerChecker.readable(field.symbol()), output.type()));
             fields.add(new Field(field.name(), output, true));
         }
         return new BoundQuery(ProjectNode.of(query.plan(), assignments), fields);

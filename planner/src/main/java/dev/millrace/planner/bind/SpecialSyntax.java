@@ -17,7 +17,7 @@ import java.util.Set;
 record SpecialSyntax(SqlTemplate template, List<Range> arguments) {
     private static final Set<String> LEADING_FIELD =
             words("EXTRACT DATEADD TIMESTAMPADD DATEDIFF TIMESTAMPDIFF DATE_TRUNC");
-    private static final Set<String> OTHERS = words("CAST SUBSTRING SUBSTR TRIM POSITION");
+    private static final Set<String> OTHERS = words("CAST CONVERT SUBSTRING SUBSTR TRIM POSITION");
     private static final Set<String> TRIM_SIDES = words("LEADING TRAILING BOTH");
     private static final Set<String> SEPARATORS = words(", FROM FOR AS");
 
@@ -38,10 +38,14 @@ record SpecialSyntax(SqlTemplate template, List<Range> arguments) {
                 + (first > start + 2 ? tokens.text(start + 2, first).replace(" ,", ",") + " " : ""));
         for (int index = first; index < closing; index++) {
             Token token = tokens.get(index);
-            if (token.is("(")) {
+            if (TokenList.nesting(token) > 0) {
                 index = tokens.closingParenthesis(index);
             } else if (isSeparator(tokens, index, function)) {
                 arguments.add(new Range(first, index));
+                if (function.equals("CONVERT")) {
+                    return new SpecialSyntax(
+                            SqlTemplate.of("CAST(", " AS " + tokens.typeText(index + 1, closing) + ")"), arguments);
+                }
                 if (token.is("AS")) {
                     fragments.add(" AS " + tokens.typeText(index + 1, closing) + ")");
                     return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);

@@ -10,8 +10,10 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +41,9 @@ final class TableBinder {
             return result(new QueryBinder(context.forDerivedTable()).bind(derived), null, alias, item);
         }
         if (item instanceof TableFunction function) {
-            throw refuse(
-                    "the table function " + context.name(function.getFunction().getName()));
+            // Only as a query of its own may VALUES name an enclosing query's columns; H2 has checked that.
+            BoundQuery rows = new TableFunctionBinder(context).bind(function.getFunction());
+            return result(rows, null, alias == null && rows.plan() instanceof RangeNode ? "SYSTEM_RANGE" : alias, item);
         }
         if (!(item instanceof Table table)) {
             throw refuse("this kind of table in FROM");
@@ -54,8 +57,11 @@ final class TableBinder {
         if (found.isEmpty() && schema == null && cte != null) {
             return result(read(cte), null, exposed, item);
         }
-        Relation relation = found.or(() -> context.binder().catalog().findOnSearchPath(name))
-                .orElseThrow(() -> refuse("the table " + name));
+        Optional<Relation> stored = found.or(() -> context.binder().catalog().findOnSearchPath(name));
+        if (stored.isEmpty() && schema == null && name.equalsIgnoreCase("DUAL")) {
+            return result(new BoundQuery(ValuesNode.SINGLE_ROW, List.of()), null, exposed, item);
+        }
+        Relation relation = stored.orElseThrow(() -> refuse("the table " + name));
         BoundQuery query =
                 relation instanceof View view ? read(context.binder().view(view)) : scan((BaseTable) relation, exposed);
         return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, item);

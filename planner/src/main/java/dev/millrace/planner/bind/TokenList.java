@@ -5,20 +5,26 @@ import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
 
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The tokens of a query, and where its multi-token literals, type names and parentheses end. */
 final class TokenList {
     static final Set<String> INTERVAL_FIELDS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
 
     private static final Token NOTHING = new Token(Token.Kind.END, "", 0);
-    private static final Set<String> LITERAL_PREFIXES = words("DATE TIME TIMESTAMP UUID JSON D T TS");
+    private static final Set<String> LITERAL_PREFIXES = words("DATE TIME TIMESTAMP UUID JSON GEOMETRY D E T TS");
 
     private static final Set<String> TYPE_NAMES = words("""
-            BIGINT BINARY BIT BOOL BOOLEAN CHAR CHARACTER DATE DATETIME DEC DECFLOAT DECIMAL DOUBLE FLOAT FLOAT4 FLOAT8
+            BIGINT BINARY BIT BOOL BOOLEAN CHAR CHARACTER DATE DATETIME DEC DECFLOAT DECIMAL DOUBLE ENUM FLOAT FLOAT4 FLOAT8
             INT INT2 INT4 INT8 INTEGER INTERVAL JSON NCHAR NUMBER NUMERIC NVARCHAR REAL SIGNED SMALLINT TEXT TIME
             TIMESTAMP TINYINT UUID VARBINARY VARCHAR VARCHAR2 VARCHAR_IGNORECASE""");
+
+    private static final Set<String> TYPE_SUFFIXES = words("PRECISION VARYING ARRAY");
+    private static final Set<String> JSON_KINDS = words("VALUE ARRAY OBJECT SCALAR");
+    private static final Set<String> TIGHT_SYMBOLS = words("( ) , [ ]");
 
     private final List<Token> tokens;
 
@@ -39,15 +45,72 @@ final class TokenList {
         return get(index).kind() == Token.Kind.STRING;
     }
 
+    boolean startWith(int start, List<String> words) {
+        return IntStream.range(0, words.size())
+                .allMatch(offset -> get(start + offset).is(words.get(offset)));
+    }
+
+    boolean isIntervalField(int index) {
+        return get(index).isAnyOf(INTERVAL_FIELDS);
+    }
+
+    /** Where the parenthesis, bracket or CASE that opens here is closed; the position itself if none opens. */
     int closingParenthesis(int opening) {
         int depth = 0;
         for (int index = opening; index < tokens.size(); index++) {
-            depth += get(index).is("(") ? 1 : get(index).is(")") ? -1 : 0;
-            if (depth == 0) {
+            depth += nesting(get(index));
+            if (depth <= 0) {
                 return index;
             }
         }
         throw refuse("unbalanced parentheses");
+    }
+
+    /** The position after the token, and after all that it encloses. */
+    int afterNested(int index) {
+        return closingParenthesis(index) + 1;
+    }
+
+    /** The items between commas, from here to the keyword. */
+    List<SpecialSyntax.Range> listUntil(int start, String keyword) {
+        List<SpecialSyntax.Range> items = new ArrayList<>();
+        int from = start;
+        int index = afterNested(start);
+        for (; index < size() && !get(index).is(keyword); index = afterNested(index)) {
+            if (get(index).is(",")) {
+                items.add(new SpecialSyntax.Range(from, index));
+                from = index + 1;
+            }
+        }
+        items.add(new SpecialSyntax.Range(from, index));
+        return items;
+    }
+
+    /** 1 for a token that opens a level, -1 for one that closes it. */
+    static int nesting(Token token) {
+        if (token.is("(") || token.is("[") || token.is("CASE")) {
+            return 1;
+        }
+        return token.is(")") || token.is("]") || token.is("END") ? -1 : 0;
+    }
+
+    /** The end of the IS JSON, IS OF or IS UNKNOWN that starts here, or the start if none does. */
+    int typeTestEnd(int start) {
+        int index = get(start + 1).is("NOT") ? start + 2 : start + 1;
+        if (!get(start).is("IS")) {
+            return start;
+        }
+        if (get(index).is("OF")) {
+            return afterNested(index + 1);
+        }
+        if (!get(index).is("JSON")) {
+            return get(index).is("UNKNOWN") ? index + 1 : start;
+        }
+        index += get(index + 1).isAnyOf(JSON_KINDS) ? 2 : 1;
+        if (get(index + 1).is("UNIQUE")) {
+            index += get(index + 2).is("KEYS") ? 3 : 2;
+        }
+        return index;
     }
 
     /** The end of the string or typed literal that starts here, or the start if none does. */
@@ -74,9 +137,28 @@ final class TokenList {
         return index;
     }
 
-    /** The end of a one-word type name with its optional precision. */
-    int shortTypeEnd(int start) {
-        return get(start + 1).is("(") ? closingParenthesis(start + 1) + 1 : start + 1;
+    /** The end of the type name that starts here. */
+    int typeEnd(int start) {
+        if (get(start).is("INTERVAL")) {
+            return intervalQualifierEnd(start + 1);
+        }
+        int end = afterPrecision(start);
+        while (true) {
+            if (get(end).isAnyOf(TYPE_SUFFIXES)) {
+                end = get(end + 1).is("[") ? afterNested(end + 1) : afterPrecision(end);
+            } else if (startWith(end + 1, List.of("TIME", "ZONE")) && !get(end).is("AT")) {
+                end += 3;
+            } else if (get(end).is("LARGE") || get(end).is("[") || get(end).is("UNSIGNED")) {
+                throw refuse("this type name after ::");
+            } else {
+                return end;
+            }
+        }
+    }
+
+    /** The end of one word and its optional precision. */
+    int afterPrecision(int start) {
+        return get(start + 1).is("(") ? afterNested(start + 1) : start + 1;
     }
 
     /** The tokens as SQL. */
@@ -84,24 +166,37 @@ final class TokenList {
         return SqlText.canonical(tokens.subList(from, to)).strip();
     }
 
-    /** The tokens of a type name as SQL. Domains and ENUM lists, which bring checks or user text, are not on the list. */
+    /** The same, without the spaces that a person would not write. */
+    String compactText(int from, int to) {
+        StringBuilder text = new StringBuilder();
+        for (int index = from; index < to; index++) {
+            boolean tight = index == from
+                    || get(index).isAnyOf(TIGHT_SYMBOLS)
+                    || get(index - 1).is("(")
+                    || get(index - 1).is("[");
+            text.append(tight ? "" : " ").append(text(index, index + 1));
+        }
+        return text.toString();
+    }
+
+    /** A type name, and the FORMAT clause of a CAST, as SQL. Domains, which bring checks, are not on the list. */
     String typeText(int from, int to) {
         if (!get(from).isAnyOf(TYPE_NAMES)) {
             throw refuse("a CAST to " + get(from).text());
         }
-        for (Token token : tokens.subList(from, to)) {
-            if (token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED_NAME || token.is("FORMAT")) {
-                throw refuse("a CAST with a format");
+        for (int index = from; index < to; index++) {
+            if (get(index).is("FORMAT") && !(isString(index + 1) && literalEnd(index + 1) == to)) {
+                throw refuse("a CAST whose format is not a string literal");
             }
         }
-        return text(from, to).replace(" ( ", "(").replace(" ,", ",").replace(" )", ")");
+        return compactText(from, to);
     }
 
-    private int intervalQualifierEnd(int start) {
+    int intervalQualifierEnd(int start) {
         if (!get(start).isAnyOf(INTERVAL_FIELDS)) {
             throw refuse("this form of INTERVAL");
         }
-        int end = shortTypeEnd(start);
-        return get(end).is("TO") ? shortTypeEnd(end + 1) : end;
+        int end = afterPrecision(start);
+        return get(end).is("TO") ? afterPrecision(end + 1) : end;
     }
 }

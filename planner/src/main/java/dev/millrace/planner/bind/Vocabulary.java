@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.Function;
 
 /**
  * What the placeholders in a normalized query stand for. Equal things share a placeholder, so two expressions are
@@ -17,11 +19,48 @@ final class Vocabulary {
     /** Stands for a unary minus. It is followed by a {@code *}, so that JSqlParser takes any run of signs. */
     static final String NEGATION = "negation";
 
+    /** The special call, without arguments, for CURRENT_DATE and its kin. */
+    static final String SESSION_VALUE = "SESSION VALUE";
+
+    /** {@code a IS JSON} and its kin are written as {@code a = f()}, with this special call. */
+    static final String TYPE_TEST = "IS";
+
+    /** {@code a ~ b} is written as {@code a || f() || b}, with this special call. */
+    static final String MATCH = "~";
+
     private final List<Object> entries = new ArrayList<>();
     private final Map<Object, Integer> positions = new HashMap<>();
 
     /** A call with keywords among its arguments, such as {@code EXTRACT(YEAR FROM x)}. */
     record SpecialCall(String function, SqlTemplate template) {}
+
+    /** A construct of any number of arguments that is passed to JSqlParser as a call. */
+    enum Marker {
+        ROW,
+        ARRAY,
+        VALUES,
+        ANY,
+        ALL,
+        /** Encloses the condition that a WHEN clause of a simple CASE has been turned into. */
+        WHEN,
+        /** Stands for the operand of that CASE. */
+        CASE_OPERAND
+    }
+
+    static boolean isPlaceholder(String text) {
+        return text.length() > 1 && text.charAt(0) == 'n' && Character.isDigit(text.charAt(1));
+    }
+
+    String addMarker(Marker marker) {
+        return "n" + add(marker);
+    }
+
+    boolean isMarked(Expression expression, Marker marker) {
+        return expression instanceof Function call
+                && isPlaceholder(call.getName())
+                && call.getMultipartName().size() == 1
+                && lookUp(call.getName()) == marker;
+    }
 
     /** The placeholder of an identifier or a type. */
     String addName(String name) {
@@ -47,13 +86,22 @@ final class Vocabulary {
         return lookUp(placeholder) instanceof SpecialCall call ? Optional.of(call) : Optional.empty();
     }
 
+    /** The template, if the expression is a special call of the given function. */
+    Optional<SqlTemplate> templateOf(Expression expression, String function) {
+        return expression instanceof Function call && call.getMultipartName().size() == 1
+                ? specialCall(call.getName())
+                        .filter(special -> special.function().equals(function))
+                        .map(SpecialCall::template)
+                : Optional.empty();
+    }
+
     /** The SQL of the literal whose placeholder has this content. */
     String literal(String content) {
         return (String) entries.get(Integer.parseInt(content));
     }
 
     private Object lookUp(String placeholder) {
-        if (placeholder.length() < 2 || placeholder.charAt(0) != 'n' || !Character.isDigit(placeholder.charAt(1))) {
+        if (!isPlaceholder(placeholder)) {
             throw refuse(placeholder + " in this position");
         }
         return entries.get(Integer.parseInt(placeholder.substring(1)));

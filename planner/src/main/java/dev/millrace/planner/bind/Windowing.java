@@ -21,27 +21,20 @@ import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.WindowDefinition;
-import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /** The window functions of one block, collected while its select list is bound, and computed after HAVING. */
 final class Windowing {
-    private static final Set<AggregateFunction> AGGREGATES = EnumSet.of(
-            AggregateFunction.COUNT,
-            AggregateFunction.SUM,
-            AggregateFunction.AVG,
-            AggregateFunction.MIN,
-            AggregateFunction.MAX);
 
     private final BlockContext context;
     private final Map<String, WindowDefinition> named = new HashMap<>();
@@ -75,18 +68,18 @@ final class Windowing {
         }
         WindowDefinition definition =
                 written.getWindowName() == null ? written.getWindowDefinition() : named.get(written.getWindowName());
-        if (definition == null || written.isDistinct() || written.getFuncOrderBy() != null) {
+        if (definition == null || written.getFuncOrderBy() != null) {
             throw refuse("this form of window function");
         }
         List<SortKey> order = new ArrayList<>();
         for (OrderByElement element :
                 definition.getOrderByElements() == null ? List.<OrderByElement>of() : definition.getOrderByElements()) {
-            order.add(context.sortKey(key(binder.bind(element.getExpression())), element));
+            order.add(context.sortKey(input(binder.bind(element.getExpression())), element));
         }
         List<?> partition =
                 definition.getPartitionExpressionList() == null ? List.of() : definition.getPartitionExpressionList();
         Window window = new Window(
-                Lists.distinct(Lists.map(partition, key -> key(binder.bind((Expression) key)))),
+                Lists.distinct(Lists.map(partition, key -> input(binder.bind((Expression) key)))),
                 SortKey.withoutRepeats(order));
         WindowCall call = call(
                 written,
@@ -108,20 +101,12 @@ final class Windowing {
     }
 
     private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame) {
+        Optional<Grouping.Syntax> aggregate = binder.aggregateSyntax(written);
+        if (aggregate.isPresent()) {
+            return aggregate(aggregate.get(), binder, frame);
+        }
         String name = context.name(written.getName());
-        List<Scalar> arguments = new ArrayList<>();
-        for (Expression argument : ScalarBinder.arguments(written)) {
-            arguments.add(argument instanceof AllColumns ? Literal.TRUE : binder.bind(argument));
-        }
-        if (Grouping.isAggregate(name)) {
-            return aggregate(
-                    name,
-                    arguments,
-                    written.getFilterExpression() == null
-                            ? Literal.TRUE
-                            : binder.bindCondition(written.getFilterExpression()),
-                    frame);
-        }
+        List<Scalar> arguments = Lists.map(ScalarBinder.arguments(written), binder::bind);
         WindowFunction function = Arrays.stream(WindowFunction.values())
                 .filter(candidate -> candidate != WindowFunction.AGGREGATE
                         && candidate.name().equals(name))
@@ -142,15 +127,44 @@ final class Windowing {
                 frame);
     }
 
-    private WindowCall aggregate(String name, List<Scalar> arguments, Scalar filter, WindowFrame frame) {
-        AggregateFunction function = Grouping.function(name);
-        Scalar value = Grouping.converted(arguments.get(0), name, context.calls());
-        if (!AGGREGATES.contains(function) || value.type().kind() == TypeKind.REAL) {
-            throw refuse(name + " over a window, where the order of rows decides the last digits");
+    private WindowCall aggregate(Grouping.Syntax syntax, ScalarBinder binder, WindowFrame frame) {
+        String name = syntax.name();
+        List<Scalar> arguments = binder.bindArguments(syntax);
+        Scalar filter = syntax.filter() == null ? Literal.TRUE : binder.bindCondition(syntax.filter());
+        UnaryOperator<Scalar> filtered = value -> filter.equals(Literal.TRUE) ? value : Scalars.onlyIf(filter, value);
+        if (hasFrameAggregate(syntax, arguments)) {
+            AggregateFunction function = Grouping.function(name);
+            Scalar value = Grouping.converted(arguments.get(0), name, context.calls());
+            Symbol output = context.symbols().create(name, function.resultType(value.type()));
+            return new WindowCall(
+                    output, WindowFunction.AGGREGATE, function, List.of(input(filtered.apply(value))), false, frame);
         }
-        Symbol argument = input(filter.equals(Literal.TRUE) ? value : Scalars.onlyIf(filter, value));
-        Symbol output = context.symbols().create(name, function.resultType(value.type()));
-        return new WindowCall(output, WindowFunction.AGGREGATE, function, List.of(argument), false, frame);
+        if (name.equals("ANY_VALUE")
+                || (frame.end().unbounded() && !frame.start().unbounded())) {
+            // H2 feeds such a frame backwards.
+            throw refuse(name + " over this frame");
+        }
+        HostAggregate aggregate = HostAggregate.of(syntax, arguments, context.calls());
+        return new WindowCall(
+                context.symbols().create(name, aggregate.type()),
+                WindowFunction.AGGREGATE,
+                AggregateFunction.OTHER,
+                List.of(input(filtered.apply(aggregate.row()))),
+                false,
+                frame,
+                aggregate.spelling());
+    }
+
+    /** The engine combines partial results in any order, which would show in the last digits of a sum of REALs. */
+    private static boolean hasFrameAggregate(Grouping.Syntax syntax, List<Scalar> arguments) {
+        if (syntax.distinct() || HostAggregate.isNeededFor(syntax, arguments)) {
+            return false;
+        }
+        return switch (Grouping.function(syntax.name())) {
+            case COUNT, MIN, MAX -> true;
+            case SUM, AVG -> arguments.get(0).type().kind() != TypeKind.REAL;
+            default -> false;
+        };
     }
 
     /** The arguments with their defaults, in the types that the executor expects. */
@@ -172,11 +186,6 @@ final class Windowing {
         };
     }
 
-    private Symbol key(Scalar value) {
-        QueryUseOptimizerChecker.checkKey(value.type());
-        return input(value);
-    }
-
     private Symbol input(Scalar value) {
         if (value instanceof BoundParameter) {
             throw refuse("a parameter as the value of a window function");
@@ -188,7 +197,8 @@ final class Windowing {
         }
         return inputSymbols.computeIfAbsent(value, added -> {
             Symbol symbol = context.symbols().create("ARG", value.type());
-            inputs.put(symbol, value);
+            // A frame's boundary is computed from a sort key, which may be another input.
+            inputs.put(symbol, Scalars.substitute(value, inputs));
             return symbol;
         });
     }

@@ -20,6 +20,7 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnaryPlan;
@@ -180,6 +181,11 @@ public final class Estimator {
         }
         if (plan instanceof H2QueryNode query) {
             return rows(query.source());
+        }
+        if (plan instanceof RangeNode range) {
+            double count = Math.max(1, range.count());
+            definitions.putIfAbsent(range.output(), () -> new ColumnEstimate(count, 0, count));
+            return count;
         }
         return plan instanceof ValuesNode values ? values.rows().size() : 1;
     }

@@ -1,8 +1,13 @@
 package dev.millrace.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.CteScanNode;
@@ -17,6 +22,7 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
@@ -103,9 +109,11 @@ public final class PlanPrinter {
                     + SqlText.displayName(with.cte().name());
         }
         if (node instanceof ValuesNode values) {
-            return values.rows().isEmpty()
-                    ? "Empty"
-                    : "Values " + String.join(", ", Lists.map(values.rows(), row -> "(" + scalars.list(row) + ")"));
+            return values(values.rows());
+        }
+        if (node instanceof RangeNode range) {
+            return "Range " + scalars.print(range.output()) + ": " + range.count() + " values from " + range.first()
+                    + (range.step() == 1 ? "" : " in steps of " + range.step());
         }
         return "UnionAll [" + scalars.list(node.outputs()) + "]";
     }
@@ -147,8 +155,10 @@ public final class PlanPrinter {
         List<String> calls = Lists.map(
                 window.calls(),
                 call -> scalars.print(call.output()) + " := "
-                        + (call.aggregate() == null ? call.function() : call.aggregate()) + "("
-                        + scalars.list(call.arguments()) + ")"
+                        + (call.spelling() != null
+                                ? overFields(call.spelling(), call.arguments().get(0))
+                                : (call.aggregate() == null ? call.function() : call.aggregate()) + "("
+                                        + scalars.list(call.arguments()) + ")")
                         + (call.frame().equals(WindowFrame.DEFAULT)
                                 ? ""
                                 : " over a frame of " + call.frame().unit()));
@@ -164,15 +174,33 @@ public final class PlanPrinter {
                 + (limit.ties().isEmpty() ? "" : " with ties");
     }
 
+    private String values(List<List<Literal>> rows) {
+        List<String> shown = Lists.map(
+                rows.subList(0, Math.min(rows.size(), ScalarPrinter.MAX_LIST_ITEMS)),
+                row -> "(" + scalars.list(row) + ")");
+        String more = rows.size() > shown.size() ? ", and " + (rows.size() - shown.size()) + " more" : "";
+        return rows.isEmpty() ? "Empty" : "Values " + String.join(", ", shown) + more;
+    }
+
+    /** An aggregate whose arguments are the fields of a ROW. */
+    private String overFields(SqlTemplate spelling, Symbol row) {
+        return spelling.render(field -> scalars.print(row) + ".c" + (field + 1));
+    }
+
+    private String aggregate(AggregateCall call) {
+        if (call.spelling() != null) {
+            return overFields(call.spelling(), requireNonNull(call.argument()));
+        }
+        return call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
+                + (call.argument() == null ? "*" : scalars.print(call.argument())) + ")";
+    }
+
     private String aggregate(AggregateNode aggregate) {
         if (aggregate.calls().isEmpty() && !aggregate.isGlobal()) {
             return "Distinct " + scalars.list(aggregate.keys());
         }
-        List<String> calls = Lists.map(
-                aggregate.calls(),
-                call -> scalars.print(call.output()) + " := " + call.function() + "("
-                        + (call.distinct() ? "DISTINCT " : "")
-                        + (call.argument() == null ? "*" : scalars.print(call.argument())) + ")");
+        List<String> calls =
+                Lists.map(aggregate.calls(), call -> scalars.print(call.output()) + " := " + aggregate(call));
         return "Aggregate " + String.join(", ", calls)
                 + (aggregate.isGlobal() ? "" : " by " + scalars.list(aggregate.keys()));
     }

@@ -27,7 +27,7 @@ import java.util.Map;
 
 /** Prints the expressions of one plan. A column gets a qualifier or a number only if its name alone is ambiguous. */
 final class ScalarPrinter {
-    private static final int MAX_LIST_ITEMS = 12;
+    static final int MAX_LIST_ITEMS = 12;
 
     private final Map<Symbol, String> names = new HashMap<>();
 

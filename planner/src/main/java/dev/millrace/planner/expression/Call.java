@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operator or function applied to arguments.
  *
- * @param spelling the SQL of a CAST or of an OTHER operation; null for those that have a usual spelling
+ * @param spelling the SQL of a CAST, SESSION_VALUE or OTHER operation; null for those that have a usual spelling
  */
 public record Call(
         Operation operation,

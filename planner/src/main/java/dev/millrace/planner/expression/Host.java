@@ -25,6 +25,18 @@ public interface Host {
      */
     Analysis analyze(SqlTemplate template, List<Scalar> arguments);
 
+    /** The type of a {@link Operation#SESSION_VALUE}. */
+    SqlType sessionValueType(SqlTemplate template);
+
+    /** An aggregate's value for no rows, with the type that the aggregate has over arguments of the given ROW type. */
+    Literal aggregateOfNoRows(SqlTemplate template, SqlType row);
+
+    /** H2's code for such an aggregate, for one thread's use at a time. */
+    GroupFunction compileAggregate(SqlTemplate template, SqlType row);
+
+    /** The elements of an array that is not NULL, each with its own type. */
+    List<Literal> elements(Literal array);
+
     /** The type of a UNION over the two. */
     SqlType commonType(SqlType left, SqlType right);
 
@@ -52,5 +64,18 @@ public interface Host {
     interface RowFunction {
         @Nullable
         Object apply(@Nullable Object[] arguments);
+    }
+
+    /** Computes one value from any number of rows. */
+    interface GroupFunction {
+        /** Forgets all rows. */
+        void reset();
+
+        /** Adds a ROW value that holds the aggregate's arguments. */
+        void add(Object row);
+
+        /** The value for the rows so far; more may follow. */
+        @Nullable
+        Object result();
     }
 }

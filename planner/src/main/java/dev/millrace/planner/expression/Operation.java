@@ -39,6 +39,8 @@ public enum Operation {
     AVERAGE("AVERAGE"),
     /** Fails when evaluated: a scalar subquery had more than one row. */
     TOO_MANY_ROWS("TOO_MANY_ROWS"),
+    /** CURRENT_DATE, CURRENT_USER and their kin: constant during one execution, but not from one to the next. */
+    SESSION_VALUE(""),
     OTHER("");
 
     private final String sql;

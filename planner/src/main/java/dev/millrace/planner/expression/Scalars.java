@@ -64,6 +64,11 @@ public final class Scalars {
         return !contains(scalar, Symbol.class::isInstance);
     }
 
+    /** Whether the value may differ between two executions on the same data. */
+    public static boolean readsSession(Scalar scalar) {
+        return contains(scalar, part -> part instanceof Call call && call.is(Operation.SESSION_VALUE));
+    }
+
     public static Scalar substitute(Scalar scalar, Map<Symbol, ? extends Scalar> replacements) {
         return rewrite(scalar, part -> {
             Scalar replacement = part instanceof Symbol symbol ? replacements.get(symbol) : null;

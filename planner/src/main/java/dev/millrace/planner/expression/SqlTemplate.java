@@ -12,14 +12,14 @@ public record SqlTemplate(List<String> fragments) {
     }
 
     public static SqlTemplate function(String name, int arity) {
-        return arity == 0 ? of(name + "()") : separated(name + "(", ", ", ")", arity);
+        return separated(name + "(", ", ", ")", arity);
     }
 
     public static SqlTemplate infix(String operator, int arity) {
         return separated("", " " + operator + " ", "", arity);
     }
 
-    /** The usual spelling of an operation. CAST and OTHER have none. */
+    /** The usual spelling of an operation. CAST, SESSION_VALUE and OTHER have none. */
     public static SqlTemplate of(Operation operation, int arity) {
         return switch (operation) {
             case NEGATE, NOT -> of(operation.sql() + " ", "");
@@ -29,7 +29,9 @@ public record SqlTemplate(List<String> fragments) {
             case CASE -> searchedCase(arity);
             case COALESCE, CONVERT, YEAR, MONTH, DAY, SUBSTRING, AVERAGE, TOO_MANY_ROWS ->
                 function(operation.sql(), arity);
-            case CAST, OTHER -> throw new IllegalArgumentException(operation + " needs its own template");
+
+            case CAST, SESSION_VALUE, OTHER ->
+                throw new IllegalArgumentException(operation + " needs its own template");
             default -> infix(operation.sql(), arity);
         };
     }
@@ -52,13 +54,28 @@ public record SqlTemplate(List<String> fragments) {
         return sql.toString();
     }
 
+    /** This template with another in the place of each argument. */
+    public SqlTemplate around(List<SqlTemplate> inner) {
+        List<String> joined = new ArrayList<>(List.of(fragments.get(0)));
+        for (int index = 0; index < arity(); index++) {
+            List<String> parts = inner.get(index).fragments();
+            joined.add(joined.remove(joined.size() - 1) + parts.get(0));
+            joined.addAll(parts.subList(1, parts.size()));
+            joined.add(joined.remove(joined.size() - 1) + fragments.get(index + 1));
+        }
+        return new SqlTemplate(List.copyOf(joined));
+    }
+
     private SqlTemplate afterOperand() {
         List<String> extended = new ArrayList<>(fragments);
         extended.add(0, "");
         return new SqlTemplate(List.copyOf(extended));
     }
 
-    private static SqlTemplate separated(String prefix, String separator, String suffix, int arity) {
+    public static SqlTemplate separated(String prefix, String separator, String suffix, int arity) {
+        if (arity == 0) {
+            return of(prefix + suffix);
+        }
         List<String> fragments = new ArrayList<>(Collections.nCopies(arity + 1, separator));
         fragments.set(0, prefix);
         fragments.set(arity, suffix);

@@ -1,6 +1,7 @@
 package dev.millrace.planner.plan;
 
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import org.jspecify.annotations.Nullable;
 
@@ -9,16 +10,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param argument null for COUNT(*)
  * @param separator LISTAGG's; empty for all others
+ * @param spelling the SQL of an OTHER aggregate, with a place for each field of the argument; null for all others
  */
 public record AggregateCall(
-        Symbol output, AggregateFunction function, @Nullable Symbol argument, boolean distinct, String separator) {
+        Symbol output,
+        AggregateFunction function,
+        @Nullable Symbol argument,
+        boolean distinct,
+        String separator,
+        @Nullable SqlTemplate spelling) {
     public AggregateCall(Symbol output, AggregateFunction function, @Nullable Symbol argument) {
-        this(output, function, argument, false, "");
+        this(output, function, argument, false, "", null);
+    }
+
+    public AggregateCall withOutput(Symbol newOutput) {
+        return new AggregateCall(newOutput, function, argument, distinct, separator, spelling);
     }
 
     /** The same aggregate, without DISTINCT, over another column. */
     public AggregateCall over(@Nullable Symbol newArgument) {
-        return new AggregateCall(output, function, newArgument, false, separator);
+        return new AggregateCall(output, function, newArgument, false, separator, spelling);
     }
 
     /** The result for no rows. */
@@ -28,11 +39,11 @@ public record AggregateCall(
 
     /** Whether users would notice another order of the input rows. */
     public boolean dependsOnOrder() {
-        return function == AggregateFunction.LISTAGG;
+        return function == AggregateFunction.LISTAGG || function == AggregateFunction.OTHER;
     }
 
     AggregateCall renamed(Renaming renaming) {
         Symbol newArgument = argument == null ? null : renaming.symbol(argument);
-        return new AggregateCall(renaming.symbol(output), function, newArgument, distinct, separator);
+        return new AggregateCall(renaming.symbol(output), function, newArgument, distinct, separator, spelling);
     }
 }

@@ -18,7 +18,9 @@ public enum AggregateFunction {
     STDDEV_POP,
     STDDEV_SAMP,
     VAR_POP,
-    VAR_SAMP;
+    VAR_SAMP,
+    /** One that H2's own code computes. Its argument is a ROW of the real ones, and its result for no rows is NULL. */
+    OTHER;
 
     private static final int EXTRA_DIGITS = 10;
     private static final int BIGINT_DIGITS = 19;
@@ -33,6 +35,7 @@ public enum AggregateFunction {
             case MIN, MAX, ANY_VALUE -> argument;
             case LISTAGG -> SqlType.VARCHAR;
             case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> SqlType.DOUBLE;
+            case OTHER -> throw new IllegalStateException("only H2 knows the type");
         };
     }
 

@@ -4,7 +4,8 @@ import dev.millrace.planner.expression.Scalar;
 import java.util.List;
 
 /** An operator without inputs. */
-public sealed interface LeafPlan extends Plan permits ScanNode, ValuesNode, CteScanNode, H2QueryNode, GroupReference {
+public sealed interface LeafPlan extends Plan
+        permits ScanNode, ValuesNode, RangeNode, CteScanNode, H2QueryNode, GroupReference {
     @Override
     default List<Plan> inputs() {
         return List.of();

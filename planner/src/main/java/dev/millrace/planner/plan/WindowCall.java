@@ -1,5 +1,6 @@
 package dev.millrace.planner.plan;
 
+import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One function of a {@link WindowNode}.
  *
  * @param aggregate null unless the function is AGGREGATE
+ * @param spelling as in {@link AggregateCall}
  * @param arguments for LAG and LEAD always three: the value, the distance and the default
  */
 public record WindowCall(
@@ -16,7 +18,18 @@ public record WindowCall(
         @Nullable AggregateFunction aggregate,
         List<Symbol> arguments,
         boolean ignoreNulls,
-        WindowFrame frame) {
+        WindowFrame frame,
+        @Nullable SqlTemplate spelling) {
+    public WindowCall(
+            Symbol output,
+            WindowFunction function,
+            @Nullable AggregateFunction aggregate,
+            List<Symbol> arguments,
+            boolean ignoreNulls,
+            WindowFrame frame) {
+        this(output, function, aggregate, arguments, ignoreNulls, frame, null);
+    }
+
     public static WindowCall rowNumber(Symbol output) {
         return new WindowCall(output, WindowFunction.ROW_NUMBER, null, List.of(), false, WindowFrame.DEFAULT);
     }
@@ -25,7 +38,7 @@ public record WindowCall(
     public boolean dependsOnOrderOfPeers() {
         return switch (function) {
             case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> false;
-            case AGGREGATE -> frame.unit() == WindowFrame.Unit.ROWS;
+            case AGGREGATE -> frame.unit() == WindowFrame.Unit.ROWS || aggregate == AggregateFunction.OTHER;
             default -> true;
         };
     }
@@ -37,6 +50,7 @@ public record WindowCall(
                 aggregate,
                 renaming.symbols(arguments),
                 ignoreNulls,
-                frame.renamed(renaming));
+                frame.renamed(renaming),
+                spelling);
     }
 }

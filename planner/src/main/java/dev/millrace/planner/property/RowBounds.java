@@ -7,6 +7,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
@@ -20,6 +21,9 @@ public final class RowBounds {
     public static long atMost(Plan plan) {
         if (plan instanceof ValuesNode values) {
             return values.rows().size();
+        }
+        if (plan instanceof RangeNode range) {
+            return range.count();
         }
         if (plan instanceof AggregateNode aggregate && aggregate.isGlobal()) {
             return 1;

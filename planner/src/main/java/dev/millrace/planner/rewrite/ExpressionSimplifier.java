@@ -65,6 +65,7 @@ public final class ExpressionSimplifier {
         }
         // Opaque types include TIME, which converts to a timestamp of today.
         boolean foldable = !call.is(Operation.TOO_MANY_ROWS)
+                && !call.is(Operation.SESSION_VALUE)
                 && call.arguments().stream()
                         .allMatch(argument -> (argument instanceof Literal || argument instanceof BoundParameter)
                                 && argument.type().kind() != TypeKind.OPAQUE);

@@ -36,7 +36,8 @@ final class ScalarWriter {
         Call call = (Call) scalar;
         return switch (call.operation()) {
             case CONVERT -> conversion(call, columns);
-            case DIVIDE, MODULO, CAST, SUBSTRING, TOO_MANY_ROWS, OTHER -> throw new NotExpressibleException();
+            case DIVIDE, MODULO, CAST, SUBSTRING, TOO_MANY_ROWS, SESSION_VALUE, OTHER ->
+                throw new NotExpressibleException();
             case AND, OR, NOT, IS_NULL, CASE, COALESCE, YEAR, MONTH, DAY -> plain(call, columns);
             case ADD, SUBTRACT, MULTIPLY, NEGATE -> {
                 NotExpressibleException.unless(call.arguments().stream()

@@ -60,8 +60,7 @@ record Joinable(Plan plan, List<Scalar> conditions) {
             } else {
                 // The left join gives NULL where there is no group, but the count of no rows is 0.
                 Symbol padded = symbols.copy(call.output());
-                grouped.add(
-                        new AggregateCall(padded, call.function(), call.argument(), call.distinct(), call.separator()));
+                grouped.add(call.withOutput(padded));
                 counts.put(
                         call.output(),
                         new Call(Operation.COALESCE, List.of(padded, call.emptyResult()), padded.type()));

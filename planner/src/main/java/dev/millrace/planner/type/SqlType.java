@@ -47,7 +47,22 @@ public record SqlType(
 
     /** Whether the meaning of a value depends on more than the type's name: its labels or its element type. */
     public boolean isStructured() {
-        return name.equals("ENUM") || name.equals("ARRAY") || name.equals("GEOMETRY");
+        return name.equals("ENUM") || name.equals("GEOMETRY") || isComposite();
+    }
+
+    /** Whether a value has parts that may be NULL, which makes a comparison of it more than a question of order. */
+    public boolean isComposite() {
+        return name.equals("ARRAY") || name.equals("ROW");
+    }
+
+    /** Whether H2 declares the type as NUMERIC or BIGINT but does not hold its values to that, which makes them opaque. */
+    public boolean isAnyNumber() {
+        return kind == TypeKind.OPAQUE && (name.equals("NUMERIC") || name.equals("BIGINT"));
+    }
+
+    /** The type that H2 declares. */
+    public SqlType declared() {
+        return isAnyNumber() ? of(TypeKind.valueOf(name), precision, scale) : this;
     }
 
     @Override

@@ -92,7 +92,9 @@ public final class ViewBinder {
     }
 
     private static void addConstants(Scalar scalar, Set<Scalar> constants) {
-        if (Scalars.isConstant(scalar)) {
+        boolean nested =
+                scalar instanceof Call call && call.arguments().stream().anyMatch(Call.class::isInstance);
+        if (Scalars.isConstant(scalar) && !nested) {
             constants.add(scalar);
         } else if (scalar instanceof Call call) {
             for (Scalar argument : call.arguments()) {

@@ -40,34 +40,35 @@ class H2QuirkTest {
                 "SELECT CASE WHEN id > 1 THEN c ELSE indexed END, COALESCE(c, indexed) FROM padded",
                 "WITH o AS (SELECT 99 AS id) SELECT id FROM o",
                 "SELECT f / 3e0 FROM o",
+                "SELECT id FROM padded WHERE (id + 8, 9) NOT IN ((NULL, 4), (2, 5))",
             })
     void engineRepeatsTheQuirk(String sql) throws SQLException {
         database.assertSameInEngine(sql);
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "SELECT id FROM padded WHERE c = 'a' OR c = 'zz'",
-                "SELECT id, c = 'a' OR c = 'zz' FROM padded",
-                "SELECT id FROM padded WHERE CAST(c AS VARCHAR) = CAST('a' AS CHAR(1))",
-                "SELECT * FROM (SELECT TRIM(c) AS v FROM padded) WHERE v = CAST('a' AS CHAR(4))",
-                "SELECT MIN(c), MAX(c) FROM padded",
-                "SELECT MIN(indexed), MAX(indexed) FROM padded",
-                "SELECT id, (9, 9) NOT IN (SELECT a, b FROM o) FROM padded",
-                "SELECT id FROM padded WHERE (id + 8, 9) NOT IN (SELECT a, b FROM o)",
-                "SELECT id FROM padded WHERE (id + 8, 9) NOT IN ((NULL, 4), (2, 5))",
-                "SELECT * FROM (SELECT id FROM o QUALIFY ROW_NUMBER() OVER (ORDER BY id) = 1) WHERE id = 3",
-                "SELECT * FROM (SELECT id, ROWNUM AS n FROM o) WHERE id = 3",
-                "WITH RECURSIVE r (n) AS (SELECT a FROM o WHERE a = 3 UNION SELECT n + 1 FROM r WHERE n < 5) SELECT n FROM r",
-                "(SELECT id FROM o ORDER BY id LIMIT 2) ORDER BY id DESC",
-                "SELECT (SELECT SUM(o.b)) FROM o",
-                "SELECT b / 2 + 1 FROM o WHERE id > 2 GROUP BY b / 2",
-                "SELECT a, b FROM o GROUP BY a",
-                "SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)",
-            })
-    void answerIsThatOfH2OnEitherRoute(String sql) throws SQLException {
-        database.assertSame(sql);
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            ORed equalities; SELECT id FROM padded WHERE c = 'a' OR c = 'zz'
+            ORed equalities; SELECT id, c = 'a' OR c = 'zz' FROM padded
+            CHAR constant; SELECT id FROM padded WHERE CAST(c AS VARCHAR) = CAST('a' AS CHAR(1))
+            CHAR constant; SELECT * FROM (SELECT TRIM(c) AS v FROM padded) WHERE v = CAST('a' AS CHAR(4))
+            MIN of CHAR; SELECT MIN(c), MAX(c) FROM padded
+            MIN of CHAR; SELECT MIN(indexed), MAX(indexed) FROM padded
+            row value with NULLs; SELECT id, (9, 9) NOT IN (SELECT a, b FROM o) FROM padded
+            row value with NULLs; SELECT id FROM padded WHERE (id + 8, 9) NOT IN (SELECT a, b FROM o)
+            QUALIFY; SELECT * FROM (SELECT id FROM o QUALIFY ROW_NUMBER() OVER (ORDER BY id) = 1) WHERE id = 3
+            ROWNUM; SELECT * FROM (SELECT id, ROWNUM AS n FROM o) WHERE id = 3
+            recursive CTE; WITH RECURSIVE r (n) AS (SELECT a FROM o WHERE a = 3 UNION SELECT n + 1 FROM r WHERE n < 5) SELECT n FROM r
+            inside and outside; (SELECT id FROM o ORDER BY id LIMIT 2) ORDER BY id DESC
+            enclosing query; SELECT (SELECT SUM(o.b)) FROM o
+            outside GROUP BY; SELECT b / 2 + 1 FROM o WHERE id > 2 GROUP BY b / 2
+            outside GROUP BY; SELECT a, b FROM o GROUP BY a
+            exponent; SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)
+            one row value; SELECT id, (a, b) = (2, 5) OR (a, b) = (9, 3) FROM o
+            ORed equalities; SELECT id, NOT (ARRAY[a, b] <> ARRAY[2, 5] AND ARRAY[a, b] <> ARRAY[9, 3]) FROM o
+            """)
+    void staysInH2(String reason, String sql) throws SQLException {
+        database.assertSameInH2(sql, reason);
     }
 
     @ParameterizedTest

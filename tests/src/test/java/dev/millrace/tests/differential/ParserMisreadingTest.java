@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Text that JSqlParser accepts, but reads differently from H2 or parses into fields that are easy to overlook. */
@@ -58,6 +59,7 @@ class ParserMisreadingTest {
                 "SELECT t.id, u.a, v.a FROM t LEFT JOIN u JOIN v ON u.a = v.a",
                 "SELECT t.id, u.a, v.a FROM t, u RIGHT JOIN v ON u.a = v.a",
                 "SELECT t.id, u.a, v.a FROM t, u JOIN v ON t.a = v.a",
+                "SELECT CASE a WHEN 1, 3 THEN 'listed' WHEN < 0 THEN 'negative' END FROM t",
                 "SELECT TOP 2 id FROM t ORDER BY id DESC",
                 "SELECT * EXCEPT (s) FROM t",
                 "SELECT COUNT(*) FILTER (WHERE f) FROM t",
@@ -65,23 +67,12 @@ class ParserMisreadingTest {
                 "SELECT a FROM t ORDER BY a DESC FETCH FIRST 1 ROW WITH TIES",
                 "SELECT id FROM t ORDER BY id LIMIT 1, 2",
                 "SELECT a FROM (SELECT a, b FROM t) x (b, a)",
-            })
-    void engineReadsItAsH2Does(String sql) throws SQLException {
-        database.assertSameInEngine(sql);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
                 "SELECT id FROM t WHERE s LIKE 'x!%' ESCAPE e AND id > 1",
                 "SELECT id FROM t WHERE s LIKE 'x!%' ESCAPE e OR f",
                 "SELECT a BETWEEN 0 AND 2 = f FROM t",
                 "SELECT s ~ 'x' || 'y' FROM t",
-                "SELECT ROWNUM FROM a",
                 "SELECT USER FROM a",
                 "SELECT LOCALTIME < TIME '23:59:59.999999999' FROM a",
-                "SELECT _ROWID_ FROM u",
-                "SELECT UNIQUE (SELECT a FROM t WHERE id = 1) FROM u",
                 "SELECT DISTINCT ON (a) a, id FROM t ORDER BY a, id DESC",
                 "SELECT id FROM t QUALIFY ROW_NUMBER() OVER (ORDER BY id DESC) = 1",
                 "SELECT id, SUM(a) OVER w FROM t WINDOW w AS (ORDER BY id)",
@@ -90,15 +81,24 @@ class ParserMisreadingTest {
                 "SELECT id FROM t ORDER BY id FETCH FIRST 40 PERCENT ROWS ONLY",
                 "SELECT CAST(DATEADD(DAY, id, DATE '2020-01-01') AS VARCHAR FORMAT 'DD.MM') FROM t",
                 "SELECT id, a IS NULL IS NULL, - - a, a IN (1) = TRUE FROM t",
-                "SELECT CASE a WHEN 1, 3 THEN 'listed' WHEN < 0 THEN 'negative' END FROM t",
             })
-    void answerIsThatOfH2OnEitherRoute(String sql) throws SQLException {
-        database.assertSame(sql);
+    void engineReadsItAsH2Does(String sql) throws SQLException {
+        database.assertSameInEngine(sql);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            ROWNUM; SELECT ROWNUM FROM a
+            _ROWID_; SELECT _ROWID_ FROM u
+            UNIQUE; SELECT UNIQUE (SELECT a FROM t WHERE id = 1) FROM u
+            """)
+    void staysInH2(String reason, String sql) throws SQLException {
+        database.assertSameInH2(sql, reason);
     }
 
     @Test
     void conjunctionIsNotSwallowedByAnEscapeParameter() throws SQLException {
-        database.assertSame("SELECT id FROM t WHERE s LIKE 'x%' ESCAPE ? AND f", "!");
+        database.assertSameInEngine("SELECT id FROM t WHERE s LIKE 'x%' ESCAPE ? AND f", "!");
     }
 
     @Test

@@ -10,14 +10,20 @@ import dev.millrace.tests.harness.TestDatabase;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -91,6 +97,17 @@ class ParameterTest {
                 Arguments.of("u", KEY),
                 Arguments.of("u", KEY.toString()),
                 Arguments.of("bin", new byte[] {1, -1}),
+                Arguments.of("i", (byte) 7),
+                Arguments.of("i", (short) 7),
+                Arguments.of("i", 7L),
+                Arguments.of("i", BigInteger.valueOf(7)),
+                Arguments.of("ts", ZonedDateTime.parse("2020-02-29T21:00:00+09:00[Asia/Tokyo]")),
+                Arguments.of("ts", java.util.Date.from(Instant.parse("2020-02-29T12:00:00Z"))),
+                Arguments.of("tm", Time.valueOf("12:00:00")),
+                Arguments.of("tm", OffsetTime.parse("13:00:00+01:00")),
+                Arguments.of("(ts - dt)", Duration.ofHours(12)),
+                Arguments.of("(i MONTH)", Period.ofMonths(7)),
+                Arguments.of("ARRAY[i]", new Integer[] {7}),
                 Arguments.of("dt", null));
     }
 
@@ -142,6 +159,68 @@ class ParameterTest {
         assertAll(checks);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM t WHERE i = ANY(?)",
+                "SELECT id FROM t WHERE id = ANY(?)",
+                "SELECT id, d = ANY(?1), i <> ALL(?1), f > ALL(?1), NOT (i = ANY(?1)) FROM t"
+            })
+    void arraysOfAnyLengthAreBound(String sql) throws SQLException {
+        List<Object[]> arrays = Arrays.asList(
+                new Integer[] {2, 7},
+                new Integer[] {3},
+                new Integer[] {},
+                new Long[] {2L, null},
+                new Object[] {null},
+                new Object[] {2, new BigDecimal("2.5")},
+                new Double[] {2.5, 7.0},
+                new String[] {"2", "3"},
+                null);
+        for (Object[] array : arrays) {
+            database.assertSameInEngine(sql, (Object) array);
+        }
+    }
+
+    @Test
+    void rowsOfParametersAreCompared() throws SQLException {
+        for (Object[] key :
+                List.of(new Object[] {2, 2}, new Object[] {2.5, "1"}, new Object[] {3, null}, new Object[] {null, 4})) {
+            database.assertSameInEngine("SELECT id FROM t WHERE (i, id) > (?, ?) ORDER BY i, id LIMIT 2", key);
+            database.assertSameInEngine("SELECT id, (i, id) = (?1, ?2), (i, id) IN ((?1, ?2), (7, 1)) FROM t", key);
+        }
+    }
+
+    @Test
+    void constantsOfOtherClausesAreBound() throws SQLException {
+        database.assertSameInEngine("SELECT SUM(x) FROM SYSTEM_RANGE(?, ? + 1)", 2.5, 9);
+        database.assertSameInEngine(
+                "SELECT PERCENTILE_CONT(?) WITHIN GROUP (ORDER BY d), LISTAGG(s, ?) FROM t", 0.4, "', '");
+        database.assertSameInEngine("SELECT id FROM t JOIN (VALUES CAST(? AS INT), 2) v (i) USING (i)", "7");
+        database.assertSameInEngine("SELECT id FROM t ORDER BY id FETCH FIRST ? PERCENT ROWS ONLY", 41);
+        database.assertSameInEngine("SELECT id, ts AT TIME ZONE ? FROM t", "Asia/Tokyo");
+        database.assertSame("SELECT * FROM (VALUES (?, 1), (2, ?))", 1, 2.5).assertH2("parameter", "VALUES");
+    }
+
+    /** An index serves the rare value; the common one makes H2 rerun the subquery for thousands of rows. */
+    @Test
+    void routeIsChosenForEachValue() throws SQLException {
+        database.execute(
+                "CREATE TABLE skewed (id INT PRIMARY KEY, k INT, n INT) AS SELECT x, CASE WHEN x > 3 THEN 0 ELSE x END, x % 500 FROM SYSTEM_RANGE(1, 20000)",
+                "CREATE INDEX ON skewed (k)", "CREATE INDEX ON skewed (n)");
+        Connection automatic = database.connect(";millrace.mode=auto");
+        try (PreparedStatement statement = automatic.prepareStatement(
+                "SELECT SUM((SELECT SUM(id) FROM skewed b WHERE b.n = a.n)) FROM skewed a WHERE k = ?")) {
+            List<String> routes = new ArrayList<>();
+            for (int key : new int[] {0, 1, 0}) {
+                statement.setInt(1, key);
+                statement.executeQuery().close();
+                routes.add(Routing.last(automatic).route());
+            }
+            assertEquals(List.of("engine", "h2", "engine"), routes);
+        }
+    }
+
     @Test
     void rowLimitsAreBound() throws SQLException {
         String sql = "SELECT id FROM t ORDER BY id LIMIT ? OFFSET ?";
@@ -165,8 +244,8 @@ class ParameterTest {
     }
 
     @Test
-    void arraysAndStreamsAreBound() throws SQLException {
-        database.assertSame("SELECT id FROM t WHERE i = ANY(?)", (Object) new Integer[] {2, 7});
+    void streamsAreBound() throws SQLException {
+
         try (PreparedStatement statement = database.millrace().prepareStatement("SELECT COUNT(*) FROM t WHERE s = ?")) {
             statement.setCharacterStream(1, new StringReader("2.5"));
             assertEquals(List.of("Long:1"), Answer.of(statement::executeQuery).rows());

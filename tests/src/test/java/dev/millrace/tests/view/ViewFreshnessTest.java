@@ -9,6 +9,7 @@ import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
@@ -154,13 +155,14 @@ class ViewFreshnessTest {
     void viewThatReadsTheClockFollowsIt() throws SQLException {
         database.execute(
                 "CREATE TABLE due (at TIMESTAMP(9)) AS VALUES TIMESTAMP '2020-01-01 00:00:00'",
-                "CREATE OR REPLACE VIEW v AS SELECT at, LOCALTIMESTAMP(9) seen FROM due WHERE at < CURRENT_DATE");
+                "CREATE OR REPLACE VIEW v AS SELECT at, LOCALTIMESTAMP(9) seen FROM due WHERE at < CURRENT_DATE - 1");
         String query = "SELECT MAX(seen) FROM v";
         List<String> first = Sql.firstColumn(reader.millrace(), query);
         while (first.equals(Sql.firstColumn(reader.h2(), query))) {
             Thread.onSpinWait();
         }
         assertNotEquals(first, Sql.firstColumn(reader.millrace(), query));
+        Routing.last(reader.millrace()).assertEngine(query);
     }
 
     @Test

@@ -1,0 +1,67 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.util.List;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.aggregate.Aggregate;
+import org.h2.value.Value;
+import org.h2.value.ValueRow;
+import org.jspecify.annotations.Nullable;
+
+/** One of H2's aggregates, fed with rows by the engine. Each row is a ROW value that holds the arguments. */
+final class TemplateAggregate implements Host.GroupFunction {
+    private final SessionLocal session;
+    private final TemplateExpression resolver;
+    private final Aggregate aggregate;
+    private final SqlType type;
+    private Object state;
+
+    TemplateAggregate(SqlTemplate template, SqlType rowType, SessionLocal session) {
+        SymbolAllocator symbols = new SymbolAllocator();
+        List<Scalar> fields = Lists.map(H2Types.fields(rowType), field -> symbols.create("", field));
+        this.session = session;
+        this.resolver = new TemplateExpression(fields, false);
+        this.aggregate = resolver.prepareAggregate(template, session);
+        this.state = H2Internals.newAggregateState(aggregate);
+        SqlType declared = H2Types.fromH2(aggregate.getType());
+        boolean unconverted = switch (aggregate.getAggregateType()) {
+            // Where there is nothing to interpolate, H2 returns an input value as it is.
+            case MEDIAN, PERCENTILE_CONT ->
+                declared.kind() == TypeKind.NUMERIC
+                        && fields.get(fields.size() - 1).type().kind() != TypeKind.NUMERIC;
+            // The rank among no rows is an INTEGER.
+            case RANK, DENSE_RANK -> true;
+            default -> false;
+        };
+        this.type = unconverted ? H2Types.anyNumber(aggregate.getType()) : declared;
+    }
+
+    SqlType type() {
+        return type;
+    }
+
+    @Override
+    public void reset() {
+        state = H2Internals.newAggregateState(aggregate);
+    }
+
+    @Override
+    public void add(Object row) {
+        Value[] fields = ((ValueRow) ((H2Values.Opaque) row).value()).getList();
+        for (int field = 0; field < fields.length; field++) {
+            resolver.set(field, fields[field]);
+        }
+        H2FailureException.guard(() -> H2Internals.updateAggregate(aggregate, session, state));
+    }
+
+    @Override
+    public @Nullable Object result() {
+        return H2Values.fromH2(H2FailureException.guard(() -> aggregate.getAggregatedValue(session, state)), type);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.planner.bind;
+
+import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The pieces that the {@link Normalizer} has written. Names are placeholders here, so a keyword is always a keyword. */
+final class NormalizedText {
+    private static final Set<String> AFTER_CALL = words("FILTER OVER NULLS IGNORE RESPECT");
+
+    private final List<String> pieces = new ArrayList<>();
+
+    void add(String piece) {
+        pieces.add(piece);
+    }
+
+    /** Makes the last term the first argument of a call that is still open: {@code a + t.b} becomes {@code a + f(t.b}. */
+    void passLastTermTo(String function) {
+        pieces.addAll(startOfTerm(pieces.size() - 1), List.of(function, "("));
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        String previous = "";
+        for (String piece : PredicateGrouping.parenthesize(pieces)) {
+            text.append(piece.equals(".") || previous.equals(".") ? "" : " ").append(piece);
+            previous = piece;
+        }
+        return text.toString();
+    }
+
+    private int startOfTerm(int last) {
+        int start = last;
+        for (int depth = -nesting(piece(start)); depth > 0 && start > 0; depth -= nesting(piece(start))) {
+            start--;
+        }
+        if (AFTER_CALL.contains(piece(start - 1))) {
+            while (AFTER_CALL.contains(piece(start - 1))) {
+                start--;
+            }
+            return startOfTerm(start - 1);
+        }
+        if (piece(start).equals("(") && Vocabulary.isPlaceholder(piece(start - 1))) {
+            start--;
+        }
+        while (piece(start - 1).equals(".")) {
+            start -= 2;
+        }
+        return start;
+    }
+
+    private String piece(int index) {
+        return index < 0 ? "" : pieces.get(index);
+    }
+
+    /** 1 for a piece that opens a level, -1 for one that closes it. */
+    static int nesting(String piece) {
+        return switch (piece) {
+            case "(", "CASE" -> 1;
+            case ")", "END" -> -1;
+            default -> 0;
+        };
+    }
+}

@@ -1,0 +1,22 @@
+-- Kinds of table and column that the store reads like any other.
+CREATE SCHEMA archive;
+CREATE TABLE archive.doc (id INT PRIMARY KEY, n INT, twice INT GENERATED ALWAYS AS (n * 2), hidden INT INVISIBLE DEFAULT 7, body CLOB, image BLOB, thing JAVA_OBJECT, meta JSON, shape GEOMETRY, pair ROW(a INT, b VARCHAR(3)));
+INSERT INTO archive.doc (id, n, body, image, meta, shape, pair) VALUES (1, 5, REPEAT('x', 5000), X'01', JSON '{"a": [1, 2]}', 'POINT (1 2)', (1, 'a')), (2, NULL, NULL, NULL, JSON 'null', NULL, (NULL, 'b')), (3, 5, 'short', X'', NULL, 'POINT (0 0)', NULL);
+CREATE TABLE doc (id INT PRIMARY KEY, n INT) AS VALUES (1, 100), (3, 300);
+CREATE SYNONYM papers FOR archive.doc;
+CREATE DOMAIN amount AS DECIMAL(8, 2) CHECK (VALUE >= 0);
+CREATE TABLE sample (id BIGINT GENERATED ALWAYS AS IDENTITY, price amount);
+INSERT INTO sample (price) VALUES 1, 2.5, NULL;
+CREATE GLOBAL TEMPORARY TABLE scratch (n INT) AS VALUES 5, 100;
+CREATE VIEW with_lob AS SELECT id, n FROM archive.doc;
+SELECT n, SUM(twice), MAX(hidden), COUNT(*) FROM archive.doc GROUP BY n;
+SELECT * EXCEPT (body, image, thing) FROM archive.doc;
+SELECT id, meta, CAST(meta AS VARCHAR), pair IS NULL, pair IS NOT NULL FROM archive.doc WHERE id > 1 ORDER BY n, id;
+SELECT archive.doc.n, public.doc.n FROM archive.doc JOIN public.doc ON archive.doc.id = public.doc.id;
+SELECT n, twice FROM papers;
+SELECT p.id, q.meta FROM papers p JOIN papers q ON p.n = q.n;
+SELECT id, price * 2 FROM sample;
+SELECT * FROM scratch JOIN with_lob USING (n);
+SELECT id FROM doc WHERE EXISTS (SELECT * FROM archive.doc a WHERE a.id = doc.id);
+SELECT COUNT(*), MAX(n) FROM (SELECT * FROM archive.doc);
+WITH every AS (SELECT * FROM archive.doc) SELECT n FROM every;
