@@ -137,6 +137,12 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <systemPropertyVariables>
+              <!-- The servers that tests start listen on loopback only. H2 reads this once, when it is loaded. -->
+              <h2.bindAddress>127.0.0.1</h2.bindAddress>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

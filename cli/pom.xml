@@ -18,8 +18,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <!-- Reached through JDBC only, so the compiler refuses any import of it. -->
-      <scope>runtime</scope>
+      <!-- Reached through JDBC only, except that LoopbackServer starts its TCP server. -->
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

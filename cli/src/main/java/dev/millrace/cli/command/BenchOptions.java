@@ -1,5 +1,6 @@
 package dev.millrace.cli.command;
 
+import dev.millrace.cli.database.LoopbackServer;
 import dev.millrace.cli.database.ScratchDatabase;
 import dev.millrace.cli.measure.SideBySide;
 import java.io.IOException;
@@ -57,7 +58,14 @@ final class BenchOptions {
     }
 
     ScratchDatabase openDatabase() throws SQLException, IOException {
-        return directory == null ? ScratchDatabase.inMemory(threads) : ScratchDatabase.inFile(directory, threads);
+        return openDatabase(null);
+    }
+
+    /** @param server null for embedded connections */
+    ScratchDatabase openDatabase(@Nullable LoopbackServer server) throws SQLException, IOException {
+        return directory == null
+                ? ScratchDatabase.inMemory(threads, server)
+                : ScratchDatabase.inFile(directory, threads, server);
     }
 
     SideBySide sideBySide(ScratchDatabase database) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
 
 /** Measures queries, and prints a row for each as soon as it is done. A query that fails does not stop the others. */
@@ -27,6 +28,11 @@ final class Scoreboard {
     private final List<Measurement> measurements = new ArrayList<>();
     private final Map<Routing, List<String>> routes = new LinkedHashMap<>();
     private final List<String> problems = new ArrayList<>();
+
+    /** As {@link SideBySide#measure}, for queries that do not share a database. */
+    interface Measurer {
+        Measurement measure(Query query, Consumer<String> status) throws SQLException;
+    }
 
     Scoreboard(Terminal terminal, List<Query> queries) {
         this.terminal = terminal;
@@ -45,11 +51,15 @@ final class Scoreboard {
     }
 
     void run(SideBySide sideBySide) throws SQLException {
+        run(sideBySide::measure);
+    }
+
+    void run(Measurer measurer) throws SQLException {
         terminal.line(table.heading());
         terminal.line(table.rule());
         for (Query query : queries) {
             try {
-                add(query, sideBySide.measure(query, status -> terminal.status(query.name() + ": " + status)));
+                add(query, measurer.measure(query, status -> terminal.status(query.name() + ": " + status)));
             } catch (SQLException e) {
                 if (Heap.ranOut(e)) {
                     throw e;

@@ -38,9 +38,16 @@ import org.jspecify.annotations.Nullable;
 final class H2Host implements Host {
     private final SessionLocal session;
     private final boolean preparedPerExecution;
+    private final boolean standIn;
 
     /** @param preparedPerExecution whether H2 prepares the query again for each execution, as it does one with LIKE */
     H2Host(SessionLocal session, boolean preparedPerExecution) {
+        this(session, preparedPerExecution, false);
+    }
+
+    /** @param standIn whether the query's own session is on a server, with another clock, user and variables */
+    H2Host(SessionLocal session, boolean preparedPerExecution, boolean standIn) {
+        this.standIn = standIn;
         this.session = session;
         this.preparedPerExecution = preparedPerExecution;
     }
@@ -85,6 +92,9 @@ final class H2Host implements Host {
 
     @Override
     public SqlType sessionValueType(SqlTemplate template) {
+        if (standIn) {
+            throw new UnsupportedQueryException("not supported by the engine: a value that only the server has");
+        }
         return H2FailureException.guard(() -> H2Types.fromH2(new TemplateExpression(List.of(), false)
                 .prepare(template, session)
                 .getType()));

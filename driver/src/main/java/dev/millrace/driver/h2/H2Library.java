@@ -22,7 +22,7 @@ public final class H2Library {
     }
 
     /** Why the engine cannot work with this H2, if it cannot. */
-    static Optional<String> problem() {
+    public static Optional<String> problem() {
         if (!SUPPORTED.matcher(Constants.VERSION).matches()) {
             return Optional.of("H2 " + Constants.VERSION + " is not supported; the engine needs 2.3.232 to 2.5");
         }

@@ -2,7 +2,6 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.Host;
-import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -19,7 +18,6 @@ import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
 import org.h2.engine.SessionLocal;
-import org.h2.expression.ParameterInterface;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
@@ -44,19 +42,11 @@ public final class H2Session {
      */
     public record PreparedQuery(List<ResultColumn> columns, Host host, List<List<String>> joinOrders) {}
 
-    /** @param connection one for which {@link #problem} finds none */
+    /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
         session = (SessionLocal) ((JdbcConnection) connection).getSession();
         systemTable = session.getDatabase().getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
         stamp = new SchemaStamp(session, systemTable);
-    }
-
-    /** Why the engine can never serve this connection, if it cannot. */
-    public static Optional<String> problem(Connection connection) {
-        return H2Library.problem()
-                .or(() -> ((JdbcConnection) connection).getSession() instanceof SessionLocal
-                        ? Optional.empty()
-                        : Optional.of("the database is remote, and the engine needs an embedded one"));
     }
 
     public void lock() {
@@ -124,22 +114,6 @@ public final class H2Session {
             addJoinOrders(query, joinOrders);
             return new PreparedQuery(columns, new H2Host(session, query.needRecompile()), joinOrders);
         });
-    }
-
-    /** The values that are bound to a statement of H2's. */
-    public List<Literal> parameters(Statement statement) {
-        if (!(statement instanceof JdbcPreparedStatement prepared)) {
-            return List.of();
-        }
-        List<Literal> values = new ArrayList<>();
-        for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
-            if (!parameter.isValueSet()) {
-                throw new UnsupportedQueryException("a parameter is not set");
-            }
-            values.add(H2Values.literal(
-                    parameter.getParamValue(), parameter.getParamValue().getType()));
-        }
-        return values;
     }
 
     public H2Catalog newCatalog() {

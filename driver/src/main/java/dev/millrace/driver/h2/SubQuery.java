@@ -2,51 +2,40 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.RowSet;
-import dev.millrace.executor.vector.RowSetBuilder;
-import dev.millrace.executor.vector.Vector;
-import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.plan.H2QueryNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.h2.command.Parser;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Parameter;
 import org.h2.result.ResultTarget;
 import org.h2.value.Value;
-import org.jspecify.annotations.Nullable;
 
 /** Runs generated SQL inside the current statement, where it sees that statement's snapshot. */
 final class SubQuery {
-    private static final int CHUNK = 1024;
 
     private final H2QueryNode node;
     private final SessionLocal session;
     private final CancelToken token;
-    private final RowSetBuilder rows;
-    private final VectorBuffer[] buffers;
-    private final @Nullable Object[][] chunk;
-    private int filled;
+    private final RowReceiver rows;
 
     SubQuery(H2QueryNode node, SessionLocal session, CancelToken token, Reservation memory) {
         this.node = node;
         this.session = session;
         this.token = token;
-        this.rows = new RowSetBuilder(node.outputs().size(), memory);
-        this.buffers = BatchSelector.newBuffers(node.outputs().size());
-        this.chunk = new Object[node.outputs().size()][CHUNK];
+        this.rows = new RowReceiver(
+                node.outputs(), IntStream.range(0, node.outputs().size()).toArray(), memory);
     }
 
     /** @param keys for a look-up, the values of the last parameter */
     RowSet run(List<Literal> keys) {
         if (node.lookUp().isPresent() && keys.isEmpty()) {
-            return rows.build();
+            return rows.finish();
         }
         List<Literal> values =
                 node.lookUp().isPresent() ? Lists.append(node.parameters(), keys.get(0)) : node.parameters();
@@ -68,8 +57,7 @@ final class SubQuery {
             parameters.get(parameters.size() - 1).setValue(H2Values.toH2(key.value(), key.type()));
             collect(query);
         }
-        flush();
-        return rows.build();
+        return rows.finish();
     }
 
     /** The rows come here one by one, so that H2 need not hold them all where the budget cannot see them. */
@@ -80,7 +68,7 @@ final class SubQuery {
 
             @Override
             public void addRow(Value... row) {
-                add(row);
+                rows.add(row);
                 count++;
             }
 
@@ -92,24 +80,5 @@ final class SubQuery {
             @Override
             public void limitsWereApplied() {}
         });
-    }
-
-    private void add(Value[] row) {
-        for (int column = 0; column < chunk.length; column++) {
-            chunk[column][filled] =
-                    H2Values.fromH2(row[column], node.outputs().get(column).type());
-        }
-        if (++filled == CHUNK) {
-            flush();
-        }
-    }
-
-    private void flush() {
-        Vector[] vectors = new Vector[chunk.length];
-        Arrays.setAll(
-                vectors,
-                column -> buffers[column].encode(node.outputs().get(column).type(), chunk[column], filled));
-        rows.append(Batch.of(filled, vectors), filled);
-        filled = 0;
     }
 }

@@ -62,6 +62,10 @@ public final class Engine {
         return results;
     }
 
+    int batchSize() {
+        return batchSize;
+    }
+
     Samples samples() {
         return samples;
     }

@@ -31,7 +31,7 @@ import java.util.Map;
 /** Takes one query from its text to a decision. Loading this class loads the parser and the optimizer. */
 final class QueryPlanner {
     /** With assertions on, as in tests, each pass's result is verified. */
-    private static final Optimizer.Observer OBSERVER =
+    static final Optimizer.Observer OBSERVER =
             QueryPlanner.class.desiredAssertionStatus() ? Optimizer.Observer.SANITY_CHECKS : Optimizer.Observer.NONE;
 
     private final H2Session session;
@@ -82,7 +82,7 @@ final class QueryPlanner {
     }
 
     /** The last guard against a misreading: H2 and the binder must have derived the same result. */
-    private static void requireSameTypes(List<Symbol> bound, List<ResultColumn> expected) {
+    static void requireSameTypes(List<Symbol> bound, List<ResultColumn> expected) {
         if (bound.size() != expected.size()) {
             throw new UnsupportedQueryException("not supported by the engine: a select list that H2 reads differently");
         }

@@ -12,6 +12,7 @@ final class Reasons {
     static final String UPDATABLE = "the result set is updatable";
     static final String NESTED = "called from within a running statement";
     static final String CHEAP = "cheap by H2's own estimate";
+    static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";
     static final String SCHEMA_CHANGED = "the schema changed while the query started";
     static final String CANCELLED = "cancelled or timed out";
 

@@ -2,22 +2,20 @@ package dev.millrace.driver.route;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.cache.PlanCache;
-import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.route.Backend.Declined;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
-import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.optimize.Route;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -29,14 +27,13 @@ import org.jspecify.annotations.Nullable;
 public final class Router {
 
     private final Connection connection;
-    private final @Nullable H2Session session;
+    private final @Nullable Backend backend;
     private final String unavailable;
     private final Supplier<Engine> engine;
-    private final PlanCache plans = new PlanCache();
+
     private volatile Settings settings;
     private volatile @Nullable QueryRecord lastQuery;
     private volatile @Nullable Running running;
-    private volatile boolean usedEngine;
 
     /** Runs the original text on H2's statement. */
     public interface Original {
@@ -46,17 +43,14 @@ public final class Router {
 
     private record Running(Statement statement, CancelToken token) {}
 
-    /** Why a query is left to H2, and the key of the decision if cost made it. */
-    private record Declined(String reason, PlanCache.@Nullable Key key) {}
-
     /**
      * @param connection H2's own
      * @param engine is asked only once a query needs it
      */
     public Router(Connection connection, Settings settings, Supplier<Engine> engine) {
-        Optional<String> problem = H2Session.problem(connection);
+        Optional<String> problem = H2Library.problem();
         this.connection = connection;
-        this.session = problem.isPresent() ? null : new H2Session(connection);
+        this.backend = problem.isPresent() ? null : backend(connection, engine);
         this.unavailable = problem.orElse("");
         this.engine = engine;
         this.settings = settings;
@@ -91,7 +85,7 @@ public final class Router {
     public void cancel(Statement statement) {
         Running current = running;
         if (current != null && current.statement() == statement) {
-            current.token().cancel();
+            stop(current);
         }
     }
 
@@ -99,14 +93,13 @@ public final class Router {
     public void close() throws SQLException {
         Running current = running;
         if (current != null) {
-            current.token().cancel();
+            stop(current);
         }
         try {
             connection.close();
         } finally {
-            plans.clear();
-            if (usedEngine) {
-                engine.get().sweep();
+            if (backend != null) {
+                backend.close();
             }
         }
     }
@@ -118,35 +111,33 @@ public final class Router {
     void set(Setting setting, String value) throws SQLException {
         Settings changed = settings.with(setting, value);
         if (setting == Setting.MEMORY) {
-            if (session != null && !session.isAdmin()) {
+            if (backend != null && !backend.isAdmin()) {
                 throw H2Results.adminRightsRequired();
             }
             engine.get().budget().setLimit(changed.memory().orElseThrow());
         }
         settings = changed;
-        plans.clear();
+        if (backend != null) {
+            backend.forgetPlans();
+        }
     }
 
     /** The route that a query would take now, its reason, and the plan. Nothing is run. */
     String explain(Request request) throws SQLException {
-        String sql = translated(request);
         // This raises H2's own exception for invalid SQL or missing rights.
-        connection.prepareStatement(sql).close();
+        connection.prepareStatement(translated(request)).close();
         String refusal = refusal(request);
         if (refusal != null) {
             return Explanation.ofRefusal(refusal);
         }
-        H2Session local = requireNonNull(session);
-        local.lock();
+        Backend target = requireNonNull(backend);
+        target.lock();
         try {
-            boolean cheap = mode(request) == Mode.AUTO && Triage.isCheap(local, request.statement(), sql);
-            return cheap
-                    ? Explanation.ofRefusal(Reasons.CHEAP)
-                    : Explanation.of(plan(local, request, sql), mode(request));
+            return target.explain(job(request, new CancelToken()));
         } catch (RuntimeException | StackOverflowError failure) {
             return Explanation.ofRefusal(Fallback.reason(failure));
         } finally {
-            local.unlock();
+            target.unlock();
         }
     }
 
@@ -154,17 +145,17 @@ public final class Router {
     private @Nullable Declined tryEngine(Request request, long start) throws SQLException {
         String refusal = refusal(request);
         if (refusal != null) {
-            return new Declined(refusal, null);
+            return new Declined(refusal);
         }
-        H2Session local = requireNonNull(session);
+        Backend target = requireNonNull(backend);
         CancelToken token = new CancelToken();
-        local.lock();
+        target.lock();
         try {
-            if (!local.isIdle()) {
-                return new Declined(Reasons.NESTED, null);
+            if (!target.isIdle()) {
+                return new Declined(Reasons.NESTED);
             }
             running = new Running(request.statement(), token);
-            Declined declined = planAndRun(local, request, token, start);
+            Declined declined = planAndRun(target, job(request, token), start);
             if (declined != null) {
                 token.check();
             }
@@ -173,73 +164,51 @@ public final class Router {
             if (failure instanceof QueryCancelledException
                     || (failure instanceof H2FailureException inH2 && inH2.isCancellation())
                     || token.isCancelled()) {
-                local.clearCancellation();
+                target.clearCancellation();
                 lastQuery = new QueryRecord(Route.ENGINE, Reasons.CANCELLED, 0, System.nanoTime() - start, -1);
                 throw H2Results.cancelled();
             }
-            return new Declined(Fallback.reason(failure), null);
+            return new Declined(Fallback.reason(failure));
         } finally {
             running = null;
-            local.unlock();
+            target.unlock();
         }
     }
 
-    private @Nullable Declined planAndRun(H2Session local, Request request, CancelToken token, long start)
-            throws SQLException {
-        Statement statement = request.statement();
-        String sql = translated(request);
-        boolean triaged = mode(request) == Mode.AUTO;
-        // A prepared statement has been through H2's parser already; for a plain one, a cached plan spares it that.
-        if (triaged && statement instanceof PreparedStatement && Triage.isCheap(local, statement, sql)) {
-            return new Declined(Reasons.CHEAP, null);
-        }
-
-        PlanCache.Key key = new PlanCache.Key(
-                Triage.withoutComments(sql), local.parameters(statement), statement.getLargeMaxRows());
-        PlannedQuery query = plans.find(key, local.stamp()).orElse(null);
-        if (query == null) {
-            if (triaged && !(statement instanceof PreparedStatement) && Triage.isCheap(local, statement, sql)) {
-                return new Declined(Reasons.CHEAP, null);
-            }
-            query = plan(local, request, sql).query();
-            plans.put(key, query, System.nanoTime() - start);
-        }
-        String reason = Reasons.of(query.decision(), mode(request));
-        if (query.decision().route() == Route.H2) {
-            return new Declined(reason, query.decision().holdsForAnyValues() ? null : key);
+    private @Nullable Declined planAndRun(Backend target, Backend.Job job, long start) throws SQLException {
+        Backend.Choice choice = target.choose(job);
+        if (!(choice instanceof Backend.Accepted accepted)) {
+            return (Declined) choice;
         }
         long planned = System.nanoTime();
         // H2 closes the previous result before it starts, and that may be holding much memory.
-        statement.getMoreResults();
-        RowSet rows;
-        try (StatementScope scope = local.openStatement(sql, query.tables().values(), token)) {
-            if (!query.facts().holdAt(local.stamp())) {
-                return new Declined(Reasons.SCHEMA_CHANGED, null);
-            }
-            rows = engine.get().run(query, scope, new Workers(settings.threads(), token));
-        }
-        H2Results.setRows(statement, query.prepared().columns(), rows);
+        job.statement().getMoreResults();
+        RowSet rows = accepted.run().get();
+        H2Results.setRows(job.statement(), accepted.columns(), rows);
+        String reason = Reasons.of(accepted.decision(), job.settings().mode());
         lastQuery = new QueryRecord(
-                query.decision().route(), reason, planned - start, System.nanoTime() - planned, rows.size());
+                accepted.decision().route(), reason, planned - start, System.nanoTime() - planned, rows.size());
         return null;
     }
 
-    private QueryPlanner.Result plan(H2Session local, Request request, String sql) throws SQLException {
-        usedEngine = true;
-        engine.get().sweep();
-        return new QueryPlanner(local, engine.get())
-                .plan(
-                        sql,
-                        local.parameters(request.statement()),
-                        request.statement().getLargeMaxRows(),
-                        settings.withMode(mode(request)));
+    private static Backend backend(Connection connection, Supplier<Engine> engine) {
+        return RemoteSession.isRemote(connection)
+                ? new RemoteBackend(new RemoteSession(connection), engine)
+                : new EmbeddedBackend(new H2Session(connection), engine);
+    }
+
+    private Backend.Job job(Request request, CancelToken token) throws SQLException {
+        return new Backend.Job(request.statement(), translated(request), settings.withMode(mode(request)), token);
+    }
+
+    private void stop(Running query) {
+        query.token().cancel();
+        requireNonNull(backend).interrupt();
     }
 
     private void finishInH2(Declined declined, long planningNanos, long executionNanos, long rows) {
         lastQuery = new QueryRecord(Route.H2, declined.reason(), planningNanos, executionNanos, rows);
-        if (declined.key() != null) {
-            plans.ranInH2(declined.key(), executionNanos);
-        }
+        declined.afterRun().accept(executionNanos);
     }
 
     /** What rules the engine out before the query is looked at. */
@@ -250,7 +219,7 @@ public final class Router {
         if (mode(request) == Mode.OFF) {
             return Reasons.OFF;
         }
-        if (session == null) {
+        if (backend == null) {
             return unavailable;
         }
         return request.statement().getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE ? Reasons.UPDATABLE : null;

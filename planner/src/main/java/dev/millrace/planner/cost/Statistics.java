@@ -10,6 +10,11 @@ import java.util.function.Supplier;
 public interface Statistics {
     double rowCount(BaseTable table);
 
+    /** Whether the tables are behind a server: every run then reads them over the wire, in one statement. */
+    default boolean isRemote() {
+        return false;
+    }
+
     ColumnStatistics column(BaseTable table, int position);
 
     /** The share of the table's rows that satisfy a condition on the scan's outputs; empty if it cannot be tested. */

@@ -1,6 +1,8 @@
 package dev.millrace.planner.memo;
 
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.Plan;
@@ -13,7 +15,7 @@ import java.util.function.UnaryOperator;
 final class Enforcers {
     private Enforcers() {}
 
-    static Optional<Implementation> of(Group group, Required required) {
+    static Optional<Implementation> of(Group group, Required required, Statistics statistics) {
         int width = group.reference().outputs().size();
         if (!required.order().isEmpty()) {
             return over(
@@ -26,8 +28,9 @@ final class Enforcers {
             return Optional.empty();
         }
         // An H2QueryNode is its own transfer; all that is left to add is the cost of copying its rows.
+        double transfer = EngineCosts.transfer(group.rows(), width) + WireCosts.rows(group.rows(), width, statistics);
         return required.location() == Location.ENGINE
-                ? over(group, Required.IN_H2, EngineCosts.transfer(group.rows(), width), input -> input)
+                ? over(group, Required.IN_H2, transfer, input -> input)
                 : Optional.empty();
     }
 

@@ -1,6 +1,8 @@
 package dev.millrace.planner.memo;
 
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.cost.WireCosts;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
@@ -13,6 +15,7 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.property.JoinGraph;
+import dev.millrace.planner.sqlgen.RemoteReads;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +44,10 @@ final class EngineImplementations {
 
     private void add() {
         Plan operator = expression.operator();
-        if (operator instanceof SortNode sort) {
+        Optional<RemoteReads.Division> remoteRead = remoteRead();
+        if (remoteRead.isPresent()) {
+            addRemoteRead(remoteRead.get());
+        } else if (operator instanceof SortNode sort) {
             // The sort itself is the enforcer's business, and costs nothing if the input has the order anyway.
             offer(0, required -> requiring(required, sort.keys()), inputs -> inputs.get(0));
         } else if (operator instanceof TopNNode top) {
@@ -55,6 +61,36 @@ final class EngineImplementations {
         } else if (!(operator instanceof ApplyNode)) {
             offer(cost(operator), required -> demands(operator, required), operator::withInputs);
         }
+    }
+
+    private Optional<RemoteReads.Division> remoteRead() {
+        Plan operator = expression.operator();
+        if (!memo.estimator().statistics().isRemote()) {
+            return Optional.empty();
+        }
+        return operator instanceof FilterNode filter
+                ? expression.inputs().get(0).original().map(filter::withInput).flatMap(RemoteReads.Division::of)
+                : RemoteReads.Division.of(operator);
+    }
+
+    /** A scan with its filter, of which the server tests what it can before it sends the rows. */
+    private void addRemoteRead(RemoteReads.Division read) {
+        Plan whole = FilterNode.of(read.scan(), Lists.concat(read.onServer(), read.inEngine()));
+        double rows = memo.estimator().rows(read.source());
+        int width = read.scan().outputs().size();
+        double cost = memo.h2().of(read.source())
+                + EngineCosts.transfer(rows, width)
+                + WireCosts.rows(rows, width, memo.estimator().statistics());
+        expression
+                .group()
+                .physical()
+                .add(Implementation.inEngine(
+                        List.of(),
+                        cost,
+                        required -> required.isPlain() || delivers(read.scan(), required)
+                                ? Optional.of(List.of())
+                                : Optional.empty(),
+                        inputs -> whole));
     }
 
     private void addAggregate(AggregateNode aggregate) {

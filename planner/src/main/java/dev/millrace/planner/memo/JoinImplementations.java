@@ -40,8 +40,12 @@ final class JoinImplementations {
         List<Implementation> lookUps = new ArrayList<>();
         for (JoinMethod method : legal) {
             boolean hinted = probe(method).facts().algorithm() == ScanHint.Algorithm.INDEX_JOIN;
+            // A server would answer each look-up from another snapshot.
+            boolean possible = !memo.estimator().statistics().isRemote();
             Optional<Implementation> lookUp =
-                    hinted || memo.options().usesH2() ? lookUp(join.withMethod(method)) : Optional.empty();
+                    possible && (hinted || memo.options().usesH2())
+                            ? lookUp(join.withMethod(method))
+                            : Optional.empty();
             if (hinted && lookUp.isPresent()) {
                 expression.group().physical().add(lookUp.get());
                 return;

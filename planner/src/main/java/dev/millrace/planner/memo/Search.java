@@ -52,7 +52,8 @@ final class Search {
 
         private void costAlternatives() {
             List<Implementation> alternatives = new ArrayList<>(goal.group().physical());
-            Enforcers.of(goal.group(), goal.required()).ifPresent(enforcer -> alternatives.add(0, enforcer));
+            Enforcers.of(goal.group(), goal.required(), memo.estimator().statistics())
+                    .ifPresent(enforcer -> alternatives.add(0, enforcer));
             for (int index = alternatives.size() - 1; index >= 0; index--) {
                 Implementation implementation = alternatives.get(index);
                 implementation

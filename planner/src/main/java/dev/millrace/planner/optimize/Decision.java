@@ -12,4 +12,8 @@ import java.util.OptionalDouble;
  * @param holdsForAnyValues whether the route would be the same for all values of the parameters
  */
 public record Decision(
-        Route route, QueryPlan plan, double originalCost, OptionalDouble cost, boolean holdsForAnyValues) {}
+        Route route, QueryPlan plan, double originalCost, OptionalDouble cost, boolean holdsForAnyValues) {
+    public Decision withPlan(QueryPlan replacement) {
+        return new Decision(route, replacement, originalCost, cost, holdsForAnyValues);
+    }
+}

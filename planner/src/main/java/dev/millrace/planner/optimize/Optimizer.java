@@ -3,6 +3,8 @@ package dev.millrace.planner.optimize;
 import dev.millrace.planner.cost.EngineCosts;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.H2Costs;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.plan.Plan;
@@ -51,23 +53,27 @@ public final class Optimizer {
      */
     public Decision optimize(boolean engineOnly, List<List<String>> h2JoinOrders) {
         observer.after("binding", bound);
-        H2Costs h2 = new H2Costs(bound.root(), new Estimator(context.statistics()), h2JoinOrders);
+        Statistics statistics = context.statistics();
+        Estimator estimator = new Estimator(statistics);
+        H2Costs h2 = new H2Costs(bound.root(), estimator, h2JoinOrders);
         boolean ruledOut = context.statistics().distortion().rulesOutOriginal();
-        double originalCost = ruledOut ? Double.MAX_VALUE : h2.of(bound.root());
+        double sending =
+                WireCosts.rows(estimator.rows(bound.root()), bound.columns().size(), statistics);
+        double originalCost = ruledOut ? Double.MAX_VALUE : h2.of(bound.root()) + sending;
         boolean stopsEarly = !ruledOut && h2.stopsEarlyForAnyValues(bound.root());
-        if (!engineOnly && (originalCost <= EngineCosts.START_UP || stopsEarly)) {
+        if (!engineOnly && (originalCost <= EngineCosts.START_UP + WireCosts.startUp(statistics) || stopsEarly)) {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), stopsEarly);
         }
         CascadesOptimizer.Candidate chosen = engineOnly ? search(0) : cheapest(originalCost);
         Cascades.Result best = chosen.best();
-        if (!engineOnly && originalCost <= best.cost()) {
-            return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(best.cost()), false);
+        double cost = best.cost() + WireCosts.startUp(statistics);
+        if (!engineOnly && originalCost <= cost) {
+            return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(cost), false);
         }
         observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
         observer.after(CascadesOptimizer.NAME, bound.withRoot(best.plan()));
         Plan physical = run(Passes.PHYSICAL, best.plan());
-        return new Decision(
-                Route.of(physical), bound.withRoot(physical), originalCost, OptionalDouble.of(best.cost()), false);
+        return new Decision(Route.of(physical), bound.withRoot(physical), originalCost, OptionalDouble.of(cost), false);
     }
 
     /** A kept result covers whole tables, so a query that needs little of them may do better without. */

@@ -44,6 +44,11 @@ final class SelectBlock {
         for (int index = 0; index < outputs.size(); index++) {
             items.add(columns.get(outputs.get(index)) + " C" + (index + 1));
         }
+        return sqlSelecting(items.toString());
+    }
+
+    /** The query, with the given select list. */
+    String sqlSelecting(String items) {
         String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
         // A global aggregate has one row even if none of its results is selected.
         String grouping = grouped && groupBy.isEmpty() ? " GROUP BY ()" : groupBy;

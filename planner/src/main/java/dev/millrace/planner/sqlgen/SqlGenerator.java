@@ -37,7 +37,7 @@ public final class SqlGenerator {
     private final ScalarWriter scalars = new ScalarWriter();
     private int aliases;
 
-    private SqlGenerator() {}
+    SqlGenerator() {}
 
     /** Nothing if some part of the plan has no safe spelling. */
     public static Optional<H2QueryNode> generate(Plan plan) {
@@ -75,7 +75,12 @@ public final class SqlGenerator {
         }
     }
 
-    private SelectBlock block(Plan plan) {
+    /** The values that the blocks so far have bound. */
+    List<Literal> parameters() {
+        return scalars.parameters();
+    }
+
+    SelectBlock block(Plan plan) {
         if (plan instanceof ScanNode scan) {
             String alias = nextAlias();
             SelectBlock block = new SelectBlock(SqlText.quoteName(scan.table().schema()) + "."

@@ -87,6 +87,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(ROOT + "driver.h2..")
+                // The benchmark's server is no part of the driver.
+                .and()
+                .doNotHaveFullyQualifiedName(ROOT + "cli.database.LoopbackServer")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.h2..")

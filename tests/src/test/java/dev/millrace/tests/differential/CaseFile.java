@@ -12,14 +12,15 @@ import java.util.stream.Stream;
  * A file of one statement a line: first those that set the database up, then queries. The comment {@code -- error}
  * marks a query that H2 rejects.
  */
-record CaseFile(String name, List<String> setup, List<Query> queries) {
-    record Query(String sql, boolean fails) {}
+public record CaseFile(String name, List<String> setup, List<Query> queries) {
+    /** A query, and whether H2 rejects it. */
+    public record Query(String sql, boolean fails) {}
 
-    static Path resource(String name) throws URISyntaxException {
+    public static Path resource(String name) throws URISyntaxException {
         return Path.of(CaseFile.class.getResource("/cases/" + name).toURI());
     }
 
-    static List<CaseFile> readAll(Path directory) throws IOException {
+    public static List<CaseFile> readAll(Path directory) throws IOException {
         List<CaseFile> files = new ArrayList<>();
         try (Stream<Path> paths = Files.list(directory)) {
             for (Path path : paths.sorted().toList()) {

@@ -1,0 +1,96 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.h2.engine.Constants;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
+
+/**
+ * An empty, unnamed in-memory database, whose session lends H2's parser and evaluator to queries on a remote one. No
+ * other connection can reach it. It serves only where it is known to compute what the server would.
+ */
+final class ClientEvaluator {
+    private static final String URL = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
+
+    /** H2 prepares a query with one of these again for each execution. */
+    private static final Set<String> PATTERN_TESTS = Set.of("LIKE", "ILIKE", "REGEXP");
+
+    private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w,]*");
+
+    private final Connection connection;
+    private final SessionLocal session;
+
+    ClientEvaluator(Map<String, String> settings) {
+        Properties properties = new Properties();
+        settings.forEach((name, value) -> {
+            // H2 makes a SET statement of each.
+            if (!PLAIN_VALUE.matcher(value).matches()) {
+                throw unsupported("the value of the setting " + name);
+            }
+            properties.setProperty(name, value);
+        });
+        try {
+            connection = H2Library.connect(URL, properties);
+        } catch (SQLException e) {
+            throw new H2FailureException(DbException.convert(e));
+        }
+        session = (SessionLocal) ((JdbcConnection) connection).getSession();
+    }
+
+    /** @throws UnsupportedQueryException if the query could mean something else here than on the server */
+    Host hostFor(List<Token> query, ServerFacts server) {
+        if (!server.version().equals(Constants.VERSION)) {
+            throw unsupported("a server with H2 " + server.version() + " and a client with " + Constants.VERSION);
+        }
+        server.unsupportedSetting()
+                .or(() -> H2Dialect.unsupportedSetting(session))
+                .ifPresent(setting -> {
+                    throw unsupported("the setting " + setting);
+                });
+        // BUILTIN_ALIAS_OVERRIDE cannot be read, so any routine may hide a built-in function.
+        Set<String> routines = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        routines.addAll(server.routines());
+        for (int index = 1; index < query.size(); index++) {
+            if (query.get(index).is("(")
+                    && routines.contains(query.get(index - 1).text())) {
+                throw unsupported("a user-defined function");
+            }
+        }
+        follow(server);
+        Host host = new H2Host(session, query.stream().anyMatch(token -> token.isAnyOf(PATTERN_TESTS)), true);
+        if (!server.behaviour().equals(host.literal(ServerFacts.BEHAVIOUR).value())) {
+            throw unsupported("a server whose locale or Java formats values differently from the client's");
+        }
+        return host;
+    }
+
+    /** Takes the server session's time zone. Being a statement, this also moves the session's clock on. */
+    void follow(ServerFacts server) {
+        try (PreparedStatement statement = connection.prepareStatement("SET TIME ZONE ?")) {
+            statement.setString(1, server.timeZone());
+            statement.execute();
+        } catch (SQLException e) {
+            throw new H2FailureException(DbException.convert(e));
+        }
+    }
+
+    void close() {
+        session.close();
+    }
+
+    private static UnsupportedQueryException unsupported(String what) {
+        return new UnsupportedQueryException("not supported by the engine: " + what);
+    }
+}

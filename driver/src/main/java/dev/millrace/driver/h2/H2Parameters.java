@@ -1,0 +1,40 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.h2.expression.ParameterInterface;
+import org.h2.jdbc.JdbcPreparedStatement;
+
+/** Reads and sets the parameters of H2's statements as H2's own values, so that JDBC converts nothing. */
+public final class H2Parameters {
+    private H2Parameters() {}
+
+    /** The values that are bound to a statement of H2's. */
+    public static List<Literal> of(Statement statement) {
+        if (!(statement instanceof JdbcPreparedStatement prepared)) {
+            return List.of();
+        }
+        List<Literal> values = new ArrayList<>();
+        for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
+            if (!parameter.isValueSet()) {
+                throw new UnsupportedQueryException("a parameter is not set");
+            }
+            values.add(H2Values.literal(
+                    parameter.getParamValue(), parameter.getParamValue().getType()));
+        }
+        return values;
+    }
+
+    /** The text need not use the last values. */
+    static void bind(JdbcPreparedStatement statement, List<Literal> values) {
+        Iterator<Literal> next = values.iterator();
+        for (ParameterInterface parameter : H2Internals.command(statement).getParameters()) {
+            Literal value = next.next();
+            parameter.setValue(H2Values.toH2(value.value(), value.type()), true);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.sqlgen.SingleStatement;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.Connection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.h2.engine.Session;
+import org.h2.engine.SessionRemote;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.value.ExtTypeInfoRow;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+
+/** The session behind a connection to a server. Apart from locking and cancelling, its methods need it to be locked. */
+public final class RemoteSession {
+    private final Session session;
+    private final Server server;
+    /** One for each combination of settings that the session has had, as kept plans refer to them. */
+    private final Map<Map<String, String>, ClientEvaluator> evaluators = new HashMap<>();
+
+    /** @param connection one of H2's that {@link #isRemote} */
+    public RemoteSession(Connection connection) {
+        this.session = ((JdbcConnection) connection).getSession();
+        this.server = new Server(connection);
+    }
+
+    public static boolean isRemote(Connection connection) {
+        return ((JdbcConnection) connection).getSession() instanceof SessionRemote;
+    }
+
+    public void lock() {
+        session.lock();
+    }
+
+    public void unlock() {
+        session.unlock();
+    }
+
+    public boolean isOpen() {
+        return !session.isClosed();
+    }
+
+    public boolean isAdmin() {
+        return !server.texts("SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN")
+                .isEmpty();
+    }
+
+    /** The names of the views and synonyms in all schemas, in upper case. */
+    public Set<String> viewNames() {
+        return Set.copyOf(Lists.map(server.texts("""
+                SELECT TABLE_NAME FROM INFORMATION_SCHEMA.VIEWS WHERE VIEW_DEFINITION IS NOT NULL \
+                UNION ALL SELECT SYNONYM_NAME FROM INFORMATION_SCHEMA.SYNONYMS"""), row -> row.get(0).toUpperCase(Locale.ENGLISH)));
+    }
+
+    /** Has the server prepare a query afresh, which checks its syntax and the user's rights. */
+    public List<ResultColumn> describe(String sql) {
+        return server.describe(sql);
+    }
+
+    /** The aliases in each outermost FROM clause of a query, in the order in which the server would join them. */
+    public List<List<String>> joinOrders(String sql) {
+        return ExplainedJoins.orders(server.texts("EXPLAIN " + sql).get(0).get(0));
+    }
+
+    public RemoteCatalog newCatalog() {
+        return new RemoteCatalog(server);
+    }
+
+    /**
+     * Types and evaluates the expressions of a query as the server would.
+     *
+     * @throws UnsupportedQueryException if the client cannot
+     */
+    public Host hostFor(List<Token> query, RemoteCatalog catalog) {
+        return evaluator(catalog).hostFor(query, catalog.session());
+    }
+
+    /** Runs the statement, and returns the rows of each of its parts. The plan's host is then ready for them. */
+    public List<RowSet> read(SingleStatement statement, RemoteCatalog catalog, CancelToken token, Reservation memory) {
+        if (statement.parts().stream()
+                .flatMap(part -> part.columns().stream())
+                .anyMatch(column -> hasCharParts(H2Types.toH2(column.type())))) {
+            throw new UnsupportedQueryException("not supported by the engine: a remote row or array of CHAR");
+        }
+        List<RowReceiver> receivers = Lists.map(
+                statement.parts(),
+                part -> new RowReceiver(
+                        part.columns(),
+                        part.positions().stream().mapToInt(Integer::intValue).toArray(),
+                        memory));
+        if (!receivers.isEmpty()) {
+            server.stream(
+                    statement.sql(),
+                    statement.parameters(),
+                    token,
+                    row -> receivers.get(row[SingleStatement.TAG].getInt()).add(row));
+        }
+        evaluator(catalog).follow(catalog.session());
+        return Lists.map(receivers, RowReceiver::finish);
+    }
+
+    /** Stops a {@link #read} on the server. */
+    public void cancel() {
+        server.cancel();
+    }
+
+    public void close() {
+        evaluators.values().forEach(ClientEvaluator::close);
+        evaluators.clear();
+    }
+
+    private ClientEvaluator evaluator(RemoteCatalog catalog) {
+        return evaluators.computeIfAbsent(catalog.session().copiedSettings(), ClientEvaluator::new);
+    }
+
+    /** The union would take the spaces off its elements, as off any CHAR. */
+    private static boolean hasCharParts(TypeInfo type) {
+        if (type.getExtTypeInfo() instanceof ExtTypeInfoRow row) {
+            return row.getFields().stream()
+                    .map(Map.Entry::getValue)
+                    .anyMatch(field -> field.getValueType() == Value.CHAR || hasCharParts(field));
+        }
+        return type.getExtTypeInfo() instanceof TypeInfo element
+                && (element.getValueType() == Value.CHAR || hasCharParts(element));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a server's INFORMATION_SCHEMA says, in one statement, about the session and about the relations of some names. */
+final class ServerFacts {
+    /** Depends on the locale and on the JVM, which no setting shows. */
+    static final String BEHAVIOUR = """
+            CONCAT_WS(' ', UPPER('i'), LOWER('I'), FORMATDATETIME(DATE '2021-01-03', 'EEEE MMMM w e'), \
+            DAYNAME(DATE '2021-01-03'), WEEK(DATE '2021-01-03'), DAY_OF_WEEK(DATE '2021-01-03'), \
+            TO_CHAR(1234.5, 'L9G999D9'), CAST(2E23 AS DOUBLE PRECISION))""";
+
+    /** The settings that a session in the client cannot follow, with the values that they must have. */
+    private static final Map<String, String> REQUIRED_SETTINGS =
+            Map.of("COLLATION", "OFF", "CASE_INSENSITIVE_IDENTIFIERS", "FALSE", "DEFAULT_ESCAPE", "\\");
+
+    /** The other settings that decide what a query means. */
+    private static final List<String> COPIED_SETTINGS = List.of(
+            "MODE",
+            "DATABASE_TO_UPPER",
+            "DATABASE_TO_LOWER",
+            "DEFAULT_NULL_ORDERING",
+            "NON_KEYWORDS",
+            "IGNORECASE",
+            "VARIABLE_BINARY",
+            "TRUNCATE_LARGE_LENGTH");
+
+    /** SESSION_ID() keeps H2 from reusing an earlier result, as it does for a query that it takes for deterministic. */
+    private static final String QUERY = Arrays.stream(Kind.values())
+            .map(kind -> "SELECT '" + kind + "', " + kind.query + " AND SESSION_ID() IS NOT NULL")
+            .collect(Collectors.joining(" UNION ALL "));
+
+    private final Map<Subject, List<Fact>> facts = new HashMap<>();
+
+    /** Each kind's query selects a name, a schema and three details. The first parameter holds the relations' names. */
+    enum Kind {
+        TABLE("TABLE_NAME, TABLE_SCHEMA, TABLE_CLASS, STORAGE_TYPE, ''", "TABLES", "TABLE_NAME = ANY(?1)"),
+        SIZE("TABLE_NAME, TABLE_SCHEMA, '' || ROW_COUNT_ESTIMATE, '', ''", "TABLES", "TABLE_NAME = ANY(?1)"),
+        COLUMN(
+                "TABLE_NAME, TABLE_SCHEMA, COLUMN_NAME, IS_NULLABLE, '' || IS_VISIBLE",
+                "COLUMNS",
+                "TABLE_NAME = ANY(?1)"),
+        INDEX("TABLE_NAME, TABLE_SCHEMA, INDEX_NAME, INDEX_CLASS, ''", "INDEXES", "TABLE_NAME = ANY(?1)"),
+        INDEX_COLUMN(
+                "TABLE_NAME, TABLE_SCHEMA, INDEX_NAME, COLUMN_NAME, '' || IS_UNIQUE",
+                "INDEX_COLUMNS",
+                "TABLE_NAME = ANY(?1)"),
+        VIEW("TABLE_NAME, TABLE_SCHEMA, VIEW_DEFINITION, STATUS, ''", "VIEWS", "TABLE_NAME = ANY(?1)"),
+        /** With a plain condition H2 would use the table's index, which returns all rows once for each name. */
+        SYNONYM(
+                "SYNONYM_NAME, SYNONYM_SCHEMA, SYNONYM_FOR, SYNONYM_FOR_SCHEMA, ''",
+                "SYNONYMS",
+                "ARRAY_CONTAINS(?1, SYNONYM_NAME)"),
+        SELECT_TRIGGER(
+                "EVENT_OBJECT_TABLE, EVENT_OBJECT_SCHEMA, '', '', ''",
+                "TRIGGERS",
+                "EVENT_OBJECT_TABLE = ANY(?1) AND EVENT_MANIPULATION = 'SELECT'"),
+        ROUTINE("'', '', ROUTINE_NAME, '', ''", "ROUTINES", "TRUE"),
+        SETTING("'', '', SETTING_NAME, SETTING_VALUE, ''", "SETTINGS", "SETTING_NAME = ANY(?2)"),
+        SESSION("'', '', CURRENT_SCHEMA, CURRENT_PATH, ISOLATION_LEVEL", "SESSIONS", "SESSION_ID = SESSION_ID()"),
+        SOFTWARE("'', '', H2VERSION(), " + BEHAVIOUR + ", ''", "INFORMATION_SCHEMA_CATALOG_NAME", "TRUE");
+
+        private final String query;
+
+        Kind(String columns, String table, String condition) {
+            this.query = columns + " FROM INFORMATION_SCHEMA." + table + " WHERE " + condition;
+        }
+    }
+
+    /** One row, with the details that its kind selects. */
+    record Fact(String schema, String first, String second, String third) {}
+
+    private record Subject(Kind kind, String name) {}
+
+    ServerFacts(Server server, Collection<String> names) {
+        // Under DATABASE_TO_LOWER some of the names are in lower case.
+        List<String> settings = Stream.of(
+                        REQUIRED_SETTINGS.keySet(), COPIED_SETTINGS, List.of("TIME ZONE", "QUERY_TIMEOUT"))
+                .flatMap(Collection::stream)
+                .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ENGLISH)))
+                .toList();
+        for (List<String> row : server.texts(QUERY, names.toArray(String[]::new), settings.toArray(String[]::new))) {
+            facts.computeIfAbsent(new Subject(Kind.valueOf(row.get(0)), row.get(1)), subject -> new ArrayList<>())
+                    .add(new Fact(row.get(2), row.get(3), row.get(4), row.get(5)));
+        }
+    }
+
+    /** The facts about relations of this name in any schema. */
+    List<Fact> about(Kind kind, String name) {
+        return facts.getOrDefault(new Subject(kind, name), List.of());
+    }
+
+    List<Fact> about(Kind kind, String schema, String name) {
+        return Lists.filter(about(kind, name), fact -> fact.schema().equals(schema));
+    }
+
+    /** Whether both define the relations of this name alike. Their sizes may differ. */
+    boolean agreeOn(String name, ServerFacts other) {
+        return Arrays.stream(Kind.values())
+                .allMatch(kind -> kind == Kind.SIZE || about(kind, name).equals(other.about(kind, name)));
+    }
+
+    /** Whether a query means the same in both sessions, given the same relations. */
+    boolean agreeOnSession(ServerFacts other) {
+        return Stream.of(Kind.ROUTINE, Kind.SESSION, Kind.SOFTWARE)
+                        .allMatch(kind -> about(kind, "").equals(other.about(kind, "")))
+                && copiedSettings().equals(other.copiedSettings())
+                && timeZone().equals(other.timeZone())
+                && unsupportedSetting().equals(other.unsupportedSetting());
+    }
+
+    long rowCount(BaseTable table) {
+        return Long.parseLong(
+                about(Kind.SIZE, table.schema(), table.name()).get(0).first());
+    }
+
+    Optional<String> unsupportedSetting() {
+        return REQUIRED_SETTINGS.keySet().stream()
+                .sorted()
+                .filter(name -> setting(name)
+                        .filter(value -> !value.equalsIgnoreCase(REQUIRED_SETTINGS.get(name)))
+                        .isPresent())
+                .findFirst();
+    }
+
+    /** What a session in the client must be given to read and compute as the server's does. */
+    Map<String, String> copiedSettings() {
+        Map<String, String> values = new HashMap<>();
+        COPIED_SETTINGS.forEach(name -> setting(name).ifPresent(value -> values.put(name, value)));
+        return values;
+    }
+
+    String timeZone() {
+        return setting("TIME ZONE").orElseThrow();
+    }
+
+    /** 0 if there is none. */
+    long timeoutMillis() {
+        return Long.parseLong(setting("QUERY_TIMEOUT").orElseThrow());
+    }
+
+    List<String> routines() {
+        return Lists.map(about(Kind.ROUTINE, ""), Fact::first);
+    }
+
+    String currentSchema() {
+        return only(Kind.SESSION).first();
+    }
+
+    List<String> searchPath() {
+        return Lexer.tokenize(only(Kind.SESSION).second()).stream()
+                .filter(token -> token.kind() == Token.Kind.QUOTED_NAME)
+                .map(Token::text)
+                .toList();
+    }
+
+    String isolationLevel() {
+        return only(Kind.SESSION).third();
+    }
+
+    String version() {
+        return only(Kind.SOFTWARE).first();
+    }
+
+    /** The server's value of {@link #BEHAVIOUR}. */
+    String behaviour() {
+        return only(Kind.SOFTWARE).second();
+    }
+
+    private Fact only(Kind kind) {
+        return about(kind, "").get(0);
+    }
+
+    private Optional<String> setting(String name) {
+        return about(Kind.SETTING, "").stream()
+                .filter(setting -> setting.first().equalsIgnoreCase(name))
+                .map(Fact::second)
+                .findFirst();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.RecentEntries;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.h2.RemoteCatalog;
+import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.pipeline.DataSource;
+import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.sqlgen.SingleStatement;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Serves a database behind a server. No data is kept: each run reads its rows in one statement, and so from one
+ * snapshot. A plan is checked against the server's schema before and after that.
+ */
+final class RemoteBackend implements Backend {
+    private static final int MAX_PLANS = 64;
+
+    private final RemoteSession session;
+    private final Supplier<Engine> engine;
+    private final RemoteTriage triage;
+    private final RecentEntries<PlanCache.Key, RemotePlan> plans = new RecentEntries<>(MAX_PLANS);
+
+    RemoteBackend(RemoteSession session, Supplier<Engine> engine) {
+        this.session = session;
+        this.engine = engine;
+        this.triage = new RemoteTriage(session);
+    }
+
+    @Override
+    public void lock() {
+        session.lock();
+    }
+
+    @Override
+    public void unlock() {
+        session.unlock();
+    }
+
+    @Override
+    public boolean isIdle() {
+        return session.isOpen();
+    }
+
+    @Override
+    public boolean isAdmin() {
+        session.lock();
+        try {
+            return session.isAdmin();
+        } catch (H2FailureException e) {
+            return false;
+        } finally {
+            session.unlock();
+        }
+    }
+
+    @Override
+    public Choice choose(Job job) throws SQLException {
+        long start = System.nanoTime();
+        RemoteTriage.Key shape = triage.key(job);
+        Optional<Declined> verdict = job.settings().mode() == Mode.AUTO ? triage.verdict(shape) : Optional.empty();
+        if (verdict.isPresent()) {
+            return verdict.get();
+        }
+        PlanCache.Key key = key(job);
+        RemotePlan plan = plans.find(key).orElse(null);
+        Optional<RemoteCatalog.State> state =
+                plan == null ? Optional.empty() : plan.catalog().currentState().filter(plan::fits);
+        if (plan != null && state.isPresent()) {
+            return accept(job, shape, plan, state.get(), start);
+        }
+        plans.remove(key);
+        // A text that the server rejects leaves no verdict behind, as its tables may be about to be created.
+        List<ResultColumn> columns = session.describe(job.sql());
+        RemotePlan fresh = rememberingRefusal(shape, start, () -> RemotePlan.of(session, key, job, columns));
+        if (fresh.decision().route() == Route.H2) {
+            return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
+        }
+        plans.put(key, fresh);
+        return accept(job, shape, fresh, fresh.catalog().initialState(), start);
+    }
+
+    @Override
+    public String explain(Job job) throws SQLException {
+        Mode mode = job.settings().mode();
+        if (mode == Mode.AUTO && triage.isSimple(triage.key(job).shape())) {
+            return Explanation.ofRefusal(Reasons.ONE_REMOTE_TABLE);
+        }
+        RemotePlan plan = RemotePlan.of(session, key(job), job, session.describe(job.sql()));
+        if (plan.decision().route() != Route.H2) {
+            // The next run should do as it says here.
+            triage.clear();
+        }
+        return plan.explain(mode);
+    }
+
+    @Override
+    public void interrupt() {
+        session.cancel();
+    }
+
+    /** On a server, a cancellation ends with the statement that it was meant for. */
+    @Override
+    public void clearCancellation() {}
+
+    @Override
+    public void forgetPlans() {
+        plans.clear();
+        triage.clear();
+    }
+
+    @Override
+    public void close() {
+        forgetPlans();
+        session.lock();
+        try {
+            session.close();
+        } finally {
+            session.unlock();
+        }
+    }
+
+    private static PlanCache.Key key(Job job) throws SQLException {
+        return new PlanCache.Key(
+                Triage.withoutComments(job.sql()),
+                H2Parameters.of(job.statement()),
+                job.statement().getLargeMaxRows());
+    }
+
+    private Choice accept(Job job, RemoteTriage.Key shape, RemotePlan plan, RemoteCatalog.State state, long start) {
+        return new Accepted(plan.decision(), plan.columns(), () -> {
+            // The server times only its own part. As when embedded, the time for planning does not count.
+            long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
+            long started = System.nanoTime();
+            if (limit > 0) {
+                job.token().cancelWhen(() -> System.nanoTime() - started >= limit);
+            }
+            return rememberingRefusal(shape, start, () -> run(job, plan));
+        });
+    }
+
+    private RowSet run(Job job, RemotePlan plan) {
+        try (Reservation memory = new Reservation(engine.get().budget())) {
+            List<RowSet> parts = session.read(plan.statement(), plan.catalog(), job.token(), memory);
+            if (plan.catalog().currentState().isEmpty()) {
+                throw new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
+            }
+            Workers workers = new Workers(job.settings().threads(), job.token());
+            return Execution.run(
+                    plan.decision().plan(),
+                    new ReceivedRows(plan.statement(), parts),
+                    new ExecutionContext(
+                            plan.host(), memory, workers, engine.get().batchSize()));
+        }
+    }
+
+    /** Spares later queries of the shape an attempt that would fail in the same way. */
+    private <T> T rememberingRefusal(RemoteTriage.Key shape, long start, Supplier<T> attempt) {
+        try {
+            return attempt.get();
+        } catch (UnsupportedQueryException | MemoryRefusedException | H2FailureException e) {
+            boolean passing = Reasons.SCHEMA_CHANGED.equals(e.getMessage())
+                    || (e instanceof H2FailureException inH2 && inH2.isCancellation());
+            if (!passing) {
+                triage.remember(shape, Fallback.reason(e), System.nanoTime() - start);
+            }
+            throw e;
+        }
+    }
+
+    /** The rows of each part of the statement. */
+    private record ReceivedRows(SingleStatement statement, List<RowSet> parts) implements DataSource {
+        @Override
+        public TableData open(BaseTable table, Set<Integer> columns) {
+            throw new IllegalStateException("a remote plan has no scans");
+        }
+
+        @Override
+        public RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory) {
+            return parts.get(statement.partFor(query));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.millrace.tests.remote;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.tests.harness.ConnectionPair;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which route cost chooses over TCP, and what the choice costs a fast query. */
+class RemoteRoutingTest {
+    @RegisterExtension
+    static final TestServer SERVER = new TestServer();
+
+    private TestDatabase database;
+    private ConnectionPair auto;
+
+    @BeforeEach
+    void open() throws SQLException {
+        database = SERVER.open(
+                EngineVariant.DEFAULT,
+                "CREATE TABLE sale (id INT PRIMARY KEY, shop INT NOT NULL, code VARCHAR(9))",
+                "INSERT INTO sale SELECT X, 1 + MOD(X, 300), 'c' || MOD(X, 700) FROM SYSTEM_RANGE(1, 20000)",
+                "CREATE TABLE refund (id INT PRIMARY KEY, shop INT NOT NULL, code VARCHAR(9))",
+                "INSERT INTO refund SELECT -X, 1, 'c' || X FROM SYSTEM_RANGE(1, 20000)",
+                "CREATE TABLE shop (id INT PRIMARY KEY, code VARCHAR(9))",
+                "INSERT INTO shop SELECT X, 'c' || X FROM SYSTEM_RANGE(1, 300)",
+                "CREATE VIEW entry AS SELECT * FROM sale UNION ALL SELECT * FROM refund");
+        auto = new ConnectionPair(database.h2(), database.connect(";millrace.mode=auto"));
+    }
+
+    @AfterEach
+    void close() throws SQLException {
+        database.close();
+    }
+
+    @Test
+    void aJoinWithoutAnIndexRunsInTheEngine() throws SQLException {
+        auto.assertSameInEngine("SELECT p.id, MAX(s.id) FROM shop p JOIN sale s ON s.code = p.code GROUP BY p.id");
+    }
+
+    @Test
+    void theFirstRowsOfAUnionViewAreReadByIndex() throws SQLException {
+        StatementLog log = new StatementLog(database.h2());
+        assertEquals(
+                "hybrid",
+                auto.assertSame("SELECT * FROM entry ORDER BY id DESC LIMIT 10").route());
+        assertEquals(List.of(20L), log.rowsOfReads());
+    }
+
+    @Test
+    void aLimitIsPushedIntoAViewByBetterSql() throws SQLException {
+        database.execute("CREATE VIEW named AS SELECT s.id, p.code FROM sale s LEFT JOIN shop p ON p.id = s.shop");
+        StatementLog log = new StatementLog(database.h2());
+        assertEquals(
+                "rewritten",
+                auto.assertSame("SELECT id FROM named ORDER BY id DESC LIMIT 10")
+                        .route());
+        assertEquals(List.of(10L), log.rowsOfReads());
+    }
+
+    @Test
+    void theWireOutweighsWhatTheEngineWouldSave() throws SQLException {
+        auto.assertSameInH2("SELECT shop, COUNT(*) FROM sale GROUP BY shop", "one table");
+        auto.assertSameInH2("SELECT COUNT(code) FROM (SELECT * FROM sale) s", "estimated to be faster");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT * FROM sale WHERE id = %d",
+                "SELECT p.code FROM sale s JOIN shop p ON p.id = s.shop WHERE s.id = %d",
+                "SELECT p.code FROM sale s, shop p WHERE p.id = s.shop AND s.id = %d LIMIT 1",
+                "SELECT RAND() FROM sale s JOIN shop p ON p.id = s.shop WHERE s.id = %d"
+            })
+    void aFastQueryOfAKnownShapeSendsNothingButItself(String shape) throws SQLException {
+        int runs = 20;
+        long fewest = Long.MAX_VALUE;
+        // A pause of the JVM can make one run look slow, and so worth planning again.
+        for (int attempt = 0; attempt < 5 && fewest > runs; attempt++) {
+            Sql.firstColumn(auto.millrace(), shape.formatted(0));
+            StatementLog log = new StatementLog(database.h2());
+            for (int id = 1; id <= runs; id++) {
+                assertEquals(
+                        1,
+                        Sql.firstColumn(auto.millrace(), shape.formatted(attempt * runs + id))
+                                .size());
+            }
+            fewest = Math.min(fewest, log.executions());
+        }
+        assertEquals(runs, fewest);
+    }
+
+    @Test
+    void aVerdictIsRevisedAfterASlowRun() throws SQLException {
+        String sql = "SELECT COUNT(*) FROM late a JOIN late b ON a.code = b.code";
+        database.execute("CREATE TABLE late (code VARCHAR(9))");
+        auto.assertSameInH2(sql, "estimated to be faster");
+        database.execute("INSERT INTO late SELECT 'c' || X FROM SYSTEM_RANGE(1, 5000)");
+        assertEquals(List.of("5000"), Sql.firstColumn(auto.millrace(), sql));
+        assertEquals(List.of("5000"), Sql.firstColumn(auto.millrace(), sql));
+        Routing.last(auto.millrace()).assertEngine(sql);
+    }
+
+    @Test
+    void anIndexJoinHintCannotSplitTheSnapshot() throws SQLException {
+        database.assertSameInEngine("SELECT /*+ INDEX_JOIN(s) */ s.code FROM shop p JOIN sale s ON s.id = p.id");
+    }
+}
