@@ -29,6 +29,7 @@ public final class Binder {
     private final Catalog catalog;
     private final Dialect dialect;
     private final CallFactory calls;
+    private final H2Defects defects = new H2Defects();
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
     private final List<Definition> definitions = new ArrayList<>();
@@ -76,6 +77,10 @@ public final class Binder {
 
     Dialect dialect() {
         return dialect;
+    }
+
+    H2Defects defects() {
+        return defects;
     }
 
     CallFactory calls() {

@@ -12,16 +12,13 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
-import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,8 +146,14 @@ final class CallFactory {
         return negated ? not(test) : test;
     }
 
+    Scalar and(List<Scalar> terms) {
+        H2Defects.checkRepeatedInequalities(terms);
+        return Predicates.and(terms);
+    }
+
     Scalar or(List<Scalar> terms) {
-        return checkedDisjunctions(Predicates.or(terms));
+        H2Defects.checkOredEqualities(terms);
+        return Predicates.or(terms);
     }
 
     Scalar not(Scalar predicate) {
@@ -278,55 +281,15 @@ final class CallFactory {
         return value.type().comparesDirectlyWith(type) ? value : convert(value, type);
     }
 
-    /**
-     * H2 turns {@code a = x OR a = y} into an IN list, which converts mixed types, CHAR above all, in another way
-     * than the comparisons do.
-     */
+    /** Checks the ORs that a negation has made. */
     private static Scalar checkedDisjunctions(Scalar predicate) {
-        if (!(predicate instanceof Call call) || !(call.is(Operation.OR) || call.is(Operation.AND))) {
-            return predicate;
-        }
-        call.arguments().forEach(CallFactory::checkedDisjunctions);
-        if (call.is(Operation.OR)) {
-            Map<Symbol, Integer> equalities = new HashMap<>();
-            List<Call> tests = new ArrayList<>();
-            for (Scalar term : call.arguments()) {
-                Scalar written =
-                        term instanceof Call not && not.is(Operation.NOT) && comparesComposites(not.argument(0))
-                                ? not.argument(0)
-                                : term;
-                if (written instanceof Call test && (isMembershipTest(test) || comparesComposites(test))) {
-                    Scalars.symbols(test).forEach(symbol -> equalities.merge(symbol, 1, Integer::sum));
-                    tests.add(test);
-                }
-            }
-            for (Call test : tests) {
-                boolean irregular = !test.comparesDirectly()
-                        || test.argument(0).type().kind() == TypeKind.CHAR
-                        || comparesComposites(test);
-                if (irregular
-                        && Scalars.symbols(test).stream().anyMatch(symbol -> equalities.getOrDefault(symbol, 0) > 1)) {
-                    throw refuse("ORed equalities on CHAR, arrays or mixed types, which H2 treats as an IN list");
-                }
+        if (predicate instanceof Call call && (call.is(Operation.OR) || call.is(Operation.AND))) {
+            call.arguments().forEach(CallFactory::checkedDisjunctions);
+            if (call.is(Operation.OR)) {
+                H2Defects.checkOredEqualities(call.arguments());
             }
         }
         return predicate;
-    }
-
-    private static boolean comparesComposites(Scalar test) {
-        return test instanceof Call call
-                && call.is(Operation.OTHER)
-                && call.arguments().size() > 1
-                && call.argument(0).type().isComposite()
-                && Set.of(" = ", " <> ", " IN (")
-                        .contains(call.template().fragments().get(1));
-    }
-
-    private static boolean isMembershipTest(Call call) {
-        return call.is(Operation.EQUAL)
-                || call.is(Operation.IN)
-                || call.is(Operation.LIKE)
-                || (call.is(Operation.OTHER) && call.template().fragments().contains(" IN ("));
     }
 
     private static Scalar branch(Scalar result) {

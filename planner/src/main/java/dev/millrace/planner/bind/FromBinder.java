@@ -195,6 +195,7 @@ final class FromBinder {
         ScalarBinder binder = new ScalarBinder(context, scope);
         Scalar condition = binder.bindCondition(branch.on());
         List<ApplyNode> subqueries = binder.takeSubqueries();
+        context.binder().defects().noteUnsaved(H2Defects.read(List.of(condition), subqueries), scope);
         Set<Symbol> elsewhere = new HashSet<>();
         sources.forEach(source -> source.fields().forEach(field -> elsewhere.add(field.symbol())));
         Lists.concat(left.outputs(), right.outputs()).forEach(elsewhere::remove);

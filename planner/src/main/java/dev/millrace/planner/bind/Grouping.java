@@ -18,7 +18,6 @@ import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
@@ -65,6 +64,7 @@ final class Grouping {
     private final Map<Object, Symbol> keys = new LinkedHashMap<>();
     private final Map<List<Object>, AggregateCall> calls = new LinkedHashMap<>();
     private final Set<Symbol> ungrouped = new HashSet<>();
+    private boolean formsGroups;
 
     /**
      * An aggregate as written.
@@ -161,11 +161,17 @@ final class Grouping {
         if (!grouped && calls.isEmpty()) {
             return rows;
         }
+        formsGroups = true;
         Plan input = rows.build();
         List<Symbol> keySymbols = Lists.distinct(keys.values());
         ungrouped.addAll(input.outputs());
         keySymbols.forEach(ungrouped::remove);
         return new PlanBuilder(new AggregateNode(input, keySymbols, List.copyOf(calls.values())), context.symbols());
+    }
+
+    /** Known once {@link #finish} has been called. */
+    boolean isGrouped() {
+        return formsGroups;
     }
 
     /** The order in which H2 hands out the groups. */
@@ -175,9 +181,7 @@ final class Grouping {
 
     /** H2 accepts a column outside GROUP BY for as long as it does not vary within a group, which only H2 checks. */
     void checkGrouped(List<Scalar> values, List<ApplyNode> subqueries) {
-        Set<Symbol> read = Scalars.symbols(values);
-        subqueries.forEach(apply -> read.addAll(Plans.freeSymbols(apply)));
-        for (Symbol symbol : read) {
+        for (Symbol symbol : H2Defects.read(values, subqueries)) {
             if (ungrouped.contains(symbol)) {
                 throw refuse("the column " + symbol.name() + " outside GROUP BY and aggregates");
             }
@@ -204,9 +208,16 @@ final class Grouping {
 
     /** The value, or NULL for a row that the FILTER clause rejects. Its subqueries are added to the rows. */
     private Scalar filtered(Scalar value, Syntax syntax, ScalarBinder binder) {
-        Scalar kept = syntax.filter() == null ? value : Scalars.onlyIf(binder.bindCondition(syntax.filter()), value);
-        rows.addSubqueries(binder.takeSubqueries());
-        return kept;
+        Scalar result = value;
+        if (syntax.filter() != null) {
+            Scalar filter = binder.bindCondition(syntax.filter());
+            H2Defects.checkAggregateFilter(filter, scope);
+            result = Scalars.onlyIf(filter, value);
+        }
+        List<ApplyNode> subqueries = binder.takeSubqueries();
+        context.binder().defects().noteUnsaved(H2Defects.read(List.of(result), subqueries), scope);
+        rows.addSubqueries(subqueries);
+        return result;
     }
 
     /** The argument in the type in which the aggregate works on it. */

@@ -121,7 +121,7 @@ final class PredicateBinder {
         terms.push(rest);
         new RowPredicates(binder, calls).checkNoRowIsTestedTwice(terms);
         List<Scalar> bound = Lists.map(terms, binder::bindCondition);
-        return root instanceof AndExpression ? Predicates.and(bound) : calls.or(bound);
+        return root instanceof AndExpression ? calls.and(bound) : calls.or(bound);
     }
 
     private Scalar comparison(Operation operation, BinaryExpression comparison) {
@@ -154,6 +154,9 @@ final class PredicateBinder {
             throw refuse("IS DISTINCT FROM with ANY or ALL");
         }
         boolean all = quantified.getAnyType() == AnyType.ALL;
+        if (all && operation == Operation.EQUAL && !binder.allowsAggregates()) {
+            H2Defects.checkEqualsAll(left);
+        }
         List<Expression> operands = operation == Operation.EQUAL && !all ? binder.fields(left) : List.of(left);
         return negatedIf(
                 all,

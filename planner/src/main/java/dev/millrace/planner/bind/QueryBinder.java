@@ -50,6 +50,7 @@ final class QueryBinder {
                 moveClauses(last, list);
             }
             BoundQuery combined = new SetOperationBinder(inner).bind(list);
+            context.binder().defects().noteSetOperation(RowLimit.of(list, inner), inner);
             List<SortKey> order = resultOrder(list, combined);
             Plan sorted = SortNode.of(combined.plan(), order);
             return combined.withPlan(

@@ -91,7 +91,7 @@ final class ScalarBinder {
             return column(Scope.Name.of(column, context.vocabulary()));
         }
         if (expression instanceof Function function) {
-            return function(function);
+            return H2Defects.checkedConstant(function(function), context);
         }
         if (expression instanceof AnalyticExpression analytic) {
             return analytic.getType() == AnalyticType.OVER && windows != null
@@ -99,7 +99,7 @@ final class ScalarBinder {
                     : filteredAggregate(analytic);
         }
         if (expression instanceof CaseExpression cases) {
-            return cases(cases);
+            return H2Defects.checkedConstant(cases(cases), context);
         }
         if (expression instanceof ExpressionList<?>) {
             return calls.row(Lists.map(fields(expression), this::bind));
@@ -152,6 +152,11 @@ final class ScalarBinder {
         Symbol result = context.symbols().create(kind == ApplyNode.Kind.SCALAR ? "SUBQUERY" : kind.name(), type);
         subqueries.add(new ApplyNode(kind, ValuesNode.SINGLE_ROW, subquery.plan(), tests, result));
         return result;
+    }
+
+    /** False in WHERE and ON, among others. */
+    boolean allowsAggregates() {
+        return grouping != null;
     }
 
     boolean hasSubqueries() {

@@ -48,6 +48,7 @@ final class SelectBinder {
 
     BoundQuery bind(RowLimit limit) {
         FromBinder.Result from = new FromBinder(context).bind(select);
+        context.binder().defects().checkConditions(select, from.plan());
         Scope scope = from.scope();
         SelectList list = new SelectList(select, scope, context.vocabulary());
         List<Item> orderItems =
@@ -71,6 +72,9 @@ final class SelectBinder {
                 order.add(context.sortKey(
                         column(rows, value, null), QueryBinder.orderBy(select).get(index)));
             }
+        }
+        if (!orderItems.isEmpty() && order.isEmpty()) {
+            H2Defects.checkConstantOrder(from.plan());
         }
         List<Symbol> outputs = Lists.distinct(Lists.map(fields, Field::symbol));
         List<Symbol> distinctKeys = Lists.map(
@@ -115,9 +119,11 @@ final class SelectBinder {
         PlanBuilder rows = grouping.finish(select.getGroupBy() != null || select.getHaving() != null);
         List<ApplyNode> early = havingBinder.takeSubqueries();
         List<ApplyNode> late = Lists.concat(binder.takeSubqueries(), qualifyBinder.takeSubqueries());
-        grouping.checkGrouped(
-                Lists.concat(Lists.concat(values.values(), windows.inputs()), List.of(having, qualify)),
-                Lists.concat(early, late));
+        List<Scalar> computed = Lists.concat(Lists.concat(values.values(), windows.inputs()), List.of(having, qualify));
+        grouping.checkGrouped(computed, Lists.concat(early, late));
+        if (grouping.isGrouped() || !windows.results().isEmpty() || select.getQualify() != null) {
+            context.binder().defects().checkGroupedBlock(computed, Lists.concat(early, late), scope);
+        }
         if (late.stream().anyMatch(apply -> !Collections.disjoint(Plans.freeSymbols(apply), windows.results()))) {
             throw refuse("a window function compared with a subquery");
         }

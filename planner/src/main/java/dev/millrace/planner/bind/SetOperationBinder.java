@@ -41,6 +41,7 @@ final class SetOperationBinder {
             SetOperation operation = list.getOperation(index);
             BoundQuery right = operand(list.getSelect(index + 1));
             if (operation instanceof IntersectOp) {
+                H2Defects.checkRightOfIntersect(list.getSelect(index + 1));
                 terms.add(filtered(JoinKind.SEMI, terms.remove(terms.size() - 1), right));
             } else {
                 operations.add(operation);

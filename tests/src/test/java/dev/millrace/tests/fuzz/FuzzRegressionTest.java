@@ -1,0 +1,68 @@
+package dev.millrace.tests.fuzz;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the fuzzers found, reduced. */
+class FuzzRegressionTest {
+    @AutoClose
+    private final TestDatabase database = TestDatabase.inMemory(
+            EngineVariant.TINY_SERIAL,
+            "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, at TIME)",
+            "INSERT INTO t VALUES (1, 2, NULL, '08:00:00'), (2, 0, NULL, '09:00:00'), (3, 7, 1, NULL)",
+            "CREATE TABLE u (k INT NOT NULL UNIQUE, v INT, c CHAR(3))",
+            "INSERT INTO u VALUES (0, 1, 'a'), (7, 1, 'b')");
+
+    FuzzRegressionTest() throws SQLException {}
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
+                "SELECT n, COUNT(*) FROM (SELECT b, COUNT(*) AS n FROM t GROUP BY b) GROUP BY n",
+                "SELECT COUNT(*) FROM t WHERE EXISTS (SELECT 1 FROM t x LEFT JOIN u ON u.k = t.a WHERE v = 1)",
+                "SELECT COUNT(*) FROM t WHERE COALESCE(TIME '00:00:00', at) <= TIME '01:00:00'",
+            })
+    void engineAnswers(String sql) throws SQLException {
+        database.assertSameInEngine(sql);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+            unfinished token; SELECT 1.50FROM t
+            unfinished token; SELECT 2e-1FROM t
+            limited set operation; SELECT * FROM (SELECT a FROM t UNION ALL SELECT k FROM u ORDER BY 1 LIMIT 2) WHERE a >= 7
+            right of INTERSECT; SELECT b FROM t INTERSECT (SELECT v FROM u ORDER BY k LIMIT 5)
+            right of INTERSECT; SELECT b FROM t INTERSECT (SELECT DISTINCT ON (k) v FROM u)
+            FILTER; SELECT COUNT(*) FILTER (WHERE FALSE) FROM t
+            FILTER; SELECT MAX(id) FILTER (WHERE 1 = 0) FROM t
+            ORed equalities; SELECT k FROM u WHERE c = 'a' OR c = 'a'
+            ORed equalities; SELECT k FROM u WHERE NOT (c <> 'a' AND c <> 'a')
+            ORed equalities; SELECT k FROM u WHERE (c = 'a' AND v > 0) OR (c = 'b' AND v > 0)
+            = ALL; SELECT k FROM u WHERE k = ALL (SELECT a FROM t WHERE a > 100)
+            empty CHAR; SELECT * FROM (SELECT k, COALESCE(''::CHAR(3), 'b'::CHAR(3)) || k FROM u)
+            nothing but constants; SELECT 5 AS c FROM u WHERE k = 7 ORDER BY 1
+            wrong row; SELECT a, (SELECT COUNT(u.k) FROM t x LEFT JOIN u ON u.k = t.a) FROM t GROUP BY a
+            wrong row; SELECT a, (SELECT SUM(k + t.a) FROM u) FROM t GROUP BY a
+            """)
+    void queryThatH2MisreadsOrAnswersWronglyIsLeftToIt(String reason, String sql) throws SQLException {
+        database.assertSameInH2(sql, reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT COUNT(*) FROM t WHERE EXISTS (SELECT t.a FROM u GROUP BY v)",
+                "SELECT a FROM t GROUP BY a HAVING EXISTS (SELECT COUNT(*) FROM u HAVING t.a >= 0)",
+            })
+    void validQueryThatH2RejectsFails(String sql) throws SQLException {
+        assertEquals("90016", database.assertSameFailure(sql).getSQLState());
+    }
+}
