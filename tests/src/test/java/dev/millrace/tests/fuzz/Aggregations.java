@@ -126,6 +126,9 @@ final class Aggregations {
                     value,
                     direction());
         }
+        if (family == Family.INTEGER && dice.percent(50)) {
+            return Fragment.of("#(#)", dice.oneOf("BIT_AND_AGG;BIT_OR_AGG;BIT_XOR_AGG"), value);
+        }
         return family == Family.DECIMAL && dice.percent(50)
                 ? Fragment.of("MEDIAN(#)", value)
                 : Fragment.of(

@@ -88,6 +88,13 @@ final class Conditions {
                         dice.oneOf(";;;SYMMETRIC "),
                         comparand.get(),
                         comparand.get());
+            case 8 ->
+                condition(
+                        "(# # #(ARRAY[#]))",
+                        operand,
+                        dice.oneOf(COMPARISONS),
+                        dice.oneOf("ANY;ANY;ALL"),
+                        Fragment.join(", ", dice.several(1, 3, comparand)));
             case 3, 4 -> condition("(# #IN (#))", operand, not, Fragment.join(", ", dice.several(1, 4, comparand)));
             case 7 -> dice.percent(15) ? onRows(scope) : condition("(# = #)", operand, comparand.get());
             case 5 -> condition("(# IS #DISTINCT FROM #)", operand, not, comparand.get());

@@ -19,24 +19,24 @@ final class Expressions {
             "t", Family.TIME,
             "b", Family.BOOLEAN);
 
-    /** In these, a dollar sign and a letter stand for an operand of that family, and $x for one of the result's. */
+    /** In these, a dollar sign and a letter stand for an operand of that family, $x for one of the result's, and $k for a constant or parameter. */
     private static final String FORMS_OF_ANY_FAMILY =
             "COALESCE($x, $x);COALESCE($x, $x);CASE WHEN $b THEN $x ELSE $x END;"
                     + "CASE WHEN $b THEN $x END;CASE $i WHEN 1 THEN $x WHEN $i THEN $x ELSE $x END;NULLIF($x, $x);"
-                    + "GREATEST($x, $x);NVL2($i, $x, $x)";
+                    + "COALESCE($x, $k);CASE WHEN $b THEN $k ELSE $x END;GREATEST($x, $x);NVL2($i, $x, $x)";
 
     private static final Map<Family, String> FORMS = Map.of(
             Family.INTEGER,
-            "($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
+            "($i + $k);($k * $i);($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
                     + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
                     + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
-                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0)",
+                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i",
             Family.FLOAT,
             "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL)",
             Family.TEXT,
-            "($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
+            "($s || $k);($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
                     + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c)",
             Family.PADDED,
             "CAST($s AS CHAR(3))",
@@ -79,11 +79,17 @@ final class Expressions {
         boolean general = !FORMS.containsKey(family) || dice.percent(35);
         Matcher form = OPERAND.matcher(dice.oneOf(general ? FORMS_OF_ANY_FAMILY : FORMS.get(family)));
         Object[] operands = form.results()
-                .map(operand -> OPERANDS.getOrDefault(operand.group(1), family))
-                .map(operand ->
-                        operand == Family.BOOLEAN ? conditions.of(scope, depth - 1) : of(operand, scope, depth - 1))
+                .map(operand -> operand(operand.group(1), family, scope, depth - 1))
                 .toArray();
         return family.mark(Fragment.of(form.replaceAll("#"), operands));
+    }
+
+    private Fragment operand(String letter, Family result, Namespace scope, int depth) {
+        Family family = OPERANDS.getOrDefault(letter, result);
+        if (letter.equals("k")) {
+            return constant(family);
+        }
+        return family == Family.BOOLEAN ? conditions.of(scope, depth) : of(family, scope, depth);
     }
 
     Fragment leaf(Family family, Namespace scope) {

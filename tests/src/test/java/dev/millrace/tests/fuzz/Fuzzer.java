@@ -30,7 +30,7 @@ final class Fuzzer {
     List<Finding> play(long seed) throws SQLException {
         Dice dice = new Dice(seed);
         Arena.Sizes sizes = Arena.Sizes.random(dice);
-        Tables tables = new Tables(dice);
+        Tables tables = new Tables(dice, seed % 5 == 0);
         List<Finding> findings = new ArrayList<>();
         try (Arena arena = new Arena(sizes)) {
             List<String> history = new ArrayList<>(arena.prepare(tables.setup()));

@@ -116,7 +116,7 @@ final class Queries {
                     : query(List.of(), Namespace.repeated(repetitions));
             return new TableRef(Fragment.of("(#)", derived.sql()), derived.families(), false, derived.cost());
         }
-        if (dice.percent(1) && isOutermost()) {
+        if (dice.percent(2)) {
             List<Family> families = dice.several(1, 3, () -> Family.any(dice));
             List<Fragment> rows = dice.several(
                     1,
@@ -131,6 +131,11 @@ final class Queries {
             Fragment sql = Fragment.of(
                     "(SELECT * FROM (VALUES #) v(#))", Fragment.join(", ", rows), TableRef.columnList(families.size()));
             return new TableRef(sql, families, false, rows.size());
+        }
+        if (dice.percent(1)) {
+            Fragment range =
+                    Fragment.of("(SELECT * FROM SYSTEM_RANGE(#, #) r(c0))", dice.between(-1, 2), dice.between(0, 7));
+            return new TableRef(range, List.of(Family.INTEGER), true, 8);
         }
         List<TableRef> fitting = Lists.filter(sources, source -> repetitions * source.cost() < 8 * AFFORDABLE_ROWS);
         return fitting.isEmpty()
@@ -169,8 +174,10 @@ final class Queries {
         return block;
     }
 
+    /** PERCENT always comes with ties: without, H2 sorts only that many rows, and picks the rest at random. */
     private Fragment limit() {
-        String form = dice.oneOf(" LIMIT #; LIMIT #; LIMIT # OFFSET 2; OFFSET # ROWS; FETCH FIRST # ROWS WITH TIES");
+        String form = dice.oneOf(
+                " LIMIT #; LIMIT #; LIMIT # OFFSET 2; OFFSET # ROWS; FETCH FIRST # ROWS WITH TIES; OFFSET 1 ROW FETCH NEXT # ROWS WITH TIES; FETCH FIRST 40 PERCENT ROWS WITH TIES");
         int count = dice.pick(List.of(0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 5, 5, 10));
         return Fragment.of(form, parameters && dice.percent(30) ? Fragment.parameter(count) : count)
                 .optional();

@@ -11,7 +11,10 @@ import java.util.stream.IntStream;
 final class Tables {
     private static final List<Integer> SIZES =
             List.of(0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9, 9, 10, 12, 12, 13, 15, 16, 17, 25);
-    private static final List<Integer> LARGE_SIZES = List.of(50, 101, 256, 257, 600, 2500, 2500, 5000, 9000);
+    private static final List<Integer> LARGE_SIZES = List.of(50, 101, 256, 257, 600);
+    /** Only tables of such sizes are patched after a write, and sorted in several runs. */
+    private static final List<Integer> HUGE_SIZES = List.of(2500, 3000, 5000, 9000);
+
     private static final int SINGLE_INSERTS = 25;
 
     private final Dice dice;
@@ -29,14 +32,16 @@ final class Tables {
     /** A query that loads a table into the store, and a write that leaves the store behind. */
     record Change(String read, String write) {}
 
-    Tables(Dice dice) {
+    /** @param huge whether one table must have thousands of rows */
+    Tables(Dice dice, boolean huge) {
         this.dice = dice;
         this.favourite = dice.pick(List.of(Family.values()));
         this.extremePercent = dice.pick(List.of(0, 0, 3, 15));
 
-        for (int count = dice.between(3, 5); count > 0; count--) {
-            create("t" + tables.size(), dice.pick(count == 1 && dice.percent(35) ? LARGE_SIZES : SIZES));
+        for (int count = dice.between(2, 4); count > 0; count--) {
+            create("t" + tables.size(), dice.pick(SIZES));
         }
+        create("t" + tables.size(), dice.pick(huge ? HUGE_SIZES : dice.percent(25) ? LARGE_SIZES : SIZES));
         if (dice.percent(12)) {
             setup.add("SET "
                     + dice.oneOf("MODE PostgreSQL;MODE MySQL;DEFAULT_NULL_ORDERING HIGH;DEFAULT_NULL_ORDERING LAST"));
