@@ -62,6 +62,17 @@ class MainTest {
     }
 
     @Test
+    void planningBenchmarkPlansEveryShape() {
+        Outcome bench = run("bench", "planning", "--tables", "5,20", "--runs", "1");
+
+        assertEquals(0, bench.exitCode(), bench.toString());
+        for (String shape : List.of("chain", "star", "cycle", "clique")) {
+            bench.assertLine(" +5 +" + shape + " .* ms .* ms .* ms +(engine|hybrid)");
+            bench.assertLine(" +20 +" + shape + " .* ms +(engine|hybrid) +20 ms: .*");
+        }
+    }
+
+    @Test
     void benchmarkRunsASubsetInAFileAndCleansUp(@TempDir Path temporary) throws IOException {
         Path directory = Files.createDirectory(temporary.resolve("with space"));
 
@@ -97,6 +108,8 @@ class MainTest {
             bench tpch --threads 0        | '0' is not a whole number from 1
             bench tpch --h2-cap -5        | '-5' is not a whole number from 0
             bench tpch --file no/such/dir | is not a writable directory
+            bench planning --tables 20,1  | '1' is not a whole number from 5
+            bench planning --tables ,     | names no size
             bench tpcx                    | tpch
             bench                         | Missing required subcommand
             demo --scale 0                | '0' is not a number from 0.001

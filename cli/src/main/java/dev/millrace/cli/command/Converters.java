@@ -42,6 +42,14 @@ final class Converters {
         }
     }
 
+    /** The number of tables in a join. Below five, H2 may find the query too cheap to be planned. */
+    static final class JoinedTables implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 5, 200);
+        }
+    }
+
     /** A number of runs. */
     static final class Runs implements ITypeConverter<Integer> {
         @Override
