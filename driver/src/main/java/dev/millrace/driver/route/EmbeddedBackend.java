@@ -10,6 +10,7 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -129,7 +130,7 @@ final class EmbeddedBackend implements Backend {
         engine.get().sweep();
         return new QueryPlanner(session, engine.get())
                 .plan(
-                        job.sql(),
+                        SqlText.withoutFinalSemicolons(job.sql()),
                         H2Parameters.of(job.statement()),
                         job.statement().getLargeMaxRows(),
                         job.settings());

@@ -159,7 +159,7 @@ public final class Lexer {
         }
         boolean whole =
                 isDigits(start, end) || NUMBER.matcher(sql).region(start, end).matches();
-        return whole ? slice(Kind.NUMBER, start, end) : invalid(start);
+        return slice(whole ? Kind.NUMBER : Kind.INVALID, start, end);
     }
 
     private boolean isDigits(int start, int end) {

@@ -34,6 +34,19 @@ public final class SqlText {
         return tokens.stream().map(SqlText::asWritten).collect(Collectors.joining(" "));
     }
 
+    /** H2 accepts final semicolons through JDBC, but not where it is asked for a single statement. */
+    public static String withoutFinalSemicolons(String sql) {
+        if (sql.indexOf(';') < 0) {
+            return sql;
+        }
+        int end = sql.length();
+        Lexer lexer = new Lexer(sql);
+        for (Token token = lexer.nextWithoutHints(); token.kind() != Token.Kind.END; token = lexer.nextWithoutHints()) {
+            end = token.is(";") ? Math.min(end, token.start()) : sql.length();
+        }
+        return sql.substring(0, end);
+    }
+
     private static String canonical(Token token) {
         return switch (token.kind()) {
             case QUOTED_NAME -> quoteName(token.text());

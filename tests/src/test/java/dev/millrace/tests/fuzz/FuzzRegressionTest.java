@@ -26,6 +26,8 @@ class FuzzRegressionTest {
     @ValueSource(
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
+                "SELECT SUM(a) FROM t;",
+                "SELECT MAX(a || ';') FROM t ; ; -- done",
                 "SELECT n, COUNT(*) FROM (SELECT b, COUNT(*) AS n FROM t GROUP BY b) GROUP BY n",
                 "SELECT COUNT(*) FROM t WHERE EXISTS (SELECT 1 FROM t x LEFT JOIN u ON u.k = t.a WHERE v = 1)",
                 "SELECT COUNT(*) FROM t WHERE COALESCE(TIME '00:00:00', at) <= TIME '01:00:00'",

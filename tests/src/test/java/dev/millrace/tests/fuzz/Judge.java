@@ -23,7 +23,9 @@ final class Judge {
     /** @param candidates H2's rows without the open limit */
     static Verdict of(
             Question question, Answer h2, List<String> candidates, Answer millrace, String route, String reason) {
-        if (reason.startsWith("internal error")) {
+        // If H2 accepts the user's text but not what Millrace hands it, that is Millrace's bug too.
+        if (reason.startsWith("internal error")
+                || (reason.startsWith("H2 raised 42") && h2.failure().isEmpty())) {
             return new Verdict(Verdict.Kind.INTERNAL_ERROR, route, reason);
         }
         if (h2.failure().isPresent() || millrace.failure().isPresent()) {

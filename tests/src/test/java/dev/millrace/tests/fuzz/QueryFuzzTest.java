@@ -3,6 +3,7 @@ package dev.millrace.tests.fuzz;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,7 @@ class QueryFuzzTest {
             }
         }
         System.out.println(tally);
+        assumeTrue(tally.total() >= 1000, "the shares of a few rounds say little");
         // H2 agrees with itself, so a run that mostly falls back or fails would prove nothing.
         assertAll(
                 tally.toString(),

@@ -146,7 +146,7 @@ final class Spellings {
                 "SELECT " + string() + " , " + number(1) + " FROM t"
                         + dice.oneOf("; ORDER BY 2; UNION SELECT s , a FROM t");
         };
-        return respelled(query, 20);
+        return respelled(query + dice.pick(List.of("", "", "", " ;", " ; ;")), 20);
     }
 
     String ownStatement() {
