@@ -5,6 +5,7 @@ import dev.millrace.driver.h2.SchemaFacts;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.property.Latitude;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +21,7 @@ public record PlannedQuery(
         Map<BaseTable, StoredTable> tables,
         SchemaFacts facts,
         boolean limited,
-        List<TableState> sizes) {
+        List<TableState> sizes, Latitude latitude) {
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
 

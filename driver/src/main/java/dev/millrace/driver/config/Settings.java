@@ -72,7 +72,7 @@ public record Settings(
                 return candidate;
             }
         }
-        throw Setting.MODE.invalid(text, "auto, engine or off");
+        throw Setting.MODE.invalid(text, "auto, engine, off or verify");
     }
 
     private static int threads(String value, String text) throws SQLException {

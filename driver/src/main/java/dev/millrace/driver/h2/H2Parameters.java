@@ -6,6 +6,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.h2.command.CommandInterface;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcPreparedStatement;
 
@@ -31,8 +32,12 @@ public final class H2Parameters {
 
     /** The text need not use the last values. */
     static void bind(JdbcPreparedStatement statement, List<Literal> values) {
+        bind(H2Internals.command(statement), values);
+    }
+
+    static void bind(CommandInterface command, List<Literal> values) {
         Iterator<Literal> next = values.iterator();
-        for (ParameterInterface parameter : H2Internals.command(statement).getParameters()) {
+        for (ParameterInterface parameter : command.getParameters()) {
             Literal value = next.next();
             parameter.setValue(H2Values.toH2(value.value(), value.type()), true);
         }

@@ -6,6 +6,7 @@ import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.H2QueryNode;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,12 +14,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
+import org.h2.command.Parser;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
+import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 
 /**
@@ -84,6 +88,27 @@ public final class StatementScope implements AutoCloseable {
         Session previous = session.setThreadLocalSession();
         try {
             return H2FailureException.guard(() -> new SubQuery(query, session, token, memory).run(keys));
+        } finally {
+            session.resetThreadLocalSession(previous);
+        }
+    }
+
+    /** Runs the user's own text, as H2's statement would, but on this scope's snapshot. */
+    public RowSet original(String sql, List<Literal> parameters, long maxRows, List<Symbol> columns, Reservation memory) {
+        Session previous = session.setThreadLocalSession();
+        try {
+            return H2FailureException.guard(() -> {
+                RowReceiver rows = new RowReceiver(columns, IntStream.range(0, columns.size()).toArray(), memory);
+                try (Command command = new Parser(session).prepareCommand(sql)) {
+                    H2Parameters.bind(command, parameters);
+                    try (ResultInterface result = command.query(maxRows)) {
+                        while (result.next()) {
+                            rows.add(result.currentRow());
+                        }
+                    }
+                }
+                return rows.finish();
+            });
         } finally {
             session.resetThreadLocalSession(previous);
         }

@@ -107,7 +107,9 @@ final class EmbeddedBackend implements Backend {
     private Choice choice(Job job, PlanCache.Key key, PlannedQuery query) {
         Decision decision = query.decision();
         if (decision.route() != Route.H2) {
-            return new Accepted(decision, query.prepared().columns(), () -> run(job, query));
+            return engine.get().differences().reasonToAvoid(key.text())
+                    .<Choice>map(Declined::new)
+                    .orElseGet(() -> new Accepted(decision, query.prepared().columns(), () -> run(job, key, query)));
         }
         String reason = Reasons.of(decision, job.settings().mode());
         return decision.holdsForAnyValues()
@@ -115,13 +117,15 @@ final class EmbeddedBackend implements Backend {
                 : new Declined(reason, nanos -> plans.ranInH2(key, nanos));
     }
 
-    private RowSet run(Job job, PlannedQuery query) {
+    private RowSet run(Job job, PlanCache.Key key, PlannedQuery query) {
         try (StatementScope scope =
                 session.openStatement(job.sql(), query.tables().values(), job.token())) {
             if (!query.facts().holdAt(session.stamp())) {
                 throw new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
             }
-            return engine.get().run(query, scope, new Workers(job.settings().threads(), job.token()));
+            Workers workers = new Workers(job.settings().threads(), job.token());
+            RowSet rows = engine.get().run(query, scope, workers);
+            return job.settings().mode() == Mode.VERIFY ? new Verifier(engine.get(), job, key).verify(query, rows, scope, workers) : rows;
         }
     }
 

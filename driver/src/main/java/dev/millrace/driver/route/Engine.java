@@ -26,6 +26,7 @@ public final class Engine {
     private final ColumnStore store;
     private final ResultStore results;
     private final Samples samples = new Samples();
+ private final Differences differences = new Differences();
     private final int batchSize;
     private final Distortion distortion;
 
@@ -66,7 +67,9 @@ public final class Engine {
         return batchSize;
     }
 
-    Samples samples() {
+    Differences differences() { return differences; }
+
+ Samples samples() {
         return samples;
     }
 

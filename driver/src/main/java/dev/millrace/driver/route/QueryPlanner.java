@@ -2,7 +2,6 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.SampledStatistics;
-import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
@@ -21,8 +20,10 @@ import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,8 @@ final class QueryPlanner {
         });
         SymbolAllocator symbols = new SymbolAllocator();
         Binder binder = new Binder(catalog, prepared.host(), symbols, parameters);
-        QueryPlan bound = binder.bind(Lexer.tokenize(sql), maxRows);
+        List<Token> tokens = Lexer.tokenize(sql);
+ QueryPlan bound = binder.bind(tokens, maxRows);
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql);
@@ -74,9 +76,9 @@ final class QueryPlanner {
         RewriteContext context = new RewriteContext(bound, symbols, prepared.host(), statistics, settings.disabled())
                 .withViews(views.usable());
         Decision decision =
-                new Optimizer(context, OBSERVER).optimize(settings.mode() == Mode.ENGINE, prepared.joinOrders());
+                new Optimizer(context, OBSERVER).optimize(settings.mode().ignoresCost(), prepared.joinOrders());
         return new Result(
-                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes),
+                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes, Latitude.of(bound, Verifier.sortKeys(tokens))),
                 statistics,
                 views.problems());
     }

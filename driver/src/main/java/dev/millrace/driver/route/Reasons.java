@@ -14,7 +14,8 @@ final class Reasons {
     static final String CHEAP = "cheap by H2's own estimate";
     static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";
     static final String SCHEMA_CHANGED = "the schema changed while the query started";
-    static final String CANCELLED = "cancelled or timed out";
+    static final String REMOTE_VERIFY = "mode verify needs an embedded database, where both runs can share a snapshot";
+ static final String CANCELLED = "cancelled or timed out";
 
     private Reasons() {}
 
@@ -23,6 +24,9 @@ final class Reasons {
             return decision.holdsForAnyValues()
                     ? "H2 reads no more rows than it returns"
                     : "H2 is estimated to be faster";
+        }
+        if (mode == Mode.VERIFY) {
+            return "mode is verify: H2 ran the query too, and its rows are returned";
         }
         if (mode == Mode.ENGINE) {
             return "mode is engine, by setting or hint";

@@ -76,6 +76,9 @@ final class RemoteBackend implements Backend {
 
     @Override
     public Choice choose(Job job) throws SQLException {
+        if (job.settings().mode() == Mode.VERIFY) {
+            return new Declined(Reasons.REMOTE_VERIFY);
+        }
         long start = System.nanoTime();
         RemoteTriage.Key shape = triage.key(job);
         Optional<Declined> verdict = job.settings().mode() == Mode.AUTO ? triage.verdict(shape) : Optional.empty();

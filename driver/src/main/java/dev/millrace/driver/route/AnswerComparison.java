@@ -1,0 +1,83 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.RowSorter;
+import dev.millrace.executor.sort.SortColumn;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.property.Latitude;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the engine's answer to a query with H2's. Values are equal if SQL takes them for equal. */
+final class AnswerComparison {
+    /** The last digits of a floating-point aggregate depend on the order of the rows. */
+    private static final double TOLERANCE = 1e-9;
+
+    private final Latitude latitude;
+    private final List<SortColumn> columns;
+    private final Reservation memory;
+    private final Workers workers;
+
+    AnswerComparison(Latitude latitude, List<SortColumn> columns, Reservation memory, Workers workers) {
+        this.latitude = latitude;
+        this.columns = columns;
+        this.memory = memory;
+        this.workers = workers;
+    }
+
+    /** In what way the two cannot both be right, in words that show no value. */
+    Optional<String> difference(RowSet ours, RowSet theirs) {
+        if (latitude.rows() == Latitude.Rows.OPEN) {
+            return Optional.empty();
+        }
+        if (ours.size() != theirs.size()) {
+            return Optional.of(ours.size() + " rows instead of " + theirs.size());
+        }
+        List<SortColumn> keys = Lists.map(latitude.sortColumns(), columns::get);
+        for (int row = 0; row < ours.size(); row++) {
+            if (!agree(keys, ours, row, theirs, row)) {
+                return Optional.of("another sort key in row " + (row + 1));
+            }
+        }
+        int[] ourRows = fixedRows(ours, keys);
+        int[] theirRows = fixedRows(theirs, keys);
+        boolean same = ourRows.length == theirRows.length
+                && IntStream.range(0, ourRows.length).allMatch(index -> agree(columns, ours, ourRows[index], theirs, theirRows[index]));
+        return same ? Optional.empty() : Optional.of("other values");
+    }
+
+    /** The rows that any right answer has, in an order that does not depend on the answer's own. */
+    private int[] fixedRows(RowSet rows, List<SortColumn> keys) {
+        // Inexact columns go last, so that their last digits do not decide the order.
+        List<SortColumn> order = Lists.concat(
+                Lists.filter(columns, column -> !column.kind().isBinaryFloat()),
+                Lists.filter(columns, column -> column.kind().isBinaryFloat()));
+        return Arrays.stream(new RowSorter(rows, order).sort(rows.size(), memory, workers))
+                .filter(row -> latitude.rows() == Latitude.Rows.FIXED
+                        || !(agree(keys, rows, row, rows, 0) || agree(keys, rows, row, rows, rows.size() - 1)))
+                .toArray();
+    }
+
+    private static boolean agree(List<SortColumn> columns, RowSet left, int leftRow, RowSet right, int rightRow) {
+        for (SortColumn column : columns) {
+            Vector first = left.column(column.column());
+            Vector second = right.column(column.column());
+            if (column.compare(first, leftRow, second, rightRow) != 0 && !areClose(first.get(leftRow), second.get(rightRow))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean areClose(@Nullable Object left, @Nullable Object right) {
+        return left instanceof Double first
+                && right instanceof Double second
+                && Math.abs(first - second) <= TOLERANCE * Math.min(Math.abs(first), Math.abs(second));
+    }
+}

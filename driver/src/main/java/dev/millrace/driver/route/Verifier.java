@@ -1,0 +1,66 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.SortColumn;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Mode {@code verify}: runs the original text on the snapshot that a plan has just read, and compares the answers. */
+final class Verifier {
+    private final Engine engine;
+    private final Backend.Job job;
+    private final PlanCache.Key key;
+
+    Verifier(Engine engine, Backend.Job job, PlanCache.Key key) {
+        this.engine = engine;
+        this.job = job;
+        this.key = key;
+    }
+
+    /** How many keys the outermost ORDER BY has. */
+    static int sortKeys(List<Token> statement) {
+        int depth = 0;
+        int keys = 0;
+        for (Token token : statement) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0 && keys > 0 && token.is("LIMIT")) {
+                break;
+            }
+            if (depth == 0 && (token.is("ORDER") || (keys > 0 && token.is(",")))) {
+                keys++;
+            }
+        }
+        return keys;
+    }
+
+    /**
+     * H2's rows.
+     *
+     * @throws UnsupportedQueryException if the answers differ
+     */
+    RowSet verify(PlannedQuery query, RowSet ours, StatementScope scope, Workers workers) {
+        List<Symbol> columns = query.decision().plan().columns();
+        List<SortColumn> orders = IntStream.range(0, columns.size())
+                .mapToObj(index -> {
+                    SqlType type = columns.get(index).type();
+                    return new SortColumn(index, false, true, query.prepared().host().order(type), type.kind());
+                })
+                .toList();
+        try (Reservation memory = new Reservation(engine.budget())) {
+            RowSet theirs = scope.original(job.sql(), key.parameters(), key.maxRows(), columns, memory);
+            new AnswerComparison(query.latitude(), orders, memory, workers).difference(ours, theirs).ifPresent(difference -> {
+                throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));
+            });
+            return theirs;
+        }
+    }
+}
