@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.evaluate.ConditionCompiler;
+import dev.millrace.executor.memory.HeapGauge;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
@@ -24,7 +28,10 @@ import java.util.OptionalDouble;
 
 /** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
 public final class SampledStatistics implements Statistics {
-    private final Map<BaseTable, StoredTable> tables;
+    /** What trying a condition on a sample may compute. */
+ private static final long MAX_TRIAL_BYTES = 4 << 20;
+
+ private final Map<BaseTable, StoredTable> tables;
     private final Samples samples;
     private final ColumnStore store;
     private final Host host;
@@ -98,12 +105,12 @@ public final class SampledStatistics implements Statistics {
         Vector[] vectors = layout.stream()
                 .map(symbol -> sampled(scan.table(), scan.columnOf(symbol)).values())
                 .toArray(Vector[]::new);
-        try {
-            int passed = new ConditionCompiler(layout, host)
+        try (Reservation memory = new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
+            int passed = new ConditionCompiler(layout, host, memory)
                     .compile(condition)
                     .select(Batch.of(size, vectors), new int[size]);
             return OptionalDouble.of((double) passed / size);
-        } catch (H2FailureException e) {
+        } catch (H2FailureException | MemoryRefusedException e) {
             // The condition fails on a sampled row, which a join might keep the query from ever testing.
             return OptionalDouble.empty();
         }

@@ -3,6 +3,7 @@ package dev.millrace.driver.h2;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Vector;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the rows that H2 hands out one by one into vectors, which the budget accounts for. */
 final class RowReceiver {
     private static final int CHUNK = 1024;
+ /** A chunk is not reserved until it is flushed, so long values end it early. */
+ private static final long CHUNK_BYTES = 256 << 10;
 
     private final List<SqlType> types;
     private final int[] positions;
@@ -27,6 +30,7 @@ final class RowReceiver {
     private final VectorBuffer[] buffers;
     private final @Nullable Object[][] chunk;
     private int filled;
+ private long bytes;
 
     /** @param positions where each of the columns is in H2's rows */
     RowReceiver(List<Symbol> columns, int[] positions, Reservation memory) {
@@ -45,8 +49,9 @@ final class RowReceiver {
             chunk[column][filled] = type.kind() == TypeKind.CHAR && DataType.isCharacterStringType(value.getValueType())
                     ? value.getString()
                     : H2Values.fromH2(value, type);
+            bytes += ObjectVector.sizeOf(chunk[column][filled]);
         }
-        if (++filled == CHUNK) {
+        if (++filled == CHUNK || bytes > CHUNK_BYTES) {
             flush();
         }
     }
@@ -61,5 +66,5 @@ final class RowReceiver {
         Arrays.setAll(vectors, column -> buffers[column].encode(types.get(column), chunk[column], filled));
         rows.append(Batch.of(filled, vectors), filled);
         filled = 0;
-    }
+ bytes = 0; }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2;
 
 import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.Objects;
@@ -15,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's row storage in H2. Its methods see the latest state, uncommitted rows included, and serve estimates only. */
 public final class StoredTable {
-    private final MVTable table;
+    private static final int MAX_SAMPLED_LENGTH = 256;
+
+ private final MVTable table;
     private final MVMap<Long, VersionedValue<SearchRow>> rows;
 
     StoredTable(MVTable table) {
@@ -51,14 +54,14 @@ public final class StoredTable {
                 .toArray());
     }
 
-    /** One column of the rows with these keys; NULL where a row is gone. */
+    /** One column of the rows with these keys, with long strings cut; NULL where a row is gone or another value is huge. */
     public @Nullable Object[] values(long[] keys, int column, SqlType type) {
         return pinned(() -> {
             @Nullable Object[] values = new Object[keys.length];
             for (int index = 0; index < keys.length; index++) {
                 VersionedValue<SearchRow> entry = rows.get(keys[index]);
                 SearchRow row = entry == null ? null : entry.getCurrentValue();
-                values[index] = row == null ? null : H2Values.fromH2(row.getValue(column), type);
+                values[index] = row == null ? null : shortened(H2Values.fromH2(row.getValue(column), type));
             }
             return values;
         });
@@ -70,6 +73,14 @@ public final class StoredTable {
 
     MVMap<Long, VersionedValue<SearchRow>> rows() {
         return rows;
+    }
+
+    /** Samples are outside the memory budget, so their size must not depend on the data. */
+    private static @Nullable Object shortened(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text.length() > MAX_SAMPLED_LENGTH ? text.substring(0, MAX_SAMPLED_LENGTH) : text;
+        }
+        return ObjectVector.sizeOf(value) > 2L * MAX_SAMPLED_LENGTH ? null : value;
     }
 
     /** Keeps H2 from overwriting the pages on file while they are read outside a statement. */

@@ -1,19 +1,31 @@
 package dev.millrace.driver.jdbc;
 
+import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.route.SqlStatement;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Routes each execution anew, with the parameter values that H2's statement holds. */
 class MillracePreparedStatement extends ForwardingPreparedStatement {
     private final SqlStatement text;
+ private final List<String> namespace;
+ private boolean ranElsewhere;
 
-    MillracePreparedStatement(MillraceConnection connection, PreparedStatement delegate, SqlStatement text) {
+    MillracePreparedStatement(MillraceConnection connection, PreparedStatement delegate, SqlStatement text) throws SQLException {
         super(connection, delegate);
         this.text = text;
+        this.namespace = text.mayBeQuery() ? H2Library.namespace(delegate.getConnection()) : List.of();
+    }
+
+    /** H2 keeps the tables that it found until it next recompiles, which any execution elsewhere may have made it do. */
+    @Override
+    boolean isBoundElsewhere() throws SQLException {
+        ranElsewhere |= text.mayBeQuery() && !namespace.equals(H2Library.namespace(prepared.getConnection()));
+        return ranElsewhere;
     }
 
     @Override

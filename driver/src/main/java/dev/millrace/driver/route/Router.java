@@ -219,9 +219,8 @@ public final class Router {
         if (mode(request) == Mode.OFF) {
             return Reasons.OFF;
         }
-        if (backend == null) {
-            return unavailable;
-        }
+        if (backend == null) { return unavailable; }
+ if (request.boundElsewhere()) { return Reasons.BOUND_ELSEWHERE; }
         return request.statement().getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE ? Reasons.UPDATABLE : null;
     }
 

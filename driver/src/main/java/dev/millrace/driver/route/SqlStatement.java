@@ -72,7 +72,7 @@ public final class SqlStatement {
         return sql;
     }
 
-    boolean mayBeQuery() {
+    public boolean mayBeQuery() {
         return mayBeQuery;
     }
 

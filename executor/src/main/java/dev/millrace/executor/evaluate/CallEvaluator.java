@@ -2,6 +2,7 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.Kernel;
 import dev.millrace.executor.kernel.Kernels;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.ObjectVector;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A function over whole vectors: by its kernel if that applies, else row by row in H2's evaluator. */
 final class CallEvaluator implements Evaluator {
+    /** The results of one batch are reserved only beyond this size, which ordinary values do not reach. */
+    private static final long UNRESERVED_BATCH_BYTES = 256 << 10;
+
     /** Remembered results are held for the whole query without a reservation, so they must stay small. */
     private static final long MAX_REMEMBERED_BYTES = 1 << 20;
 
@@ -28,14 +32,18 @@ final class CallEvaluator implements Evaluator {
     private final int[] varying;
 
     private final Kernel kernel;
+ private final Reservation memory;
     private final Host.RowFunction function;
     private final @Nullable Object[] row;
     private final VectorBuffer buffer = new VectorBuffer();
     private @Nullable StringDictionary remembered;
     private @Nullable Object[] resultsByCode = {};
     private long rememberedBytes;
+ private long batchBytes;
+ private long allowedBatchBytes = UNRESERVED_BATCH_BYTES;
 
-    CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, Host.RowFunction function) {
+    CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, Host.RowFunction function, Reservation memory) {
+ this.memory = memory;
         this.type = call.type();
         this.arguments = arguments.toArray(new Evaluator[0]);
         this.varying = IntStream.range(0, arguments.size())
@@ -63,6 +71,7 @@ final class CallEvaluator implements Evaluator {
             }
         }
         @Nullable Object[] results = buffer.objects(count);
+ batchBytes = 0;
         if (varying.length == 1 && vectors[varying[0]] instanceof DictionaryVector strings) {
             applyPerEntry(strings, vectors, results);
         } else {
@@ -95,6 +104,13 @@ final class CallEvaluator implements Evaluator {
         for (int argument : varying) {
             row[argument] = vectors[argument].get(index);
         }
-        return function.apply(row);
+        Object result = function.apply(row);
+        batchBytes += ObjectVector.sizeOf(result);
+        if (batchBytes > allowedBatchBytes) {
+            
+            memory.reserve(2 * batchBytes - allowedBatchBytes);
+            allowedBatchBytes = 2 * batchBytes;
+        }
+        return result;
     }
 }

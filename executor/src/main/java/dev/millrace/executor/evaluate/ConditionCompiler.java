@@ -1,6 +1,7 @@
 package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.LikeMatcher;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Domain;
@@ -30,10 +31,12 @@ public final class ConditionCompiler {
 
     private final List<Symbol> layout;
     private final Host host;
+    private final Reservation memory;
 
-    public ConditionCompiler(List<Symbol> layout, Host host) {
+    public ConditionCompiler(List<Symbol> layout, Host host, Reservation memory) {
         this.layout = layout;
         this.host = host;
+ this.memory = memory;
     }
 
     /** Whether the call is a predicate that selects rows without being evaluated to a value first. */
@@ -83,7 +86,7 @@ public final class ConditionCompiler {
             return compile.apply(this);
         }
         return new DictionaryCondition(
-                layout.indexOf(symbol), compile.apply(new ConditionCompiler(List.of(symbol), host)));
+                layout.indexOf(symbol), compile.apply(new ConditionCompiler(List.of(symbol), host, memory)));
     }
 
     private Condition single(Scalar predicate) {
@@ -140,7 +143,7 @@ public final class ConditionCompiler {
     }
 
     private ExpressionCompiler values() {
-        return new ExpressionCompiler(layout, host);
+        return new ExpressionCompiler(layout, host, memory);
     }
 
     private static boolean mayFail(Scalar predicate) {

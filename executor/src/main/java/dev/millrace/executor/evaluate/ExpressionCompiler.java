@@ -1,6 +1,7 @@
 package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.Kernels;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -25,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class ExpressionCompiler {
     private final List<Symbol> layout;
     private final Host host;
+    private final Reservation memory;
     private final Map<Scalar, Evaluator> compiled = new HashMap<>();
 
-    public ExpressionCompiler(List<Symbol> layout, Host host) {
+    public ExpressionCompiler(List<Symbol> layout, Host host, Reservation memory) {
         this.layout = layout;
         this.host = host;
+ this.memory = memory;
     }
 
     public Evaluator compile(Scalar scalar) {
@@ -51,18 +54,18 @@ public final class ExpressionCompiler {
     }
 
     public Condition compileCondition(Scalar predicate) {
-        return new ConditionCompiler(layout, host).compile(predicate);
+        return new ConditionCompiler(layout, host, memory).compile(predicate);
     }
 
     /** The call by a kernel or by H2, even if it is a predicate. */
     Evaluator function(Call call) {
         return new CallEvaluator(
-                call, Lists.map(call.arguments(), this::compile), Kernels.of(call), host.compile(call));
+                call, Lists.map(call.arguments(), this::compile), Kernels.of(call), host.compile(call), memory);
     }
 
     private Evaluator call(Call call) {
         if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
-            return new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host));
+            return new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
         }
         if (ConditionCompiler.isNative(call)) {
             boolean twoValued = call.is(Operation.IS_NULL) || call.is(Operation.NOT_DISTINCT);

@@ -4,7 +4,6 @@ import dev.millrace.executor.evaluate.Evaluator;
 import dev.millrace.executor.evaluate.ExpressionCompiler;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
-import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
@@ -16,8 +15,8 @@ public final class ProjectOperator implements Operator {
     private final List<Function<Batch, BatchColumn>> columns;
     private final Operator next;
 
-    public ProjectOperator(List<? extends Scalar> expressions, List<Symbol> layout, Host host, Operator next) {
-        ExpressionCompiler compiler = new ExpressionCompiler(layout, host);
+    public ProjectOperator(List<? extends Scalar> expressions, List<Symbol> layout, ExecutionContext context, Operator next) {
+        ExpressionCompiler compiler = new ExpressionCompiler(layout, context.host(), context.memory());
         this.columns = Lists.map(expressions, expression -> column(expression, layout, compiler));
         this.next = next;
     }

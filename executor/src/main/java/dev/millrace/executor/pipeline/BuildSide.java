@@ -73,7 +73,7 @@ final class BuildSide {
 
     /** A finder for one thread. */
     PairFinder finder(List<Symbol> probeLayout) {
-        ExpressionCompiler compiler = new ExpressionCompiler(probeLayout, context.host());
+        ExpressionCompiler compiler = new ExpressionCompiler(probeLayout, context.host(), context.memory());
         List<SpanFinder.Bound> bounds = Lists.map(
                 access.bounds(),
                 bound -> new SpanFinder.Bound(

@@ -163,7 +163,7 @@ public final class Execution {
                 layout,
                 layout.equals(values)
                         ? output
-                        : output.after(next -> new ProjectOperator(values, layout, context.host(), next)));
+                        : output.after(next -> new ProjectOperator(values, layout, context, next)));
     }
 
     private void filter(FilterNode filter, List<Symbol> wanted, Pipeline output) {
@@ -174,7 +174,7 @@ public final class Execution {
         }
         List<Symbol> layout = Lists.union(wanted, Scalars.symbols(filter.predicate()));
         produce(filter.input(), layout, output.after(next -> {
-            Condition condition = new ConditionCompiler(layout, context.host()).compile(predicate);
+            Condition condition = new ConditionCompiler(layout, context.host(), context.memory()).compile(predicate);
             return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), next);
         }));
     }

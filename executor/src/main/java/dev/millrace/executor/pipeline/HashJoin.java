@@ -91,7 +91,7 @@ final class HashJoin {
         execution.produce(join.probe(), probeLayout, joined.after(next -> {
             Condition residual = access.residual().isEmpty()
                     ? null
-                    : new ConditionCompiler(pairLayout, context.host()).compile(Predicates.and(access.residual()));
+                    : new ConditionCompiler(pairLayout, context.host(), context.memory()).compile(Predicates.and(access.residual()));
             Matcher matcher = new Matcher(build.finder(probeLayout), residual, build.rows(), context);
             return matched == null
                     ? JoinOperators.streaming(join.kind(), matcher, next)
@@ -119,7 +119,7 @@ final class HashJoin {
         }
         List<Scalar> padded =
                 Lists.map(wanted, symbol -> buildLayout.contains(symbol) ? symbol : Literal.nullOf(symbol.type()));
-        output.after(next -> new ProjectOperator(padded, buildLayout, context.host(), next))
+        output.after(next -> new ProjectOperator(padded, buildLayout, context, next))
                 .run(new RowSetSource(rows, listed, 0, count, context.batchSize()), context.workers());
     }
 }

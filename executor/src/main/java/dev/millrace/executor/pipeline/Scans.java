@@ -105,7 +105,7 @@ final class Scans implements AutoCloseable {
                 ? output.selecting(wanted, layout)
                 : output.after(next -> {
                     List<Conjunction.Term> terms =
-                            new ArrayList<>(new ConditionCompiler(layout, context.host()).terms(conjuncts));
+                            new ArrayList<>(new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
                     published.forEach(filter -> terms.add(term(filter, layout)));
                     return new FilterOperator(new Conjunction(terms), ExecutionContext.positions(wanted, layout), next);
                 });

@@ -4,6 +4,7 @@ import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -17,10 +18,13 @@ import org.jspecify.annotations.Nullable;
  * then sets each column once.
  */
 public final class RowCollector {
+ /** Values are reserved in steps of this size, to spare each the lock. */
+ private static final long RESERVATION_STEP = 64 << 10;
     private final int[] columns;
     private final List<SqlType> types;
     private final @Nullable LongCodec[] codecs;
-    private final Reservation memory;
+    private final boolean valuesAreShared;
+ private final Reservation memory;
     private final long[][] longs;
     private final boolean[][] nulls;
     /** Per column, the values that have no encoding; empty until there is one. */
@@ -28,9 +32,16 @@ public final class RowCollector {
 
     private long[] keys = {};
     private int row = -1;
+ private long unreservedBytes;
 
-    /** @param columns positions in the table */
-    public RowCollector(int[] columns, List<SqlType> types, Reservation memory) {
+    /**
+     * Starts without rows.
+     *
+     * @param columns positions in the table
+     * @param valuesAreShared whether H2 keeps the values in memory anyway
+     */
+    public RowCollector(int[] columns, List<SqlType> types, boolean valuesAreShared, Reservation memory) {
+        this.valuesAreShared = valuesAreShared;
         this.columns = columns;
         this.types = types;
         this.memory = memory;
@@ -90,6 +101,11 @@ public final class RowCollector {
             objects[column] = memory.resize(objects[column], keys.length);
         }
         objects[column][row] = value;
+        unreservedBytes += valuesAreShared ? 0 : ObjectVector.sizeOf(value);
+        if (unreservedBytes > RESERVATION_STEP) {
+            memory.reserve(unreservedBytes);
+            unreservedBytes = 0;
+        }
     }
 
     /** The columns, and after them the row keys. */

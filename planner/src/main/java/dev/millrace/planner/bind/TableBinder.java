@@ -54,6 +54,9 @@ final class TableBinder {
         // In H2 a table hides a CTE of the same name.
         Optional<Relation> found = context.binder().catalog().find(schema, name);
         Binder.Definition cte = context.ctes().get(name);
+        if (found.isPresent() && schema == null && cte != null && context.reparsedByH2()) {
+            throw refuse("the name " + name + " of both a table and a CTE, where H2 may have bound it earlier");
+        }
         if (found.isEmpty() && schema == null && cte != null) {
             return result(read(cte), null, exposed, item);
         }

@@ -43,11 +43,11 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
         while (top instanceof WithNode || top instanceof ProjectNode) {
             top = top instanceof WithNode with ? with.body() : ((ProjectNode) top).input();
         }
-        Plan outermost = top;
+        List<Plan> finalLimit = top instanceof LimitNode ? List.of(top) : List.of();
         Plan limited = top instanceof LimitNode limit ? limit.input() : top;
         List<Symbol> keys = sortKeys(limited, writtenSortKeys);
         List<Integer> columns = keys.stream().map(query.columns()::indexOf).takeWhile(column -> column >= 0).toList();
-        if (Plans.contains(query.root(), node -> choosesByRowOrder(node) && !node.equals(outermost))) {
+        if (Plans.contains(query.root(), node -> choosesByRowOrder(node) && !finalLimit.contains(node))) {
             return new Latitude(Rows.OPEN, columns);
         }
         boolean cutsTies = top instanceof LimitNode && !Keys.isDistinctOn(limited, keys);

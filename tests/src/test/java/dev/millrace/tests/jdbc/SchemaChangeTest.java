@@ -75,7 +75,28 @@ class SchemaChangeTest {
     }
 
     @Test
-    void localTemporaryTablesOfTheSameNameStayApart() throws SQLException {
+    void preparedStatementKeepsTheSchemaThatH2BoundItIn() throws SQLException {
+        try (PreparedStatement prepared = database.millrace().prepareStatement("SELECT SUM(a) FROM t")) {
+            database.millrace().setSchema("OTHER");
+            assertEquals(List.of("30"), Sql.firstColumn(prepared.executeQuery()));
+            Routing.last(database.millrace()).assertH2("current schema has changed", "the sum");
+        }
+    }
+
+    @Test
+    void laterTableDoesNotCaptureTheCteOfAView() throws SQLException {
+        database.execute("CREATE VIEW other.w AS WITH x AS (SELECT a FROM public.t) SELECT a FROM x", "CREATE TABLE x (a INT) AS VALUES 3");
+        database.assertSameInH2("SELECT SUM(a) FROM other.w", "both a table and a CTE");
+    }
+
+    @Test
+    void cachedPlanDoesNotOutliveABanOnLiterals() throws SQLException {
+        database.assertSameInEngine("SELECT SUM(a) FROM t WHERE id > 1");
+        database.execute("SET ALLOW_LITERALS NONE");
+        assertEquals("90116", database.assertSameFailure("SELECT SUM(a) FROM t WHERE id > 1").getSQLState());
+    }
+
+    @Test void localTemporaryTablesOfTheSameNameStayApart() throws SQLException {
         for (int value = 1; value <= 2; value++) {
             ConnectionPair session = ConnectionPair.inOneSession(database.connect(""));
             session.execute("CREATE LOCAL TEMPORARY TABLE mine (a INT)", "INSERT INTO mine VALUES " + value);

@@ -65,7 +65,7 @@ class VerifyModeTest {
                 "SELECT id FROM t WHERE r > 100",
                 "SELECT r FROM t ORDER BY r DESC LIMIT 3",
                 "SELECT id, r FROM t ORDER BY id LIMIT 2",
-                "SELECT id / 2, r FROM t ORDER BY 1 LIMIT 9"
+                "SELECT id + 0, r FROM t ORDER BY 1 LIMIT 9"
             })
     void differenceIsReportedAndEndsTheAcceleration(String sql) throws SQLException {
         database.assertSameInEngine(sql);

@@ -13,9 +13,11 @@ import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.StoreProbe;
 import dev.millrace.tests.harness.TestDatabase;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -67,7 +69,23 @@ class BudgetTest {
     }
 
     @Test
-    void failedQueryLeavesNothingReserved() throws SQLException {
+    void longValuesOnFileCountBeforeTheirSegmentIsComplete(@TempDir Path directory) throws SQLException {
+        try (TestDatabase onFile = TestDatabase.onFile(directory, EngineVariant.DEFAULT)) {
+            onFile.execute("CREATE TABLE d (body VARCHAR) AS SELECT REPEAT('x', 4000) FROM SYSTEM_RANGE(1, 1000)");
+            // The values are all equal, so only the reading needs room, and not the loaded column.
+            onFile.engine().budget().setLimit(2 << 20);
+            onFile.assertSameInH2("SELECT SUM(LENGTH(body)) FROM d", "the setting 'memory'");
+        }
+    }
+
+    @Test
+    void longComputedValuesCount() throws SQLException {
+        budget.setLimit(2 << 20);
+        database.assertSameInEngine("SELECT SUM(LENGTH(REPEAT('x', 5) || id)) FROM t WHERE id < 500");
+        database.assertSameInH2("SELECT SUM(LENGTH(REPEAT('x', 50000) || id)) FROM t WHERE id < 500", "the setting 'memory'");
+    }
+
+    @Test void failedQueryLeavesNothingReserved() throws SQLException {
         database.assertSameFailure("SELECT s, SUM(a / (id - 9000)) FROM t GROUP BY s");
         assertEquals(0, budget.reserved());
     }
