@@ -10,6 +10,11 @@
   <artifactId>millrace-tests</artifactId>
   <description>Tests that cross modules, with plain H2 as the oracle.</description>
 
+  <properties>
+    <older-h2.skip>false</older-h2.skip>
+    <older-h2.tests>H2VersionTest,SemanticsTest,DialectTest,H2QuirkTest,FreshnessTest,SchemaChangeTest,RightsTest,ParameterTest,StatementTest,ResultSetTest,GeneratedSqlTest,VerifyModeTest</older-h2.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
@@ -49,12 +54,75 @@
   </dependencies>
 
   <profiles>
+    <!-- The tests that reach into H2, again with the same driver binary on each older version. -->
+    <profile>
+      <id>older-h2</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>h2-2.3.232</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <skip>${older-h2.skip}</skip>
+                  <includes>${older-h2.tests}</includes>
+                  <classpathDependencyExcludes>com.h2database:h2</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>com.h2database</groupId>
+                      <artifactId>h2</artifactId>
+                      <version>2.3.232</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <expected.h2>2.3.232</expected.h2>
+                  </systemPropertyVariables>
+                  <reportNameSuffix>h2-2.3.232</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>h2-2.4.240</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <skip>${older-h2.skip}</skip>
+                  <includes>${older-h2.tests}</includes>
+                  <classpathDependencyExcludes>com.h2database:h2</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>com.h2database</groupId>
+                      <artifactId>h2</artifactId>
+                      <version>2.4.240</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <expected.h2>2.4.240</expected.h2>
+                  </systemPropertyVariables>
+                  <reportNameSuffix>h2-2.4.240</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the fuzzers, for as long as fuzz.count says. See docs/fuzzing.md. -->
     <profile>
       <id>fuzz</id>
       <properties>
         <fuzz.seed>1000</fuzz.seed>
         <fuzz.count>100000</fuzz.count>
+        <older-h2.skip>true</older-h2.skip>
       </properties>
       <build>
         <plugins>
