@@ -116,6 +116,20 @@ public final class H2Session {
         });
     }
 
+    /** H2 brings a prepared statement's metadata up to date when it runs it. This does so if the engine runs it instead. */
+    public void refreshMetadata(Statement statement, List<ResultColumn> current) {
+        if (statement instanceof JdbcPreparedStatement prepared
+                && H2Internals.command(prepared) instanceof CommandContainer command
+                && H2Internals.prepared(command).needRecompile()) {
+            ResultInterface known = command.queryMeta();
+            boolean same = known.getVisibleColumnCount() == current.size()
+                    && IntStream.range(0, current.size()).allMatch(index -> current.get(index).describes(known, index));
+            if (!same) {
+                H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
+            }
+        }
+    }
+
     public H2Catalog newCatalog() {
         return new H2Catalog(session);
     }

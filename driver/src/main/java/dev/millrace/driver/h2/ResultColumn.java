@@ -27,6 +27,12 @@ public final class ResultColumn {
         type = H2Types.fromH2(typeInfo);
     }
 
+    boolean describes(ResultInterface result, int index) {
+        return alias.equals(result.getAlias(index))
+                && typeInfo.equals(result.getColumnType(index))
+                && nullable == result.getNullable(index);
+    }
+
     public String label() {
         return alias;
     }

@@ -22,7 +22,8 @@ final class EmbeddedBackend implements Backend {
     private final H2Session session;
     private final Supplier<Engine> engine;
     private final PlanCache plans = new PlanCache();
-    private volatile boolean usedEngine;
+    private final MisjudgedQueries misjudged = new MisjudgedQueries();
+ private volatile boolean usedEngine;
 
     EmbeddedBackend(H2Session session, Supplier<Engine> engine) {
         this.session = session;
@@ -53,18 +54,18 @@ final class EmbeddedBackend implements Backend {
     public Choice choose(Job job) throws SQLException {
         Statement statement = job.statement();
         // A prepared statement has been through H2's parser already; for a plain one, a cached plan spares it that.
-        if (statement instanceof PreparedStatement && isCheap(job)) {
-            return new Declined(Reasons.CHEAP);
-        }
+        if (statement instanceof PreparedStatement && isCheap(job)) { return cheap(job); }
         PlanCache.Key key = new PlanCache.Key(
                 Triage.withoutComments(job.sql()), H2Parameters.of(statement), statement.getLargeMaxRows());
         PlannedQuery query = plans.find(key, session.stamp()).orElse(null);
         if (query == null) {
             long start = System.nanoTime();
-            if (!(statement instanceof PreparedStatement) && isCheap(job)) {
-                return new Declined(Reasons.CHEAP);
-            }
+            if (!(statement instanceof PreparedStatement) && isCheap(job)) { return cheap(job); }
             query = plan(job).query();
+            if (query.limited() && job.settings().mode() == Mode.AUTO && misjudged.confirmCheap(job.sql())) {
+                // Its earlier pages came from H2, so the later ones must too.
+                return cheap(job);
+            }
             plans.put(key, query, System.nanoTime() - start);
         }
         return choice(job, key, query);
@@ -101,7 +102,11 @@ final class EmbeddedBackend implements Backend {
     }
 
     private boolean isCheap(Job job) {
-        return job.settings().mode() == Mode.AUTO && Triage.isCheap(session, job.statement(), job.sql());
+        return job.settings().mode() == Mode.AUTO && !misjudged.contains(job.sql()) && Triage.isCheap(session, job.statement(), job.sql());
+    }
+
+    private Declined cheap(Job job) {
+        return new Declined(Reasons.CHEAP, nanos -> misjudged.ranInH2(job.sql(), nanos));
     }
 
     private Choice choice(Job job, PlanCache.Key key, PlannedQuery query) {
@@ -123,6 +128,7 @@ final class EmbeddedBackend implements Backend {
             if (!query.facts().holdAt(session.stamp())) {
                 throw new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
             }
+            session.refreshMetadata(job.statement(), query.prepared().columns());
             Workers workers = new Workers(job.settings().threads(), job.token());
             RowSet rows = engine.get().run(query, scope, workers);
             return job.settings().mode() == Mode.VERIFY ? new Verifier(engine.get(), job, key).verify(query, rows, scope, workers) : rows;

@@ -46,7 +46,10 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
         List<Plan> finalLimit = top instanceof LimitNode ? List.of(top) : List.of();
         Plan limited = top instanceof LimitNode limit ? limit.input() : top;
         List<Symbol> keys = sortKeys(limited, writtenSortKeys);
-        List<Integer> columns = keys.stream().map(query.columns()::indexOf).takeWhile(column -> column >= 0).toList();
+        List<Integer> columns = keys.stream()
+                .map(query.columns()::indexOf)
+                .takeWhile(column -> column >= 0)
+                .toList();
         if (Plans.contains(query.root(), node -> choosesByRowOrder(node) && !finalLimit.contains(node))) {
             return new Latitude(Rows.OPEN, columns);
         }
@@ -56,7 +59,8 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
 
     private static List<Symbol> sortKeys(Plan plan, int most) {
         return plan instanceof SortNode sort
-                ? SortKey.symbols(sort.keys().subList(0, Math.min(most, sort.keys().size())))
+                ? SortKey.symbols(
+                        sort.keys().subList(0, Math.min(most, sort.keys().size())))
                 : List.of();
     }
 
@@ -66,7 +70,8 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
         }
         if (node instanceof WindowNode window) {
             return window.calls().stream().anyMatch(Latitude::tellsPeersApart)
-                    && !Keys.isDistinctOn(window.input(), Lists.concat(window.partition(), SortKey.symbols(window.order())));
+                    && !Keys.isDistinctOn(
+                            window.input(), Lists.concat(window.partition(), SortKey.symbols(window.order())));
         }
         return node instanceof AggregateNode aggregate
                 && aggregate.calls().stream().anyMatch(call -> mayFollowRowOrder(call.function()));
@@ -75,7 +80,8 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
     private static boolean tellsPeersApart(WindowCall call) {
         return switch (call.function()) {
             case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> false;
-            case AGGREGATE -> call.frame().unit() == WindowFrame.Unit.ROWS || mayFollowRowOrder(requireNonNull(call.aggregate()));
+            case AGGREGATE ->
+                call.frame().unit() == WindowFrame.Unit.ROWS || mayFollowRowOrder(requireNonNull(call.aggregate()));
             default -> true;
         };
     }

@@ -57,6 +57,10 @@ class SchemaChangeTest {
             assertNotEquals(before, expected, "the change must matter");
             Answer.of(prepared::executeQuery).assertSameAs(expected, false, change);
             Routing.last(database.millrace()).assertEngine(change);
+            try (PreparedStatement fresh = database.h2().prepareStatement(sql + " -- metadata")) {
+                assertEquals(fresh.getMetaData().getColumnCount(), prepared.getMetaData().getColumnCount());
+                assertEquals(fresh.getMetaData().getScale(1), prepared.getMetaData().getScale(1));
+            }
         }
     }
 
