@@ -21,7 +21,8 @@ public record PlannedQuery(
         Map<BaseTable, StoredTable> tables,
         SchemaFacts facts,
         boolean limited,
-        List<TableState> sizes, Latitude latitude) {
+        List<TableState> sizes,
+        Latitude latitude) {
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
 

@@ -29,9 +29,9 @@ import java.util.OptionalDouble;
 /** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
 public final class SampledStatistics implements Statistics {
     /** What trying a condition on a sample may compute. */
- private static final long MAX_TRIAL_BYTES = 4 << 20;
+    private static final long MAX_TRIAL_BYTES = 4 << 20;
 
- private final Map<BaseTable, StoredTable> tables;
+    private final Map<BaseTable, StoredTable> tables;
     private final Samples samples;
     private final ColumnStore store;
     private final Host host;
@@ -105,7 +105,8 @@ public final class SampledStatistics implements Statistics {
         Vector[] vectors = layout.stream()
                 .map(symbol -> sampled(scan.table(), scan.columnOf(symbol)).values())
                 .toArray(Vector[]::new);
-        try (Reservation memory = new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
+        try (Reservation memory =
+                new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
             int passed = new ConditionCompiler(layout, host, memory)
                     .compile(condition)
                     .select(Batch.of(size, vectors), new int[size]);

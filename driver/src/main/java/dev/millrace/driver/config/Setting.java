@@ -8,7 +8,8 @@ import java.util.stream.Collectors;
 
 /** The settings that users can give. */
 public enum Setting {
-    MODE("auto: by estimated cost; engine: the engine whenever it can; off: always H2; verify: both, comparing the answers"),
+    MODE(
+            "auto: by estimated cost; engine: the engine whenever it can; off: always H2; verify: both, comparing the answers"),
     THREADS("The most threads that one query uses; all cores by default"),
     MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default"),
     DISABLE("Rewriters and rules to switch off, by name, separated by commas"),

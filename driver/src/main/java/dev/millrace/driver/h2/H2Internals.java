@@ -38,8 +38,9 @@ final class H2Internals {
     private static final @Nullable Field COMMAND =
             member(() -> JdbcPreparedStatement.class.getDeclaredField("command"));
     private static final @Nullable Field PREPARED = member(() -> CommandContainer.class.getDeclaredField("prepared"));
-    private static final @Nullable Method RECOMPILE = member(() -> CommandContainer.class.getDeclaredMethod("recompileIfRequired"));
- private static final @Nullable Method INDEXES = member(() -> Table.class.getMethod("getIndexes"));
+    private static final @Nullable Method RECOMPILE =
+            member(() -> CommandContainer.class.getDeclaredMethod("recompileIfRequired"));
+    private static final @Nullable Method INDEXES = member(() -> Table.class.getMethod("getIndexes"));
     private static final @Nullable Method CONSTRAINTS = member(() -> Table.class.getMethod("getConstraints"));
     private static final @Nullable Method CHILD_COUNT =
             member(() -> Page.class.getDeclaredMethod("getCounts", int.class));

@@ -27,7 +27,9 @@ public final class H2Library {
 
     /** What decides which table an unqualified name means on one of H2's connections. A client knows no search path. */
     public static List<String> namespace(Connection connection) throws SQLException {
-        String[] searchPath = ((JdbcConnection) connection).getSession() instanceof SessionLocal local ? local.getSchemaSearchPath() : null;
+        String[] searchPath = ((JdbcConnection) connection).getSession() instanceof SessionLocal local
+                ? local.getSchemaSearchPath()
+                : null;
         List<String> schema = List.of(connection.getSchema());
         return searchPath == null ? schema : Lists.concat(schema, List.of(searchPath));
     }

@@ -123,7 +123,8 @@ public final class H2Session {
                 && H2Internals.prepared(command).needRecompile()) {
             ResultInterface known = command.queryMeta();
             boolean same = known.getVisibleColumnCount() == current.size()
-                    && IntStream.range(0, current.size()).allMatch(index -> current.get(index).describes(known, index));
+                    && IntStream.range(0, current.size())
+                            .allMatch(index -> current.get(index).describes(known, index));
             if (!same) {
                 H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
             }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the rows that H2 hands out one by one into vectors, which the budget accounts for. */
 final class RowReceiver {
     private static final int CHUNK = 1024;
- /** A chunk is not reserved until it is flushed, so long values end it early. */
- private static final long CHUNK_BYTES = 256 << 10;
+    /** A chunk is not reserved until it is flushed, so long values end it early. */
+    private static final long CHUNK_BYTES = 256 << 10;
 
     private final List<SqlType> types;
     private final int[] positions;
@@ -30,7 +30,7 @@ final class RowReceiver {
     private final VectorBuffer[] buffers;
     private final @Nullable Object[][] chunk;
     private int filled;
- private long bytes;
+    private long bytes;
 
     /** @param positions where each of the columns is in H2's rows */
     RowReceiver(List<Symbol> columns, int[] positions, Reservation memory) {
@@ -66,5 +66,6 @@ final class RowReceiver {
         Arrays.setAll(vectors, column -> buffers[column].encode(types.get(column), chunk[column], filled));
         rows.append(Batch.of(filled, vectors), filled);
         filled = 0;
- bytes = 0; }
+        bytes = 0;
+    }
 }

@@ -61,7 +61,7 @@ public final class SchemaFacts {
                 session.isTruncateLargeLength(),
                 session.isVariableBinary(),
                 database.getIgnoreCase(),
- database.getAllowLiterals(),
+                database.getAllowLiterals(),
                 H2Dialect.unsupportedSetting(session),
                 H2Dialect.of(session),
                 database.getAllSchemasNoMeta().stream()

@@ -94,11 +94,13 @@ public final class StatementScope implements AutoCloseable {
     }
 
     /** Runs the user's own text, as H2's statement would, but on this scope's snapshot. */
-    public RowSet original(String sql, List<Literal> parameters, long maxRows, List<Symbol> columns, Reservation memory) {
+    public RowSet original(
+            String sql, List<Literal> parameters, long maxRows, List<Symbol> columns, Reservation memory) {
         Session previous = session.setThreadLocalSession();
         try {
             return H2FailureException.guard(() -> {
-                RowReceiver rows = new RowReceiver(columns, IntStream.range(0, columns.size()).toArray(), memory);
+                RowReceiver rows = new RowReceiver(
+                        columns, IntStream.range(0, columns.size()).toArray(), memory);
                 try (Command command = new Parser(session).prepareCommand(sql)) {
                     H2Parameters.bind(command, parameters);
                     try (ResultInterface result = command.query(maxRows)) {

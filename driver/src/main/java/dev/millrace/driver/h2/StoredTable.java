@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredTable {
     private static final int MAX_SAMPLED_LENGTH = 256;
 
- private final MVTable table;
+    private final MVTable table;
     private final MVMap<Long, VersionedValue<SearchRow>> rows;
 
     StoredTable(MVTable table) {

@@ -25,7 +25,8 @@ import java.util.Map;
 final class ForwardingCallableStatement extends MillracePreparedStatement implements CallableStatement {
     private final CallableStatement callable;
 
-    ForwardingCallableStatement(MillraceConnection connection, CallableStatement delegate, SqlStatement text) throws SQLException {
+    ForwardingCallableStatement(MillraceConnection connection, CallableStatement delegate, SqlStatement text)
+            throws SQLException {
         super(connection, delegate, text);
         this.callable = delegate;
     }

@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Routes each execution anew, with the parameter values that H2's statement holds. */
 class MillracePreparedStatement extends ForwardingPreparedStatement {
     private final SqlStatement text;
- private final List<String> namespace;
- private boolean ranElsewhere;
+    private final List<String> namespace;
+    private boolean ranElsewhere;
 
-    MillracePreparedStatement(MillraceConnection connection, PreparedStatement delegate, SqlStatement text) throws SQLException {
+    MillracePreparedStatement(MillraceConnection connection, PreparedStatement delegate, SqlStatement text)
+            throws SQLException {
         super(connection, delegate);
         this.text = text;
         this.namespace = text.mayBeQuery() ? H2Library.namespace(delegate.getConnection()) : List.of();

@@ -133,7 +133,8 @@ class MillraceStatement extends ForwardingStatement {
     }
 
     final boolean run(SqlStatement text, Router.Original original) throws SQLException {
-        return connection.router().execute(new Request(delegate, text, escapeProcessing, isBoundElsewhere()), original); }
+        return connection.router().execute(new Request(delegate, text, escapeProcessing, isBoundElsewhere()), original);
+    }
 
     /** See {@link Request#boundElsewhere}. Called once for each execution. */
     boolean isBoundElsewhere() throws SQLException {

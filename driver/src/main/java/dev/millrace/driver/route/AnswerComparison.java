@@ -48,7 +48,8 @@ final class AnswerComparison {
         int[] ourRows = fixedRows(ours, keys);
         int[] theirRows = fixedRows(theirs, keys);
         boolean same = ourRows.length == theirRows.length
-                && IntStream.range(0, ourRows.length).allMatch(index -> agree(columns, ours, ourRows[index], theirs, theirRows[index]));
+                && IntStream.range(0, ourRows.length)
+                        .allMatch(index -> agree(columns, ours, ourRows[index], theirs, theirRows[index]));
         return same ? Optional.empty() : Optional.of("other values");
     }
 
@@ -68,7 +69,8 @@ final class AnswerComparison {
         for (SortColumn column : columns) {
             Vector first = left.column(column.column());
             Vector second = right.column(column.column());
-            if (column.compare(first, leftRow, second, rightRow) != 0 && !areClose(first.get(leftRow), second.get(rightRow))) {
+            if (column.compare(first, leftRow, second, rightRow) != 0
+                    && !areClose(first.get(leftRow), second.get(rightRow))) {
                 return false;
             }
         }

@@ -30,8 +30,11 @@ final class CommandRunner {
             return false;
         }
         if (command instanceof MillraceCommand.Explain explain) {
-            String plan = router.explain(
-                    new Request(request.statement(), SqlStatement.of(explain.query()), request.escapeProcessing(), request.boundElsewhere()));
+            String plan = router.explain(new Request(
+                    request.statement(),
+                    SqlStatement.of(explain.query()),
+                    request.escapeProcessing(),
+                    request.boundElsewhere()));
             H2Results.setTable(request.statement(), Map.of("PLAN", SqlType.VARCHAR), List.of(List.of(plan)));
         } else if (command instanceof MillraceCommand.ShowRewriters) {
             List<List<@Nullable Object>> rows = new ArrayList<>();

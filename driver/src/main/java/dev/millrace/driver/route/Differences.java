@@ -16,6 +16,7 @@ final class Differences {
 
     /** The texts without comments, each with the reason for its route. */
     private final Map<String, String> reasons = new ConcurrentHashMap<>();
+
     private final AtomicLong count = new AtomicLong();
 
     Optional<String> reasonToAvoid(String text) {

@@ -23,7 +23,7 @@ final class EmbeddedBackend implements Backend {
     private final Supplier<Engine> engine;
     private final PlanCache plans = new PlanCache();
     private final MisjudgedQueries misjudged = new MisjudgedQueries();
- private volatile boolean usedEngine;
+    private volatile boolean usedEngine;
 
     EmbeddedBackend(H2Session session, Supplier<Engine> engine) {
         this.session = session;
@@ -54,13 +54,17 @@ final class EmbeddedBackend implements Backend {
     public Choice choose(Job job) throws SQLException {
         Statement statement = job.statement();
         // A prepared statement has been through H2's parser already; for a plain one, a cached plan spares it that.
-        if (statement instanceof PreparedStatement && isCheap(job)) { return cheap(job); }
+        if (statement instanceof PreparedStatement && isCheap(job)) {
+            return cheap(job);
+        }
         PlanCache.Key key = new PlanCache.Key(
                 Triage.withoutComments(job.sql()), H2Parameters.of(statement), statement.getLargeMaxRows());
         PlannedQuery query = plans.find(key, session.stamp()).orElse(null);
         if (query == null) {
             long start = System.nanoTime();
-            if (!(statement instanceof PreparedStatement) && isCheap(job)) { return cheap(job); }
+            if (!(statement instanceof PreparedStatement) && isCheap(job)) {
+                return cheap(job);
+            }
             query = plan(job).query();
             if (query.limited() && job.settings().mode() == Mode.AUTO && misjudged.confirmCheap(job.sql())) {
                 // Its earlier pages came from H2, so the later ones must too.
@@ -102,7 +106,9 @@ final class EmbeddedBackend implements Backend {
     }
 
     private boolean isCheap(Job job) {
-        return job.settings().mode() == Mode.AUTO && !misjudged.contains(job.sql()) && Triage.isCheap(session, job.statement(), job.sql());
+        return job.settings().mode() == Mode.AUTO
+                && !misjudged.contains(job.sql())
+                && Triage.isCheap(session, job.statement(), job.sql());
     }
 
     private Declined cheap(Job job) {
@@ -112,7 +118,9 @@ final class EmbeddedBackend implements Backend {
     private Choice choice(Job job, PlanCache.Key key, PlannedQuery query) {
         Decision decision = query.decision();
         if (decision.route() != Route.H2) {
-            return engine.get().differences().reasonToAvoid(key.text())
+            return engine.get()
+                    .differences()
+                    .reasonToAvoid(key.text())
                     .<Choice>map(Declined::new)
                     .orElseGet(() -> new Accepted(decision, query.prepared().columns(), () -> run(job, key, query)));
         }
@@ -131,7 +139,9 @@ final class EmbeddedBackend implements Backend {
             session.refreshMetadata(job.statement(), query.prepared().columns());
             Workers workers = new Workers(job.settings().threads(), job.token());
             RowSet rows = engine.get().run(query, scope, workers);
-            return job.settings().mode() == Mode.VERIFY ? new Verifier(engine.get(), job, key).verify(query, rows, scope, workers) : rows;
+            return job.settings().mode() == Mode.VERIFY
+                    ? new Verifier(engine.get(), job, key).verify(query, rows, scope, workers)
+                    : rows;
         }
     }
 

@@ -26,7 +26,7 @@ public final class Engine {
     private final ColumnStore store;
     private final ResultStore results;
     private final Samples samples = new Samples();
- private final Differences differences = new Differences();
+    private final Differences differences = new Differences();
     private final int batchSize;
     private final Distortion distortion;
 
@@ -67,9 +67,11 @@ public final class Engine {
         return batchSize;
     }
 
-    Differences differences() { return differences; }
+    Differences differences() {
+        return differences;
+    }
 
- Samples samples() {
+    Samples samples() {
         return samples;
     }
 

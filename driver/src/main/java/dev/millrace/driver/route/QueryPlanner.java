@@ -60,7 +60,7 @@ final class QueryPlanner {
         SymbolAllocator symbols = new SymbolAllocator();
         Binder binder = new Binder(catalog, prepared.host(), symbols, parameters);
         List<Token> tokens = Lexer.tokenize(sql);
- QueryPlan bound = binder.bind(tokens, maxRows);
+        QueryPlan bound = binder.bind(tokens, maxRows);
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql);
@@ -78,7 +78,8 @@ final class QueryPlanner {
         Decision decision =
                 new Optimizer(context, OBSERVER).optimize(settings.mode().ignoresCost(), prepared.joinOrders());
         return new Result(
-                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes, Latitude.of(bound, Verifier.sortKeys(tokens))),
+                new PlannedQuery(
+                        decision, prepared, tables, catalog.facts(), limited, sizes, Latitude.of(bound, tokens)),
                 statistics,
                 views.problems());
     }

@@ -15,8 +15,8 @@ final class Reasons {
     static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";
     static final String SCHEMA_CHANGED = "the schema changed while the query started";
     static final String REMOTE_VERIFY = "mode verify needs an embedded database, where both runs can share a snapshot";
- static final String BOUND_ELSEWHERE = "the current schema has changed since the statement was prepared";
- static final String CANCELLED = "cancelled or timed out";
+    static final String BOUND_ELSEWHERE = "the current schema has changed since the statement was prepared";
+    static final String CANCELLED = "cancelled or timed out";
 
     private Reasons() {}
 

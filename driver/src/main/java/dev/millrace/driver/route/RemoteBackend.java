@@ -20,7 +20,11 @@ import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.sqlgen.SingleStatement;
+import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
 import java.util.List;
@@ -96,7 +100,7 @@ final class RemoteBackend implements Backend {
         // A text that the server rejects leaves no verdict behind, as its tables may be about to be created.
         List<ResultColumn> columns = session.describe(job.sql());
         RemotePlan fresh = rememberingRefusal(shape, start, () -> RemotePlan.of(session, key, job, columns));
-        if (fresh.decision().route() == Route.H2) {
+        if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh, job)) {
             return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
         }
         plans.put(key, fresh);
@@ -150,7 +154,17 @@ final class RemoteBackend implements Backend {
                 job.statement().getLargeMaxRows());
     }
 
+    /** The route of such a query must not depend on what ran before, since its other pages need the same. */
+    private static boolean mayBeAPageOfOpenOrder(RemotePlan plan, Job job) {
+        QueryPlan bound = plan.decision().plan();
+        return Plans.contains(bound.root(), Plans::isLimit)
+                && Latitude.of(bound, Lexer.tokenize(job.sql())).rows() != Latitude.Rows.FIXED;
+    }
+
     private Choice accept(Job job, RemoteTriage.Key shape, RemotePlan plan, RemoteCatalog.State state, long start) {
+        if (plan.decision().route() == Route.H2) {
+            return new Declined(Reasons.of(plan.decision(), Mode.AUTO));
+        }
         return new Accepted(plan.decision(), plan.columns(), () -> {
             // The server times only its own part. As when embedded, the time for planning does not count.
             long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());

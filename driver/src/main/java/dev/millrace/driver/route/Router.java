@@ -219,8 +219,12 @@ public final class Router {
         if (mode(request) == Mode.OFF) {
             return Reasons.OFF;
         }
-        if (backend == null) { return unavailable; }
- if (request.boundElsewhere()) { return Reasons.BOUND_ELSEWHERE; }
+        if (backend == null) {
+            return unavailable;
+        }
+        if (request.boundElsewhere()) {
+            return Reasons.BOUND_ELSEWHERE;
+        }
         return request.statement().getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE ? Reasons.UPDATABLE : null;
     }
 

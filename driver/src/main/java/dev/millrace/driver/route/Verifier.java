@@ -8,7 +8,6 @@ import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
@@ -26,22 +25,6 @@ final class Verifier {
         this.key = key;
     }
 
-    /** How many keys the outermost ORDER BY has. */
-    static int sortKeys(List<Token> statement) {
-        int depth = 0;
-        int keys = 0;
-        for (Token token : statement) {
-            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-            if (depth == 0 && keys > 0 && token.is("LIMIT")) {
-                break;
-            }
-            if (depth == 0 && (token.is("ORDER") || (keys > 0 && token.is(",")))) {
-                keys++;
-            }
-        }
-        return keys;
-    }
-
     /**
      * H2's rows.
      *
@@ -52,14 +35,17 @@ final class Verifier {
         List<SortColumn> orders = IntStream.range(0, columns.size())
                 .mapToObj(index -> {
                     SqlType type = columns.get(index).type();
-                    return new SortColumn(index, false, true, query.prepared().host().order(type), type.kind());
+                    return new SortColumn(
+                            index, false, true, query.prepared().host().order(type), type.kind());
                 })
                 .toList();
         try (Reservation memory = new Reservation(engine.budget())) {
             RowSet theirs = scope.original(job.sql(), key.parameters(), key.maxRows(), columns, memory);
-            new AnswerComparison(query.latitude(), orders, memory, workers).difference(ours, theirs).ifPresent(difference -> {
-                throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));
-            });
+            new AnswerComparison(query.latitude(), orders, memory, workers)
+                    .difference(ours, theirs)
+                    .ifPresent(difference -> {
+                        throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));
+                    });
             return theirs;
         }
     }

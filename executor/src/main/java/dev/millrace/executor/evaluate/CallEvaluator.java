@@ -32,18 +32,18 @@ final class CallEvaluator implements Evaluator {
     private final int[] varying;
 
     private final Kernel kernel;
- private final Reservation memory;
+    private final Reservation memory;
     private final Host.RowFunction function;
     private final @Nullable Object[] row;
     private final VectorBuffer buffer = new VectorBuffer();
     private @Nullable StringDictionary remembered;
     private @Nullable Object[] resultsByCode = {};
     private long rememberedBytes;
- private long batchBytes;
- private long allowedBatchBytes = UNRESERVED_BATCH_BYTES;
+    private long batchBytes;
+    private long allowedBatchBytes = UNRESERVED_BATCH_BYTES;
 
     CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, Host.RowFunction function, Reservation memory) {
- this.memory = memory;
+        this.memory = memory;
         this.type = call.type();
         this.arguments = arguments.toArray(new Evaluator[0]);
         this.varying = IntStream.range(0, arguments.size())
@@ -71,7 +71,7 @@ final class CallEvaluator implements Evaluator {
             }
         }
         @Nullable Object[] results = buffer.objects(count);
- batchBytes = 0;
+        batchBytes = 0;
         if (varying.length == 1 && vectors[varying[0]] instanceof DictionaryVector strings) {
             applyPerEntry(strings, vectors, results);
         } else {
@@ -107,7 +107,7 @@ final class CallEvaluator implements Evaluator {
         Object result = function.apply(row);
         batchBytes += ObjectVector.sizeOf(result);
         if (batchBytes > allowedBatchBytes) {
-            
+
             memory.reserve(2 * batchBytes - allowedBatchBytes);
             allowedBatchBytes = 2 * batchBytes;
         }

@@ -36,7 +36,7 @@ public final class ConditionCompiler {
     public ConditionCompiler(List<Symbol> layout, Host host, Reservation memory) {
         this.layout = layout;
         this.host = host;
- this.memory = memory;
+        this.memory = memory;
     }
 
     /** Whether the call is a predicate that selects rows without being evaluated to a value first. */

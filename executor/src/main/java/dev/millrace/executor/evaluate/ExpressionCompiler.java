@@ -32,7 +32,7 @@ public final class ExpressionCompiler {
     public ExpressionCompiler(List<Symbol> layout, Host host, Reservation memory) {
         this.layout = layout;
         this.host = host;
- this.memory = memory;
+        this.memory = memory;
     }
 
     public Evaluator compile(Scalar scalar) {

@@ -15,7 +15,8 @@ public final class ProjectOperator implements Operator {
     private final List<Function<Batch, BatchColumn>> columns;
     private final Operator next;
 
-    public ProjectOperator(List<? extends Scalar> expressions, List<Symbol> layout, ExecutionContext context, Operator next) {
+    public ProjectOperator(
+            List<? extends Scalar> expressions, List<Symbol> layout, ExecutionContext context, Operator next) {
         ExpressionCompiler compiler = new ExpressionCompiler(layout, context.host(), context.memory());
         this.columns = Lists.map(expressions, expression -> column(expression, layout, compiler));
         this.next = next;

@@ -91,7 +91,8 @@ final class HashJoin {
         execution.produce(join.probe(), probeLayout, joined.after(next -> {
             Condition residual = access.residual().isEmpty()
                     ? null
-                    : new ConditionCompiler(pairLayout, context.host(), context.memory()).compile(Predicates.and(access.residual()));
+                    : new ConditionCompiler(pairLayout, context.host(), context.memory())
+                            .compile(Predicates.and(access.residual()));
             Matcher matcher = new Matcher(build.finder(probeLayout), residual, build.rows(), context);
             return matched == null
                     ? JoinOperators.streaming(join.kind(), matcher, next)

@@ -104,8 +104,8 @@ final class Scans implements AutoCloseable {
         Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
                 ? output.selecting(wanted, layout)
                 : output.after(next -> {
-                    List<Conjunction.Term> terms =
-                            new ArrayList<>(new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
+                    List<Conjunction.Term> terms = new ArrayList<>(
+                            new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
                     published.forEach(filter -> terms.add(term(filter, layout)));
                     return new FilterOperator(new Conjunction(terms), ExecutionContext.positions(wanted, layout), next);
                 });

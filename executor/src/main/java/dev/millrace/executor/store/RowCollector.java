@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  * then sets each column once.
  */
 public final class RowCollector {
- /** Values are reserved in steps of this size, to spare each the lock. */
- private static final long RESERVATION_STEP = 64 << 10;
+    /** Values are reserved in steps of this size, to spare each the lock. */
+    private static final long RESERVATION_STEP = 64 << 10;
+
     private final int[] columns;
     private final List<SqlType> types;
     private final @Nullable LongCodec[] codecs;
     private final boolean valuesAreShared;
- private final Reservation memory;
+    private final Reservation memory;
     private final long[][] longs;
     private final boolean[][] nulls;
     /** Per column, the values that have no encoding; empty until there is one. */
@@ -32,7 +33,7 @@ public final class RowCollector {
 
     private long[] keys = {};
     private int row = -1;
- private long unreservedBytes;
+    private long unreservedBytes;
 
     /**
      * Starts without rows.

@@ -144,7 +144,10 @@ final class TableLoader {
     private RowSet read(KeyRange range, List<Format> formats, int expectedRows, Reservation scratch) {
         List<Format> stored = Lists.filter(formats, format -> format.position() != Format.ROW_KEY);
         RowCollector collector = new RowCollector(
-                stored.stream().mapToInt(Format::position).toArray(), Lists.map(stored, Format::type), snapshot.sharesValues(), scratch);
+                stored.stream().mapToInt(Format::position).toArray(),
+                Lists.map(stored, Format::type),
+                snapshot.sharesValues(),
+                scratch);
         collector.ensureCapacity((int) Math.min(expectedRows, snapshot.size()));
         snapshot.read(range, collector);
         return collector.build();

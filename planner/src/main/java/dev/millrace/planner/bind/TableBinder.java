@@ -48,6 +48,10 @@ final class TableBinder {
         if (!(item instanceof Table table)) {
             throw refuse("this kind of table in FROM");
         }
+        return named(table, alias);
+    }
+
+    private Result named(Table table, @Nullable String alias) {
         String schema = table.getSchemaName() == null ? null : context.name(table.getSchemaName());
         String name = context.name(table.getName());
         String exposed = alias == null ? name : alias;
@@ -58,16 +62,16 @@ final class TableBinder {
             throw refuse("the name " + name + " of both a table and a CTE, where H2 may have bound it earlier");
         }
         if (found.isEmpty() && schema == null && cte != null) {
-            return result(read(cte), null, exposed, item);
+            return result(read(cte), null, exposed, table);
         }
         Optional<Relation> stored = found.or(() -> context.binder().catalog().findOnSearchPath(name));
         if (stored.isEmpty() && schema == null && name.equalsIgnoreCase("DUAL")) {
-            return result(new BoundQuery(ValuesNode.SINGLE_ROW, List.of()), null, exposed, item);
+            return result(new BoundQuery(ValuesNode.SINGLE_ROW, List.of()), null, exposed, table);
         }
         Relation relation = stored.orElseThrow(() -> refuse("the table " + name));
         BoundQuery query =
                 relation instanceof View view ? read(context.binder().view(view)) : scan((BaseTable) relation, exposed);
-        return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, item);
+        return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, table);
     }
 
     private Result result(BoundQuery query, @Nullable String schema, @Nullable String exposed, FromItem item) {

@@ -121,9 +121,11 @@ public final class H2Costs {
                 && new H2TableAccess(scan, conjuncts, estimator).servesAlone(order);
     }
 
-    Optional<List<String>> joinOrder(Set<String> aliases) {
+    /** The order of a SELECT with so many tables, among them those with the aliases. */
+    Optional<List<String>> joinOrder(Set<String> aliases, int tables) {
         return joinOrders.stream()
-                .filter(order -> order.size() == aliases.size() && aliases.containsAll(order))
+                .filter(order ->
+                        order.size() == tables && Set.copyOf(order).size() == tables && order.containsAll(aliases))
                 .findFirst();
     }
 

@@ -17,9 +17,11 @@ import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ScanNode;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -106,10 +108,21 @@ final class H2JoinCosts {
     /** Empty if it is not known. */
     private List<Input> orderChosenByH2() {
         Map<String, Input> byAlias = new HashMap<>();
-        inputs.forEach(input -> byAlias.put(input.plan() instanceof ScanNode scan ? scan.alias() : "", input));
-        return byAlias.size() < inputs.size()
-                ? List.of()
-                : Lists.map(costs.joinOrder(byAlias.keySet()).orElse(List.of()), byAlias::get);
+        Deque<Input> derived = new ArrayDeque<>();
+        for (Input input : inputs) {
+            if (input.plan() instanceof ScanNode scan) {
+                byAlias.put(scan.alias(), input);
+            } else {
+                derived.add(input);
+            }
+        }
+        if (byAlias.isEmpty() || byAlias.size() + derived.size() < inputs.size()) {
+            return List.of();
+        }
+        // A plan does not keep the aliases of derived tables, so they fill the other places in the order written.
+        return Lists.map(
+                costs.joinOrder(byAlias.keySet(), inputs.size()).orElse(List.of()),
+                alias -> byAlias.containsKey(alias) ? requireNonNull(byAlias.get(alias)) : derived.remove());
     }
 
     private H2Work withSubquery(H2Work loops, ApplyNode apply) {

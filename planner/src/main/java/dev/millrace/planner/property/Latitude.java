@@ -17,6 +17,7 @@ import dev.millrace.planner.plan.WindowCall;
 import dev.millrace.planner.plan.WindowFrame;
 import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.syntax.Token;
 import java.util.List;
 
 /**
@@ -35,17 +36,19 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
     }
 
     /**
+     * Derives it from the plan.
+     *
      * @param query as bound
-     * @param writtenSortKeys how many keys its outermost ORDER BY has; any further ones only mimic H2's habits
+     * @param text tells the keys of its ORDER BY from those that only mimic H2's habits
      */
-    public static Latitude of(QueryPlan query, int writtenSortKeys) {
+    public static Latitude of(QueryPlan query, List<Token> text) {
         Plan top = query.root();
         while (top instanceof WithNode || top instanceof ProjectNode) {
             top = top instanceof WithNode with ? with.body() : ((ProjectNode) top).input();
         }
         List<Plan> finalLimit = top instanceof LimitNode ? List.of(top) : List.of();
         Plan limited = top instanceof LimitNode limit ? limit.input() : top;
-        List<Symbol> keys = sortKeys(limited, writtenSortKeys);
+        List<Symbol> keys = sortKeys(limited, writtenSortKeys(text));
         List<Integer> columns = keys.stream()
                 .map(query.columns()::indexOf)
                 .takeWhile(column -> column >= 0)
@@ -53,8 +56,24 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
         if (Plans.contains(query.root(), node -> choosesByRowOrder(node) && !finalLimit.contains(node))) {
             return new Latitude(Rows.OPEN, columns);
         }
-        boolean cutsTies = top instanceof LimitNode && !Keys.isDistinctOn(limited, keys);
+        boolean cutsTies = top instanceof LimitNode && !RowIdentity.isGivenBy(keys, limited);
         return new Latitude(cutsTies ? Rows.FIXED_BETWEEN_TIES : Rows.FIXED, columns);
+    }
+
+    /** How many keys the outermost ORDER BY has. */
+    private static int writtenSortKeys(List<Token> statement) {
+        int depth = 0;
+        int keys = 0;
+        for (Token token : statement) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0 && keys > 0 && token.is("LIMIT")) {
+                break;
+            }
+            if (depth == 0 && (token.is("ORDER") || (keys > 0 && token.is(",")))) {
+                keys++;
+            }
+        }
+        return keys;
     }
 
     private static List<Symbol> sortKeys(Plan plan, int most) {
@@ -66,7 +85,7 @@ public record Latitude(Rows rows, List<Integer> sortColumns) {
 
     private static boolean choosesByRowOrder(Plan node) {
         if (node instanceof LimitNode limit) {
-            return !Keys.isDistinctOn(limit.input(), sortKeys(limit.input(), 1));
+            return !RowIdentity.isGivenBy(sortKeys(limit.input(), 1), limit.input());
         }
         if (node instanceof WindowNode window) {
             return window.calls().stream().anyMatch(Latitude::tellsPeersApart)

@@ -16,7 +16,8 @@ class H2VersionTest {
     @EnabledIfSystemProperty(named = "expected.h2", matches = ".+")
     void classPathHasTheVersionUnderTest() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT)) {
-            assertEquals(List.of(System.getProperty("expected.h2")), Sql.firstColumn(database.h2(), "SELECT H2VERSION()"));
+            assertEquals(
+                    List.of(System.getProperty("expected.h2")), Sql.firstColumn(database.h2(), "SELECT H2VERSION()"));
         }
     }
 }

@@ -58,8 +58,11 @@ class SchemaChangeTest {
             Answer.of(prepared::executeQuery).assertSameAs(expected, false, change);
             Routing.last(database.millrace()).assertEngine(change);
             try (PreparedStatement fresh = database.h2().prepareStatement(sql + " -- metadata")) {
-                assertEquals(fresh.getMetaData().getColumnCount(), prepared.getMetaData().getColumnCount());
-                assertEquals(fresh.getMetaData().getScale(1), prepared.getMetaData().getScale(1));
+                assertEquals(
+                        fresh.getMetaData().getColumnCount(),
+                        prepared.getMetaData().getColumnCount());
+                assertEquals(
+                        fresh.getMetaData().getScale(1), prepared.getMetaData().getScale(1));
             }
         }
     }
@@ -89,7 +92,9 @@ class SchemaChangeTest {
 
     @Test
     void laterTableDoesNotCaptureTheCteOfAView() throws SQLException {
-        database.execute("CREATE VIEW other.w AS WITH x AS (SELECT a FROM public.t) SELECT a FROM x", "CREATE TABLE x (a INT) AS VALUES 3");
+        database.execute(
+                "CREATE VIEW other.w AS WITH x AS (SELECT a FROM public.t) SELECT a FROM x",
+                "CREATE TABLE x (a INT) AS VALUES 3");
         database.assertSameInH2("SELECT SUM(a) FROM other.w", "both a table and a CTE");
     }
 
@@ -97,10 +102,13 @@ class SchemaChangeTest {
     void cachedPlanDoesNotOutliveABanOnLiterals() throws SQLException {
         database.assertSameInEngine("SELECT SUM(a) FROM t WHERE id > 1");
         database.execute("SET ALLOW_LITERALS NONE");
-        assertEquals("90116", database.assertSameFailure("SELECT SUM(a) FROM t WHERE id > 1").getSQLState());
+        assertEquals(
+                "90116",
+                database.assertSameFailure("SELECT SUM(a) FROM t WHERE id > 1").getSQLState());
     }
 
-    @Test void localTemporaryTablesOfTheSameNameStayApart() throws SQLException {
+    @Test
+    void localTemporaryTablesOfTheSameNameStayApart() throws SQLException {
         for (int value = 1; value <= 2; value++) {
             ConnectionPair session = ConnectionPair.inOneSession(database.connect(""));
             session.execute("CREATE LOCAL TEMPORARY TABLE mine (a INT)", "INSERT INTO mine VALUES " + value);

@@ -4,18 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AutoClose;
-import dev.millrace.tests.harness.Routing;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.value.ValueReal;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -77,8 +77,13 @@ class VerifyModeTest {
 
     /** Changes a value in place, which H2 never does, so that the column store goes stale. */
     private void damageRowBehindTheStore() throws SQLException {
-        SessionLocal session = (SessionLocal) database.h2().unwrap(JdbcConnection.class).getSession();
-        session.getDatabase().getMainSchema().getTableOrView(session, "T").getRow(session, 2).setValue(3, ValueReal.get(999));
+        SessionLocal session =
+                (SessionLocal) database.h2().unwrap(JdbcConnection.class).getSession();
+        session.getDatabase()
+                .getMainSchema()
+                .getTableOrView(session, "T")
+                .getRow(session, 2)
+                .setValue(3, ValueReal.get(999));
         database.h2().commit();
     }
 }

@@ -82,10 +82,12 @@ class BudgetTest {
     void longComputedValuesCount() throws SQLException {
         budget.setLimit(2 << 20);
         database.assertSameInEngine("SELECT SUM(LENGTH(REPEAT('x', 5) || id)) FROM t WHERE id < 500");
-        database.assertSameInH2("SELECT SUM(LENGTH(REPEAT('x', 50000) || id)) FROM t WHERE id < 500", "the setting 'memory'");
+        database.assertSameInH2(
+                "SELECT SUM(LENGTH(REPEAT('x', 50000) || id)) FROM t WHERE id < 500", "the setting 'memory'");
     }
 
-    @Test void failedQueryLeavesNothingReserved() throws SQLException {
+    @Test
+    void failedQueryLeavesNothingReserved() throws SQLException {
         database.assertSameFailure("SELECT s, SUM(a / (id - 9000)) FROM t GROUP BY s");
         assertEquals(0, budget.reserved());
     }

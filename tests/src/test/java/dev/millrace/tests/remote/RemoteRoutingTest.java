@@ -1,6 +1,7 @@
 package dev.millrace.tests.remote;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
@@ -98,6 +99,24 @@ class RemoteRoutingTest {
             fewest = Math.min(fewest, log.executions());
         }
         assertEquals(runs, fewest);
+    }
+
+    @Test
+    void aDerivedTableThatH2RunsForEachRowGoesToTheEngine() throws SQLException {
+        database.execute("CREATE INDEX ON sale (shop, id)");
+        String sql =
+                "SELECT s.id FROM sale s JOIN (SELECT id FROM sale WHERE shop IN (11, 23, 35, 47)) p ON p.id = s.id ORDER BY s.shop, s.id";
+        assertNotEquals("h2", auto.assertSame(sql).route());
+    }
+
+    @Test
+    void aPageOfOpenOrderDoesNotInheritAVerdict() throws SQLException {
+        String sql =
+                "SELECT COUNT(*) FROM (SELECT a.code FROM late a JOIN late b ON a.code = b.code GROUP BY a.code, b.code LIMIT 9)";
+        database.execute("CREATE TABLE late (code VARCHAR(9))");
+        auto.assertSameInH2(sql, "estimated to be faster");
+        database.execute("INSERT INTO late SELECT 'c' || X FROM SYSTEM_RANGE(1, 2000)");
+        auto.assertSameInEngine(sql);
     }
 
     @Test
