@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "bench",
         description = "Times a benchmark's queries in H2 and in Millrace.",
-        subcommands = {TpchCommand.class, PlanningCommand.class})
+        subcommands = {TpchCommand.class, PlanningCommand.class, SlowCommand.class})
 public final class BenchCommand {
     BenchCommand() {}
 }
