@@ -55,6 +55,9 @@ final class H2Internals {
     private static final @Nullable Method UPDATE_AGGREGATE =
             member(() -> Aggregate.class.getDeclaredMethod("updateAggregate", SessionLocal.class, Object.class));
 
+    private static final @Nullable Field MADE_UP_NAMES =
+            member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
+
     private H2Internals() {}
 
     /**
@@ -93,6 +96,18 @@ final class H2Internals {
         return call(() -> {
             requireNonNull(RECOMPILE).invoke(command);
             return command;
+        });
+    }
+
+    /** The number in the next name, such as _7, that the session makes up for a table without an alias. */
+    static int nextMadeUpName(SessionLocal session) {
+        return call(() -> requireNonNull(MADE_UP_NAMES).getInt(session));
+    }
+
+    static void setNextMadeUpName(SessionLocal session, int number) {
+        call(() -> {
+            requireNonNull(MADE_UP_NAMES).setInt(session, number);
+            return session;
         });
     }
 

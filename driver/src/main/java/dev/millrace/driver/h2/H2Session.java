@@ -23,7 +23,7 @@ import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.mvstore.MVMap;
 import org.h2.result.ResultInterface;
-import org.h2.table.Table;
+import org.h2.table.RangeTable;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded session behind a connection. Apart from {@link #lock}, its methods need the session to be locked. */
@@ -32,6 +32,7 @@ public final class H2Session {
 
     private final SessionLocal session;
     private final MVMap<?, ?> systemTable;
+    private final MadeUpNames names;
     private SchemaStamp stamp;
 
     /**
@@ -45,6 +46,7 @@ public final class H2Session {
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
         session = (SessionLocal) ((JdbcConnection) connection).getSession();
+        names = new MadeUpNames(session);
         systemTable = session.getDatabase().getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
         stamp = new SchemaStamp(session, systemTable);
     }
@@ -85,7 +87,8 @@ public final class H2Session {
     }
 
     /**
-     * H2's own estimate for the outermost joins of a query, in its units; nothing if it is not one query, or uses a view.
+     * H2's own estimate for the outermost joins of a query, in its units; nothing if it is not one query, or uses a view
+     * or a range, whose rows H2 does not count.
      *
      * @param statement one of H2's; if it is not a prepared one, H2 keeps the work for when it runs the text
      */
@@ -94,6 +97,7 @@ public final class H2Session {
             if (statement instanceof JdbcPreparedStatement prepared) {
                 return joinCost(H2Internals.command(prepared));
             }
+            names.beforePreparing(sql);
             try (Command command = session.prepareLocal(sql)) {
                 return joinCost(command);
             }
@@ -103,7 +107,7 @@ public final class H2Session {
     /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
     public PreparedQuery prepare(String sql) {
         return H2FailureException.guard(() -> {
-            if (!(session.prepare(sql) instanceof Query query)) {
+            if (!(names.prepareAside(sql) instanceof Query query)) {
                 throw new UnsupportedQueryException("not a query");
             }
             ResultInterface metadata = query.queryMeta();
@@ -136,12 +140,13 @@ public final class H2Session {
     }
 
     public StatementScope openStatement(String sql, Collection<StoredTable> tables, CancelToken token) {
+        names.takeThoseOfPlans();
         return StatementScope.open(session, sql, tables, token);
     }
 
     private static OptionalDouble joinCost(CommandInterface command) {
         if (command instanceof CommandContainer single && H2Internals.prepared(single) instanceof Query query) {
-            return query.getTables().stream().anyMatch(Table::isView)
+            return query.getTables().stream().anyMatch(table -> table.isView() || table instanceof RangeTable)
                     ? OptionalDouble.empty()
                     : OptionalDouble.of(query.getCost());
         }

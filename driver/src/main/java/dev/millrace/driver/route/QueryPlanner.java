@@ -10,6 +10,7 @@ import dev.millrace.driver.h2.ResultColumn;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.bind.Binder;
+import dev.millrace.planner.bind.QueryUseOptimizerChecker;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
@@ -51,6 +52,9 @@ final class QueryPlanner {
      * @throws UnsupportedQueryException if only H2 can run it
      */
     Result plan(String sql, List<Literal> parameters, long maxRows, Settings settings) {
+        List<Token> tokens = Lexer.tokenize(sql);
+        // H2 would report a second statement as a syntax error.
+        QueryUseOptimizerChecker.checkSingleStatement(tokens);
         SchemaStamp stamp = session.stamp();
         H2Catalog catalog = session.newCatalog();
         H2Session.PreparedQuery prepared = session.prepare(sql);
@@ -59,7 +63,6 @@ final class QueryPlanner {
         });
         SymbolAllocator symbols = new SymbolAllocator();
         Binder binder = new Binder(catalog, prepared.host(), symbols, parameters);
-        List<Token> tokens = Lexer.tokenize(sql);
         QueryPlan bound = binder.bind(tokens, maxRows);
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
@@ -90,7 +93,7 @@ final class QueryPlanner {
             throw new UnsupportedQueryException("not supported by the engine: a select list that H2 reads differently");
         }
         for (int column = 0; column < bound.size(); column++) {
-            if (!bound.get(column).type().equals(expected.get(column).type())) {
+            if (!bound.get(column).type().declared().equals(expected.get(column).type())) {
                 throw new UnsupportedQueryException(
                         "not supported by the engine: result column %d, which H2 types as %s rather than %s"
                                 .formatted(

@@ -63,6 +63,16 @@ public final class QueryUseOptimizerChecker {
 
     private QueryUseOptimizerChecker() {}
 
+    /** Refuses a text in which anything follows a semicolon. */
+    public static void checkSingleStatement(List<Token> tokens) {
+        for (int index = 1; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            if (tokens.get(index - 1).is(";") && !token.is(";") && token.kind() != Token.Kind.HINT) {
+                throw refuse("several statements in one text");
+            }
+        }
+    }
+
     /** The tokens of a single query, without final semicolons, and with only the hints that follow a SELECT. */
     static List<Token> checkStatement(List<Token> statement) {
         List<Token> tokens = new ArrayList<>();
@@ -72,6 +82,7 @@ public final class QueryUseOptimizerChecker {
                 tokens.add(token);
             }
         }
+        checkSingleStatement(tokens);
         int end = tokens.size();
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;
@@ -138,9 +149,7 @@ public final class QueryUseOptimizerChecker {
     }
 
     private static void checkToken(Token token) {
-        if (token.is(";")) {
-            throw refuse("several statements in one text");
-        }
+
         if (token.kind() == Token.Kind.INVALID) {
             throw refuse("a Unicode name or an unfinished token");
         }

@@ -34,6 +34,9 @@ public final class EngineCosts {
     private static final double KERNEL = 0.5;
     private static final double STRING_TEST = 8;
     private static final double H2_EVALUATOR = 50;
+    /** Keeping a row of arguments, and passing it to one of H2's aggregates. */
+    private static final double H2_AGGREGATE = 400;
+
     private static final double COPY_VALUE = 1.5;
     private static final double HASH_INSERT = 8;
     private static final double HASH_PROBE = 2;
@@ -84,11 +87,14 @@ public final class EngineCosts {
         if (node instanceof AggregateNode aggregate) {
             double grouping =
                     aggregate.isGlobal() ? 0 : (HASH_PROBE + aggregate.keys().size()) * cachePenalty(rows);
-            return input * (grouping + KERNEL * aggregate.calls().size()) + rows * GROUP * cachePenalty(rows);
+            return input * (grouping + accumulation(aggregate)) + rows * GROUP * cachePenalty(rows);
         }
         if (node instanceof WindowNode window) {
             return sort(input, unary.outputs().size())
-                    + input * WINDOW_VALUE * window.calls().size();
+                    + input
+                            * window.calls().stream()
+                                    .mapToDouble(call -> call.spelling() == null ? WINDOW_VALUE : H2_AGGREGATE)
+                                    .sum();
         }
         if (node instanceof SortNode) {
             return sort(input, unary.outputs().size());
@@ -146,11 +152,7 @@ public final class EngineCosts {
 
     /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */
     public static double partitionedAggregate(AggregateNode aggregate, double groups, double input) {
-        return input
-                        * (HASH_PROBE
-                                + aggregate.keys().size()
-                                + KERNEL * aggregate.calls().size())
-                + groups * GROUP;
+        return input * (HASH_PROBE + aggregate.keys().size() + accumulation(aggregate)) + groups * GROUP;
     }
 
     public static double repartition(double rows, int width) {
@@ -160,6 +162,12 @@ public final class EngineCosts {
     /** Copying the rows of a query in H2 into vectors. */
     public static double transfer(double rows, int width) {
         return rows * (TRANSFERRED_ROW + TRANSFERRED_VALUE * width);
+    }
+
+    private static double accumulation(AggregateNode aggregate) {
+        return aggregate.calls().stream()
+                .mapToDouble(call -> call.spelling() == null ? KERNEL : H2_AGGREGATE)
+                .sum();
     }
 
     private static double cachePenalty(double entries) {

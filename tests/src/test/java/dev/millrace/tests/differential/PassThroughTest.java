@@ -7,7 +7,9 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -99,6 +101,7 @@ public class PassThroughTest {
             SELECT trigger | SELECT a FROM watched
             SELECT trigger | SELECT id FROM t WHERE id IN (SELECT a FROM over_watched)
             does not store | SELECT COUNT(*) FROM information_schema.tables
+            several statements | SELECT id FROM t; SELECT a FROM t
             CHARACTER LARGE OBJECT | SELECT LENGTH(body) FROM t
             CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT DISTINCT * FROM t)
             CHARACTER LARGE OBJECT | SELECT MAX(LENGTH(body)) FROM (SELECT * FROM t)
@@ -147,6 +150,21 @@ public class PassThroughTest {
         database.assertSameInEngine(sql);
     }
 
+    /** Each connection numbers the tables that have no alias, and the metadata shows the numbers. */
+    @ParameterizedTest
+    @ValueSource(strings = {"engine", "auto"})
+    void planningUsesUpNoTableNames(String mode) throws SQLException {
+        Connection plain = database.connectToH2("");
+        Connection millrace = database.connect(";millrace.mode=" + mode);
+        for (String sql : List.of(
+                "SELECT * FROM (SELECT ROWNUM n FROM t)",
+                "SELECT * FROM (SELECT a FROM t)",
+                "SELECT * FROM VALUES 1",
+                "SELECT * FROM (SELECT _ROWID_ r FROM t)")) {
+            assertEquals(tableName(plain, sql), tableName(millrace, sql), sql);
+        }
+    }
+
     @Test
     void sequenceAdvancesOncePerRow() throws SQLException {
         assertEquals(List.of("1", "2", "3"), Sql.firstColumn(database.millrace(), "SELECT NEXT VALUE FOR s FROM t"));
@@ -159,5 +177,12 @@ public class PassThroughTest {
                 List.of("14"),
                 Sql.firstColumn(database.millrace(), "SELECT SUM(a) FROM FINAL TABLE (UPDATE t SET a = a + 1)"));
         assertEquals(List.of("14"), Sql.firstColumn(database.h2(), "SELECT SUM(a) FROM t"));
+    }
+
+    private static String tableName(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            return result.getMetaData().getTableName(1);
+        }
     }
 }

@@ -1,0 +1,42 @@
+package dev.millrace.driver.h2;
+
+import org.h2.command.Prepared;
+import org.h2.engine.SessionLocal;
+
+/**
+ * H2 names a derived table without an alias _0, _1 and so on, by a counter in the session, and the metadata shows that
+ * name. This keeps Millrace's extra preparation of a query from using names up.
+ */
+final class MadeUpNames {
+    private final SessionLocal session;
+    private String lastText = "";
+    private int beforeLastText;
+    private int usedByPlans;
+
+    MadeUpNames(SessionLocal session) {
+        this.session = session;
+    }
+
+    /** Notes that H2 is about to prepare a text that it may go on to run. */
+    void beforePreparing(String sql) {
+        lastText = sql;
+        beforeLastText = H2Internals.nextMadeUpName(session);
+    }
+
+    /** Prepares with the names that H2's own preparation gets, and leaves them to it. */
+    Prepared prepareAside(String sql) {
+        int next = H2Internals.nextMadeUpName(session);
+        H2Internals.setNextMadeUpName(session, sql.equals(lastText) ? beforeLastText : next);
+        try {
+            return session.prepare(sql);
+        } finally {
+            usedByPlans = H2Internals.nextMadeUpName(session);
+            H2Internals.setNextMadeUpName(session, next);
+        }
+    }
+
+    /** The engine runs the query, so H2 will not take those names itself. */
+    void takeThoseOfPlans() {
+        H2Internals.setNextMadeUpName(session, Math.max(usedByPlans, H2Internals.nextMadeUpName(session)));
+    }
+}
