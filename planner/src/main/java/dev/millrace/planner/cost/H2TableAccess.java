@@ -43,21 +43,20 @@ final class H2TableAccess {
                 .orElse(List.of());
         H2Work best = new H2Work(LOOK_UP, tableRows * (STORED_ROW + test), rows, storedOrder);
         boolean narrowed = false;
+        double bestBelieved = Double.POSITIVE_INFINITY;
         double depth = 1 + Math.max(0, Math.log(tableRows / CACHED_ROWS));
         for (TableIndex index : scan.table().indexes()) {
             List<Scalar> used = usableConjuncts(index);
             List<Symbol> order = order(index);
-            double read = tableRows * estimator.selectivity(scan, used);
-            H2Work work = new H2Work(
-                    LOOK_UP * depth,
-                    read * ((index.rowKey() ? STORED_ROW : INDEXED_ROW * depth) + test),
-                    Math.min(rows, read),
-                    order);
+            double perRow = (index.rowKey() ? STORED_ROW : INDEXED_ROW * depth) + test;
+            double believed = perRow * tableRows * estimator.selectivity(scan, used);
+            double read = tableRows * estimator.selectivity(scan, searchedFor(used));
             // H2 prefers any index with a condition to a scan, and an index for the order only if it has no such one.
             boolean better =
-                    used.isEmpty() ? !narrowed && startsAlike(order, wanted) : !narrowed || work.total() < best.total();
+                    used.isEmpty() ? !narrowed && startsAlike(order, wanted) : !narrowed || believed < bestBelieved;
             if (better) {
-                best = work;
+                best = new H2Work(LOOK_UP * depth, read * perRow, Math.min(rows, read), order);
+                bestBelieved = believed;
                 narrowed = !used.isEmpty();
             }
         }
@@ -72,6 +71,11 @@ final class H2TableAccess {
         return scan.table().indexes().stream()
                 .anyMatch(index -> usableConjuncts(index).containsAll(conjuncts)
                         && (wanted.isEmpty() || startsAlike(order(index), wanted)));
+    }
+
+    /** H2 chooses an index by all its usable conjuncts, but after a leading IN list it searches by nothing else. */
+    private static List<Scalar> searchedFor(List<Scalar> used) {
+        return !used.isEmpty() && ((Call) used.get(0)).is(Operation.IN) ? used.subList(0, 1) : used;
     }
 
     private static boolean startsAlike(List<Symbol> order, List<Symbol> wanted) {
