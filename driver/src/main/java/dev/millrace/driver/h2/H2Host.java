@@ -74,11 +74,13 @@ final class H2Host implements Host {
                 throw new UnsupportedQueryException(
                         "not supported by the engine: " + template.render(index -> "?") + " of type " + type.name());
             }
+            // Even where a NUMERIC keeps its digits, the parameter decides whether H2 calls it DECIMAL.
             if (preparedPerExecution
                     && arguments.stream().anyMatch(BoundParameter.class::isInstance)
-                    && !type.equals(H2Types.fromH2(new TemplateExpression(arguments, true)
-                            .prepare(template, session)
-                            .getType()))) {
+                    && (type.kind() == TypeKind.NUMERIC
+                            || !type.equals(H2Types.fromH2(new TemplateExpression(arguments, true)
+                                    .prepare(template, session)
+                                    .getType())))) {
                 throw new UnsupportedQueryException(
                         "not supported by the engine: a parameter that decides a result's type, in a query with LIKE");
             }

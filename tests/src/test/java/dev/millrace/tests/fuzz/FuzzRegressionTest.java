@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.TestDatabase;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,5 +68,12 @@ class FuzzRegressionTest {
             })
     void validQueryThatH2RejectsFails(String sql) throws SQLException {
         assertEquals("90016", database.assertSameFailure(sql).getSQLState());
+    }
+
+    @Test
+    void parameterThatRenamesATypeIsLeftToH2() throws SQLException {
+        database.execute("CREATE TABLE price (amount DECIMAL(18, 4), name VARCHAR) AS VALUES (1, 'a')");
+        String sql = "SELECT CASE WHEN amount > 0 THEN ? ELSE amount END AS p FROM price WHERE name LIKE 'a%'";
+        database.assertSame(sql, new BigDecimal("0.0")).assertH2("a parameter that decides", sql);
     }
 }
