@@ -2,6 +2,7 @@ package dev.millrace.driver.jdbc;
 
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.route.SqlStatement;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Routes each execution anew, with the parameter values that H2's statement holds. */
 class MillracePreparedStatement extends ForwardingPreparedStatement {
     private final SqlStatement text;
+    private final Connection h2;
     private final List<String> namespace;
     private boolean ranElsewhere;
 
@@ -19,13 +21,14 @@ class MillracePreparedStatement extends ForwardingPreparedStatement {
             throws SQLException {
         super(connection, delegate);
         this.text = text;
-        this.namespace = text.mayBeQuery() ? H2Library.namespace(delegate.getConnection()) : List.of();
+        this.h2 = delegate.getConnection();
+        this.namespace = text.mayBeQuery() ? H2Library.namespace(h2) : List.of();
     }
 
     /** H2 keeps the tables that it found until it next recompiles, which any execution elsewhere may have made it do. */
     @Override
     boolean isBoundElsewhere() throws SQLException {
-        ranElsewhere |= text.mayBeQuery() && !namespace.equals(H2Library.namespace(prepared.getConnection()));
+        ranElsewhere |= text.mayBeQuery() && !namespace.equals(H2Library.namespace(h2));
         return ranElsewhere;
     }
 

@@ -245,7 +245,9 @@ public final class Estimator {
             return 1;
         }
         OptionalDouble share = statistics.selectivity(scan, condition);
-        if (share.isEmpty()) { return unfiltered(scan, condition); }
+        if (share.isEmpty()) {
+            return unfiltered(scan, condition);
+        }
         // A sample cannot resolve a rare condition; it only shows that it is rare.
         return share.getAsDouble() > Selectivity.RARE
                 ? share.getAsDouble()

@@ -103,9 +103,13 @@ class RemoteRoutingTest {
 
     @Test
     void aDerivedTableThatH2RunsForEachRowGoesToTheEngine() throws SQLException {
-        database.execute("CREATE INDEX ON sale (shop, id)");
+        database.execute(
+                "CREATE TABLE article (id INT PRIMARY KEY, shelf INT NOT NULL)",
+                "INSERT INTO article SELECT X, X / 100 FROM SYSTEM_RANGE(1, 8000)",
+                "CREATE INDEX ON article (shelf, id)");
         String sql =
-                "SELECT s.id FROM sale s JOIN (SELECT id FROM sale WHERE shop IN (11, 23, 35, 47)) p ON p.id = s.id ORDER BY s.shop, s.id";
+                "SELECT a.id FROM article a JOIN (SELECT id FROM article WHERE shelf IN (11, 23, 35, 47, 59, 71)) p"
+                        + " ON p.id = a.id ORDER BY a.shelf, a.id";
         assertNotEquals("h2", auto.assertSame(sql).route());
     }
 
