@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Decides whether an answer is one that promise 1 allows. */
+/** Decides whether an answer is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
             Pattern.compile("COALESCE|CASE|NVL2|GREATEST|UNION|LAG|LEAD|EXCEPT|INTERSECT");

@@ -11,7 +11,7 @@ record Verdict(Kind kind, String route, String detail) {
         /** The answers differ only in which of two equal values, such as 1.0 and 1.00, stands for both. */
         EQUAL_VALUES,
         SAME_ERROR,
-        /** H2 failed on a value, and the engine answered. Promise 1 allows that if the answer does not need the value. */
+        /** H2 failed on a value, and the engine answered. That is allowed if the answer does not need the value. */
         OMITTED_ERROR,
         /** H2 crashed or was too slow, so there is nothing to compare. */
         NO_ORACLE,
