@@ -3,11 +3,7 @@ package dev.millrace.driver.cache;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Route;
-import java.lang.ref.SoftReference;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -21,7 +17,7 @@ public final class PlanCache {
     /** The planner is slow until it is compiled, and that must not excuse a long run. */
     private static final long ALWAYS_WORTH_REPLANNING_NANOS = 250_000_000;
 
-    private SoftReference<Map<Key, Entry>> plans = new SoftReference<>(null);
+    private final RecentEntries<Key, Entry> plans = new RecentEntries<>(MAX_PLANS);
 
     /**
      * What a plan is for.
@@ -48,20 +44,23 @@ public final class PlanCache {
      */
     public void put(Key key, PlannedQuery query, long planningNanos) {
         Entry entry = new Entry(query, planningNanos);
-        plans().put(key, entry);
+        plans.put(key, entry);
         if (query.decision().route() == Route.H2 && (query.decision().holdsForAnyValues() || !query.limited())) {
-            plans().put(key.forAnyValues(), entry);
+            plans.put(key.forAnyValues(), entry);
         }
     }
 
     /** Has other values planned afresh if H2 took long enough for that to be worth it. */
     public void ranInH2(Key key, long executionNanos) {
-        Entry general = plans().get(key.forAnyValues());
-        if (general != null
-                && (executionNanos * REPLANNING_SHARE > general.planningNanos()
-                        || executionNanos > ALWAYS_WORTH_REPLANNING_NANOS)) {
-            plans().remove(key.forAnyValues());
+        Entry general = plans.find(key.forAnyValues()).orElse(null);
+        if (general != null && isWorthReplanning(executionNanos, general.planningNanos())) {
+            plans.remove(key.forAnyValues());
         }
+    }
+
+    /** Whether planning a query again is cheap beside a run in H2 that took this long. */
+    public static boolean isWorthReplanning(long executionNanos, long planningNanos) {
+        return executionNanos * REPLANNING_SHARE > planningNanos || executionNanos > ALWAYS_WORTH_REPLANNING_NANOS;
     }
 
     public void clear() {
@@ -69,30 +68,14 @@ public final class PlanCache {
     }
 
     private Optional<PlannedQuery> find(Key key, SchemaStamp current, Predicate<PlannedQuery> fits) {
-        Entry entry = plans().get(key);
+        Entry entry = plans.find(key).orElse(null);
         if (entry == null) {
             return Optional.empty();
         }
         if (entry.query().facts().holdAt(current) && fits.test(entry.query())) {
             return Optional.of(entry.query());
         }
-        plans().remove(key);
+        plans.remove(key);
         return Optional.empty();
-    }
-
-    private Map<Key, Entry> plans() {
-        Map<Key, Entry> map = plans.get();
-        if (map == null) {
-            map = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
-                private static final long serialVersionUID = 1L;
-
-                @Override
-                protected boolean removeEldestEntry(Map.Entry<Key, PlanCache.Entry> eldest) {
-                    return size() > MAX_PLANS;
-                }
-            });
-            plans = new SoftReference<>(map);
-        }
-        return map;
     }
 }

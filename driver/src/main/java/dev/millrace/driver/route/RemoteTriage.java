@@ -1,5 +1,6 @@
 package dev.millrace.driver.route;
 
+import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.RecentEntries;
 import dev.millrace.driver.h2.RemoteSession;
 import java.sql.SQLException;
@@ -11,12 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** Recognises, without a word to the server, the queries that it should run as they are. */
 final class RemoteTriage {
     private static final int MAX_SHAPES = 512;
-
-    /** Looking at a query again may add this share to a run on the server. */
-    private static final double REPLANNING_SHARE = 0.04;
-
-    /** The planner is slow until it is compiled, and that must not excuse a long run. */
-    private static final long ALWAYS_WORTH_REPLANNING_NANOS = 250_000_000;
 
     /** After a run this long, asking for the names of the views again is cheap in comparison. */
     private static final long WORTH_ASKING_NANOS = 20_000_000;
@@ -57,7 +52,7 @@ final class RemoteTriage {
     /** Leaves such queries to the server, until one takes so long that planning it again is cheap in comparison. */
     Backend.Declined remember(Key key, String reason, long planningNanos) {
         verdicts.put(key, new Backend.Declined(reason, nanos -> {
-            if (nanos * REPLANNING_SHARE > planningNanos || nanos > ALWAYS_WORTH_REPLANNING_NANOS) {
+            if (PlanCache.isWorthReplanning(nanos, planningNanos)) {
                 verdicts.remove(key);
             }
         }));
