@@ -1,6 +1,7 @@
 package dev.millrace.executor.memory;
 
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class Reservation implements AutoCloseable {
     private long granted;
     private long used;
     private long peak;
+    private LongConsumer listener = bytes -> {};
 
     public Reservation(MemoryBudget budget) {
         this.budget = budget;
@@ -46,11 +48,18 @@ public final class Reservation implements AutoCloseable {
         }
         used += bytes;
         peak = Math.max(peak, used);
+        listener.accept(bytes);
     }
 
     /** Makes bytes that are no longer referenced available to this reservation again. */
     public synchronized void release(long bytes) {
         used -= bytes;
+        listener.accept(-bytes);
+    }
+
+    /** Has each change of the bytes in use reported, on the thread that makes it. */
+    public synchronized void reportTo(LongConsumer changes) {
+        listener = changes;
     }
 
     public synchronized long peakBytes() {

@@ -1,6 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Host;
@@ -12,9 +13,13 @@ import java.util.List;
  *
  * @param batchSize the most rows in a batch
  */
-public record ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize) {
+public record ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize, Profile profile) {
     /** A batch's vectors stay in the first-level cache, and per-batch work is small beside the loops. */
     public static final int DEFAULT_BATCH_SIZE = 2048;
+
+    public ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize) {
+        this(host, memory, workers, batchSize, Profile.OFF);
+    }
 
     public CancelToken token() {
         return workers.token();
@@ -26,6 +31,6 @@ public record ExecutionContext(Host host, Reservation memory, Workers workers, i
     }
 
     public ExecutionContext onOneThread() {
-        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize);
+        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize, profile);
     }
 }

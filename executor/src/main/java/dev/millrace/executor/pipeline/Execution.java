@@ -68,6 +68,9 @@ public final class Execution {
 
     /** The query's rows. They refer neither to the store's segments nor to H2's snapshot. */
     public static RowSet run(QueryPlan query, DataSource data, ExecutionContext context) {
+        if (context.profile().isOn()) {
+            context.memory().reportTo(context.profile()::reserved);
+        }
         try (Scans scans = new Scans(query.root(), data, context)) {
             List<Symbol> distinct = Lists.distinct(query.columns());
             RowSet rows = new Execution(context, data, scans)
@@ -94,9 +97,12 @@ public final class Execution {
 
     /** Pushes the plan's rows, with exactly the wanted columns. */
     void produce(Plan plan, List<Symbol> wanted, Pipeline output) {
-        if (output.sink().isSatisfied()) {
-            return;
+        if (!output.sink().isSatisfied()) {
+            Probe.measure(context.profile(), plan, output, measured -> dispatch(plan, wanted, measured));
         }
+    }
+
+    private void dispatch(Plan plan, List<Symbol> wanted, Pipeline output) {
         if (plan instanceof UnaryPlan unary) {
             produceUnary(unary, wanted, output);
         } else if (plan instanceof JoinNode join) {

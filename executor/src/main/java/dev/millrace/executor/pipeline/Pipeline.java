@@ -8,24 +8,34 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sink, and the streaming stages that lead to it, first one first.
  *
  * @param parallel whether the plan has an exchange at its end, and so lets it run on several threads
+ * @param probe null unless the run is profiled
  */
-record Pipeline(List<Stage> stages, Sink<?> sink, boolean parallel) {
+record Pipeline(
+        List<Stage> stages,
+        Sink<?> sink,
+        boolean parallel,
+        @Nullable Probe probe) {
     Pipeline(Sink<?> sink) {
-        this(List.of(), sink, false);
+        this(List.of(), sink, false, null);
     }
 
     Pipeline inParallel() {
-        return new Pipeline(stages, sink, true);
+        return new Pipeline(stages, sink, true, probe);
+    }
+
+    Pipeline with(Probe measuring) {
+        return new Pipeline(stages, sink, parallel, measuring);
     }
 
     /** With one more stage in front. */
     Pipeline after(Stage stage) {
-        return new Pipeline(Lists.concat(List.of(stage), stages), sink, parallel);
+        return new Pipeline(Lists.concat(List.of(stage), stages), sink, parallel, probe);
     }
 
     /** Takes batches with the columns of the layout, and passes on the wanted ones. */
@@ -38,8 +48,14 @@ record Pipeline(List<Stage> stages, Sink<?> sink, boolean parallel) {
     }
 
     void run(Source source, Workers workers) {
-        if (!sink.isSatisfied()) {
-            new MorselScheduler<>(source, stages, sink, parallel ? workers : new Workers(1, workers.token())).run();
+        if (sink.isSatisfied()) {
+            return;
+        }
+        Workers team = parallel ? workers : new Workers(1, workers.token());
+        if (probe == null) {
+            new MorselScheduler<>(source, stages, sink, team).run();
+        } else {
+            probe.run(source, stages, sink, team);
         }
     }
 }

@@ -10,6 +10,9 @@ import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ScanSource;
+import dev.millrace.executor.profile.OperatorProfile;
+import dev.millrace.executor.profile.OperatorProfile.Figure;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
@@ -79,12 +82,11 @@ final class Scans implements AutoCloseable {
     }
 
     RowSet query(H2QueryNode query) {
-        return provider.query(
-                query,
-                query.lookUp()
-                        .map(filter -> requireNonNull(lookUpKeys.get(filter.id())))
-                        .orElse(List.of()),
-                context.memory());
+        List<Literal> keys = query.lookUp()
+                .map(filter -> requireNonNull(lookUpKeys.get(filter.id())))
+                .orElse(List.of());
+        context.profile().add(Figure.LOOK_UPS, keys.size());
+        return provider.query(query, keys, context.memory());
     }
 
     /** Pushes the wanted columns of the rows that satisfy the conjuncts. */
@@ -96,6 +98,7 @@ final class Scans implements AutoCloseable {
         DomainTranslator.extract(conjuncts)
                 .domains()
                 .forEach((symbol, domain) -> tests.add(ScanSource.SegmentTest.of(scan.columnOf(symbol), domain)));
+        List<ScanSource.SegmentTest> written = List.copyOf(tests);
         for (DynamicFilter filter : published) {
             KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
             tests.add(new ScanSource.SegmentTest(
@@ -106,13 +109,15 @@ final class Scans implements AutoCloseable {
                 : output.after(next -> {
                     List<Conjunction.Term> terms = new ArrayList<>(
                             new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
-                    published.forEach(filter -> terms.add(term(filter, layout)));
+                    published.forEach(filter -> terms.add(term(filter, scan, !conjuncts.isEmpty())));
                     return new FilterOperator(new Conjunction(terms), ExecutionContext.positions(wanted, layout), next);
                 });
-        TableData table =
-                opened.computeIfAbsent(scan.table(), key -> provider.open(key, requireNonNull(neededColumns.get(key))));
-        int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
-        pipeline.run(new ScanSource(table, columns, tests, context.batchSize()), context.workers());
+        if (conjuncts.isEmpty()) {
+            read(scan, written, tests, pipeline);
+        } else {
+            // So far the work was the filter's.
+            Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured));
+        }
     }
 
     @Override
@@ -121,10 +126,40 @@ final class Scans implements AutoCloseable {
         opened.clear();
     }
 
-    private Conjunction.Term term(DynamicFilter filter, List<Symbol> layout) {
+    /** @param written those of the tests that come from the query's own conditions */
+    private void read(
+            ScanNode scan, List<ScanSource.SegmentTest> written, List<ScanSource.SegmentTest> tests, Pipeline output) {
+        Profile profile = context.profile();
+        long start = System.nanoTime();
+        TableData table =
+                opened.computeIfAbsent(scan.table(), key -> provider.open(key, requireNonNull(neededColumns.get(key))));
+        profile.add(Figure.LOADING_NANOS, System.nanoTime() - start);
+        int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
+        ScanSource source = new ScanSource(table, columns, tests, context.batchSize());
+        if (profile.isOn()) {
+            int all = new ScanSource(table, columns, List.of(), context.batchSize()).morsels();
+            int matching = new ScanSource(table, columns, written, context.batchSize()).morsels();
+            profile.add(Figure.SEGMENTS, all);
+            profile.add(Figure.SKIPPED_SEGMENTS, all - source.morsels());
+            profile.add(Figure.DYNAMICALLY_SKIPPED_SEGMENTS, matching - source.morsels());
+        }
+        output.run(source, context.workers());
+    }
+
+    /** @param inFilter whether the term runs in the filter above the scan, on rows that the scan has counted as its own */
+    private Conjunction.Term term(DynamicFilter filter, ScanNode scan, boolean inFilter) {
         KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
-        int column = layout.indexOf(filter.key());
+        int column = scan.outputs().indexOf(filter.key());
         Condition condition = (batch, rows) -> keys.select((LongVector) batch.vector(column), batch.size(), rows);
-        return new Conjunction.Term(condition, 1.5, false, true);
+        OperatorProfile figures = context.profile().find(scan).orElse(null);
+        Condition counted = figures == null
+                ? condition
+                : (batch, rows) -> {
+                    int kept = condition.select(batch, rows);
+                    figures.add(Figure.DYNAMICALLY_REMOVED_ROWS, batch.size() - kept);
+                    figures.add(Figure.ROWS, inFilter ? kept - batch.size() : 0);
+                    return kept;
+                };
+        return new Conjunction.Term(counted, 1.5, false, true);
     }
 }

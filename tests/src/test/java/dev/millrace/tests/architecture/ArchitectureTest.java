@@ -46,7 +46,7 @@ class ArchitectureTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = ':', textBlock = """
             planner: type syntax catalog expression plan property bind cost rewrite rule subquery view sqlgen memo optimize explain
-            executor: task memory vector kernel hash sort store evaluate aggregate window operator join pipeline
+            executor: task profile memory vector kernel hash sort store evaluate aggregate window operator join pipeline
             driver: config h2 cache route jdbc
             """)
     void packagesUseOnlyThoseToTheirLeft(String module, String order) {
