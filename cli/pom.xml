@@ -16,6 +16,12 @@
       <artifactId>millrace-jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-executor</artifactId>
+      <!-- For `mvn test`, which does not package the driver. Its jar has the executor and the planner inside. -->
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <!-- Reached through JDBC only, except that LoopbackServer starts its TCP server. -->
@@ -49,20 +55,13 @@
               <!-- The module's own artifact stays thin, so that modules which depend on it choose their H2. -->
               <outputFile>${project.build.directory}/millrace.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <excludes>
-                  <!-- The driver's jar has these inside, with JSqlParser relocated. -->
-                  <exclude>dev.millrace:millrace-planner</exclude>
-                  <exclude>dev.millrace:millrace-executor</exclude>
-                  <exclude>com.github.jsqlparser:jsqlparser</exclude>
-                </excludes>
-              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/LICENSE.txt</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
                   </excludes>

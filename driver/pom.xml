@@ -8,17 +8,26 @@
   </parent>
 
   <artifactId>millrace-jdbc</artifactId>
+  <name>Millrace JDBC Driver</name>
   <description>The JDBC driver, with the planner and the executor inside.</description>
 
+  <properties>
+    <spring.version>6.2.19</spring.version>
+  </properties>
+
   <dependencies>
+    <!-- Packed into the jar. They are optional so that other modules of this build see the jar as users do. -->
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-planner</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-executor</artifactId>
+      <optional>true</optional>
     </dependency>
+
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -28,11 +37,44 @@
       <artifactId>h2</artifactId>
       <scope>provided</scope>
     </dependency>
+
+    <!-- For classes that are loaded only in an application that has these libraries. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>12.11.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>millrace-jdbc</finalName>
     <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
       <resource>
         <directory>../META-INF</directory>
         <targetPath>META-INF</targetPath>
@@ -43,23 +85,26 @@
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
-            <phase>package</phase>
+            <id>driver</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <dependencyReducedPomLocation>${project.build.directory}/published-pom.xml</dependencyReducedPomLocation>
               <artifactSet>
-                <includes>
-                  <include>dev.millrace:*</include>
-                  <include>com.github.jsqlparser:jsqlparser</include>
-                </includes>
+                <excludes>
+                  <exclude>org.slf4j:*</exclude>
+                </excludes>
               </artifactSet>
-              <!-- Spring Data and DBeaver react to, or bring, their own JSqlParser. -->
+              <!-- Frameworks and tools react to these libraries, or bring other versions of them. -->
               <relocations>
                 <relocation>
                   <pattern>net.sf.jsqlparser</pattern>
                   <shadedPattern>dev.millrace.shaded.jsqlparser</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.millrace.shaded.asm</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -68,17 +113,28 @@
                   <includes>
                     <include>net/sf/jsqlparser/**</include>
                   </includes>
+                  <excludes>
+                    <exclude>net/sf/jsqlparser/util/cnfexpression/**</exclude>
+                    <exclude>net/sf/jsqlparser/util/validation/**</exclude>
+                  </excludes>
                 </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                   </excludes>
                 </filter>
               </filters>
               <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>dev.millrace</Automatic-Module-Name>
+                    <Implementation-Title>${project.name}</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -86,4 +142,141 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The classifiers all, sources and javadoc. The millrace script needs none of them. -->
+    <profile>
+      <id>extra-jars</id>
+      <activation>
+        <property>
+          <name>!skipExtraJars</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <!-- Starts from the jar that the execution above has made. -->
+              <execution>
+                <id>all</id>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <shadedArtifactAttached>true</shadedArtifactAttached>
+                  <shadedClassifierName>all</shadedClassifierName>
+                  <finalName>millrace-jdbc-all</finalName>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <includes>
+                      <include>org.slf4j:*</include>
+                      <include>com.h2database:h2</include>
+                    </includes>
+                  </artifactSet>
+                  <extraArtifacts>
+                    <extraArtifact>com.h2database:h2:${h2.version}</extraArtifact>
+                    <!-- A relocated SLF4J cannot find the tool's logging, so it writes to java.util.logging. -->
+                    <extraArtifact>org.slf4j:slf4j-jdk14:${slf4j.version}</extraArtifact>
+                  </extraArtifacts>
+                  <relocations>
+                    <relocation>
+                      <pattern>org.slf4j</pattern>
+                      <shadedPattern>dev.millrace.shaded.slf4j</shadedPattern>
+                    </relocation>
+                  </relocations>
+                  <filters>
+                    <filter>
+                      <artifact>org.slf4j:*</artifact>
+                      <includes>
+                        <include>org/slf4j/**</include>
+                        <include>META-INF/services/**</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>com.h2database:h2</artifact>
+                      <excludes>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <manifestEntries>
+                        <!-- H2 has classes for newer JVMs. -->
+                        <Multi-Release>true</Multi-Release>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/sources</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>../planner/src/main/java</directory>
+                    </resource>
+                    <resource>
+                      <directory>../executor/src/main/java</directory>
+                    </resource>
+                    <resource>
+                      <directory>src/main/java</directory>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>sources</classifier>
+                  <classesDirectory>${project.build.directory}/sources</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <!-- The other packages are internal. -->
+                  <sourceFileIncludes>
+                    <sourceFileInclude>dev/millrace/*.java</sourceFileInclude>
+                  </sourceFileIncludes>
+                  <doclint>all,-missing</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,6 +11,7 @@
   <description>Tests that cross modules, with plain H2 as the oracle.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <older-h2.skip>false</older-h2.skip>
     <older-h2.tests>H2VersionTest,SemanticsTest,DialectTest,H2QuirkTest,FreshnessTest,SchemaChangeTest,RightsTest,ParameterTest,StatementTest,ResultSetTest,GeneratedSqlTest,VerifyModeTest</older-h2.tests>
   </properties>
