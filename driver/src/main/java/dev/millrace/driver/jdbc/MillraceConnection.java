@@ -3,6 +3,7 @@ package dev.millrace.driver.jdbc;
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.Lifecycle;
 import dev.millrace.driver.route.Router;
 import dev.millrace.driver.route.SqlStatement;
 import java.sql.CallableStatement;
@@ -16,15 +17,17 @@ import java.util.function.Supplier;
 /** A connection to H2 whose statements go through a {@link Router}. */
 public final class MillraceConnection extends ForwardingConnection {
     private final Router router;
+    private final Lifecycle.Lease lease;
 
     /** Prepares a text in H2, with the options of the method that the application called. */
     private interface Preparation<T> {
         T prepare(String sql) throws SQLException;
     }
 
-    private MillraceConnection(Connection h2, Router router) {
+    private MillraceConnection(Connection h2, Router router, Lifecycle.Lease lease) {
         super(h2);
         this.router = router;
+        this.lease = lease;
     }
 
     public static Connection open(ConnectionRequest request) throws SQLException {
@@ -34,10 +37,13 @@ public final class MillraceConnection extends ForwardingConnection {
     /** With an engine other than the JVM's shared one. */
     public static Connection open(ConnectionRequest request, Supplier<Engine> engine) throws SQLException {
         Connection h2 = H2Library.connect(request.h2Url(), request.h2Properties());
+        Lifecycle.Lease lease = Lifecycle.open(h2);
         try {
-            return new MillraceConnection(h2, new Router(h2, request.settings(), engine));
+            return new MillraceConnection(h2, new Router(h2, request.settings(), () -> lease.use(engine.get())), lease);
         } catch (RuntimeException | Error e) {
-            h2.close();
+            try (lease) {
+                h2.close();
+            }
             throw e;
         }
     }
@@ -114,7 +120,9 @@ public final class MillraceConnection extends ForwardingConnection {
 
     @Override
     public void close() throws SQLException {
-        router.close();
+        try (lease) {
+            router.close();
+        }
     }
 
     private PreparedStatement prepared(String sql, Preparation<PreparedStatement> preparation) throws SQLException {

@@ -14,6 +14,7 @@ import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.cost.Distortion;
+import java.util.function.Predicate;
 
 /** What all connections in the JVM share: the memory budget, the column store, the kept results and the samples. */
 public final class Engine {
@@ -77,9 +78,14 @@ public final class Engine {
 
     /** Drops what is kept for dropped tables and closed databases. */
     void sweep() {
-        store.forget(StoredTable::isGone);
-        results.forget(StoredTable::isGone);
-        samples.forget(StoredTable::isGone);
+        forget(StoredTable::isGone);
+    }
+
+    /** Drops all that is kept for the tables whose identity passes the test. */
+    void forget(Predicate<Object> table) {
+        store.forget(table);
+        results.forget(table);
+        samples.forget(table);
     }
 
     /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
