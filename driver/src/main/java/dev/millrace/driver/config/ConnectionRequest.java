@@ -24,13 +24,16 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
             String start = url.replaceFirst("(?s)^(" + SCHEME + "\\w*:?).*", "$1");
             throw new SQLException("Malformed Millrace URL \"" + start + "\"; it must start with " + PREFIX, BAD_URL);
         }
-        Settings settings = withProperties(withProperties(Settings.defaults(), System.getProperties()), info);
+        Settings settings = withProperties(
+                withProperties(Settings.defaults(), System.getProperties(), Origin.SYSTEM_PROPERTY),
+                info,
+                Origin.CONNECTION_PROPERTY);
         StringJoiner h2Url = new StringJoiner(";").add("jdbc:" + parts.get(0).substring(SCHEME.length()));
         for (String part : parts.subList(1, parts.size())) {
             String[] nameAndValue = part.split("=", 2);
             if (isOurs(nameAndValue[0].strip())) {
-                settings =
-                        settings.with(setting(nameAndValue[0].strip()), nameAndValue.length > 1 ? nameAndValue[1] : "");
+                settings = settings.with(
+                        setting(nameAndValue[0].strip()), nameAndValue.length > 1 ? nameAndValue[1] : "", Origin.URL);
             } else {
                 h2Url.add(part);
             }
@@ -50,12 +53,13 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
         return settings.toString();
     }
 
-    private static Settings withProperties(Settings settings, Properties properties) throws SQLException {
+    private static Settings withProperties(Settings settings, Properties properties, Origin origin)
+            throws SQLException {
         Settings result = settings;
         for (Map.Entry<Object, Object> entry : entries(properties).entrySet()) {
             if (isOurs(entry.getKey().toString())) {
                 result = result.with(
-                        setting(entry.getKey().toString()), entry.getValue().toString());
+                        setting(entry.getKey().toString()), entry.getValue().toString(), origin);
             }
         }
         return result;

@@ -44,6 +44,10 @@ public enum Setting {
         return name().toLowerCase(Locale.ENGLISH);
     }
 
+    public String description() {
+        return description;
+    }
+
     public DriverPropertyInfo propertyInfo() {
         DriverPropertyInfo info = new DriverPropertyInfo(PREFIX + key(), null);
         info.description = description;

@@ -1,13 +1,17 @@
 package dev.millrace.driver.config;
 
 import dev.millrace.planner.catalog.QualifiedName;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Passes;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,34 +20,80 @@ import java.util.regex.Pattern;
  *
  * @param memory in bytes, if this connection has given the JVM-wide budget
  * @param materialized the views whose results are kept
+ * @param origins of the settings that were given
  */
 public record Settings(
-        Mode mode, int threads, OptionalLong memory, Set<String> disabled, List<QualifiedName> materialized) {
+        Mode mode,
+        int threads,
+        OptionalLong memory,
+        Set<String> disabled,
+        List<QualifiedName> materialized,
+        Map<Setting, Origin> origins) {
     private static final int MAX_THREADS = 1024;
+    private static final String SIZE_UNITS = "kmgt";
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])i?)?b?");
 
     public static Settings defaults() {
         return new Settings(
-                Mode.AUTO, Runtime.getRuntime().availableProcessors(), OptionalLong.empty(), Set.of(), List.of());
+                Mode.AUTO,
+                Runtime.getRuntime().availableProcessors(),
+                OptionalLong.empty(),
+                Set.of(),
+                List.of(),
+                Map.of());
+    }
+
+    /** These settings with one changed by {@code SET MILLRACE}. */
+    public Settings with(Setting setting, String text) throws SQLException {
+        return with(setting, text, Origin.STATEMENT);
     }
 
     /**
      * These settings with one changed.
      *
-     * @throws SQLException naming the setting and the value, if that is invalid */
-    public Settings with(Setting setting, String text) throws SQLException {
+     * @throws SQLException naming the setting and the value, if that is invalid
+     */
+    Settings with(Setting setting, String text, Origin origin) throws SQLException {
         String value = text.strip().toLowerCase(Locale.ENGLISH);
-        return switch (setting) {
-            case MODE -> new Settings(mode(value, text), threads, memory, disabled, materialized);
-            case THREADS -> new Settings(mode, threads(value, text), memory, disabled, materialized);
-            case MEMORY -> new Settings(mode, threads, OptionalLong.of(bytes(value, text)), disabled, materialized);
-            case DISABLE -> new Settings(mode, threads, memory, rewriters(text), materialized);
-            case MATERIALIZE -> new Settings(mode, threads, memory, disabled, views(text));
-        };
+        Map<Setting, Origin> given = new HashMap<>(origins);
+        given.put(setting, origin);
+        return new Settings(
+                setting == Setting.MODE ? mode(value, text) : mode,
+                setting == Setting.THREADS ? threads(value, text) : threads,
+                setting == Setting.MEMORY ? OptionalLong.of(bytes(value, text)) : memory,
+                setting == Setting.DISABLE ? rewriters(text) : disabled,
+                setting == Setting.MATERIALIZE ? views(text) : materialized,
+                Map.copyOf(given));
     }
 
     public Settings withMode(Mode other) {
-        return new Settings(other, threads, memory, disabled, materialized);
+        return new Settings(other, threads, memory, disabled, materialized, origins);
+    }
+
+    /** The value in the form in which it can be given. */
+    public String text(Setting setting) {
+        return switch (setting) {
+            case MODE -> mode.name().toLowerCase(Locale.ENGLISH);
+            case THREADS -> Integer.toString(threads);
+            case MEMORY -> size(memory.orElseGet(Settings::defaultMemory));
+            case DISABLE -> String.join(", ", new TreeSet<>(disabled));
+            case MATERIALIZE -> String.join(", ", Lists.map(materialized, QualifiedName::toString));
+        };
+    }
+
+    public Origin origin(Setting setting) {
+        return origins.getOrDefault(setting, Origin.DEFAULT);
+    }
+
+    /** A quarter of the heap. */
+    public static long defaultMemory() {
+        return Runtime.getRuntime().maxMemory() / 4;
+    }
+
+    /** In the largest unit that keeps it exact. */
+    public static String size(long bytes) {
+        int power = bytes == 0 ? 0 : Math.min(SIZE_UNITS.length(), Long.numberOfTrailingZeros(bytes) / 10);
+        return (bytes >> (10 * power)) + (power == 0 ? "" : SIZE_UNITS.substring(power - 1, power));
     }
 
     private static Set<String> rewriters(String text) throws SQLException {
@@ -88,7 +138,7 @@ public record Settings(
         if (!size.matches()) {
             throw Setting.MEMORY.invalid(text, "a size such as 512m or 2g");
         }
-        int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2)) + 1;
+        int power = size.group(2) == null ? 0 : SIZE_UNITS.indexOf(size.group(2)) + 1;
         return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
     }
 }

@@ -53,6 +53,14 @@ public final class Profile {
         return Optional.ofNullable(operators.get(node));
     }
 
+    /** The sum over all operators, with what was reported outside them. */
+    public long total(Figure figure) {
+        return result.get(figure)
+                + operators.values().stream()
+                        .mapToLong(operator -> operator.get(figure))
+                        .sum();
+    }
+
     /** The most that all operators had reserved at one time. */
     public long peakBytes() {
         return peakBytes.get();

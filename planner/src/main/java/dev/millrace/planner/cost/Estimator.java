@@ -13,6 +13,7 @@ import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.KeptResult;
@@ -23,6 +24,7 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
@@ -55,6 +57,7 @@ public final class Estimator {
     private static final double RECURSION_GROWTH = 100;
 
     private final Statistics statistics;
+    private final boolean realLimits;
     private final Selectivity selectivity = new Selectivity(this);
     private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
     private final Map<Symbol, Supplier<ColumnEstimate>> definitions = new HashMap<>();
@@ -62,7 +65,17 @@ public final class Estimator {
     private final Map<Cte, Double> cteRows = new HashMap<>();
 
     public Estimator(Statistics statistics) {
+        this(statistics, false);
+    }
+
+    private Estimator(Statistics statistics, boolean realLimits) {
         this.statistics = statistics;
+        this.realLimits = realLimits;
+    }
+
+    /** For showing a plan, and never for choosing one: it takes each limit's own count for {@link #NOMINAL_LIMIT}. */
+    public static Estimator withRealLimits(Statistics statistics) {
+        return new Estimator(statistics, true);
     }
 
     public Statistics statistics() {
@@ -214,8 +227,21 @@ public final class Estimator {
             }
             return groups;
         }
+        if (realLimits) {
+            return afterLimit(plan, input);
+        }
         boolean onlySkips = plan instanceof LimitNode limit && limit.count() == LimitNode.ALL;
         return Plans.isLimit(plan) && !onlySkips ? Math.min(input, NOMINAL_LIMIT) : input;
+    }
+
+    private double afterLimit(UnaryPlan plan, double input) {
+        if (plan instanceof LimitNode limit) {
+            return Math.min(input - (double) limit.offset(), (double) limit.count());
+        }
+        if (plan instanceof DistinctLimitNode distinct) {
+            return Math.min(distinctValues(distinct.keys(), input), (double) distinct.count());
+        }
+        return plan instanceof TopNNode top ? Math.min(input, (double) top.count()) : input;
     }
 
     private double filtered(ScanNode scan, FilterNode filter) {

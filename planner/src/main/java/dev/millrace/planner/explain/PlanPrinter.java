@@ -21,6 +21,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
@@ -36,42 +37,63 @@ import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Prints a plan as an indented tree, one operator to a line. */
 public final class PlanPrinter {
     private final ScalarPrinter scalars;
-    private final Function<Plan, String> annotation;
+
     private final Map<Integer, Integer> filterNumbers = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
-    private PlanPrinter(Plan root, Function<Plan, String> annotation) {
+    PlanPrinter(Plan root) {
         this.scalars = new ScalarPrinter(root);
-        this.annotation = annotation;
     }
 
     public static String print(Plan root) {
-        return new PlanPrinter(root, node -> "").tree(root, 0).toString();
+        return new PlanPrinter(root).tree(root, 0).toString();
     }
 
     /** With the estimated rows of each operator. */
     public static String print(Plan root, Estimator estimator) {
         estimator.rows(root);
-        return new PlanPrinter(root, node -> String.format(Locale.ENGLISH, "  (~%,.0f rows)", estimator.rows(node)))
-                .tree(root, 0)
-                .toString();
+        Iterator<String> lines = print(root).lines().iterator();
+        StringBuilder annotated = new StringBuilder();
+        Plans.forEach(
+                root,
+                node -> annotated
+                        .append(lines.next())
+                        .append("  (~")
+                        .append(Figures.rows(estimator.rows(node)))
+                        .append(")\n"));
+        return annotated.toString();
+    }
+
+    ScalarPrinter scalars() {
+        return scalars;
+    }
+
+    /** The first word of a node's line names its operator. */
+    OperatorView.Label label(Plan node) {
+        String[] words = describe(node).split(" ", 2);
+        String detail = words.length > 1 ? words[1] : "";
+        return node instanceof H2QueryNode query
+                ? new OperatorView.Label(words[0], detail, query.sql(), Lists.map(query.parameters(), scalars::print))
+                : new OperatorView.Label(words[0], detail, null, List.of());
+    }
+
+    private String sql(H2QueryNode query) {
+        return ": " + query.sql() + (query.parameters().isEmpty() ? "" : " with " + scalars.list(query.parameters()));
     }
 
     private StringBuilder tree(Plan node, int depth) {
         // A name or string with a line break must not pass for another line of the plan.
-        String line = describe(node).replace("\r", "\\r").replace("\n", "\\n");
-        text.append("  ".repeat(depth))
-                .append(line)
-                .append(annotation.apply(node))
-                .append('\n');
+        String line = Figures.printable(describe(node) + (node instanceof H2QueryNode query ? sql(query) : ""));
+        text.append("  ".repeat(depth)).append(line).append('\n');
+
         node.inputs().forEach(input -> tree(input, depth + 1));
         return text;
     }
@@ -96,9 +118,9 @@ public final class PlanPrinter {
             return "Read " + SqlText.displayName(scan.cte().name()) + " [" + scalars.list(scan.outputs()) + "]";
         }
         if (node instanceof H2QueryNode query) {
-            String values = query.parameters().isEmpty() ? "" : " with " + scalars.list(query.parameters());
+
             return "H2 [" + scalars.list(query.outputs()) + "]"
-                    + filters(" looks up ", query.lookUp().stream().toList()) + ": " + query.sql() + values;
+                    + filters(" looks up ", query.lookUp().stream().toList());
         }
         if (node instanceof RecursiveNode recursion) {
             return "Recurse " + SqlText.displayName(recursion.previous().name()) + " ["

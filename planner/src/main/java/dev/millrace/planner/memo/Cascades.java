@@ -8,6 +8,7 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds the cheapest physical plan for a rewritten one, drawing the line between H2 and the engine by cost. */
 public final class Cascades {
@@ -20,8 +21,9 @@ public final class Cascades {
      * A physical plan.
      *
      * @param cost its estimated time in nanoseconds
+     * @param memo keeps the whole search reachable
      */
-    public record Result(Plan plan, double cost) {}
+    public record Result(Plan plan, double cost, Supplier<MemoContents> memo) {}
 
     /** Nothing if the plan has an operator that neither the engine nor generated SQL can run. */
     public static Optional<Result> optimize(Plan plan, RewriteContext context, SearchOptions options) {
@@ -32,7 +34,9 @@ public final class Cascades {
         return new Search(memo)
                 .optimize(root, Required.IN_ENGINE)
                 .map(winner -> new Result(
-                        memo.extract(root, Required.IN_ENGINE), winner.cost() + handOver - sharedCost(root)));
+                        memo.extract(root, Required.IN_ENGINE),
+                        winner.cost() + handOver - sharedCost(root),
+                        () -> MemoContents.of(plan, memo, root)));
     }
 
     /** The part of the cost of a plan's kept results that is left to the other queries that read them. */

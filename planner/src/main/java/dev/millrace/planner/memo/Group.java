@@ -9,6 +9,7 @@ import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,7 @@ final class Group {
     private @Nullable Plan original;
     private final List<GroupExpression> logical = new ArrayList<>();
     private final List<Implementation> physical = new ArrayList<>();
-    private final Map<Required, Winner> winners = new HashMap<>();
+    private final Map<Required, Winner> winners = new LinkedHashMap<>();
     private final Map<Required, Double> lowerBounds = new HashMap<>();
 
     /**
@@ -89,6 +90,10 @@ final class Group {
     @Nullable
     Winner winner(Required required) {
         return winners.get(required);
+    }
+
+    Map<Required, Winner> winners() {
+        return winners;
     }
 
     /** Keeps the earlier of two equally cheap plans, so that the choice is repeatable. */

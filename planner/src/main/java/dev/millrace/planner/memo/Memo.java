@@ -39,6 +39,10 @@ final class Memo {
         this.h2 = new H2Costs(root, estimator, List.of());
     }
 
+    List<Group> groups() {
+        return groups;
+    }
+
     SearchOptions options() {
         return options;
     }

@@ -28,12 +28,18 @@ final class CascadesOptimizer {
     private final RewriteContext context;
     private final SearchOptions options;
     private final UnaryOperator<Plan> normalization;
+    private final Optimizer.Observer observer;
 
     /** One choice of CTEs to inline: the plan before and after normalization, and the outcome of its search. */
     record Candidate(Plan plan, Plan normalized, Cascades.Result best) {}
 
     /** Switched off, it still costs the plan, but takes the joins as they are. */
-    CascadesOptimizer(RewriteContext context, double h2CostLimit, UnaryOperator<Plan> normalization) {
+    CascadesOptimizer(
+            RewriteContext context,
+            double h2CostLimit,
+            UnaryOperator<Plan> normalization,
+            Optimizer.Observer observer) {
+        this.observer = observer;
         this.context = context;
         this.options = new SearchOptions(context.isEnabled(NAME), true, h2CostLimit);
         this.normalization = normalization;
@@ -46,11 +52,13 @@ final class CascadesOptimizer {
                 Lists.map(Plans.find(plan, WithNode.class), WithNode::cte),
                 cte -> options.explores() && cte.kind() == Cte.Kind.PLAIN);
         for (Cte cte : shared.subList(Math.max(0, shared.size() - MAX_INLINING_TRIALS), shared.size())) {
-            Candidate inlined = search(Plans.transformUp(
+            Plan copied = Plans.transformUp(
                     best.plan(),
                     node -> node instanceof WithNode with && with.cte().equals(cte)
                             ? RemoveUnusedCTE.inline(with, context.symbols())
-                            : node));
+                            : node);
+            observer.inlined(best.plan(), copied);
+            Candidate inlined = search(copied);
             best = inlined.best().cost() < best.best().cost() ? inlined : best;
         }
         return best;

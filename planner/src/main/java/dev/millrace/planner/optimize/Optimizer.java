@@ -6,7 +6,7 @@ import dev.millrace.planner.cost.H2Costs;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.memo.Cascades;
+import dev.millrace.planner.memo.MemoContents;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
@@ -17,6 +17,7 @@ import dev.millrace.planner.rewrite.Rewriter;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 
 /** Takes a bound query through the rewriters and Cascades to a route and a physical plan. */
 public final class Optimizer {
@@ -36,6 +37,17 @@ public final class Optimizer {
 
         /** A rule has changed the plan, or has added an alternative to the memo. */
         default void fired(String rule) {}
+
+        /** A CTE has been copied into its readers, for a search whose plan may or may not be chosen. */
+        default void inlined(Plan before, Plan after) {}
+
+        /** The search whose plan is chosen. The passes that follow are given physical plans. */
+        default void searched(Supplier<MemoContents> memo) {}
+
+        /** Whether to show it all passes even if the query stays in H2. That changes no decision. */
+        default boolean wantsSearch() {
+            return false;
+        }
     }
 
     public Optimizer(RewriteContext context, Observer observer) {
@@ -62,18 +74,28 @@ public final class Optimizer {
         double originalCost = ruledOut ? Double.MAX_VALUE : h2.of(bound.root()) + sending;
         boolean stopsEarly = !ruledOut && h2.stopsEarlyForAnyValues(bound.root());
         if (!engineOnly && (originalCost <= EngineCosts.START_UP + WireCosts.startUp(statistics) || stopsEarly)) {
+            if (observer.wantsSearch()) {
+                finish(search(0));
+            }
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), stopsEarly);
         }
         CascadesOptimizer.Candidate chosen = engineOnly ? search(0) : cheapest(originalCost);
-        Cascades.Result best = chosen.best();
-        double cost = best.cost() + WireCosts.startUp(statistics);
+        double cost = chosen.best().cost() + WireCosts.startUp(statistics);
         if (!engineOnly && originalCost <= cost) {
+            if (observer.wantsSearch()) {
+                finish(chosen);
+            }
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(cost), false);
         }
-        observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
-        observer.after(CascadesOptimizer.NAME, bound.withRoot(best.plan()));
-        Plan physical = run(Passes.PHYSICAL, best.plan());
+        Plan physical = finish(chosen);
         return new Decision(Route.of(physical), bound.withRoot(physical), originalCost, OptionalDouble.of(cost), false);
+    }
+
+    private Plan finish(CascadesOptimizer.Candidate chosen) {
+        observer.searched(chosen.best().memo());
+        observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
+        observer.after(CascadesOptimizer.NAME, bound.withRoot(chosen.best().plan()));
+        return run(Passes.PHYSICAL, chosen.best().plan());
     }
 
     /** A kept result covers whole tables, so a query that needs little of them may do better without. */
@@ -90,7 +112,7 @@ public final class Optimizer {
     }
 
     private CascadesOptimizer.Candidate search(double h2CostLimit) {
-        return new CascadesOptimizer(context, h2CostLimit, plan -> run(Passes.NORMALIZATION, plan))
+        return new CascadesOptimizer(context, h2CostLimit, plan -> run(Passes.NORMALIZATION, plan), observer)
                 .optimize(run(Passes.SUBQUERIES, bound.root()));
     }
 

@@ -1,0 +1,34 @@
+package dev.millrace.planner.explain;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one operator did, over all its runs.
+ *
+ * @param nanos its share of the elapsed time, without its inputs
+ * @param stoppedEarly whether a limit had enough rows, so that it may have had more
+ * @param scan null for other operators
+ */
+public record Actual(
+        long runs,
+        long rows,
+        long nanos,
+        Report.Memory memory,
+        long lookUps,
+        boolean stoppedEarly,
+        @Nullable Scan scan) {
+    /** An operator below a satisfied limit, beside an empty join input, or in a kept result that was still valid. */
+    public static final Actual NEVER_RAN = new Actual(0, 0, 0, new Report.Memory(0, 0), 0, false, null);
+
+    /**
+     * What a scan loaded and what it left out.
+     *
+     * @param dynamicallySkippedSegments those of the skipped ones that only a dynamic filter rules out
+     */
+    public record Scan(
+            long loadingNanos,
+            long segments,
+            long skippedSegments,
+            long dynamicallySkippedSegments,
+            long dynamicallyRemovedRows) {}
+}
