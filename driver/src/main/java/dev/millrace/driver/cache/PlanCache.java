@@ -1,23 +1,26 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.driver.h2.SchemaStamp;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ValuesNode;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
-/** One connection's recent plans, softly held. */
+/** One connection's recent plans. */
 public final class PlanCache {
     private static final int MAX_PLANS = 128;
 
-    /** Planning again may add this share to a run in H2. */
-    private static final double REPLANNING_SHARE = 0.04;
+    /** Rough sizes on the heap: of a plan's fixed parts, of one operator with its columns, and of one value. */
+    private static final int PLAN_BYTES = 4096;
 
-    /** The planner is slow until it is compiled, and that must not excuse a long run. */
-    private static final long ALWAYS_WORTH_REPLANNING_NANOS = 250_000_000;
+    private static final int OPERATOR_BYTES = 1024;
+    private static final int VALUE_BYTES = 96;
 
-    private final RecentEntries<Key, Entry> plans = new RecentEntries<>(MAX_PLANS);
+    private final RecentEntries<Key, Entry> plans;
 
     /**
      * What a plan is for.
@@ -25,57 +28,56 @@ public final class PlanCache {
      * @param text without comments, apart from hints
      */
     public record Key(String text, List<Literal> parameters, long maxRows) {
-        /** Stands for all parameter values. */
-        Key forAnyValues() {
-            return new Key(text, List.of(), -1 - Math.min(1, maxRows));
+        long bytes() {
+            return 2L * text.length()
+                    + parameters.stream()
+                            .mapToLong(parameter -> VALUE_BYTES + ObjectVector.sizeOf(parameter.value()))
+                            .sum();
         }
     }
 
-    private record Entry(PlannedQuery query, long planningNanos) {}
+    private record Entry(PlannedQuery query, long bytes) {}
 
+    public PlanCache(CacheRoll roll) {
+        plans = roll.newCache(MAX_PLANS, Entry::bytes);
+    }
+
+    /** A plan that still holds. */
     public Optional<PlannedQuery> find(Key key, SchemaStamp current) {
-        return find(key, current, PlannedQuery::fitsTheData)
-                .or(() -> find(key.forAnyValues(), current, PlannedQuery::sizesAreSimilar));
-    }
-
-    /**
-     * A decision for H2 also serves other parameter values, to spare a fast query the planning: for good if it holds
-     * for any, and for an unlimited query until {@link #ranInH2} reports a long run.
-     */
-    public void put(Key key, PlannedQuery query, long planningNanos) {
-        Entry entry = new Entry(query, planningNanos);
-        plans.put(key, entry);
-        if (query.decision().route() == Route.H2 && (query.decision().holdsForAnyValues() || !query.limited())) {
-            plans.put(key.forAnyValues(), entry);
+        Optional<PlannedQuery> found = plans.find(key).map(Entry::query);
+        if (found.isPresent()
+                && !(found.get().facts().holdAt(current) && found.get().fitsTheData())) {
+            plans.remove(key);
+            return Optional.empty();
         }
+        return found;
     }
 
-    /** Has other values planned afresh if H2 took long enough for that to be worth it. */
-    public void ranInH2(Key key, long executionNanos) {
-        Entry general = plans.find(key.forAnyValues()).orElse(null);
-        if (general != null && isWorthReplanning(executionNanos, general.planningNanos())) {
-            plans.remove(key.forAnyValues());
-        }
+    public void put(Key key, PlannedQuery query) {
+        plans.put(
+                key,
+                new Entry(query, key.bytes() + bytes(query.decision().plan().root())));
     }
 
-    /** Whether planning a query again is cheap beside a run in H2 that took this long. */
-    public static boolean isWorthReplanning(long executionNanos, long planningNanos) {
-        return executionNanos * REPLANNING_SHARE > planningNanos || executionNanos > ALWAYS_WORTH_REPLANNING_NANOS;
+    public void remove(Key key) {
+        plans.remove(key);
     }
 
     public void clear() {
         plans.clear();
     }
 
-    private Optional<PlannedQuery> find(Key key, SchemaStamp current, Predicate<PlannedQuery> fits) {
-        Entry entry = plans.find(key).orElse(null);
-        if (entry == null) {
-            return Optional.empty();
-        }
-        if (entry.query().facts().holdAt(current) && fits.test(entry.query())) {
-            return Optional.of(entry.query());
-        }
-        plans.remove(key);
-        return Optional.empty();
+    /** An estimate of what a plan takes on the heap. */
+    public static long bytes(Plan plan) {
+        return PLAN_BYTES
+                + Plans.find(plan, Plan.class).stream()
+                        .mapToLong(node -> OPERATOR_BYTES + (long) VALUE_BYTES * values(node))
+                        .sum();
+    }
+
+    private static int values(Plan node) {
+        return node instanceof ValuesNode constant
+                ? constant.rows().size() * constant.outputs().size()
+                : node.expressions().stream().mapToInt(Scalars::size).sum();
     }
 }

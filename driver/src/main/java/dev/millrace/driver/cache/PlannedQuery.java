@@ -8,6 +8,7 @@ import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.property.Latitude;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * All that is needed to run a query again with the same parameter values.
@@ -37,11 +38,18 @@ public record PlannedQuery(
     boolean fitsTheData() {
         return limited
                 ? sizes.stream().allMatch(state -> state.equals(TableState.of(state.table())))
-                : sizesAreSimilar();
+                : areSimilar(sizes);
     }
 
-    boolean sizesAreSimilar() {
-        return sizes.stream()
+    /** Tells whether the schema and the sizes of the tables are still about the same. It does not keep the plan alive. */
+    public BooleanSupplier premises(H2Session session) {
+        SchemaFacts assumed = facts;
+        List<TableState> states = sizes;
+        return () -> assumed.holdAt(session.stamp()) && areSimilar(states);
+    }
+
+    private static boolean areSimilar(List<TableState> states) {
+        return states.stream()
                 .allMatch(
                         state -> Math.abs(state.table().rowCount() - state.rows()) <= TOLERATED_CHANGE * state.rows());
     }

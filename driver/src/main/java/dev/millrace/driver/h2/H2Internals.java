@@ -13,10 +13,15 @@ import java.util.Optional;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
+import org.h2.command.query.Query;
+import org.h2.command.query.Select;
 import org.h2.constraint.Constraint;
 import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
 import org.h2.expression.aggregate.Aggregate;
+import org.h2.expression.condition.ExistsPredicate;
 import org.h2.index.Index;
+import org.h2.index.IndexSort;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
@@ -25,6 +30,7 @@ import org.h2.mvstore.RootReference;
 import org.h2.mvstore.tx.TransactionMap;
 import org.h2.result.SearchRow;
 import org.h2.table.Table;
+import org.h2.table.TableFilter;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +64,13 @@ final class H2Internals {
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
 
+    private static final @Nullable Field INDEX_CONDITIONS =
+            member(() -> TableFilter.class.getDeclaredField("indexConditions"));
+    private static final @Nullable Field SORTED_COLUMNS =
+            member(() -> Select.class.getDeclaredField("indexSortedColumns"));
+    private static final @Nullable Field PREDICATE_QUERY =
+            member(() -> ExistsPredicate.class.getSuperclass().getDeclaredField("query"));
+
     private H2Internals() {}
 
     /**
@@ -90,6 +103,21 @@ final class H2Internals {
 
     static Prepared prepared(CommandContainer command) {
         return call(() -> (Prepared) requireNonNull(PREPARED).get(command));
+    }
+
+    /** The conditions by which H2 narrows its search of the filter's index. */
+    static List<?> indexConditions(TableFilter filter) {
+        return call(() -> (List<?>) requireNonNull(INDEX_CONDITIONS).get(filter));
+    }
+
+    static boolean isSortedByIndex(Select select) {
+        return call(() -> requireNonNull(SORTED_COLUMNS).getInt(select) == IndexSort.FULLY_SORTED);
+    }
+
+    /** The query of an EXISTS, IN, ANY, ALL or UNIQUE predicate; null for any other expression. */
+    static @Nullable Query subqueryOf(Expression expression) {
+        Field query = requireNonNull(PREDICATE_QUERY);
+        return query.getDeclaringClass().isInstance(expression) ? call(() -> (Query) query.get(expression)) : null;
     }
 
     static CommandContainer recompileIfRequired(CommandContainer command) {

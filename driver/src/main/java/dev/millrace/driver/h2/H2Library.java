@@ -2,17 +2,13 @@ package dev.millrace.driver.h2;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.planner.expression.Lists;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.h2.Driver;
 import org.h2.engine.Constants;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 
 /** The H2 on the class path. */
 public final class H2Library {
@@ -23,15 +19,6 @@ public final class H2Library {
     /** Calls H2's driver directly: a tool may have loaded it where DriverManager does not look. */
     public static Connection connect(String url, Properties properties) throws SQLException {
         return requireNonNull(new Driver().connect(url, properties));
-    }
-
-    /** What decides which table an unqualified name means on one of H2's connections. A client knows no search path. */
-    public static List<String> namespace(Connection connection) throws SQLException {
-        String[] searchPath = ((JdbcConnection) connection).getSession() instanceof SessionLocal local
-                ? local.getSchemaSearchPath()
-                : null;
-        List<String> schema = List.of(connection.getSchema());
-        return searchPath == null ? schema : Lists.concat(schema, List.of(searchPath));
     }
 
     /** Why the engine cannot work with this H2, if it cannot. */

@@ -6,7 +6,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.h2.command.CommandInterface;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcPreparedStatement;
 
@@ -30,14 +29,26 @@ public final class H2Parameters {
         return values;
     }
 
-    /** The text need not use the last values. */
-    static void bind(JdbcPreparedStatement statement, List<Literal> values) {
-        bind(H2Internals.command(statement), values);
+    /** A hash of the kinds of value that are bound, which costs much less than {@link #of}. */
+    public static int typesOf(Statement statement) {
+        int hash = 0;
+        if (statement instanceof JdbcPreparedStatement prepared) {
+            for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
+                hash = 31 * hash
+                        + (parameter.isValueSet() ? parameter.getParamValue().getValueType() : -1);
+            }
+        }
+        return hash;
     }
 
-    static void bind(CommandInterface command, List<Literal> values) {
+    /** The text need not use the last values. */
+    static void bind(JdbcPreparedStatement statement, List<Literal> values) {
+        bind(H2Internals.command(statement).getParameters(), values);
+    }
+
+    static void bind(List<? extends ParameterInterface> parameters, List<Literal> values) {
         Iterator<Literal> next = values.iterator();
-        for (ParameterInterface parameter : command.getParameters()) {
+        for (ParameterInterface parameter : parameters) {
             Literal value = next.next();
             parameter.setValue(H2Values.toH2(value.value(), value.type()), true);
         }

@@ -24,11 +24,23 @@ import org.jspecify.annotations.Nullable;
 public final class H2Results {
     private H2Results() {}
 
-    public static void setRows(Statement statement, List<ResultColumn> columns, RowSet rows) throws SQLException {
-        ResultInterface result = new EngineResult(columns, rows);
-        boolean padded = ((JdbcConnection) statement.getConnection()).getMode().charPadding
-                == org.h2.engine.Mode.CharPadding.IN_RESULT_SETS;
-        install(statement, padded ? ResultWithPaddedStrings.get(result) : result);
+    /** Rows that are ready to become a statement's result. */
+    public interface Result {
+        /** Returns the number of rows. */
+        long putOn(Statement statement) throws SQLException;
+    }
+
+    public static Result of(List<ResultColumn> columns, RowSet rows) {
+        return of(new EngineResult(columns, rows));
+    }
+
+    static Result of(ResultInterface result) {
+        return statement -> {
+            boolean padded = ((JdbcConnection) statement.getConnection()).getMode().charPadding
+                    == org.h2.engine.Mode.CharPadding.IN_RESULT_SETS;
+            install(statement, padded ? ResultWithPaddedStrings.get(result) : result);
+            return result.getRowCount();
+        };
     }
 
     /** A small table of Millrace's own. The values are of the classes that {@link TypeKind} names. */

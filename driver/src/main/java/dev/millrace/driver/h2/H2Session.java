@@ -9,21 +9,21 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
-import org.h2.command.CommandInterface;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
+import org.h2.engine.IsolationLevel;
 import org.h2.engine.SessionLocal;
+import org.h2.engine.User;
+import org.h2.expression.ExpressionVisitor;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.mvstore.MVMap;
 import org.h2.result.ResultInterface;
-import org.h2.table.RangeTable;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded session behind a connection. Apart from {@link #lock}, its methods need the session to be locked. */
@@ -34,6 +34,7 @@ public final class H2Session {
     private final MVMap<?, ?> systemTable;
     private final MadeUpNames names;
     private SchemaStamp stamp;
+    private boolean keptLastPlan;
 
     /**
      * A query as H2 prepares it with its parameters unset.
@@ -41,7 +42,8 @@ public final class H2Session {
      * @param host types expressions as that query does
      * @param joinOrders the aliases in each FROM clause, outside subqueries, in the order in which H2 would join them
      */
-    public record PreparedQuery(List<ResultColumn> columns, Host host, List<List<String>> joinOrders) {}
+    public record PreparedQuery(
+            List<ResultColumn> columns, Host host, List<List<String>> joinOrders, boolean deterministic) {}
 
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
@@ -78,7 +80,8 @@ public final class H2Session {
     }
 
     public boolean isAdmin() {
-        return session.getUser().isAdmin();
+        User user = session.getUser();
+        return user != null && user.isValid() && user.isAdmin();
     }
 
     /** The first setting in force under which the binder would misread a query, if there is one. */
@@ -87,21 +90,52 @@ public final class H2Session {
     }
 
     /**
-     * H2's own estimate for the outermost joins of a query, in its units; nothing if it is not one query, or uses a view
-     * or a range, whose rows H2 does not count.
+     * What the plan of H2's own says about a query's work.
      *
-     * @param statement one of H2's; if it is not a prepared one, H2 keeps the work for when it runs the text
+     * @param statement one of H2's; if it is not a prepared one, H2 mostly keeps the plan for when it runs the text
+     * @param selects how often the text has that keyword
+     * @param limited whether the caller may want only the first rows
      */
-    public OptionalDouble joinCost(Statement statement, String sql) {
+    public Outlook outlook(Statement statement, String sql, int selects, boolean limited) {
+        boolean mayStop = limited || session.isLazyQueryExecution();
+        if (statement instanceof JdbcPreparedStatement prepared) {
+            return PlanOutlook.of(H2Internals.command(prepared), selects, mayStop, session);
+        }
+        names.beforePreparing(sql);
         return H2FailureException.guard(() -> {
-            if (statement instanceof JdbcPreparedStatement prepared) {
-                return joinCost(H2Internals.command(prepared));
-            }
-            names.beforePreparing(sql);
             try (Command command = session.prepareLocal(sql)) {
-                return joinCost(command);
+                keptLastPlan = command.isCacheable() && session.getDatabase().getSettings().queryCacheSize > 0;
+                return PlanOutlook.of(command, selects, mayStop, session);
             }
         });
+    }
+
+    /** Whether H2 kept the plan that {@link #outlook} last had it make, or will have to make it again. */
+    public boolean keptLastPlan() {
+        return keptLastPlan;
+    }
+
+    public boolean isLazy() {
+        return session.isLazyQueryExecution();
+    }
+
+    /** Whether H2 would answer a repeated query with the result that it already has. */
+    public boolean reusesResults() {
+        return session.getDatabase().getOptimizeReuseResults()
+                && !session.isLazyQueryExecution()
+                && session.getIsolationLevel() != IsolationLevel.READ_UNCOMMITTED;
+    }
+
+    /** In milliseconds; 0 for none. */
+    public int queryTimeout() {
+        return session.getQueryTimeout();
+    }
+
+    /** Unlike the SQL statement, this invalidates no plan. */
+    public void setQueryTimeout(int millis) {
+        if (session.isOpen()) {
+            session.setQueryTimeout(millis);
+        }
     }
 
     /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
@@ -116,7 +150,11 @@ public final class H2Session {
                     .toList();
             List<List<String>> joinOrders = new ArrayList<>();
             addJoinOrders(query, joinOrders);
-            return new PreparedQuery(columns, new H2Host(session, query.needRecompile()), joinOrders);
+            return new PreparedQuery(
+                    columns,
+                    new H2Host(session, query.needRecompile()),
+                    joinOrders,
+                    query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR));
         });
     }
 
@@ -142,15 +180,6 @@ public final class H2Session {
     public StatementScope openStatement(String sql, Collection<StoredTable> tables, CancelToken token) {
         names.takeThoseOfPlans();
         return StatementScope.open(session, sql, tables, token);
-    }
-
-    private static OptionalDouble joinCost(CommandInterface command) {
-        if (command instanceof CommandContainer single && H2Internals.prepared(single) instanceof Query query) {
-            return query.getTables().stream().anyMatch(table -> table.isView() || table instanceof RangeTable)
-                    ? OptionalDouble.empty()
-                    : OptionalDouble.of(query.getCost());
-        }
-        return OptionalDouble.empty();
     }
 
     private void addJoinOrders(@Nullable Query query, List<List<String>> orders) {

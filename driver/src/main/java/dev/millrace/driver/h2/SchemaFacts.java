@@ -45,7 +45,8 @@ public final class SchemaFacts {
     }
 
     private boolean hold() {
-        return ofSession.equals(describeSession())
+        return session.getUser().isValid()
+                && ofSession.equals(describeSession())
                 && ofNames.entrySet().stream()
                         .allMatch(entry -> entry.getValue().equals(describe(entry.getKey())));
     }

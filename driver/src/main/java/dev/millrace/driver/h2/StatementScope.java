@@ -13,11 +13,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.Parser;
+import org.h2.command.Prepared;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.Session;
@@ -102,7 +104,7 @@ public final class StatementScope implements AutoCloseable {
                 RowReceiver rows = new RowReceiver(
                         columns, IntStream.range(0, columns.size()).toArray(), memory);
                 try (Command command = new Parser(session).prepareCommand(sql)) {
-                    H2Parameters.bind(command, parameters);
+                    H2Parameters.bind(command.getParameters(), parameters);
                     try (ResultInterface result = command.query(maxRows)) {
                         while (result.next()) {
                             rows.add(result.currentRow());
@@ -114,6 +116,33 @@ public final class StatementScope implements AutoCloseable {
         } finally {
             session.resetThreadLocalSession(previous);
         }
+    }
+
+    /**
+     * Has H2 run the user's own text under this scope's token, which can stop it without an error reaching H2's log.
+     *
+     * @return puts H2's result on one of its statements
+     */
+    public H2Results.Result originalResult(String sql, List<Literal> parameters, long maxRows) {
+        Session previous = session.setThreadLocalSession();
+        try {
+            return H2FailureException.guard(() -> {
+                Prepared query = session.prepare(sql);
+                H2Parameters.bind(query.getParameters(), parameters);
+                return H2Results.of(query.query(maxRows));
+            });
+        } finally {
+            session.resetThreadLocalSession(previous);
+        }
+    }
+
+    /** The state of the tables, if one comparison each will do to recognise it again. */
+    public Optional<TableRoots> roots(Collection<StoredTable> tables) {
+        return H2FailureException.guard(() -> TableRoots.of(tables, session));
+    }
+
+    public boolean sees(TableRoots roots) {
+        return H2FailureException.guard(() -> roots.areSeenBy(session));
     }
 
     public TableSnapshot snapshot(StoredTable table) {

@@ -40,7 +40,7 @@ public final class MillraceConnection extends ForwardingConnection {
         Lifecycle.Lease lease = Lifecycle.open(h2);
         try {
             return new MillraceConnection(h2, new Router(h2, request.settings(), () -> lease.use(engine.get())), lease);
-        } catch (RuntimeException | Error e) {
+        } catch (SQLException | RuntimeException | Error e) {
             try (lease) {
                 h2.close();
             }
@@ -126,12 +126,12 @@ public final class MillraceConnection extends ForwardingConnection {
     }
 
     private PreparedStatement prepared(String sql, Preparation<PreparedStatement> preparation) throws SQLException {
-        SqlStatement text = SqlStatement.of(sql);
+        SqlStatement text = router.read(sql);
         return new MillracePreparedStatement(this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }
 
     private CallableStatement callable(String sql, Preparation<CallableStatement> preparation) throws SQLException {
-        SqlStatement text = SqlStatement.of(sql);
+        SqlStatement text = router.read(sql);
         return new ForwardingCallableStatement(
                 this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }

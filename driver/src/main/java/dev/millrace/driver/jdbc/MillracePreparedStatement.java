@@ -1,20 +1,19 @@
 package dev.millrace.driver.jdbc;
 
-import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.h2.Namespace;
 import dev.millrace.driver.route.SqlStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Routes each execution anew, with the parameter values that H2's statement holds. */
 class MillracePreparedStatement extends ForwardingPreparedStatement {
     private final SqlStatement text;
     private final Connection h2;
-    private final List<String> namespace;
+    private final @Nullable Namespace namespace;
     private boolean ranElsewhere;
 
     MillracePreparedStatement(MillraceConnection connection, PreparedStatement delegate, SqlStatement text)
@@ -22,13 +21,13 @@ class MillracePreparedStatement extends ForwardingPreparedStatement {
         super(connection, delegate);
         this.text = text;
         this.h2 = delegate.getConnection();
-        this.namespace = text.mayBeQuery() ? H2Library.namespace(h2) : List.of();
+        this.namespace = text.mayBeQuery() ? Namespace.of(h2) : null;
     }
 
     /** H2 keeps the tables that it found until it next recompiles, which any execution elsewhere may have made it do. */
     @Override
     boolean isBoundElsewhere() throws SQLException {
-        ranElsewhere |= text.mayBeQuery() && !namespace.equals(H2Library.namespace(h2));
+        ranElsewhere |= namespace != null && !namespace.isThatOf(h2);
         return ranElsewhere;
     }
 

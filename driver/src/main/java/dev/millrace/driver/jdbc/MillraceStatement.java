@@ -33,7 +33,7 @@ class MillraceStatement extends ForwardingStatement {
     public ResultSet executeQuery(String sql) throws SQLException {
         return this instanceof PreparedStatement
                 ? delegate.executeQuery(sql)
-                : query(SqlStatement.of(sql), () -> delegate.executeQuery(sql) != null);
+                : query(connection.router().read(sql), () -> delegate.executeQuery(sql) != null);
     }
 
     @Override
@@ -162,7 +162,9 @@ class MillraceStatement extends ForwardingStatement {
 
     /** On a prepared statement, the methods that take a text are H2's to refuse. */
     private boolean execute(String sql, Router.Original original) throws SQLException {
-        return this instanceof PreparedStatement ? original.run() : run(SqlStatement.of(sql), original);
+        return this instanceof PreparedStatement
+                ? original.run()
+                : run(connection.router().read(sql), original);
     }
 
     private long update(String sql, Update original) throws SQLException {

@@ -1,26 +1,46 @@
 package dev.millrace.driver.route;
 
+import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
-import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.vector.RowSet;
-import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Route;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The part of routing that depends on where the database is: in this JVM, or behind a server. */
 interface Backend {
     /**
-     * One execution of a query.
+     * One execution of a query, as far as triage needs it.
      *
      * @param statement H2's own, with its parameters and row limit
      * @param sql without JDBC escapes
+     * @param paged whether the text or the statement limits the rows, so that they may be one page of several
+     */
+    record Query(Statement statement, String sql, QueryOutline outline, ShapeHistory history, boolean paged) {}
+
+    /**
+     * An execution that Millrace works on.
+     *
      * @param settings with the mode that holds for this query
      */
-    record Job(Statement statement, String sql, Settings settings, CancelToken token) {}
+    record Job(Query query, Settings settings, CancelToken token) {
+        Statement statement() {
+            return query.statement();
+        }
+
+        String sql() {
+            return query.sql();
+        }
+
+        Job withMode(Mode mode) {
+            return new Job(query, settings.withMode(mode), token);
+        }
+    }
 
     /** What to do with a query. */
     sealed interface Choice {}
@@ -41,7 +61,10 @@ interface Backend {
      *
      * @param run throws if it cannot, and then holds no memory
      */
-    record Accepted(Decision decision, List<ResultColumn> columns, Supplier<RowSet> run) implements Choice {}
+    record Accepted(Supplier<Answer> run) implements Choice {}
+
+    /** The rows of an accepted query, and how they came about. */
+    record Answer(Route route, String reason, H2Results.Result rows) {}
 
     /** Keeps other threads off the connection. Needed for {@link #isIdle}, choosing, running and explaining. */
     void lock();
@@ -53,7 +76,17 @@ interface Backend {
 
     boolean isAdmin();
 
+    /** In mode auto, settles the queries that are plainly H2's in a fraction of a microsecond; null for the others. */
+    @Nullable
+    Declined triage(Query query);
+
+    /** The session's time-out if it is known without asking a server, else 0. */
+    int timeoutMillis();
+
     Choice choose(Job job) throws SQLException;
+
+    /** Runs the original text after a job that was declined, within what that has left of the time-out. */
+    boolean runOriginal(Router.Original original, long spentNanos) throws SQLException;
 
     /** The text of EXPLAIN MILLRACE. The query does not run. */
     String explain(Job job) throws SQLException;

@@ -1,9 +1,6 @@
 package dev.millrace.driver.route;
 
-import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
-import dev.millrace.planner.syntax.Token;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,19 +24,15 @@ final class Differences {
     String record(String text, String difference) {
         long number = count.incrementAndGet();
         LoggerFactory.getLogger("dev.millrace")
-                .error("Difference {} from H2: the engine gave {} for {}", number, difference, withoutLiterals(text));
+                .error(
+                        "Difference {} from H2: the engine gave {} for {}",
+                        number,
+                        difference,
+                        SqlText.withoutValues(text));
         String reason = "mode verify found that the engine's answer differs (difference " + number + " in this JVM)";
         if (reasons.size() < MAX_REMEMBERED) {
             reasons.put(text, reason);
         }
         return reason;
-    }
-
-    private static String withoutLiterals(String text) {
-        return SqlText.asWritten(Lists.map(
-                Lexer.tokenize(text),
-                token -> token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.NUMBER
-                        ? new Token(Token.Kind.PARAMETER, "?", token.start())
-                        : token));
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.driver.route;
 
+import dev.millrace.driver.cache.CacheRoll;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.h2.StatementScope;
@@ -26,6 +27,7 @@ public final class Engine {
     private final MemoryBudget budget;
     private final ColumnStore store;
     private final ResultStore results;
+    private final CacheRoll caches;
     private final Samples samples = new Samples();
     private final Differences differences = new Differences();
     private final int batchSize;
@@ -41,6 +43,7 @@ public final class Engine {
         this.budget = budget;
         this.store = ColumnStore.create(budget, segmentRows);
         this.results = ResultStore.create(budget, store);
+        this.caches = CacheRoll.create(budget);
         this.batchSize = batchSize;
     }
 
@@ -66,6 +69,10 @@ public final class Engine {
 
     int batchSize() {
         return batchSize;
+    }
+
+    CacheRoll caches() {
+        return caches;
     }
 
     Differences differences() {

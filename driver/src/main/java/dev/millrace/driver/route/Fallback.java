@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Explains why a query that failed on the engine's route runs in H2. */
@@ -25,7 +26,18 @@ final class Fallback {
             return "the query is too deeply nested for the engine";
         }
         // The logger is looked up here, so that an application without a logging back end hears nothing until now.
-        LoggerFactory.getLogger("dev.millrace").warn("A query failed in Millrace and runs in H2 instead", failure);
+        Logger log = LoggerFactory.getLogger("dev.millrace");
+        log.warn(
+                "A query failed in Millrace and runs in H2 instead",
+                log.isDebugEnabled() ? failure : withoutMessages(failure));
         return INTERNAL_ERROR + ": " + failure.getClass().getSimpleName();
+    }
+
+    /** The message of an exception may quote the query or the data. */
+    private static Throwable withoutMessages(Throwable failure) {
+        Throwable cause = failure.getCause();
+        Throwable copy = new Throwable(failure.getClass().getName(), cause == null ? null : withoutMessages(cause));
+        copy.setStackTrace(failure.getStackTrace());
+        return copy;
     }
 }

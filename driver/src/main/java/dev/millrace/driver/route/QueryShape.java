@@ -1,6 +1,5 @@
 package dev.millrace.driver.route;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
@@ -36,12 +35,6 @@ record QueryShape(String text, boolean simple, Set<String> relations) {
                 relations.add(token.text().toUpperCase(Locale.ENGLISH));
             }
         }
-        return new QueryShape(SqlText.canonical(Lists.map(tokens, QueryShape::withoutValue)), simple, relations);
-    }
-
-    private static Token withoutValue(Token token) {
-        return token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.NUMBER
-                ? new Token(Token.Kind.PARAMETER, "?", token.start())
-                : token;
+        return new QueryShape(SqlText.withoutValues(sql), simple, relations);
     }
 }

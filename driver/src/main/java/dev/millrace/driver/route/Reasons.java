@@ -11,7 +11,11 @@ final class Reasons {
     static final String NOT_A_SELECT = "only SELECT, WITH, VALUES and TABLE statements are planned";
     static final String UPDATABLE = "the result set is updatable";
     static final String NESTED = "called from within a running statement";
-    static final String CHEAP = "cheap by H2's own estimate";
+    static final String CHEAP = "cheap by H2's own plan";
+    static final String STREAMS = "H2 hands out the first rows without reading the others";
+    static final String REUSED = "the tables are unchanged, so the last result is reused";
+    static final String H2_MEASURED_FASTER = "H2 was measured to be faster";
+    static final String H2_MEASURED_SLOWER = "H2 was measured to be far slower than estimated";
     static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";
     static final String SCHEMA_CHANGED = "the schema changed while the query started";
     static final String REMOTE_VERIFY = "mode verify needs an embedded database, where both runs can share a snapshot";
@@ -26,15 +30,19 @@ final class Reasons {
                     ? "H2 reads no more rows than it returns"
                     : "H2 is estimated to be faster";
         }
-        if (mode == Mode.VERIFY) {
-            return "mode is verify: H2 ran the query too, and its rows are returned";
-        }
-        if (mode == Mode.ENGINE) {
-            return "mode is engine, by setting or hint";
+        if (mode.ignoresCost()) {
+            return of(mode);
         }
         return decision.route() == Route.REWRITTEN
                 ? "H2 is estimated to be faster with other SQL"
                 : "the engine is estimated to be faster";
+    }
+
+    /** For a mode that ignores costs. */
+    static String of(Mode mode) {
+        return mode == Mode.VERIFY
+                ? "mode is verify: H2 ran the query too, and its rows are returned"
+                : "mode is engine, by setting or hint";
     }
 
     static String duration(double nanos) {

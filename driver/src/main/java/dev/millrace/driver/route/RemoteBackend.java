@@ -5,6 +5,7 @@ import dev.millrace.driver.cache.RecentEntries;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.ResultColumn;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a database behind a server. No data is kept: each run reads its rows in one statement, and so from one
@@ -76,6 +78,23 @@ final class RemoteBackend implements Backend {
         } finally {
             session.unlock();
         }
+    }
+
+    /** {@link RemoteTriage} needs no more than a job has, and a round trip dwarfs the cost of making one. */
+    @Override
+    public @Nullable Declined triage(Query query) {
+        return null;
+    }
+
+    /** The server knows the time-out, and asking for it would take a round trip. */
+    @Override
+    public int timeoutMillis() {
+        return 0;
+    }
+
+    @Override
+    public boolean runOriginal(Router.Original original, long spentNanos) throws SQLException {
+        return original.run();
     }
 
     @Override
@@ -165,14 +184,18 @@ final class RemoteBackend implements Backend {
         if (plan.decision().route() == Route.H2) {
             return new Declined(Reasons.of(plan.decision(), Mode.AUTO));
         }
-        return new Accepted(plan.decision(), plan.columns(), () -> {
+        return new Accepted(() -> {
             // The server times only its own part. As when embedded, the time for planning does not count.
             long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
             long started = System.nanoTime();
             if (limit > 0) {
                 job.token().cancelWhen(() -> System.nanoTime() - started >= limit);
             }
-            return rememberingRefusal(shape, start, () -> run(job, plan));
+            RowSet rows = rememberingRefusal(shape, start, () -> run(job, plan));
+            return new Answer(
+                    plan.decision().route(),
+                    Reasons.of(plan.decision(), job.settings().mode()),
+                    H2Results.of(plan.columns(), rows));
         });
     }
 

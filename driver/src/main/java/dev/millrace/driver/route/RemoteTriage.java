@@ -1,6 +1,5 @@
 package dev.millrace.driver.route;
 
-import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.RecentEntries;
 import dev.millrace.driver.h2.RemoteSession;
 import java.sql.SQLException;
@@ -18,7 +17,7 @@ final class RemoteTriage {
 
     private final RemoteSession session;
     private final RecentEntries<String, QueryShape> shapes = new RecentEntries<>(MAX_SHAPES);
-    private final RecentEntries<Key, Backend.Declined> verdicts = new RecentEntries<>(MAX_SHAPES);
+    private final Verdicts verdicts = Verdicts.afterPlanning();
     private volatile @Nullable Set<String> views;
 
     /** All queries that differ only in their values. */
@@ -49,13 +48,9 @@ final class RemoteTriage {
         return shape.simple() && (shape.relations().isEmpty() || Collections.disjoint(views(), shape.relations()));
     }
 
-    /** Leaves such queries to the server, until one takes so long that planning it again is cheap in comparison. */
+    /** Leaves such queries to the server, until they have taken so long that planning again is cheap in comparison. */
     Backend.Declined remember(Key key, String reason, long planningNanos) {
-        verdicts.put(key, new Backend.Declined(reason, nanos -> {
-            if (PlanCache.isWorthReplanning(nanos, planningNanos)) {
-                verdicts.remove(key);
-            }
-        }));
+        verdicts.add(key, reason, planningNanos, 1, () -> true);
         return new Backend.Declined(reason);
     }
 

@@ -9,17 +9,23 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.Login;
 import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.history.QueryLog;
+import dev.millrace.driver.history.QueryRecord;
+import dev.millrace.driver.history.ShapeHistory;
+import dev.millrace.driver.history.Workload;
 import dev.millrace.driver.route.Backend.Declined;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
-import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.optimize.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +37,10 @@ public final class Router {
     private final String unavailable;
     private final Supplier<Engine> engine;
 
+    private final QueryLog log;
+    private final RecentTexts texts = new RecentTexts();
     private volatile Settings settings;
-    private volatile @Nullable QueryRecord lastQuery;
+
     private volatile @Nullable Running running;
 
     /** Runs the original text on H2's statement. */
@@ -47,7 +55,7 @@ public final class Router {
      * @param connection H2's own
      * @param engine is asked only once a query needs it
      */
-    public Router(Connection connection, Settings settings, Supplier<Engine> engine) {
+    public Router(Connection connection, Settings settings, Supplier<Engine> engine) throws SQLException {
         Optional<String> problem = H2Library.problem();
         this.connection = connection;
         this.backend = problem.isPresent() ? null : backend(connection, engine);
@@ -55,30 +63,39 @@ public final class Router {
         this.engine = engine;
         this.settings = settings;
         settings.memory().ifPresent(bytes -> engine.get().budget().setLimit(bytes));
+        Login login = Login.of(connection);
+        this.log = new QueryLog(login.database(), new Workload.User(login.user(), login.userIdentity()));
+    }
+
+    /**
+     * Reads the start of a text, unless the connection has just done so.
+     *
+     * @throws SQLException if it is one of Millrace's own statements, and malformed
+     */
+    public SqlStatement read(@Nullable String sql) throws SQLException {
+        return texts.of(sql);
     }
 
     /** Leaves the outcome on the request's statement, and tells whether that is a result set. */
     public boolean execute(Request request, Original original) throws SQLException {
-        if (request.text().isCommand()) {
+        SqlStatement text = request.text();
+        if (text.isCommand()) {
             return new CommandRunner(this, request).run();
         }
         long start = System.nanoTime();
-        Declined declined = tryEngine(request, start);
-        if (declined == null) {
-            return true;
+        if (!text.mayBeQuery()) {
+            return runOther(request.statement(), original, start);
         }
+        Backend.Query query = query(request);
+        Declined declined = triage(request, query);
+        if (declined != null) {
+            return runInH2(query, declined, original, start, start);
+        }
+        Backend target = requireNonNull(backend);
+        declined = tryEngine(query, mode(request), start);
         long planned = System.nanoTime();
-        boolean isQuery = request.text().mayBeQuery();
-        long rows = -1;
-        try {
-            isQuery = original.run();
-            rows = isQuery ? H2Results.rowCount(request.statement().getResultSet()) : -1;
-            return isQuery;
-        } finally {
-            if (isQuery) {
-                finishInH2(declined, planned - start, System.nanoTime() - planned, rows);
-            }
-        }
+        return declined == null
+                || runInH2(query, declined, () -> target.runOriginal(original, planned - start), start, planned);
     }
 
     /** Stops the engine if it is working for this statement of H2's. */
@@ -98,6 +115,7 @@ public final class Router {
         try {
             connection.close();
         } finally {
+            log.close();
             if (backend != null) {
                 backend.close();
             }
@@ -105,7 +123,12 @@ public final class Router {
     }
 
     Optional<QueryRecord> lastQuery() {
-        return Optional.ofNullable(lastQuery);
+        return log.last();
+    }
+
+    /** The shapes of the user's queries on this database, and for an admin those of all users; slowest first. */
+    List<ShapeHistory.Summary> shapes() {
+        return log.shapes(backend != null && backend.isAdmin());
     }
 
     void set(Setting setting, String value) throws SQLException {
@@ -133,7 +156,7 @@ public final class Router {
         Backend target = requireNonNull(backend);
         target.lock();
         try {
-            return target.explain(job(request, new CancelToken()));
+            return target.explain(new Backend.Job(query(request), settings.withMode(mode(request)), new CancelToken()));
         } catch (RuntimeException | StackOverflowError failure) {
             return Explanation.ofRefusal(Fallback.reason(failure));
         } finally {
@@ -141,21 +164,61 @@ public final class Router {
         }
     }
 
-    /** Null if the engine has answered. */
-    private @Nullable Declined tryEngine(Request request, long start) throws SQLException {
+    private boolean runOther(Statement statement, Original original, long start) throws SQLException {
+        boolean hasRows = original.run();
+        if (hasRows) {
+            long rows = H2Results.rowCount(statement.getResultSet());
+            log.addOther(new QueryRecord(Route.H2, Reasons.NOT_A_SELECT, 0, System.nanoTime() - start, rows));
+        }
+        return hasRows;
+    }
+
+    private boolean runInH2(Backend.Query query, Declined declined, Original original, long start, long planned)
+            throws SQLException {
+        long rows = -1;
+        try {
+            boolean hasRows = original.run();
+            rows = hasRows ? H2Results.rowCount(query.statement().getResultSet()) : -1;
+            return hasRows;
+        } finally {
+            long nanos = System.nanoTime() - planned;
+            report(query, new QueryRecord(Route.H2, declined.reason(), planned - start, nanos, rows));
+            declined.afterRun().accept(nanos);
+        }
+    }
+
+    /** Null if the query needs a closer look. Every query comes this way, so it has to stay quick. */
+    private @Nullable Declined triage(Request request, Backend.Query query) throws SQLException {
         String refusal = refusal(request);
         if (refusal != null) {
             return new Declined(refusal);
         }
         Backend target = requireNonNull(backend);
-        CancelToken token = new CancelToken();
         target.lock();
         try {
             if (!target.isIdle()) {
                 return new Declined(Reasons.NESTED);
             }
-            running = new Running(request.statement(), token);
-            Declined declined = planAndRun(target, job(request, token), start);
+            return mode(request) == Mode.AUTO ? target.triage(query) : null;
+        } catch (RuntimeException | StackOverflowError failure) {
+            return new Declined(Fallback.reason(failure));
+        } finally {
+            target.unlock();
+        }
+    }
+
+    /** Null if the query is answered. */
+    private @Nullable Declined tryEngine(Backend.Query query, Mode mode, long start) throws SQLException {
+        Backend target = requireNonNull(backend);
+        long timeout = TimeUnit.MILLISECONDS.toNanos(target.timeoutMillis());
+        CancelToken token = new CancelToken(() -> timeout > 0 && System.nanoTime() - start >= timeout);
+        target.lock();
+        try {
+            if (!target.isIdle()) {
+                return new Declined(Reasons.NESTED);
+            }
+            running = new Running(query.statement(), token);
+            Declined declined = planAndRun(target, new Backend.Job(query, settings.withMode(mode), token), start);
             if (declined != null) {
                 token.check();
             }
@@ -165,7 +228,7 @@ public final class Router {
                     || (failure instanceof H2FailureException inH2 && inH2.isCancellation())
                     || token.isCancelled()) {
                 target.clearCancellation();
-                lastQuery = new QueryRecord(Route.ENGINE, Reasons.CANCELLED, 0, System.nanoTime() - start, -1);
+                report(query, new QueryRecord(Route.ENGINE, Reasons.CANCELLED, 0, System.nanoTime() - start, -1));
                 throw H2Results.cancelled();
             }
             return new Declined(Fallback.reason(failure));
@@ -183,12 +246,16 @@ public final class Router {
         long planned = System.nanoTime();
         // H2 closes the previous result before it starts, and that may be holding much memory.
         job.statement().getMoreResults();
-        RowSet rows = accepted.run().get();
-        H2Results.setRows(job.statement(), accepted.columns(), rows);
-        String reason = Reasons.of(accepted.decision(), job.settings().mode());
-        lastQuery = new QueryRecord(
-                accepted.decision().route(), reason, planned - start, System.nanoTime() - planned, rows.size());
+        Backend.Answer answer = accepted.run().get();
+        long rows = answer.rows().putOn(job.statement());
+        report(
+                job.query(),
+                new QueryRecord(answer.route(), answer.reason(), planned - start, System.nanoTime() - planned, rows));
         return null;
+    }
+
+    private void report(Backend.Query query, QueryRecord outcome) {
+        log.add(outcome, query.history(), 0);
     }
 
     private static Backend backend(Connection connection, Supplier<Engine> engine) {
@@ -197,18 +264,15 @@ public final class Router {
                 : new EmbeddedBackend(new H2Session(connection), engine);
     }
 
-    private Backend.Job job(Request request, CancelToken token) throws SQLException {
-        return new Backend.Job(request.statement(), translated(request), settings.withMode(mode(request)), token);
+    private Backend.Query query(Request request) throws SQLException {
+        SqlStatement text = request.text();
+        boolean paged = text.outline().limited() || request.statement().getLargeMaxRows() > 0;
+        return new Backend.Query(request.statement(), translated(request), text.outline(), text.history(log), paged);
     }
 
     private void stop(Running query) {
         query.token().cancel();
         requireNonNull(backend).interrupt();
-    }
-
-    private void finishInH2(Declined declined, long planningNanos, long executionNanos, long rows) {
-        lastQuery = new QueryRecord(Route.H2, declined.reason(), planningNanos, executionNanos, rows);
-        declined.afterRun().accept(executionNanos);
     }
 
     /** What rules the engine out before the query is looked at. */
@@ -221,6 +285,9 @@ public final class Router {
         }
         if (backend == null) {
             return unavailable;
+        }
+        if (request.text().outline().excess() != null) {
+            return request.text().outline().excess();
         }
         if (request.boundElsewhere()) {
             return Reasons.BOUND_ELSEWHERE;
@@ -237,6 +304,6 @@ public final class Router {
 
     private String translated(Request request) throws SQLException {
         String sql = request.text().sql();
-        return request.escapeProcessing() && sql.indexOf('{') >= 0 ? connection.nativeSQL(sql) : sql;
+        return request.escapeProcessing() && request.text().hasEscapes() ? connection.nativeSQL(sql) : sql;
     }
 }

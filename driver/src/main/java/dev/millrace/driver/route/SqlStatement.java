@@ -3,6 +3,8 @@ package dev.millrace.driver.route;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.history.QueryLog;
+import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.planner.syntax.Hint;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
@@ -21,6 +23,14 @@ public final class SqlStatement {
     private final boolean mayBeQuery;
     private final @Nullable MillraceCommand command;
 
+    /** For a query, what its text shows, once it has been read. */
+    private @Nullable Reading reading;
+
+    /** An object is used by one connection only, so it can keep that connection's record of its shape at hand. */
+    private @Nullable ShapeHistory history;
+
+    private record Reading(QueryOutline outline, Optional<Mode> hintedMode, boolean hasEscapes) {}
+
     private SqlStatement(String sql, boolean mayBeQuery, @Nullable MillraceCommand command) {
         this.sql = sql;
         this.mayBeQuery = mayBeQuery;
@@ -36,6 +46,12 @@ public final class SqlStatement {
             return new SqlStatement("", false, null);
         }
         Lexer lexer = new Lexer(sql);
+        lexer.advance();
+        // Nearly all statements start with one of these words, and then no token need be made.
+        if (lexer.isAt("SELECT") || lexer.isAt("INSERT") || lexer.isAt("UPDATE") || lexer.isAt("DELETE")) {
+            return new SqlStatement(sql, lexer.isAt("SELECT"), null);
+        }
+        lexer = new Lexer(sql);
         Token first = lexer.nextWithoutHints();
         boolean own = first.isAnyOf(COMMAND_STARTS) && lexer.nextWithoutHints().is("MILLRACE");
         return new SqlStatement(sql, first.isAnyOf(QUERY_STARTS), own ? CommandParser.parse(first, lexer, sql) : null);
@@ -58,6 +74,39 @@ public final class SqlStatement {
 
     /** The mode that a hint such as {@code MILLRACE(off)} asks for. */
     Optional<Mode> hintedMode() {
+        return reading().hintedMode();
+    }
+
+    QueryOutline outline() {
+        return reading().outline();
+    }
+
+    /** Whether it may have JDBC escapes. */
+    boolean hasEscapes() {
+        return reading().hasEscapes();
+    }
+
+    ShapeHistory history(QueryLog log) {
+        ShapeHistory known = history;
+        if (known == null || known.isDropped()) {
+            known = log.history(outline().shape(), sql);
+            history = known;
+        }
+        return known;
+    }
+
+    private Reading reading() {
+        Reading known = reading;
+        if (known == null) {
+            QueryOutline outline = QueryOutline.of(sql);
+            known = new Reading(
+                    outline, outline.excess() == null ? findHintedMode() : Optional.empty(), sql.indexOf('{') >= 0);
+            reading = known;
+        }
+        return known;
+    }
+
+    private Optional<Mode> findHintedMode() {
         for (Hint hint : Hint.inStatement(sql)) {
             if (hint.name().equals("MILLRACE")
                     && (hint.arguments().equals(List.of("OFF"))

@@ -1,22 +1,24 @@
 package dev.millrace.driver.route;
 
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.Outlook;
+import dev.millrace.driver.history.Lessons;
+import dev.millrace.driver.history.ShapeHistory;
+import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
-import java.sql.Statement;
+import java.sql.PreparedStatement;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises, without parsing, the queries that H2 answers faster than they could be planned. */
 final class Triage {
-    /** In H2's cost units: about a scan of 2,000 rows. */
-    private static final double CHEAP = 30_000;
+    /** A shape that makes H2 plan twice is worth loading the planner for after so many calls. */
+    private static final int FREQUENT_CALLS = 1000;
 
-    private static final String SELECT = "SELECT";
+    private final H2Session session;
 
-    private Triage() {}
-
-    /** H2's estimate leaves out subqueries, so it counts only for a text with one SELECT. */
-    static boolean isCheap(H2Session session, Statement statement, String sql) {
-        return !hasSecondSelect(sql) && session.joinCost(statement, sql).orElse(CHEAP) < CHEAP;
+    Triage(H2Session session) {
+        this.session = session;
     }
 
     /** The text as a key for plans. Most texts have no comment, and then need not be tokenized. */
@@ -25,13 +27,34 @@ final class Triage {
         return commented ? SqlText.asWritten(Lexer.tokenize(sql)) : sql;
     }
 
-    private static boolean hasSecondSelect(String sql) {
-        int found = 0;
-        for (int index = 0; index < sql.length() && found < 2; index++) {
-            if ((sql.charAt(index) | ' ') == 's' && sql.regionMatches(true, index, SELECT, 0, SELECT.length())) {
-                found++;
-            }
+    /** Whether to look at H2's plan before all else. For a plain statement, H2 has yet to make one. */
+    boolean goesFirst(Backend.Query query) {
+        ShapeHistory history = query.history();
+        if (session.isLazy()) {
+            return true;
         }
-        return found > 1;
+        if (history.lessons().distrustsTriage()) {
+            return false;
+        }
+        return query.statement() instanceof PreparedStatement
+                || (history.lastRoute() == Route.H2
+                        && (query.paged()
+                                || !history.lessons().makesH2PlanTwice()
+                                || history.calls() < FREQUENT_CALLS));
+    }
+
+    /** Null if the query has to be planned. For one text and state of the tables, the answer is always the same. */
+    Backend.@Nullable Declined verdict(Backend.Query query) {
+        QueryOutline outline = query.outline();
+        Lessons lessons = query.history().lessons();
+        Outlook outlook = session.outlook(query.statement(), query.sql(), outline.selects(), query.paged());
+        if (!(query.statement() instanceof PreparedStatement || session.keptLastPlan())) {
+            lessons.h2PlannedTwice();
+        }
+        return switch (outlook) {
+            case SMALL -> new Backend.Declined(Reasons.CHEAP, lessons::ranUnplanned);
+            case STREAMS -> new Backend.Declined(Reasons.STREAMS, lessons::ranUnplanned);
+            case UNKNOWN -> null;
+        };
     }
 }

@@ -206,7 +206,8 @@ public final class ResultStore implements MemoryBudget.Cache {
         }
     }
 
-    private static long bytes(RowSet rows) {
+    /** What the rows keep on the heap. */
+    public static long bytes(RowSet rows) {
         return IntStream.range(0, rows.width())
                 .mapToLong(column -> bytes(rows.column(column)))
                 .sum();

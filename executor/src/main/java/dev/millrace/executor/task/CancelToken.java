@@ -4,8 +4,18 @@ import java.util.function.BooleanSupplier;
 
 /** Tells the threads of one execution to stop. Every loop that can run long checks it about once a batch. */
 public final class CancelToken {
+    private final BooleanSupplier expired;
     private volatile boolean cancelled;
     private volatile BooleanSupplier condition = () -> false;
+
+    public CancelToken() {
+        this(() -> false);
+    }
+
+    /** @param expired stops the execution once it holds, whatever is given to {@link #cancelWhen} */
+    public CancelToken(BooleanSupplier expired) {
+        this.expired = expired;
+    }
 
     /** May be called from any thread. */
     public void cancel() {
@@ -18,7 +28,7 @@ public final class CancelToken {
     }
 
     public boolean isCancelled() {
-        return cancelled || condition.getAsBoolean();
+        return cancelled || expired.getAsBoolean() || condition.getAsBoolean();
     }
 
     /** Throws {@link QueryCancelledException} if the execution should stop. */

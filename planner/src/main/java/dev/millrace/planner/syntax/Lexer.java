@@ -4,14 +4,11 @@ import dev.millrace.planner.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads tokens one at a time, skipping white space and all comments but hints. It never fails: see {@link Kind#INVALID}. */
 public final class Lexer {
-    private static final Set<String> TWO_CHARACTER_SYMBOLS =
-            Set.of("<=", ">=", "<>", "!=", "||", "::", "&&", ":=", "!~");
 
     /** A backslash and then another, four hexadecimal digits, or a plus and the six digits of a code point. */
     private static final Pattern UNICODE_ESCAPE =
@@ -21,6 +18,7 @@ public final class Lexer {
             Pattern.compile("(?i)0x[0-9a-f_]+|0o[0-7_]+|0b[01_]+|[0-9_]+L|[0-9_]*\\.?[0-9_]*(e[+-]?[0-9_]+)?");
 
     private final String sql;
+    private int start;
     private int position;
 
     public Lexer(String sql) {
@@ -38,8 +36,19 @@ public final class Lexer {
     }
 
     public Token next() {
+        Kind kind = advance();
+        return switch (kind) {
+            case WORD -> folded(kind, sql.substring(start, position));
+            case QUOTED_NAME -> quotedName();
+            case HINT -> new Token(kind, sql.substring(start + 3, position - 2), start);
+            default -> new Token(kind, sql.substring(start, position), start);
+        };
+    }
+
+    /** Moves to the next token without allocating, for a caller that needs only {@link #start} and {@link #end}. */
+    public Kind advance() {
         while (position < sql.length()) {
-            int start = position;
+            start = position;
             char current = sql.charAt(start);
             if (current <= ' ' || (current > '~' && Character.isSpaceChar(current))) {
                 position++;
@@ -47,16 +56,30 @@ public final class Lexer {
                 skipLine();
             } else if (current == '/' && at(start + 1) == '*') {
                 if (!skipBlockComment()) {
-                    return invalid(start);
+                    return invalid();
                 }
                 if (at(start + 2) == '+') {
-                    return new Token(Kind.HINT, sql.substring(start + 3, position - 2), start);
+                    return Kind.HINT;
                 }
             } else {
-                return token(start, current);
+                return token(current);
             }
         }
-        return new Token(Kind.END, "", position);
+        start = position;
+        return Kind.END;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return position;
+    }
+
+    /** Whether the current token is this keyword or symbol, in any letter case. */
+    public boolean isAt(String expected) {
+        return position - start == expected.length() && sql.regionMatches(true, start, expected, 0, position - start);
     }
 
     public Token nextWithoutHints() {
@@ -67,89 +90,101 @@ public final class Lexer {
         return token;
     }
 
-    private Token token(int start, char first) {
+    private Kind token(char first) {
         if (first == '\'') {
-            return string(start, start);
+            return quoted(Kind.STRING, start);
         }
         if (first == '"' || first == '`') {
-            return quotedName(start, first);
+            return quoted(Kind.QUOTED_NAME, start);
         }
         if (isDigit(first) || (first == '.' && isDigit(at(start + 1)))) {
-            return number(start);
+            return number();
         }
         if (first == '$' && at(start + 1) == '$') {
             int end = sql.indexOf("$$", start + 2);
-            return end < 0 ? invalid(start) : slice(Kind.STRING, start, end + 2);
+            return end < 0 ? invalid() : upTo(end + 2, Kind.STRING);
         }
         if (first == '?' || first == '$') {
             int end = start + 1;
             while (isDigit(at(end))) {
                 end++;
             }
-            return slice(Kind.PARAMETER, start, end);
+            return upTo(end, Kind.PARAMETER);
         }
-        if (Character.isJavaIdentifierStart(sql.codePointAt(start))) {
-            return word(start);
+        if (isLetter(first) || Character.isJavaIdentifierStart(sql.codePointAt(start))) {
+            return word(first);
         }
-        boolean pair = start + 1 < sql.length() && TWO_CHARACTER_SYMBOLS.contains(sql.substring(start, start + 2));
-        return slice(Kind.SYMBOL, start, start + (pair ? 2 : 1));
+        return upTo(start + (isOneSymbol(first, at(start + 1)) ? 2 : 1), Kind.SYMBOL);
     }
 
-    private Token word(int start) {
-        char prefix = Character.toUpperCase(sql.charAt(start));
-        if ((prefix == 'N' || prefix == 'X') && at(start + 1) == '\'') {
-            return string(start, start + 1);
-        }
-        if (prefix == 'U' && at(start + 1) == '&') {
-            return at(start + 2) == '\'' ? string(start, start + 2) : unicodeName(start);
-        }
-        position = start;
-        while (position < sql.length() && Character.isJavaIdentifierPart(sql.codePointAt(position))) {
-            position += Character.charCount(sql.codePointAt(position));
-        }
-        return folded(Kind.WORD, sql.substring(start, position), start);
+    private static boolean isOneSymbol(char first, char second) {
+        return switch (first) {
+            case '<' -> second == '=' || second == '>';
+            case '>' -> second == '=';
+            case '!' -> second == '=' || second == '~';
+            case ':' -> second == ':' || second == '=';
+            case '|', '&' -> second == first;
+            default -> false;
+        };
     }
 
-    private static Token folded(Kind kind, String written, int start) {
+    private Kind word(char first) {
+        if (at(start + 1) == '\'' && "NnXx".indexOf(first) >= 0) {
+            return quoted(Kind.STRING, start + 1);
+        }
+        if (at(start + 1) == '&' && (first == 'U' || first == 'u')) {
+            return at(start + 2) == '\'' ? quoted(Kind.STRING, start + 2) : unicodeName();
+        }
+        int end = start;
+        while (isLetter(at(end))) {
+            end++;
+        }
+        while (end < sql.length() && Character.isJavaIdentifierPart(sql.codePointAt(end))) {
+            end += Character.charCount(sql.codePointAt(end));
+        }
+        return upTo(end, Kind.WORD);
+    }
+
+    private Token folded(Kind kind, String written) {
         return new Token(kind, written.toUpperCase(Locale.ENGLISH), start, written);
     }
 
-    private Token string(int start, int quote) {
+    private Kind quoted(Kind kind, int quote) {
         int end = afterClosingQuote(quote);
-        return end < 0 ? invalid(start) : slice(Kind.STRING, start, end);
-    }
-
-    private Token quotedName(int start, char quote) {
-        int end = afterClosingQuote(start);
-        if (end < 0) {
-            return invalid(start);
-        }
-        position = end;
-        String mark = String.valueOf(quote);
-        String name = sql.substring(start + 1, end - 1).replace(mark + mark, mark);
-        // Backticks protect a name from being read as a keyword, but not from case folding.
-        return quote == '`' ? folded(Kind.QUOTED_NAME, name, start) : new Token(Kind.QUOTED_NAME, name, start);
+        return end < 0 ? invalid() : upTo(end, kind);
     }
 
     /** H2 spells every name outside printable ASCII like this in the text of a view. */
-    private Token unicodeName(int start) {
-        if (at(start + 2) != '"') {
-            return invalid(start);
-        }
-        Token escaped = quotedName(start + 2, '"');
-        if (escaped.kind() == Kind.INVALID
-                || UNICODE_ESCAPE.matcher(escaped.text()).replaceAll("").contains("\\")) {
-            return invalid(start);
-        }
-        String name = UNICODE_ESCAPE.matcher(escaped.text()).replaceAll(escape -> {
+    private Kind unicodeName() {
+        boolean wellFormed = at(start + 2) == '"'
+                && quoted(Kind.QUOTED_NAME, start + 2) != Kind.INVALID
+                && !UNICODE_ESCAPE.matcher(unquoted(start + 2)).replaceAll("").contains("\\");
+        return wellFormed ? Kind.QUOTED_NAME : invalid();
+    }
+
+    private Token quotedName() {
+        return switch (sql.charAt(start)) {
+            case '"' -> new Token(Kind.QUOTED_NAME, unquoted(start), start);
+            // Backticks protect a name from being read as a keyword, but not from case folding.
+            case '`' -> folded(Kind.QUOTED_NAME, unquoted(start));
+            default -> new Token(Kind.QUOTED_NAME, withoutEscapes(unquoted(start + 2)), start);
+        };
+    }
+
+    private String unquoted(int quote) {
+        String mark = String.valueOf(sql.charAt(quote));
+        return sql.substring(quote + 1, position - 1).replace(mark + mark, mark);
+    }
+
+    private static String withoutEscapes(String name) {
+        return UNICODE_ESCAPE.matcher(name).replaceAll(escape -> {
             String code = escape.group(1);
             return Matcher.quoteReplacement(code.equals("\\") ? code : Character.toString(Integer.parseInt(code, 16)));
         });
-        return new Token(Kind.QUOTED_NAME, name, start);
     }
 
     /** H2 lets a word follow a number without a gap, as in {@code 1.5FROM}; only H2 knows where it then splits them. */
-    private Token number(int start) {
+    private Kind number() {
         int end = start;
         boolean hexadecimal = Character.toUpperCase(at(start + 1)) == 'X';
         while (Character.isJavaIdentifierPart(at(end))
@@ -159,11 +194,11 @@ public final class Lexer {
         }
         boolean whole =
                 isDigits(start, end) || NUMBER.matcher(sql).region(start, end).matches();
-        return slice(whole ? Kind.NUMBER : Kind.INVALID, start, end);
+        return upTo(end, whole ? Kind.NUMBER : Kind.INVALID);
     }
 
-    private boolean isDigits(int start, int end) {
-        int index = start;
+    private boolean isDigits(int from, int end) {
+        int index = from;
         while (index < end && isDigit(at(index))) {
             index++;
         }
@@ -203,13 +238,13 @@ public final class Lexer {
         return false;
     }
 
-    private Token slice(Kind kind, int start, int end) {
+    private Kind upTo(int end, Kind kind) {
         position = end;
-        return new Token(kind, sql.substring(start, end), start);
+        return kind;
     }
 
-    private Token invalid(int start) {
-        return slice(Kind.INVALID, start, sql.length());
+    private Kind invalid() {
+        return upTo(sql.length(), Kind.INVALID);
     }
 
     private char at(int index) {
@@ -218,5 +253,9 @@ public final class Lexer {
 
     private static boolean isDigit(char character) {
         return character >= '0' && character <= '9';
+    }
+
+    private static boolean isLetter(char character) {
+        return (character | ' ') >= 'a' && (character | ' ') <= 'z';
     }
 }

@@ -34,6 +34,22 @@ public final class SqlText {
         return tokens.stream().map(SqlText::asWritten).collect(Collectors.joining(" "));
     }
 
+    /** The statement as it may be logged or shown to others: on one line, without comments, and with ? for each value. */
+    public static String withoutValues(String sql) {
+        StringBuilder text = new StringBuilder();
+        Lexer lexer = new Lexer(sql);
+        int previousEnd = 0;
+        for (Token.Kind kind = lexer.advance(); kind != Token.Kind.END; kind = lexer.advance()) {
+            if (kind != Token.Kind.HINT) {
+                boolean value = kind == Token.Kind.STRING || kind == Token.Kind.NUMBER || kind == Token.Kind.INVALID;
+                text.append(lexer.start() > previousEnd && !text.isEmpty() ? " " : "")
+                        .append(value ? "?" : sql.substring(lexer.start(), lexer.end()));
+                previousEnd = lexer.end();
+            }
+        }
+        return text.toString();
+    }
+
     /** H2 accepts final semicolons through JDBC, but not where it is asked for a single statement. */
     public static String withoutFinalSemicolons(String sql) {
         if (sql.indexOf(';') < 0) {

@@ -36,7 +36,8 @@ record Explained(String text) {
     static boolean answersWithoutTables(TestDatabase database, ConnectionPair pair, String sql) throws SQLException {
         ColumnStore store = database.engine().store();
         store.evict(Long.MAX_VALUE);
-        pair.assertSameInEngine(sql);
+        // A new text, so that the last result is not reused.
+        pair.assertSameInEngine("/* " + System.nanoTime() + " */ " + sql);
         return store.totalBytes() == 0;
     }
 

@@ -1,0 +1,52 @@
+package dev.millrace.driver.cache;
+
+import dev.millrace.driver.h2.TableRoots;
+import dev.millrace.executor.store.ResultStore;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import java.util.Optional;
+
+/** The last result of each of one connection's recent queries, by exact text, as H2 keeps its own. */
+public final class ResultCache {
+    /** As many as H2 keeps statements for, by default. */
+    private static final int MAX_RESULTS = 8;
+
+    private final RecentEntries<String, Entry> results;
+
+    /**
+     * The rows of one run.
+     *
+     * @param roots the state of the tables that they were computed from
+     */
+    public record Entry(PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet rows, long bytes) {}
+
+    public ResultCache(CacheRoll roll) {
+        results = roll.newCache(MAX_RESULTS, Entry::bytes);
+    }
+
+    /** The last result of a text, unless a table has visibly changed since. */
+    public Optional<Entry> find(String sql) {
+        Optional<Entry> found = results.find(sql);
+        if (found.isPresent() && !found.get().roots().areLatest()) {
+            results.remove(sql);
+            return Optional.empty();
+        }
+        return found;
+    }
+
+    /** Does nothing for a query that could give other rows on the same tables, as one with CURRENT_DATE does. */
+    public void put(String sql, PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet rows) {
+        Plan plan = query.decision().plan().root();
+        if (query.prepared().deterministic()
+                && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
+            long bytes = 2L * sql.length() + key.bytes() + PlanCache.bytes(plan) + ResultStore.bytes(rows);
+            results.put(sql, new Entry(key, query, roots, rows, bytes));
+        }
+    }
+
+    public void clear() {
+        results.clear();
+    }
+}

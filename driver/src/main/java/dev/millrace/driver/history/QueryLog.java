@@ -1,0 +1,67 @@
+package dev.millrace.driver.history;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Where one connection reports its queries. Nothing that it keeps or logs has a literal or a parameter's value. */
+public final class QueryLog {
+    private final Workload workload;
+    private final Workload.User user;
+    private final AtomicBoolean open = new AtomicBoolean(true);
+    private volatile @Nullable QueryRecord last;
+
+    /** @param database tells the database from others that this JVM is connected to */
+    public QueryLog(String database, Workload.User user) {
+        this.workload = Workload.join(database);
+        this.user = user;
+    }
+
+    public ShapeHistory history(long shape, String sql) {
+        return workload.history(user, shape, sql);
+    }
+
+    /** Records a query, and logs it if it took {@code slowMillis} or longer, unless that is 0. */
+    public void add(QueryRecord query, ShapeHistory history, long slowMillis) {
+        last = query;
+        history.add(query);
+        Counters.SHARED.count(query);
+        if (slowMillis > 0 && query.totalNanos() >= TimeUnit.MILLISECONDS.toNanos(slowMillis)) {
+            logSlow(query, history);
+        }
+    }
+
+    /** For a statement such as CALL or SCRIPT, which has rows but is no query, and may hold a password. */
+    public void addOther(QueryRecord statement) {
+        last = statement;
+    }
+
+    public Optional<QueryRecord> last() {
+        return Optional.ofNullable(last);
+    }
+
+    /** The shapes that have run on this database, slowest first. */
+    public List<ShapeHistory.Summary> shapes(boolean ofAllUsers) {
+        return workload.summaries(owner -> ofAllUsers || owner.equals(user));
+    }
+
+    public void close() {
+        if (open.getAndSet(false)) {
+            workload.leave();
+        }
+    }
+
+    private static void logSlow(QueryRecord query, ShapeHistory history) {
+        LoggerFactory.getLogger("dev.millrace.slow")
+                .warn(
+                        "{} ms ({} ms planning), route {} ({}): {}",
+                        TimeUnit.NANOSECONDS.toMillis(query.totalNanos()),
+                        TimeUnit.NANOSECONDS.toMillis(query.planningNanos()),
+                        query.route().label(),
+                        query.reason(),
+                        history.text());
+    }
+}

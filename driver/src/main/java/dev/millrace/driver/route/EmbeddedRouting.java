@@ -1,0 +1,252 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.ResultCache;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.history.Lessons;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Chooses the route of the queries that triage has not settled, from what one connection remembers or else by planning.
+ * Loading this class loads the engine.
+ */
+final class EmbeddedRouting {
+    /** So many plans in a row must end in H2 before other values are spared the planning. */
+    private static final int AGREEMENTS = 4;
+
+    /** What the engine costs at least, for a query that was too cheap to be searched. */
+    private static final double LEAST_ENGINE_NANOS = 1_000_000;
+
+    private final H2Session session;
+    private final Engine engine;
+    private final Triage triage;
+    private final PlanCache plans;
+
+    /** Plans that leave nothing to H2, for the shapes in which it has proved far slower than estimated. */
+    private final PlanCache enginePlans;
+
+    private final ResultCache results;
+    private final Verdicts verdicts = Verdicts.afterPlanning();
+    private final Verdicts failures = Verdicts.afterFailing();
+
+    /** The queries that one verdict is for. The text of a paged query counts, by its hash; of others only the shape. */
+    private record Family(long shape, int text, int parameterTypes, boolean paged) {
+        static Family of(Backend.Job job, boolean byText) {
+            Backend.Query query = job.query();
+            return new Family(
+                    query.outline().shape(),
+                    byText ? job.sql().hashCode() : 0,
+                    H2Parameters.typesOf(job.statement()),
+                    query.paged());
+        }
+    }
+
+    EmbeddedRouting(H2Session session, Engine engine, Triage triage) {
+        this.session = session;
+        this.engine = engine;
+        this.triage = triage;
+        this.plans = new PlanCache(engine.caches());
+        this.enginePlans = new PlanCache(engine.caches());
+        this.results = new ResultCache(engine.caches());
+    }
+
+    Backend.Choice choose(Backend.Job job) throws SQLException {
+        List<Literal> parameters = H2Parameters.of(job.statement());
+        long maxRows = job.statement().getLargeMaxRows();
+        Optional<Backend.Choice> reused = reuse(job, parameters, maxRows);
+        if (reused.isPresent()) {
+            return reused.get();
+        }
+        PlanCache.Key key = new PlanCache.Key(Triage.withoutComments(job.sql()), parameters, maxRows);
+        Optional<PlannedQuery> cached = plans.find(key, session.stamp());
+        if (job.settings().mode() != Mode.AUTO) {
+            return accept(
+                    job,
+                    key,
+                    cached.orElseGet(() -> plan(job, key, plans)),
+                    Reasons.of(job.settings().mode()));
+        }
+        Optional<Backend.Declined> verdict = failures.find(Family.of(job, false))
+                .or(() -> cached.isPresent() ? Optional.empty() : verdicts.find(Family.of(job, false)))
+                .or(() -> cached.isPresent() || !job.query().paged()
+                        ? Optional.empty()
+                        : verdicts.find(Family.of(job, true)));
+        if (verdict.isPresent()) {
+            return verdict.get();
+        }
+        return cached.isPresent() ? byEstimates(job, key, cached.get(), System.nanoTime()) : afterPlanning(job, key);
+    }
+
+    void clear() {
+        plans.clear();
+        enginePlans.clear();
+        results.clear();
+        verdicts.clear();
+        failures.clear();
+    }
+
+    private Optional<Backend.Choice> reuse(Backend.Job job, List<Literal> parameters, long maxRows) {
+        ResultCache.Entry earlier = results.find(job.sql()).orElse(null);
+        if (earlier == null
+                || !session.reusesResults()
+                || earlier.key().maxRows() != maxRows
+                || !earlier.key().parameters().equals(parameters)
+                || !earlier.query().facts().holdAt(session.stamp())
+                || engine.differences().reasonToAvoid(earlier.key().text()).isPresent()) {
+            return Optional.empty();
+        }
+        Route route = earlier.query().decision().route();
+        return new EmbeddedRun(session, engine, job, earlier.key(), earlier.query())
+                .reusing(earlier)
+                .map(result -> new Backend.Accepted(() -> new Backend.Answer(route, Reasons.REUSED, result)));
+    }
+
+    private Backend.Choice afterPlanning(Backend.Job job, PlanCache.Key key) {
+        long start = System.nanoTime();
+        PlannedQuery query;
+        try {
+            query = plan(job, key, plans);
+        } catch (UnsupportedQueryException refusal) {
+            Backend.Declined declined = new Backend.Declined(Fallback.reason(refusal));
+            verdicts.add(
+                    Family.of(job, job.query().paged()),
+                    declined.reason(),
+                    System.nanoTime() - start,
+                    AGREEMENTS,
+                    () -> true);
+            return declined;
+        }
+        boolean pinned = isPinned(job, query);
+        // Triage may have been skipped, and has the last word on the other pages.
+        Backend.Declined triaged = pinned && !triage.goesFirst(job.query()) ? triage.verdict(job.query()) : null;
+        if (triaged != null) {
+            plans.remove(key);
+        }
+        Backend.Choice choice = triaged != null ? triaged : byEstimates(job, key, query, start);
+        boolean forAnyValues = triaged != null || query.decision().holdsForAnyValues();
+        if (!(choice instanceof Backend.Declined declined)) {
+            verdicts.remove(Family.of(job, pinned));
+        } else if (forAnyValues || !pinned) {
+            verdicts.add(
+                    Family.of(job, pinned),
+                    declined.reason(),
+                    System.nanoTime() - start,
+                    forAnyValues ? 1 : AGREEMENTS,
+                    query.premises(session));
+        }
+        return choice;
+    }
+
+    /** A page of a query whose order is open must take the route of its other pages, whatever has been learned since. */
+    private static boolean isPinned(Backend.Job job, PlannedQuery query) {
+        return job.query().paged() && query.latitude().rows() != Latitude.Rows.FIXED;
+    }
+
+    /** @param start when the work for this run began */
+    private Backend.Choice byEstimates(Backend.Job job, PlanCache.Key key, PlannedQuery planned, long start) {
+        Decision decision = planned.decision();
+        String reason = Reasons.of(decision, Mode.AUTO);
+        if (isPinned(job, planned)) {
+            return decision.route() == Route.H2 ? new Backend.Declined(reason) : accept(job, key, planned, reason);
+        }
+        Lessons lessons = job.query().history().lessons();
+        double h2Estimate = Math.max(1, decision.originalCost());
+        boolean favoured = lessons.favoursEngine(decision.cost().orElse(LEAST_ENGINE_NANOS), h2Estimate);
+        if (decision.route() != Route.H2) {
+            return favoured
+                    ? measured(job, key, planned, reason, start)
+                    : new Backend.Declined(Reasons.H2_MEASURED_FASTER, nanos -> lessons.ranInH2(nanos, h2Estimate));
+        }
+        if (favoured && lessons.distrustsH2()) {
+            PlannedQuery forced = enginePlans
+                    .find(key, session.stamp())
+                    .orElseGet(() -> plan(job.withMode(Mode.ENGINE), key, enginePlans));
+            if (lessons.favoursEngine(forced.decision().cost().orElseThrow(), h2Estimate)) {
+                return measured(job, key, forced, Reasons.H2_MEASURED_SLOWER, start);
+            }
+        }
+        return new Backend.Declined(reason, nanos -> lessons.ranInH2(nanos, h2Estimate));
+    }
+
+    /** Runs the plan and learns from its time. Now and then H2 goes first, for as long as the engine usually takes. */
+    private Backend.Choice measured(Backend.Job job, PlanCache.Key key, PlannedQuery query, String reason, long start) {
+        Backend.Choice choice = accept(job, key, query, reason);
+        if (!(choice instanceof Backend.Accepted accepted)) {
+            return choice;
+        }
+        Lessons lessons = job.query().history().lessons();
+        return new Backend.Accepted(() -> {
+            long planning = System.nanoTime() - start;
+            Optional<H2Results.Result> won = trial(job, key, query);
+            if (won.isPresent()) {
+                return new Backend.Answer(Route.H2, Reasons.H2_MEASURED_FASTER, won.get());
+            }
+            long running = System.nanoTime();
+            try {
+                Backend.Answer answer = accepted.run().get();
+                lessons.ranInEngine(planning + System.nanoTime() - running);
+                failures.remove(Family.of(job, false));
+                return answer;
+            } catch (MemoryRefusedException | H2FailureException e) {
+                if (!job.token().isCancelled()) {
+                    failures.add(
+                            Family.of(job, false),
+                            Fallback.reason(e),
+                            System.nanoTime() - start,
+                            AGREEMENTS,
+                            query.premises(session));
+                }
+                throw e;
+            }
+        });
+    }
+
+    private Optional<H2Results.Result> trial(Backend.Job job, PlanCache.Key key, PlannedQuery query) {
+        Lessons lessons = job.query().history().lessons();
+        double h2Estimate = Math.max(1, query.decision().originalCost());
+        // A lazy result would outlive the statement that it is tried in.
+        long allowed = session.isLazy() ? 0 : lessons.takeTrial(h2Estimate);
+        if (allowed == 0) {
+            return Optional.empty();
+        }
+        long start = System.nanoTime();
+        Optional<H2Results.Result> result = new EmbeddedRun(session, engine, job, key, query).inH2Within(allowed);
+        long nanos = System.nanoTime() - start;
+        if (result.isPresent() && nanos < allowed) {
+            lessons.h2Won(nanos, h2Estimate, query.decision().cost().orElseThrow());
+        }
+        return result;
+    }
+
+    private Backend.Choice accept(Backend.Job job, PlanCache.Key key, PlannedQuery query, String reason) {
+        EmbeddedRun run = new EmbeddedRun(session, engine, job, key, query);
+        return engine.differences()
+                .reasonToAvoid(key.text())
+                .<Backend.Choice>map(Backend.Declined::new)
+                .orElseGet(() -> new Backend.Accepted(
+                        () -> new Backend.Answer(query.decision().route(), reason, run.inEngine(results))));
+    }
+
+    private PlannedQuery plan(Backend.Job job, PlanCache.Key key, PlanCache cache) {
+        engine.sweep();
+        PlannedQuery query = new QueryPlanner(session, engine)
+                .plan(SqlText.withoutFinalSemicolons(job.sql()), key.parameters(), key.maxRows(), job.settings())
+                .query();
+        cache.put(key, query);
+        return query;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.ResultCache;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Carries out a decision for the engine, as one statement of H2's. */
+final class EmbeddedRun {
+    private final H2Session session;
+    private final Engine engine;
+    private final Backend.Job job;
+    private final PlanCache.Key key;
+    private final PlannedQuery query;
+
+    EmbeddedRun(H2Session session, Engine engine, Backend.Job job, PlanCache.Key key, PlannedQuery query) {
+        this.session = session;
+        this.engine = engine;
+        this.job = job;
+        this.key = key;
+        this.query = query;
+    }
+
+    /** @param results is given the rows, if H2 would keep its own */
+    H2Results.Result inEngine(ResultCache results) {
+        try (StatementScope scope = open(job.token())) {
+            Workers workers = new Workers(job.settings().threads(), job.token());
+            RowSet rows = engine.run(query, scope, workers);
+            if (job.settings().mode() == Mode.VERIFY) {
+                return result(new Verifier(engine, job, key).verify(query, rows, scope, workers));
+            }
+            if (session.reusesResults()) {
+                scope.roots(query.tables().values())
+                        .ifPresent(roots -> results.put(job.sql(), key, query, roots, rows));
+            }
+            return result(rows);
+        }
+    }
+
+    /** An earlier result, if the statement's snapshot is the one that it was computed from. */
+    Optional<H2Results.Result> reusing(ResultCache.Entry earlier) {
+        try (StatementScope scope = open(job.token())) {
+            return scope.sees(earlier.roots()) ? Optional.of(result(earlier.rows())) : Optional.empty();
+        }
+    }
+
+    /** H2's result for the original text; nothing if H2 is not done in time. */
+    Optional<H2Results.Result> inH2Within(long nanos) {
+        long deadline = System.nanoTime() + nanos;
+        BooleanSupplier late = () -> System.nanoTime() - deadline >= 0;
+        try (StatementScope scope =
+                open(new CancelToken(() -> late.getAsBoolean() || job.token().isCancelled()))) {
+            String sql = SqlText.withoutFinalSemicolons(job.sql());
+            return Optional.of(scope.originalResult(sql, key.parameters(), key.maxRows()));
+        } catch (QueryCancelledException | H2FailureException e) {
+            job.token().check();
+            if (!late.getAsBoolean()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private H2Results.Result result(RowSet rows) {
+        return H2Results.of(query.prepared().columns(), rows);
+    }
+
+    private StatementScope open(CancelToken token) {
+        StatementScope scope = session.openStatement(job.sql(), query.tables().values(), token);
+        try {
+            if (!query.facts().holdAt(session.stamp())) {
+                throw new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
+            }
+            session.refreshMetadata(job.statement(), query.prepared().columns());
+            return scope;
+        } catch (RuntimeException | Error e) {
+            scope.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package dev.millrace.driver.route;
+
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one pass over the text of a query shows. The pass allocates nothing, since it is made for every new text.
+ *
+ * @param shape a hash that is equal for texts that differ only in values, comments and layout
+ * @param selects how often it has that keyword
+ * @param limited whether it has a keyword that limits rows
+ * @param excess why it is too large to be planned; null if it is not
+ */
+record QueryOutline(
+        long shape, int selects, boolean limited, @Nullable String excess) {
+    static final int MAX_LENGTH = 4_000_000;
+    static final int MAX_NESTING = 100;
+    static final int MAX_TABLES = 2000;
+    static final int MAX_JOINED_TABLES = 128;
+    static final int MAX_VALUES = 250_000;
+    static final int MAX_CONDITIONS = 10_000;
+    static final int MAX_CHAINED_OPERATORS = 250;
+
+    static QueryOutline of(String sql) {
+        return sql.length() > MAX_LENGTH
+                ? new QueryOutline(0, 0, false, excess(MAX_LENGTH, "characters"))
+                : new Reader(sql).read();
+    }
+
+    private static String excess(int limit, String what) {
+        return String.format(Locale.ENGLISH, "too large to be planned: more than %,d %s", limit, what);
+    }
+
+    /** Follows the clauses only as far as the counts need it. */
+    private static final class Reader {
+        private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+        private final String sql;
+        private final Lexer lexer;
+        private long shape;
+        private int depth;
+        private int deepest;
+
+        /** One bit for each open parenthesis: whether its clause so far is a FROM, and whether an ORDER or GROUP BY. */
+        private long inFrom;
+
+        private long inKeys;
+        private boolean atKey;
+        private boolean limited;
+        private int selects;
+        private int tables;
+        private int joined;
+        private int mostJoined;
+        private int values;
+        private int conditions;
+        private int chain;
+        private int longestChain;
+
+        Reader(String sql) {
+            this.sql = sql;
+            this.lexer = new Lexer(sql);
+        }
+
+        QueryOutline read() {
+            for (Token.Kind kind = lexer.advance(); kind != Token.Kind.END; kind = lexer.advance()) {
+                // A number that stands for a column decides the order of the rows, and so belongs to the shape.
+                boolean value = kind == Token.Kind.STRING
+                        || kind == Token.Kind.PARAMETER
+                        || (kind == Token.Kind.NUMBER && !atKey);
+                atKey = false;
+                if (value) {
+                    values++;
+                    shape = (shape + '?') * HASH_MULTIPLIER;
+                } else {
+                    hashToken(kind == Token.Kind.WORD ? ' ' : 0);
+                }
+                if (kind == Token.Kind.WORD) {
+                    word();
+                } else if (kind == Token.Kind.SYMBOL) {
+                    symbol(sql.charAt(lexer.start()));
+                }
+            }
+            return new QueryOutline(shape, selects, limited, firstExcess());
+        }
+
+        private void hashToken(int caseBit) {
+            long hash = shape;
+            for (int index = lexer.start(); index < lexer.end(); index++) {
+                hash = 131 * hash + (sql.charAt(index) | caseBit);
+            }
+            shape = (hash ^ (hash >>> 29)) * HASH_MULTIPLIER;
+        }
+
+        private void word() {
+            if (lexer.isAt("SELECT")) {
+                selects++;
+                joined = depth == 0 ? 0 : joined;
+                startClause();
+            } else if (lexer.isAt("FROM") || lexer.isAt("JOIN")) {
+                startClause();
+                inFrom |= 1L << depth;
+                table();
+            } else if (lexer.isAt("BY")) {
+                startClause();
+                inKeys |= 1L << depth;
+                atKey = true;
+            } else if (lexer.isAt("AND") || lexer.isAt("OR") || lexer.isAt("WHEN")) {
+                conditions++;
+                chain = 0;
+            } else if (lexer.isAt("LIMIT") || lexer.isAt("FETCH") || lexer.isAt("OFFSET") || lexer.isAt("TOP")) {
+                limited = true;
+                startClause();
+            } else if (lexer.isAt("UNION") || lexer.isAt("EXCEPT") || lexer.isAt("INTERSECT")) {
+                joined = 0;
+            } else if (lexer.isAt("VALUES")) {
+                startClause();
+            }
+        }
+
+        private void symbol(char first) {
+            switch (first) {
+                case '(', '[' -> {
+                    deepest = Math.max(deepest, ++depth);
+                    startClause();
+                }
+                case ')', ']' -> depth--;
+                case ',' -> {
+                    chain = 0;
+                    atKey = (inKeys & (1L << depth)) != 0;
+                    if ((inFrom & (1L << depth)) != 0) {
+                        table();
+                    }
+                }
+                case '+', '-', '*', '/', '%', '|', ':' -> longestChain = Math.max(longestChain, ++chain);
+                default -> {}
+            }
+        }
+
+        private void startClause() {
+            inFrom &= ~(1L << depth);
+            inKeys &= ~(1L << depth);
+        }
+
+        private void table() {
+            tables++;
+            joined = lexer.isAt("FROM") ? 1 : joined + 1;
+            mostJoined = Math.max(mostJoined, joined);
+        }
+
+        private @Nullable String firstExcess() {
+            if (deepest > MAX_NESTING) {
+                return excess(MAX_NESTING, "levels of nesting");
+            }
+            if (mostJoined > MAX_JOINED_TABLES) {
+                return excess(MAX_JOINED_TABLES, "tables in one join");
+            }
+            if (Math.max(tables, selects) > MAX_TABLES) {
+                return excess(MAX_TABLES, "tables or SELECTs");
+            }
+            if (values > MAX_VALUES) {
+                return excess(MAX_VALUES, "literals and parameters");
+            }
+            if (conditions > MAX_CONDITIONS) {
+                return excess(MAX_CONDITIONS, "conditions");
+            }
+            return longestChain > MAX_CHAINED_OPERATORS
+                    ? excess(MAX_CHAINED_OPERATORS, "operators in one expression")
+                    : null;
+        }
+    }
+}
