@@ -2,6 +2,7 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.cache.RecentEntries;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
