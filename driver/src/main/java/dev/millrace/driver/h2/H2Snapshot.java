@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.h2.engine.IsolationLevel;
+import org.h2.engine.SessionLocal;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.Page;
 import org.h2.mvstore.tx.Transaction;
@@ -41,17 +42,25 @@ final class H2Snapshot implements TableSnapshot {
     /** Above READ COMMITTED, the session's own writes by key; empty for a deleted row. */
     private final NavigableMap<Long, Optional<SearchRow>> ownWrites = new TreeMap<>();
 
-    private final Map<Integer, List<KeyRange>> uncommitted = new HashMap<>();
+    private final Optional<Viewpoint> viewpoint;
     private final long epoch;
     private @Nullable ShadowPage shadow;
+
+    /** By transaction, where it has uncommitted entries: outside the ranges that differ, and in those read so far. */
+    private final Map<Integer, List<KeyRange>> uncommittedElsewhere = new HashMap<>();
+
+    private final Map<Integer, List<KeyRange>> uncommittedRead = new HashMap<>();
 
     /** Where one transaction had uncommitted entries, and whether they were seen. */
     private record Uncommitted(int transaction, boolean visible, List<KeyRange> ranges) {}
 
-    private record State(long epoch, ShadowPage shadow, List<Uncommitted> uncommitted, List<KeyRange> ownWrites)
+    private record State(
+            long size, long epoch, ShadowPage shadow, List<Uncommitted> uncommitted, List<KeyRange> ownWrites)
             implements Fingerprint {}
 
-    H2Snapshot(StoredTable table, Transaction transaction) {
+    H2Snapshot(StoredTable table, SessionLocal session) {
+        Transaction transaction = session.getTransaction();
+        viewpoint = TransactionViewpoint.of(session);
         map = table.rows();
         epoch = map.getStore().getCurrentVersion() / VERSIONS_PER_EPOCH;
         TransactionMap<Long, SearchRow> view = transaction.openMapX(map);
@@ -73,6 +82,11 @@ final class H2Snapshot implements TableSnapshot {
     @Override
     public Object identity() {
         return map;
+    }
+
+    @Override
+    public Optional<Viewpoint> viewpoint() {
+        return viewpoint;
     }
 
     @Override
@@ -100,15 +114,31 @@ final class H2Snapshot implements TableSnapshot {
     }
 
     @Override
+    public long positionOf(long key) {
+        Page<Long, VersionedValue<SearchRow>> page = root;
+        long position = 0;
+        while (!page.isLeaf()) {
+            int child = keysBelow(page, key);
+            for (int before = 0; before < child; before++) {
+                position += H2Internals.childCount(page, before);
+            }
+            page = page.getChildPage(child);
+        }
+        return position + keysBelow(page, key);
+    }
+
+    @Override
     public List<KeyRange> differencesFrom(@Nullable Fingerprint earlier) {
         State old = earlier instanceof State state && state.epoch() == epoch ? state : null;
-        List<KeyRange> unchanged = new ArrayList<>();
-        shadow = ShadowPage.of(root, old == null ? null : old.shadow(), unchanged);
-        uncommitted.clear();
+        TreeComparison trees =
+                H2FailureException.guard(() -> new TreeComparison(root, old == null ? null : old.shadow()));
+        shadow = trees.shadow();
+        uncommittedElsewhere.clear();
+        uncommittedRead.clear();
         if (old == null) {
             return List.of(KeyRange.ALL);
         }
-        List<KeyRange> different = new ArrayList<>(KeyRange.ALL.without(KeyRange.normalize(unchanged)));
+        List<KeyRange> different = new ArrayList<>(trees.differences());
         different.addAll(old.ownWrites());
         different.addAll(ownWriteRanges());
         for (Uncommitted entries : old.uncommitted()) {
@@ -119,13 +149,9 @@ final class H2Snapshot implements TableSnapshot {
         List<KeyRange> toRead = KeyRange.normalize(different);
         // Reading finds the uncommitted entries in those ranges again; elsewhere they are where they were.
         for (Uncommitted entries : old.uncommitted()) {
-            List<KeyRange> kept = toRead.isEmpty()
-                    ? entries.ranges()
-                    : entries.ranges().stream()
-                            .flatMap(range -> range.without(toRead).stream())
-                            .toList();
+            List<KeyRange> kept = toRead.isEmpty() ? entries.ranges() : KeyRange.subtract(entries.ranges(), toRead);
             if (!kept.isEmpty()) {
-                uncommitted.put(entries.transaction(), new ArrayList<>(kept));
+                uncommittedElsewhere.put(entries.transaction(), kept);
             }
         }
         return toRead;
@@ -139,8 +165,8 @@ final class H2Snapshot implements TableSnapshot {
             return reader;
         });
         reader.addOwnWritesThrough(range.to());
-        synchronized (uncommitted) {
-            reader.met.forEach((transaction, ranges) -> uncommitted
+        synchronized (uncommittedRead) {
+            reader.met.forEach((transaction, ranges) -> uncommittedRead
                     .computeIfAbsent(transaction, id -> new ArrayList<>())
                     .addAll(ranges));
         }
@@ -148,10 +174,33 @@ final class H2Snapshot implements TableSnapshot {
 
     @Override
     public Fingerprint fingerprint() {
+        Map<Integer, List<KeyRange>> uncommitted = new HashMap<>(uncommittedElsewhere);
+        uncommittedRead.forEach((transaction, ranges) -> uncommitted.put(
+                transaction,
+                KeyRange.normalize(Lists.concat(uncommitted.getOrDefault(transaction, List.of()), ranges))));
         List<Uncommitted> entries = new ArrayList<>();
-        uncommitted.forEach((transaction, ranges) ->
-                entries.add(new Uncommitted(transaction, visible.test(transaction), KeyRange.normalize(ranges))));
-        return new State(epoch, requireNonNull(shadow), entries, ownWriteRanges());
+        uncommitted.forEach(
+                (transaction, ranges) -> entries.add(new Uncommitted(transaction, visible.test(transaction), ranges)));
+        return new State(size(), epoch, requireNonNull(shadow), entries, ownWriteRanges());
+    }
+
+    private static int childWith(Page<Long, ?> page, long key) {
+        return key == Long.MAX_VALUE ? page.getKeyCount() : keysBelow(page, key + 1);
+    }
+
+    /** How many of the page's keys are smaller. */
+    private static int keysBelow(Page<Long, ?> page, long key) {
+        int low = 0;
+        int high = page.getKeyCount();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (page.getKey(middle) < key) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
     private List<KeyRange> ownWriteRanges() {
@@ -177,11 +226,9 @@ final class H2Snapshot implements TableSnapshot {
                 readLeaf(page);
                 return;
             }
-            int separators = page.getKeyCount();
-            for (int child = 0; child <= separators && (child == 0 || page.getKey(child - 1) <= range.to()); child++) {
-                if (child == separators || page.getKey(child) > range.from()) {
-                    read(page.getChildPage(child));
-                }
+            int last = childWith(page, range.to());
+            for (int child = childWith(page, range.from()); child <= last && !into.isFull(); child++) {
+                read(page.getChildPage(child));
             }
         }
 

@@ -146,8 +146,7 @@ public final class StatementScope implements AutoCloseable {
     }
 
     public TableSnapshot snapshot(StoredTable table) {
-        return snapshots.computeIfAbsent(
-                table, key -> H2FailureException.guard(() -> new H2Snapshot(key, session.getTransaction())));
+        return snapshots.computeIfAbsent(table, key -> H2FailureException.guard(() -> new H2Snapshot(key, session)));
     }
 
     @Override

@@ -6,116 +6,184 @@ import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.StoredColumn.Format;
+import dev.millrace.executor.store.TableSnapshot.Viewpoint;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.SqlType;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** The latest version of one table that any statement asked for. One statement at a time brings it up to date. */
+/**
+ * The versions of one table that are worth keeping. Any version can be patched into any other, so they only save work.
+ * Most statements see about the same and share the common version. A transaction that sees something else, such as an
+ * old snapshot or its own writes, would undo and redo the difference with every query, so it gets one of its own. One
+ * statement at a time brings a version up to date, and so loads a column for all that wait.
+ */
 final class CachedTable {
-    /** Waiting is by polling, so that it notices a cancellation. */
-    private static final int LOCK_POLL_MICROS = 200;
+    /** Waiting is in steps, so that it notices a cancellation. */
+    private static final int LOCK_WAIT_MILLIS = 5;
+
+    /** Further transactions make do with the common version. */
+    private static final int MAX_PRIVATE_VERSIONS = 32;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final MemoryBudget budget;
     private final int segmentRows;
-    private volatile SoftReference<TableVersion> latest = new SoftReference<>(null);
-    /** The same version, for accounting: reading a soft reference would tell the collector that it is in use. */
-    private volatile WeakReference<TableVersion> observed = new WeakReference<>(null);
+    private final Slot common = new Slot();
+    private final Map<Viewpoint, Slot> privateVersions = new ConcurrentHashMap<>();
+
+    /** Holds a version softly. */
+    private static final class Slot {
+        private volatile SoftReference<TableVersion> held = new SoftReference<>(null);
+
+        /** The same version, for accounting: reading a soft reference would tell the collector that it is in use. */
+        private volatile WeakReference<TableVersion> observed = new WeakReference<>(null);
+
+        void set(TableVersion version) {
+            held = new SoftReference<>(version);
+            observed = new WeakReference<>(version);
+        }
+
+        Optional<TableVersion> observe() {
+            return Optional.ofNullable(observed.get());
+        }
+
+        Optional<TableVersion> copy() {
+            return Optional.ofNullable(held.get()).map(TableVersion::copy);
+        }
+    }
 
     CachedTable(MemoryBudget budget, int segmentRows) {
         this.budget = budget;
         this.segmentRows = segmentRows;
     }
 
+    /** The common version. */
     Optional<TableVersion> version() {
-        return Optional.ofNullable(observed.get());
+        return common.observe();
     }
 
     /** Drops an idle column. Without its row keys a version cannot be patched, so they take it with them. */
     void evict(TableVersion version, StoredColumn column) {
         if (column.format().position() != Format.ROW_KEY) {
             version.columns().remove(column.format().position(), column);
-        } else if (observed.refersTo(version)) {
-            latest.clear();
-            observed.clear();
+        } else if (common.observed.refersTo(version)) {
+            common.held.clear();
+            common.observed.clear();
         }
     }
 
+    /** At most what the transactions' versions add to the common one: a column that differs at all counts in full. */
+    long privateBytes() {
+        if (privateVersions.isEmpty()) {
+            return 0;
+        }
+        Set<StoredColumn> columns = new HashSet<>();
+        privateVersions
+                .values()
+                .forEach(slot -> slot.observe()
+                        .ifPresent(own -> columns.addAll(own.columns().values())));
+        version().ifPresent(shared -> shared.columns().values().forEach(columns::remove));
+        return columns.stream().mapToLong(StoredColumn::bytes).sum();
+    }
+
+    void evictPrivateVersions() {
+        privateVersions.clear();
+    }
+
+    void forgetEndedTransactions() {
+        privateVersions.keySet().removeIf(Viewpoint::hasEnded);
+    }
+
     TableData open(TableSnapshot snapshot, Map<Integer, SqlType> wanted, Workers workers) {
-        acquire(workers.token());
-        try {
-            TableVersion version;
-            Map<Integer, StoredColumn> columns;
-            try (Reservation loaded = new Reservation(budget)) {
-                TableLoader loader = new TableLoader(snapshot, segmentRows, budget, loaded, workers);
-                TableVersion current = upToDate(snapshot, loader, wanted);
-                // Eviction may take columns from a published version at any time, but not from this copy.
-                version = new TableVersion(
-                        current.fingerprint(), current.extents(), new ConcurrentHashMap<>(current.columns()));
-                List<Format> missing = missing(version, wanted);
-                if (!missing.isEmpty()) {
-                    loader.addColumns(version, missing);
-                }
-                columns = Map.copyOf(version.columns());
+        if (!lock.tryLock()) {
+            // Whoever has the lock may be loading another column, which need not hold up a query that has its own.
+            Optional<TableVersion> ready = privateVersion(snapshot, wanted)
+                    .or(common::copy)
+                    .filter(version -> version.missing(wanted).isEmpty() && !grewMuch(version, snapshot))
+                    .filter(version ->
+                            snapshot.differencesFrom(version.fingerprint()).isEmpty());
+            if (ready.isPresent()) {
+                return pin(ready.get(), wanted.keySet());
             }
-            latest = new SoftReference<>(version);
-            observed = new WeakReference<>(version);
-            return pin(version, columns, wanted.keySet());
+            acquire(workers.token());
+        }
+        try {
+            forgetEndedTransactions();
+            Optional<TableVersion> own = privateVersion(snapshot, wanted);
+            TableVersion version = upToDate(own.or(common::copy), snapshot, wanted, workers);
+            TableVersion published = version.copy();
+            // A transaction's first query has a recent snapshot, and the columns that it loads should serve everybody.
+            if (own.isEmpty()) {
+                common.set(published);
+            }
+            snapshot.viewpoint().ifPresent(viewpoint -> keepFor(viewpoint, published));
+            return pin(version, wanted.keySet());
         } finally {
             lock.unlock();
         }
     }
 
-    private TableVersion upToDate(TableSnapshot snapshot, TableLoader loader, Map<Integer, SqlType> wanted) {
-        TableVersion old = latest.get();
-        if (old != null) {
-            List<KeyRange> changes = snapshot.differencesFrom(old.fingerprint());
-            if (changes.isEmpty()) {
-                return new TableVersion(snapshot.fingerprint(), old.extents(), old.columns());
-            }
-            if (isWorthPatching(old, changes, snapshot)) {
-                return loader.patch(old, changes);
-            }
+    private Optional<TableVersion> privateVersion(TableSnapshot snapshot, Map<Integer, SqlType> wanted) {
+        return snapshot.viewpoint()
+                .map(privateVersions::get)
+                .flatMap(Slot::copy)
+                .filter(version -> version.missing(wanted).isEmpty());
+    }
+
+    private void keepFor(Viewpoint viewpoint, TableVersion version) {
+        if (privateVersions.size() < MAX_PRIVATE_VERSIONS || privateVersions.containsKey(viewpoint)) {
+            privateVersions.computeIfAbsent(viewpoint, key -> new Slot()).set(version);
         }
-        return loader.load(Lists.map(wanted.entrySet(), column -> new Format(column.getKey(), column.getValue())));
     }
 
-    /** A full load drops the columns that are not needed now, runs on all cores, and evens out the segments. */
-    private boolean isWorthPatching(TableVersion old, List<KeyRange> changes, TableSnapshot snapshot) {
-        boolean grewMuch = snapshot.size() > 2 * old.rows() + segmentRows;
-        boolean fragmented = old.extents().size() > 4 + 4 * snapshot.size() / segmentRows;
-        return !changes.equals(List.of(KeyRange.ALL)) && !grewMuch && !fragmented;
-    }
-
-    private static List<Format> missing(TableVersion version, Map<Integer, SqlType> wanted) {
-        List<Format> missing = new ArrayList<>();
-        wanted.forEach((position, type) -> {
-            StoredColumn column = version.columns().get(position);
-            // H2 can widen a column's type without touching its rows.
-            if (column == null || !column.format().type().equals(type)) {
-                missing.add(new Format(position, type));
+    private TableVersion upToDate(
+            Optional<TableVersion> base, TableSnapshot snapshot, Map<Integer, SqlType> wanted, Workers workers) {
+        try (Reservation loaded = new Reservation(budget)) {
+            TableLoader loader = new TableLoader(snapshot, segmentRows, budget, loaded, workers);
+            // A full load drops the columns that are not needed now, and evens out the segments.
+            TableVersion version = base.filter(old -> !grewMuch(old, snapshot))
+                    .flatMap(old -> patched(old, snapshot, loader, workers))
+                    .orElseGet(() -> loader.load(wanted));
+            Map<Integer, SqlType> missing = version.missing(wanted);
+            if (!missing.isEmpty()) {
+                loader.addColumns(version, missing);
             }
-        });
-        return missing;
+            return version;
+        }
     }
 
-    private TableData pin(TableVersion version, Map<Integer, StoredColumn> columns, Set<Integer> wanted) {
+    /** Nothing if a full load is better. */
+    private Optional<TableVersion> patched(
+            TableVersion old, TableSnapshot snapshot, TableLoader loader, Workers workers) {
+        List<KeyRange> changes = snapshot.differencesFrom(old.fingerprint());
+        if (changes.isEmpty()) {
+            return Optional.of(new TableVersion(snapshot.fingerprint(), old.extents(), old.columns()));
+        }
+        boolean fragmented = old.extents().size() > 4 + 4 * snapshot.size() / segmentRows;
+        return fragmented || changes.equals(List.of(KeyRange.ALL))
+                ? Optional.empty()
+                : Optional.of(new TablePatcher(old, snapshot, loader, segmentRows).patch(changes, budget, workers));
+    }
+
+    private boolean grewMuch(TableVersion old, TableSnapshot snapshot) {
+        return snapshot.size() > 2 * old.fingerprint().size() + segmentRows;
+    }
+
+    private TableData pin(TableVersion version, Set<Integer> wanted) {
         TableData data = new TableData(version.extents(), budget);
         try {
             for (int position : Lists.append(wanted, Format.ROW_KEY)) {
-                data.add(requireNonNull(columns.get(position)));
+                data.add(requireNonNull(version.columns().get(position)));
             }
         } catch (MemoryRefusedException e) {
             data.close();
@@ -124,10 +192,23 @@ final class CachedTable {
         return data;
     }
 
+    /** An interrupt does not stop a query in H2, so it is kept for later. */
     private void acquire(CancelToken token) {
-        while (!lock.tryLock()) {
-            token.check();
-            LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(LOCK_POLL_MICROS));
+        boolean interrupted = false;
+        boolean locked = false;
+        try {
+            while (!locked) {
+                token.check();
+                try {
+                    locked = lock.tryLock(LOCK_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }

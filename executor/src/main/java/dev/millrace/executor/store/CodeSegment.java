@@ -1,18 +1,19 @@
 package dev.millrace.executor.store;
 
+import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Strings as one or two bytes each, numbering the entries of their column's dictionary. */
-final class CodeSegment implements Segment {
+final class CodeSegment extends Segment {
     /** With more distinct strings than this in one segment, a dictionary would save little. */
     private static final int MAX_DISTINCT = 2048;
 
@@ -26,6 +27,43 @@ final class CodeSegment implements Segment {
 
     /** Nothing if the strings are too varied, or the dictionary is full. */
     static Optional<Segment> of(Vector strings, int count, StringDictionary dictionary) {
+        return codes(strings, count, dictionary)
+                .map(codes -> new CodeSegment(dictionary, new NarrowArray(codes, count, 0, largest(codes))));
+    }
+
+    @Override
+    public long bytes() {
+        return codes.bytes();
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer buffer) {
+        int[] slice = buffer.codes(count);
+        codes.slice(from, count, slice);
+        return new DictionaryVector(dictionary, slice);
+    }
+
+    @Override
+    public Vector gather(int[] rows, int count, VectorBuffer buffer) {
+        int[] gathered = buffer.codes(count);
+        codes.gather(rows, count, gathered);
+        return new DictionaryVector(dictionary, gathered);
+    }
+
+    @Override
+    @Nullable
+    Segment spliced(Splices splices, Vector fresh) {
+        return codes(fresh, splices.freshRows(), dictionary)
+                .filter(added -> codes.canHold(largest(added)))
+                .map(added -> new CodeSegment(dictionary, codes.spliced(splices, added, 0)))
+                .orElse(null);
+    }
+
+    private static long largest(long[] codes) {
+        return LongLoops.bounds(codes, null, codes.length)[1];
+    }
+
+    private static Optional<long[]> codes(Vector strings, int count, StringDictionary dictionary) {
         Map<String, Integer> localCodes = new HashMap<>();
         List<String> distinct = new ArrayList<>();
         long[] codes = new long[count];
@@ -50,27 +88,6 @@ final class CodeSegment implements Segment {
         for (int row = 0; row < count; row++) {
             codes[row] = codes[row] == 0 ? 0 : shared[(int) codes[row] - 1];
         }
-        return Optional.of(new CodeSegment(
-                dictionary,
-                new NarrowArray(codes, count, 0, Arrays.stream(shared).max().orElse(0))));
-    }
-
-    @Override
-    public long bytes() {
-        return codes.bytes();
-    }
-
-    @Override
-    public Vector slice(int from, int count, VectorBuffer buffer) {
-        int[] slice = buffer.codes(count);
-        codes.slice(from, count, slice);
-        return new DictionaryVector(dictionary, slice);
-    }
-
-    @Override
-    public Vector gather(int[] rows, int count, VectorBuffer buffer) {
-        int[] gathered = buffer.codes(count);
-        codes.gather(rows, count, gathered);
-        return new DictionaryVector(dictionary, gathered);
+        return Optional.of(codes);
     }
 }

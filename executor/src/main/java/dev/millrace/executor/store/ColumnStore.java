@@ -58,12 +58,14 @@ public final class ColumnStore implements MemoryBudget.Cache {
                 .orElse(1.0);
     }
 
-    /** Forgets the tables whose identity passes the test, such as those of a closed database. */
+    /** Forgets the tables whose identity passes the test, such as those of a closed database, and what ended transactions saw. */
     public synchronized void forget(Predicate<Object> identity) {
         tables.keySet().removeIf(identity);
         all = List.copyOf(tables.values());
+        all.forEach(CachedTable::forgetEndedTransactions);
     }
 
+    /** Without the transactions' own versions, for which only an upper bound is known. */
     @Override
     public long totalBytes() {
         return bytes(column -> true);
@@ -71,13 +73,20 @@ public final class ColumnStore implements MemoryBudget.Cache {
 
     @Override
     public long idleBytes() {
-        return bytes(StoredColumn::isIdle);
+        return bytes(StoredColumn::isIdle)
+                + all.stream().mapToLong(CachedTable::privateBytes).sum();
     }
 
     @Override
     public void evict(long bytes) {
+        // The transactions' own versions go first, as the common ones can stand in for them.
+        long freed = 0;
         List<Idle> idle = new ArrayList<>();
         for (CachedTable table : all) {
+            if (freed < bytes) {
+                freed += table.privateBytes();
+                table.evictPrivateVersions();
+            }
             table.version()
                     .ifPresent(version -> version.columns().values().stream()
                             .filter(StoredColumn::isIdle)
@@ -85,7 +94,6 @@ public final class ColumnStore implements MemoryBudget.Cache {
         }
         // The row keys are pinned after the other columns, so they are the last of their table to go.
         idle.sort(Comparator.comparingLong(Idle::lastUsed));
-        long freed = 0;
         for (int index = 0; index < idle.size() && freed < bytes; index++) {
             Idle victim = idle.get(index);
             victim.table().evict(victim.version(), victim.column());

@@ -26,6 +26,23 @@ public record KeyRange(long from, long to) {
         return merged;
     }
 
+    /** The parts of normalized ranges that lie outside others. */
+    public static List<KeyRange> subtract(List<KeyRange> normalized, List<KeyRange> removed) {
+        List<KeyRange> parts = new ArrayList<>();
+        int next = 0;
+        for (KeyRange range : normalized) {
+            while (next < removed.size() && removed.get(next).to < range.from) {
+                next++;
+            }
+            if (next < removed.size() && removed.get(next).from <= range.to) {
+                parts.addAll(range.without(removed));
+            } else {
+                parts.add(range);
+            }
+        }
+        return parts;
+    }
+
     /** The parts of normalized ranges that lie within this one. */
     public List<KeyRange> clip(List<KeyRange> normalized) {
         int found =

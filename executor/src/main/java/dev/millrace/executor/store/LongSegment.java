@@ -8,8 +8,11 @@ import dev.millrace.executor.vector.VectorBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Encoded values as narrow distances from their minimum. The minimum and maximum let scans skip the segment. */
-public final class LongSegment implements Segment {
+/**
+ * Encoded values as narrow distances from a lower bound. The bounds let scans skip the segment. They are exact when it is
+ * loaded, and only widen as it is patched.
+ */
+public final class LongSegment extends Segment {
     private final LongCodec codec;
     private final NarrowArray distances;
     private final boolean @Nullable [] nulls;
@@ -24,6 +27,14 @@ public final class LongSegment implements Segment {
         max = bounds[1];
         distances = new NarrowArray(vector.values(), count, min, max - min);
         nulls = vector.nulls() == null ? null : Arrays.copyOf(vector.nulls(), count);
+    }
+
+    private LongSegment(LongCodec codec, NarrowArray distances, boolean @Nullable [] nulls, long min, long max) {
+        this.codec = codec;
+        this.distances = distances;
+        this.nulls = nulls;
+        this.min = min;
+        this.max = max;
     }
 
     public LongCodec codec() {
@@ -59,5 +70,47 @@ public final class LongSegment implements Segment {
         long[] values = buffer.longs(count);
         distances.gather(rows, count, min, values);
         return new LongVector(codec, values, buffer.gatherNulls(nulls, rows, count), null, min, max);
+    }
+
+    /** How many values are smaller, if they ascend and none is NULL. */
+    int rowsBelow(long value) {
+        int low = 0;
+        int high = distances.length();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (min + distances.get(middle) < value) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    @Nullable
+    Segment spliced(Splices splices, Vector fresh) {
+        if (!(fresh instanceof LongVector added) || added.codec() != codec || added.scales() != null) {
+            return null;
+        }
+        long newMax = max;
+        for (int row = 0; row < splices.freshRows(); row++) {
+            if (!added.isNull(row)) {
+                if (added.values()[row] < min) {
+                    return null;
+                }
+                newMax = Math.max(newMax, added.values()[row]);
+            }
+        }
+        if (!distances.canHold(newMax - min)) {
+            return null;
+        }
+        boolean[] newNulls = nulls == null && added.nulls() == null
+                ? null
+                : splices.apply(
+                        boolean[].class,
+                        nulls == null ? new boolean[splices.oldRows()] : nulls,
+                        added.nulls() == null ? new boolean[splices.freshRows()] : added.nulls());
+        return new LongSegment(codec, distances.spliced(splices, added.values(), min), newNulls, min, newMax);
     }
 }

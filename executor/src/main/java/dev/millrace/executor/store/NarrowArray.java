@@ -1,43 +1,47 @@
 package dev.millrace.executor.store;
 
-import java.util.stream.IntStream;
-
 /** Non-negative numbers in the narrowest primitive array that holds them. */
 final class NarrowArray {
     private final Object array;
-    private final long bytes;
+    private final int width;
+    private final int length;
 
     /** Stores each value's distance from the base. */
     NarrowArray(long[] values, int count, long base, long largestDistance) {
-        int width = Math.max(1, Long.BYTES - Long.numberOfLeadingZeros(largestDistance) / Byte.SIZE);
-        if (width == 1) {
-            byte[] narrow = new byte[count];
-            for (int row = 0; row < count; row++) {
-                narrow[row] = (byte) (values[row] - base);
-            }
-            array = narrow;
-        } else if (width == 2) {
-            char[] narrow = new char[count];
-            for (int row = 0; row < count; row++) {
-                narrow[row] = (char) (values[row] - base);
-            }
-            array = narrow;
-        } else if (largestDistance >= 0 && largestDistance <= Integer.MAX_VALUE) {
-            width = Integer.BYTES;
-            array = IntStream.range(0, count)
-                    .map(row -> (int) (values[row] - base))
-                    .toArray();
-        } else {
-            width = Long.BYTES;
-            array = IntStream.range(0, count)
-                    .mapToLong(row -> values[row] - base)
-                    .toArray();
-        }
-        bytes = (long) width * count;
+        this(narrowed(values, count, base, widthFor(largestDistance)), widthFor(largestDistance), count);
+    }
+
+    private NarrowArray(Object array, int width, int length) {
+        this.array = array;
+        this.width = width;
+        this.length = length;
     }
 
     long bytes() {
-        return bytes;
+        return (long) width * length;
+    }
+
+    int length() {
+        return length;
+    }
+
+    boolean canHold(long distance) {
+        return widthFor(distance) <= width;
+    }
+
+    long get(int row) {
+        return switch (width) {
+            case Byte.BYTES -> ((byte[]) array)[row] & 0xFF;
+            case Character.BYTES -> ((char[]) array)[row];
+            case Integer.BYTES -> ((int[]) array)[row];
+            default -> ((long[]) array)[row];
+        };
+    }
+
+    /** A copy with some rows replaced by values whose distances from the base it {@link #canHold}. */
+    NarrowArray spliced(Splices splices, long[] fresh, long base) {
+        Object added = narrowed(fresh, splices.freshRows(), base, width);
+        return new NarrowArray(splices.apply(Object.class, array, added), width, splices.newRows());
     }
 
     void slice(int from, int count, long base, long[] into) {
@@ -107,5 +111,45 @@ final class NarrowArray {
                 into[index] = narrow[rows[index]];
             }
         }
+    }
+
+    /** A distance of 2^63 or more comes as a negative number. */
+    private static int widthFor(long distance) {
+        if (distance < 0 || distance > Integer.MAX_VALUE) {
+            return Long.BYTES;
+        }
+        if (distance > Character.MAX_VALUE) {
+            return Integer.BYTES;
+        }
+        return distance > 0xFF ? Character.BYTES : Byte.BYTES;
+    }
+
+    private static Object narrowed(long[] values, int count, long base, int width) {
+        if (width == Byte.BYTES) {
+            byte[] narrow = new byte[count];
+            for (int row = 0; row < count; row++) {
+                narrow[row] = (byte) (values[row] - base);
+            }
+            return narrow;
+        }
+        if (width == Character.BYTES) {
+            char[] narrow = new char[count];
+            for (int row = 0; row < count; row++) {
+                narrow[row] = (char) (values[row] - base);
+            }
+            return narrow;
+        }
+        if (width == Integer.BYTES) {
+            int[] narrow = new int[count];
+            for (int row = 0; row < count; row++) {
+                narrow[row] = (int) (values[row] - base);
+            }
+            return narrow;
+        }
+        long[] wide = new long[count];
+        for (int row = 0; row < count; row++) {
+            wide[row] = values[row] - base;
+        }
+        return wide;
     }
 }

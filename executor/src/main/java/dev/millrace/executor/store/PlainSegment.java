@@ -6,11 +6,12 @@ import dev.millrace.executor.vector.VectorBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Values as objects, for those that have no more compact form. */
-final class PlainSegment implements Segment {
+final class PlainSegment extends Segment {
     private static final int REFERENCE_BYTES = 4;
 
     private final ObjectVector values;
     private final long bytes;
+    private final boolean shared;
 
     /** @param shared whether H2 keeps the same objects alive, so that only the references count */
     PlainSegment(Vector vector, int count, boolean shared) {
@@ -22,6 +23,13 @@ final class PlainSegment implements Segment {
         }
         values = new ObjectVector(copy);
         bytes = total;
+        this.shared = shared;
+    }
+
+    private PlainSegment(ObjectVector values, long bytes, boolean shared) {
+        this.values = values;
+        this.bytes = bytes;
+        this.shared = shared;
     }
 
     @Override
@@ -37,5 +45,16 @@ final class PlainSegment implements Segment {
     @Override
     public Vector gather(int[] rows, int count, VectorBuffer buffer) {
         return values.gather(rows, count, buffer);
+    }
+
+    @Override
+    Segment spliced(Splices splices, Vector fresh) {
+        PlainSegment added = new PlainSegment(fresh, splices.freshRows(), shared);
+        long total = bytes + added.bytes;
+        for (int row : splices.replacedRows()) {
+            total -= REFERENCE_BYTES + (shared ? 0 : ObjectVector.sizeOf(values.get(row)));
+        }
+        return new PlainSegment(
+                new ObjectVector(splices.apply(Object[].class, values.values(), added.values.values())), total, shared);
     }
 }

@@ -33,7 +33,9 @@ public final class RowCollector {
 
     private long[] keys = {};
     private int row = -1;
+    private int wantedRows = Integer.MAX_VALUE;
     private long unreservedBytes;
+    private long reservedValueBytes;
 
     /**
      * Starts without rows.
@@ -67,6 +69,11 @@ public final class RowCollector {
 
     public int size() {
         return row + 1;
+    }
+
+    /** Whether the reader may stop. */
+    public boolean isFull() {
+        return size() >= wantedRows;
     }
 
     public void ensureCapacity(int rows) {
@@ -105,6 +112,7 @@ public final class RowCollector {
         unreservedBytes += valuesAreShared ? 0 : ObjectVector.sizeOf(value);
         if (unreservedBytes > RESERVATION_STEP) {
             memory.reserve(unreservedBytes);
+            reservedValueBytes += unreservedBytes;
             unreservedBytes = 0;
         }
     }
@@ -116,6 +124,20 @@ public final class RowCollector {
                 vectors,
                 column -> column < columns.length ? vector(column) : longVector(LongCodec.INTEGER, keys, null));
         return new RowSet(vectors, size());
+    }
+
+    /** Makes it {@link #isFull} at so many rows. */
+    void stopAt(int rows) {
+        wantedRows = rows;
+    }
+
+    /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
+    void release() {
+        long bytes = reservedValueBytes + (long) Long.BYTES * keys.length;
+        for (int column = 0; column < columns.length; column++) {
+            bytes += nulls[column].length + (long) Long.BYTES * (longs[column].length + objects[column].length);
+        }
+        memory.release(bytes);
     }
 
     private Vector vector(int column) {

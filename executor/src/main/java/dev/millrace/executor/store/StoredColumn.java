@@ -7,25 +7,26 @@ import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 
-/** One column of one version of a table. While any query uses it, its bytes are reserved, once, from the budget. */
+/** One column of one version of a table. While any query uses it, its bytes are reserved from the budget. */
 final class StoredColumn {
     private static final int SEGMENT_OVERHEAD = 96;
 
     private final Format format;
     private final List<Segment> segments;
-    private final long bytes;
-    private volatile int users;
-    private volatile long lastUsed = System.nanoTime();
+    private final long segmentBytes;
+    private final long commonBytes;
 
     /** What all versions of a column share. */
-    record Format(int position, SqlType type, StringDictionary dictionary) {
+    record Format(int position, SqlType type, StringDictionary dictionary, ColumnUse use) {
         /** The position of the column that holds the row keys. */
         static final int ROW_KEY = -1;
 
         Format(int position, SqlType type) {
-            this(position, type, new StringDictionary());
+            this(position, type, new StringDictionary(), new ColumnUse());
         }
 
         Segment encode(Vector vector, int count, boolean sharedValues) {
@@ -39,17 +40,49 @@ final class StoredColumn {
         }
     }
 
-    StoredColumn(Format format, List<Segment> segments) {
+    StoredColumn(Format format, List<Segment> segments, long rows) {
+        this(
+                format,
+                segments,
+                rows,
+                segments.stream().mapToLong(StoredColumn::bytesOf).sum());
+    }
+
+    private StoredColumn(Format format, List<Segment> segments, long rows, long segmentBytes) {
         this.format = format;
         this.segments = segments;
-        this.bytes = format.dictionary().bytes()
-                + segments.stream()
-                        .mapToLong(segment -> SEGMENT_OVERHEAD + segment.bytes())
-                        .sum();
+        this.segmentBytes = segmentBytes;
+        // The table's fingerprint comes and goes with its row keys, so it is counted with them.
+        this.commonBytes = format.position() == Format.ROW_KEY
+                ? rows * TableSnapshot.Fingerprint.BYTES_PER_ROW
+                : format.dictionary().bytes();
+    }
+
+    static long bytesOf(Segment segment) {
+        return SEGMENT_OVERHEAD + segment.bytes();
+    }
+
+    /** The next version, or this one if each segment is replaced by itself. */
+    StoredColumn replacing(NavigableMap<Integer, List<Segment>> replacements, long rows) {
+        long bytes = segmentBytes;
+        boolean same = true;
+        for (Map.Entry<Integer, List<Segment>> replacement : replacements.entrySet()) {
+            Segment old = segments.get(replacement.getKey());
+            same &= replacement.getValue().equals(List.of(old));
+            bytes -= bytesOf(old);
+            for (Segment segment : replacement.getValue()) {
+                bytes += bytesOf(segment);
+            }
+        }
+        return same ? this : new StoredColumn(format, TableVersion.replacing(segments, replacements), rows, bytes);
     }
 
     Format format() {
         return format;
+    }
+
+    List<Segment> segments() {
+        return segments;
     }
 
     Segment segment(int index) {
@@ -57,36 +90,29 @@ final class StoredColumn {
     }
 
     long bytes() {
-        return bytes;
+        return segmentBytes + commonBytes;
     }
 
+    /** The part of {@link #bytes} that belongs to no one segment. */
+    long commonBytes() {
+        return commonBytes;
+    }
+
+    /** Whether no query reads any version of it. */
     boolean isIdle() {
-        return users == 0;
+        return format.use().isIdle();
     }
 
     long lastUsed() {
-        return lastUsed;
+        return format.use().lastUsed();
     }
 
     /** @throws MemoryRefusedException if the budget has no room for it */
-    synchronized void pin(MemoryBudget budget) {
-        lastUsed = System.nanoTime();
-        // Counted as in use first, so that the budget neither evicts it nor counts it twice.
-        users = users + 1;
-        try {
-            if (users == 1) {
-                budget.reserve(bytes);
-            }
-        } catch (MemoryRefusedException e) {
-            users = 0;
-            throw e;
-        }
+    void pin(MemoryBudget budget) {
+        format.use().pin(this, budget);
     }
 
-    synchronized void unpin(MemoryBudget budget) {
-        users = users - 1;
-        if (users == 0) {
-            budget.release(bytes);
-        }
+    void unpin(MemoryBudget budget) {
+        format.use().unpin(this, budget);
     }
 }

@@ -1,12 +1,16 @@
 package dev.millrace.executor.store;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One table as one statement sees it. It is valid, from any thread, until that statement ends. */
 public interface TableSnapshot {
     /** Stands for the stored table for as long as it exists. The store holds it weakly, and compares it by equals. */
     Object identity();
+
+    /** Present if the session's next statement is likely to see more of the same than other sessions do. */
+    Optional<Viewpoint> viewpoint();
 
     /** Whether the values that it hands out stay on the heap anyway, as they do in an in-memory database. */
     boolean sharesValues();
@@ -17,6 +21,9 @@ public interface TableSnapshot {
     /** The key of the row at about this position. */
     long keyAt(long position);
 
+    /** The first position whose {@link #keyAt} is not below the key; the size if there is none. */
+    long positionOf(long key);
+
     /**
      * The key ranges, normalized, outside which the table is certain to be as it was when the fingerprint was taken.
      * After this call, and after reading all those ranges, {@link #fingerprint} is valid.
@@ -25,11 +32,23 @@ public interface TableSnapshot {
      */
     List<KeyRange> differencesFrom(@Nullable Fingerprint earlier);
 
-    /** Decodes the rows of a range, in key order. */
+    /** Decodes the rows of a range, in key order. It may stop once the collector is full. */
     void read(KeyRange range, RowCollector into);
 
     Fingerprint fingerprint();
 
     /** What is needed to compare with another snapshot later. It must keep none of the table's data alive. */
-    interface Fingerprint {}
+    interface Fingerprint {
+        /** About how much heap it takes. */
+        int BYTES_PER_ROW = 4;
+
+        /** The {@link TableSnapshot#size} of its snapshot. */
+        long size();
+    }
+
+    /** Equal for statements that see the table alike, such as those of one transaction. It keeps no session alive. */
+    interface Viewpoint {
+        /** Whether no statement will have it again. */
+        boolean hasEnded();
+    }
 }

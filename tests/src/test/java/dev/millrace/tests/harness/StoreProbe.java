@@ -16,94 +16,83 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Opens tables in a column store as a query does, and counts the rows that this reads from H2. */
 public final class StoreProbe {
     private final H2Session session;
     private final ColumnStore store;
+    private final UnaryOperator<TableSnapshot> disturbance;
     private long rowsRead;
 
     /** @param h2 a plain connection, whose view of the tables is used */
     public StoreProbe(Connection h2, ColumnStore store) {
+        this(h2, store, UnaryOperator.identity());
+    }
+
+    /** @param disturbance makes what the store gets from the true snapshot */
+    public StoreProbe(Connection h2, ColumnStore store, UnaryOperator<TableSnapshot> disturbance) {
         this.session = new H2Session(h2);
         this.store = store;
+        this.disturbance = disturbance;
     }
 
     /** Brings the columns at these positions up to date, and tells how many rows had to be read for it. */
     public long refresh(String table, int... columns) {
-        rowsRead = 0;
         open(table, columns).close();
         return rowsRead;
     }
 
-    /** By the last {@link #refresh}, even if it failed. */
+    /** By the last {@link #refresh} or {@link #open}, even if it failed. */
     public long rowsRead() {
         return rowsRead;
     }
 
     /** The columns at these positions, which stay in use until the result is closed. */
     public TableData open(String table, int... columns) {
+        return open(List.of(table), columns).get(0);
+    }
+
+    /** The same for several tables, in one statement. */
+    public List<TableData> open(List<String> tables, int... columns) {
+        rowsRead = 0;
         CancelToken token = new CancelToken();
         session.lock();
         try {
             H2Catalog catalog = session.newCatalog();
-            Relation relation = catalog.find(null, table).orElseThrow();
-            Map<Integer, SqlType> types = new TreeMap<>();
-            for (int column : columns) {
-                types.put(column, relation.columns().get(column).type());
-            }
+            List<Relation> relations = tables.stream()
+                    .map(table -> catalog.find(null, table).orElseThrow())
+                    .toList();
             try (StatementScope scope =
                     session.openStatement("probe", catalog.tables().values(), token)) {
-                TableSnapshot snapshot = scope.snapshot(catalog.tables().get(relation));
-                return store.open(new CountingSnapshot(snapshot), types, new Workers(1, token));
+                return relations.stream()
+                        .map(relation -> store.open(
+                                counting(scope.snapshot(catalog.tables().get(relation))),
+                                types(relation, columns),
+                                new Workers(1, token)))
+                        .toList();
             }
         } finally {
             session.unlock();
         }
     }
 
-    private final class CountingSnapshot implements TableSnapshot {
-        private final TableSnapshot snapshot;
-
-        CountingSnapshot(TableSnapshot snapshot) {
-            this.snapshot = snapshot;
+    private static Map<Integer, SqlType> types(Relation relation, int[] columns) {
+        Map<Integer, SqlType> types = new TreeMap<>();
+        for (int column : columns) {
+            types.put(column, relation.columns().get(column).type());
         }
+        return types;
+    }
 
-        @Override
-        public void read(KeyRange range, RowCollector into) {
-            int before = into.size();
-            snapshot.read(range, into);
-            rowsRead += into.size() - before;
-        }
-
-        @Override
-        public Object identity() {
-            return snapshot.identity();
-        }
-
-        @Override
-        public boolean sharesValues() {
-            return snapshot.sharesValues();
-        }
-
-        @Override
-        public long size() {
-            return snapshot.size();
-        }
-
-        @Override
-        public long keyAt(long position) {
-            return snapshot.keyAt(position);
-        }
-
-        @Override
-        public List<KeyRange> differencesFrom(Fingerprint earlier) {
-            return snapshot.differencesFrom(earlier);
-        }
-
-        @Override
-        public Fingerprint fingerprint() {
-            return snapshot.fingerprint();
-        }
+    private TableSnapshot counting(TableSnapshot snapshot) {
+        return new ForwardingSnapshot(disturbance.apply(snapshot)) {
+            @Override
+            public void read(KeyRange range, RowCollector into) {
+                int before = into.size();
+                super.read(range, into);
+                rowsRead += into.size() - before;
+            }
+        };
     }
 }

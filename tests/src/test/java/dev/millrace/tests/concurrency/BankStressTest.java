@@ -1,0 +1,105 @@
+package dev.millrace.tests.concurrency;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.tests.concurrency.Auditor.Level;
+import dev.millrace.tests.concurrency.Bank.Totals;
+import dev.millrace.tests.harness.ConnectionPair;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Writers move money through plain H2 connections while readers at every isolation level add it up in the engine, and
+ * tables are rebuilt and compacted under them. {@link PlantedFaultTest} shows that the checks can fail.
+ */
+class BankStressTest {
+    private static final int WRITERS = 3;
+
+    /** Checked answers per reader, and commits per writer, at the least. */
+    private static final int ROUNDS = Integer.getInteger("stress.rounds", 40);
+
+    private static final long SEED = Long.getLong("stress.seed", 1);
+
+    private final Bank bank = new Bank();
+    private final Crowd crowd = new Crowd();
+    private final List<AtomicInteger> audits = new ArrayList<>();
+
+    @ParameterizedTest(name = "on file: {0}")
+    @ValueSource(booleans = {false, true})
+    void noReadIsTornOrStale(boolean onFile, @TempDir Path directory) throws Throwable {
+        String location = onFile ? directory.resolve("bank") + ";RETENTION_TIME=0" : TestDatabase.newMemoryLocation();
+        String settings = ";OPTIMIZE_REUSE_RESULTS=FALSE;LOCK_TIMEOUT=20000";
+        try (TestDatabase database = TestDatabase.at(location + settings, EngineVariant.SMALL_PARALLEL)) {
+            Bank.create(database.h2());
+            Maintenance maintenance = new Maintenance(database.connectToH2(""));
+            for (int lane = 0; lane < WRITERS; lane++) {
+                Teller teller = new Teller(bank, database.connectToH2(""), lane, SEED);
+                crowd.add("teller " + lane, () -> maintenance.betweenSchemaChanges(teller::transact));
+            }
+            for (Level level : Level.values()) {
+                addAuditor(database.connect(""), maintenance, level);
+            }
+            AtomicInteger auditsAtLastChange = new AtomicInteger();
+            crowd.add("maintenance", () -> {
+                maintenance.saveAndCompact();
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+                if (leastAudits() >= auditsAtLastChange.get() + 5) {
+                    maintenance.changeSchema();
+                    auditsAtLastChange.set(leastAudits());
+                }
+            });
+            crowd.runUntil(() -> leastAudits() >= ROUNDS
+                    && Arrays.stream(bank.finishedCommits(), 0, WRITERS).allMatch(commits -> commits >= ROUNDS)
+                    && maintenance.hasMadeEverySchemaChange());
+            for (String table : List.of("payer", "payee")) {
+                database.assertSameInEngine("SELECT * FROM " + table + " ORDER BY id");
+            }
+            assertEquals(0, database.engine().budget().reserved());
+        }
+    }
+
+    private void addAuditor(Connection millrace, Maintenance maintenance, Level level) throws SQLException {
+        Auditor.Reader reader = () -> {
+            try {
+                Totals totals = Totals.query(millrace);
+                return Routing.last(millrace).isEngine() ? Optional.of(totals) : Optional.empty();
+            } catch (SQLException e) {
+                // H2's failure must not hide one of the engine's that came before it.
+                Routing.last(millrace);
+                throw e;
+            }
+        };
+        Connection h2 = ConnectionPair.inOneSession(millrace).h2();
+        Auditor auditor = new Auditor(bank, maintenance, h2, reader, level, WRITERS + level.ordinal());
+        AtomicInteger done = new AtomicInteger();
+        audits.add(done);
+        Random random = new Random(SEED + level.ordinal());
+        crowd.add("auditor at " + level, () -> {
+            if (random.nextInt(5) == 0) {
+                auditor.auditInTransaction();
+                done.incrementAndGet();
+            } else if (auditor.auditInAutocommit()) {
+                done.incrementAndGet();
+            }
+        });
+    }
+
+    private int leastAudits() {
+        return audits.stream().mapToInt(AtomicInteger::get).min().orElseThrow();
+    }
+}
