@@ -30,6 +30,7 @@ public record Settings(
         List<QualifiedName> materialized,
         Map<Setting, Origin> origins) {
     private static final int MAX_THREADS = 1024;
+    private static final long MEGABYTE = 1 << 20;
     private static final String SIZE_UNITS = "kmgt";
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])i?)?b?");
 
@@ -70,6 +71,13 @@ public record Settings(
         return new Settings(other, threads, memory, disabled, materialized, origins);
     }
 
+    /** With the JVM's budget as it is now, which another connection may have changed. */
+    public Settings withBudget(long bytes) throws SQLException {
+        return bytes == memory.orElseGet(Settings::defaultMemory)
+                ? this
+                : with(Setting.MEMORY, size(bytes), Origin.OTHER_CONNECTION);
+    }
+
     /** The value in the form in which it can be given. */
     public String text(Setting setting) {
         return switch (setting) {
@@ -85,13 +93,13 @@ public record Settings(
         return origins.getOrDefault(setting, Origin.DEFAULT);
     }
 
-    /** A quarter of the heap. */
+    /** A quarter of the heap, in whole megabytes. */
     public static long defaultMemory() {
-        return Runtime.getRuntime().maxMemory() / 4;
+        return Runtime.getRuntime().maxMemory() / 4 / MEGABYTE * MEGABYTE;
     }
 
     /** In the largest unit that keeps it exact. */
-    public static String size(long bytes) {
+    private static String size(long bytes) {
         int power = bytes == 0 ? 0 : Math.min(SIZE_UNITS.length(), Long.numberOfTrailingZeros(bytes) / 10);
         return (bytes >> (10 * power)) + (power == 0 ? "" : SIZE_UNITS.substring(power - 1, power));
     }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** What can be told of the statement in an EXPLAIN from its tokens alone. */
 public final class ExplainedText {
-    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
+    public static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
     private static final Set<String> DATA_CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
     private static final Set<String> OTHER_STARTS = Set.of(
             "ALTER",

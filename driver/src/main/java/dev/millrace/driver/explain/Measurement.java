@@ -15,7 +15,7 @@ public record Measurement(Profile profile, long rows, long nanos) {
     public static Measurement of(Inspection inspection) {
         Profile profile = new Profile();
         long start = System.nanoTime();
-        long rows = inspection.run().apply(profile).size();
+        long rows = inspection.run().applyAsLong(profile);
         return new Measurement(profile, rows, System.nanoTime() - start);
     }
 

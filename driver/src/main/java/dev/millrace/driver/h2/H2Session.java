@@ -173,6 +173,10 @@ public final class H2Session {
         }
     }
 
+    public ReadableTables readableTables() {
+        return new ReadableTables(session);
+    }
+
     public H2Catalog newCatalog() {
         return new H2Catalog(session);
     }

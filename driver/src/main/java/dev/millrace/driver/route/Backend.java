@@ -2,12 +2,17 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +40,10 @@ interface Backend {
 
         String sql() {
             return query.sql();
+        }
+
+        Job on(Statement other) {
+            return new Job(new Query(other, sql(), query.outline(), query.history(), query.paged()), settings, token);
         }
 
         Job withMode(Mode mode) {
@@ -88,8 +97,18 @@ interface Backend {
     /** Runs the original text after a job that was declined, within what that has left of the time-out. */
     boolean runOriginal(Router.Original original, long spentNanos) throws SQLException;
 
-    /** The text of EXPLAIN MILLRACE. The query does not run. */
-    String explain(Job job) throws SQLException;
+    /** For EXPLAIN, why the query would go to H2 without being planned; nothing if it would be planned. */
+    Optional<String> verdict(Job job) throws SQLException;
+
+    /**
+     * Plans a query afresh for EXPLAIN, and sees to it that its next run does as the result says.
+     *
+     * @param observers gives one for each time that the query is planned; the last plan counts
+     */
+    Inspection inspect(Job job, Supplier<Optimizer.Observer> observers) throws SQLException;
+
+    /** The tables that the column store may hold and the user may read. */
+    List<ReadableTables.Entry> readableTables();
 
     /** Called on another thread once the running job's token is cancelled, to stop whatever does not watch that. */
     void interrupt();

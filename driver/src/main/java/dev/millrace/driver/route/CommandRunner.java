@@ -1,15 +1,16 @@
 package dev.millrace.driver.route;
 
+import dev.millrace.driver.config.Setting;
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.explain.ShownTable;
 import dev.millrace.driver.h2.H2Results;
-import dev.millrace.planner.expression.Lists;
+import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.executor.store.ColumnUsage;
+import dev.millrace.planner.explain.Report;
 import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Runs one of Millrace's own statements. None of them commits, or counts as the connection's last query. */
 final class CommandRunner {
@@ -29,38 +30,98 @@ final class CommandRunner {
             router.set(set.setting(), set.value());
             return false;
         }
-        if (command instanceof MillraceCommand.Explain explain) {
-            String plan = router.explain(new Request(
-                    request.statement(),
-                    SqlStatement.of(explain.query()),
-                    request.escapeProcessing(),
-                    request.boundElsewhere()));
-            H2Results.setTable(request.statement(), Map.of("PLAN", SqlType.VARCHAR), List.of(List.of(plan)));
-        } else if (command instanceof MillraceCommand.ShowRewriters) {
-            List<List<@Nullable Object>> rows = new ArrayList<>();
-            Passes.descriptions().forEach((name, description) -> rows.add(List.of(name, description)));
-            H2Results.setTable(
-                    request.statement(),
-                    Lists.zip(List.of("NAME", "DESCRIPTION"), List.of(SqlType.VARCHAR, SqlType.VARCHAR)),
-                    rows);
-        } else {
-            showLastQuery();
+        if (command instanceof MillraceCommand.Show show) {
+            table(show.topic()).showOn(request.statement());
+            return true;
         }
-        return true;
+        return explain();
     }
 
-    private void showLastQuery() throws SQLException {
-        Map<String, SqlType> columns = Lists.zip(
-                List.of("ROUTE", "REASON", "PLANNING_MS", "EXECUTION_MS", "ROW_COUNT"),
-                List.of(SqlType.VARCHAR, SqlType.VARCHAR, SqlType.DOUBLE, SqlType.DOUBLE, SqlType.BIGINT));
-        List<List<@Nullable Object>> rows = new ArrayList<>();
+    /** False if it is a plain EXPLAIN that is left to H2. */
+    boolean explain() throws SQLException {
+        MillraceCommand.Explain command =
+                (MillraceCommand.Explain) request.text().command();
+        Request query = new Request(
+                request.statement(),
+                SqlStatement.of(command.query()),
+                request.escapeProcessing(),
+                request.boundElsewhere());
+        Optional<Report> report = router.explain(query, command);
+        if (report.isPresent()) {
+            new ShownTable()
+                    .with(SqlType.VARCHAR, "PLAN")
+                    .add(command.format().render(report.get()))
+                    .showOn(request.statement());
+        }
+        return report.isPresent();
+    }
+
+    private ShownTable table(MillraceCommand.Topic topic) throws SQLException {
+        return switch (topic) {
+            case LAST_QUERY -> lastQuery();
+            case CACHE -> cache();
+            case SETTINGS -> settings();
+            case REWRITERS -> rewriters();
+        };
+    }
+
+    private ShownTable lastQuery() {
+        ShownTable table = new ShownTable()
+                .with(SqlType.VARCHAR, "ROUTE", "REASON")
+                .with(SqlType.DOUBLE, "PLANNING_MS", "EXECUTION_MS")
+                .with(SqlType.BIGINT, "ROW_COUNT");
         router.lastQuery()
-                .ifPresent(query -> rows.add(Arrays.asList(
+                .ifPresent(query -> table.add(
                         query.route().label(),
                         query.reason(),
                         query.planningNanos() / 1e6,
                         query.executionNanos() / 1e6,
-                        query.rows() < 0 ? null : query.rows())));
-        H2Results.setTable(request.statement(), columns, rows);
+                        query.rows() < 0 ? null : query.rows()));
+        return table;
+    }
+
+    /** The store serves all databases and users, so it is asked only about the tables that this user may read. */
+    private ShownTable cache() {
+        ShownTable table = new ShownTable()
+                .with(SqlType.VARCHAR, "TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME")
+                .with(SqlType.BIGINT, "ROW_COUNT", "BYTES")
+                .with(SqlType.VARCHAR, "ENCODING")
+                .with(SqlType.BIGINT, "HITS", "REFRESHES");
+        for (ReadableTables.Entry stored : router.readableTables()) {
+            for (ColumnUsage column : router.engine().store().usage(stored.identity())) {
+                String name =
+                        column.position() < 0 ? "_ROWID_" : stored.columns().get(column.position());
+                table.add(
+                        stored.schema(),
+                        stored.name(),
+                        name,
+                        column.rows(),
+                        column.bytes(),
+                        column.encoding(),
+                        column.hits(),
+                        column.refreshes());
+            }
+        }
+        return table;
+    }
+
+    private ShownTable settings() throws SQLException {
+        ShownTable table = new ShownTable().with(SqlType.VARCHAR, "NAME", "VALUE", "DEFAULT", "ORIGIN", "MEANING");
+        Settings current = router.settings().withBudget(router.engine().budget().limit());
+        for (Setting setting : Setting.values()) {
+            table.add(
+                    setting.key(),
+                    current.text(setting),
+                    Settings.defaults().text(setting),
+                    current.origin(setting).label(),
+                    setting.description());
+        }
+        return table;
+    }
+
+    private static ShownTable rewriters() {
+        ShownTable table = new ShownTable().with(SqlType.VARCHAR, "NAME", "DESCRIPTION");
+        Passes.descriptions().forEach(table::add);
+        return table;
     }
 }

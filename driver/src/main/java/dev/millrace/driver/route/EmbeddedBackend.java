@@ -1,10 +1,13 @@
 package dev.millrace.driver.route;
 
 import dev.millrace.driver.config.Mode;
-import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.planner.optimize.Optimizer;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -77,18 +80,27 @@ final class EmbeddedBackend implements Backend {
     }
 
     @Override
-    public String explain(Job job) throws SQLException {
-        Declined triaged = job.settings().mode() == Mode.AUTO ? triage(job.query()) : null;
-        if (triaged != null) {
-            return Explanation.ofRefusal(triaged.reason());
+    public Optional<String> verdict(Job job) {
+        return job.settings().mode() == Mode.AUTO
+                ? Optional.ofNullable(triage(job.query()))
+                        .or(() -> routing().recentFailure(job))
+                        .map(Declined::reason)
+                : Optional.empty();
+    }
+
+    @Override
+    public Inspection inspect(Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
+        return routing().inspect(job, observers);
+    }
+
+    @Override
+    public List<ReadableTables.Entry> readableTables() {
+        session.lock();
+        try {
+            return session.readableTables().list();
+        } finally {
+            session.unlock();
         }
-        QueryPlanner.Result planned = new QueryPlanner(session, engine.get())
-                .plan(
-                        SqlText.withoutFinalSemicolons(job.sql()),
-                        H2Parameters.of(job.statement()),
-                        job.statement().getLargeMaxRows(),
-                        job.settings());
-        return Explanation.of(planned, job.settings().mode());
     }
 
     /** H2's sub-queries watch the token too. */

@@ -4,6 +4,7 @@ import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.ResultCache;
 import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Parameters;
 import dev.millrace.driver.h2.H2Results;
@@ -12,13 +13,19 @@ import dev.millrace.driver.history.Lessons;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the route of the queries that triage has not settled, from what one connection remembers or else by planning.
@@ -55,6 +62,13 @@ final class EmbeddedRouting {
         }
     }
 
+    /**
+     * The outcome of weighing a plan against what was measured.
+     *
+     * @param query null for the original text in H2
+     */
+    private record Pick(@Nullable PlannedQuery query, String reason) {}
+
     EmbeddedRouting(H2Session session, Engine engine, Triage triage) {
         this.session = session;
         this.engine = engine;
@@ -80,7 +94,7 @@ final class EmbeddedRouting {
                     cached.orElseGet(() -> plan(job, key, plans)),
                     Reasons.of(job.settings().mode()));
         }
-        Optional<Backend.Declined> verdict = failures.find(Family.of(job, false))
+        Optional<Backend.Declined> verdict = recentFailure(job)
                 .or(() -> cached.isPresent() ? Optional.empty() : verdicts.find(Family.of(job, false)))
                 .or(() -> cached.isPresent() || !job.query().paged()
                         ? Optional.empty()
@@ -91,12 +105,58 @@ final class EmbeddedRouting {
         return cached.isPresent() ? byEstimates(job, key, cached.get(), System.nanoTime()) : afterPlanning(job, key);
     }
 
+    Optional<Backend.Declined> recentFailure(Backend.Job job) {
+        return failures.find(Family.of(job, false));
+    }
+
+    /** As {@link Backend#inspect}. The new plan takes the place of the cached one. */
+    Inspection inspect(Backend.Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
+        PlanCache.Key key = new PlanCache.Key(
+                Triage.withoutComments(job.sql()),
+                H2Parameters.of(job.statement()),
+                job.statement().getLargeMaxRows());
+        Deque<QueryPlanner.Result> planned = new ArrayDeque<>();
+        Pick pick = foresee(job, key, variant -> {
+            planned.add(planAfresh(variant, key, observers.get()));
+            return planned.getLast().query();
+        });
+        QueryPlanner.Result last = planned.getLast();
+        PlannedQuery query = last.query();
+        Optional<String> avoided = pick.query() == null
+                ? Optional.of(pick.reason())
+                : engine.differences().reasonToAvoid(key.text());
+        return new Inspection(
+                query.decision(),
+                avoided.isPresent() ? Route.H2 : query.decision().route(),
+                avoided.orElse(pick.reason()),
+                query.tables().values().stream().allMatch(session.readableTables()::contains)
+                        ? last.statistics()
+                        : null,
+                last.warnings(),
+                null,
+                new EmbeddedRun(session, engine, job, key, query)::profiled);
+    }
+
     void clear() {
         plans.clear();
         enginePlans.clear();
         results.clear();
         verdicts.clear();
         failures.clear();
+    }
+
+    /** What {@link #choose} would do without a cached plan, but for running anything or learning from it. */
+    private Pick foresee(Backend.Job job, PlanCache.Key key, Function<Backend.Job, PlannedQuery> planner) {
+        PlannedQuery query = planner.apply(job);
+        Mode mode = job.settings().mode();
+        Backend.Declined triaged = mode == Mode.AUTO && isPinned(job, query) ? triage.verdict(job.query()) : null;
+        if (triaged != null) {
+            return new Pick(null, triaged.reason());
+        }
+        plans.put(key, query);
+        return mode == Mode.AUTO
+                ? pick(job, query, () -> planner.apply(job.withMode(Mode.ENGINE)))
+                : new Pick(query, Reasons.of(mode));
     }
 
     private Optional<Backend.Choice> reuse(Backend.Job job, List<Literal> parameters, long maxRows) {
@@ -158,28 +218,43 @@ final class EmbeddedRouting {
 
     /** @param start when the work for this run began */
     private Backend.Choice byEstimates(Backend.Job job, PlanCache.Key key, PlannedQuery planned, long start) {
+        Pick pick = pick(
+                job,
+                planned,
+                () -> enginePlans
+                        .find(key, session.stamp())
+                        .orElseGet(() -> plan(job.withMode(Mode.ENGINE), key, enginePlans)));
+        PlannedQuery query = pick.query();
+        if (isPinned(job, planned)) {
+            return query == null ? new Backend.Declined(pick.reason()) : accept(job, key, query, pick.reason());
+        }
+        Lessons lessons = job.query().history().lessons();
+        double h2Estimate = Math.max(1, planned.decision().originalCost());
+        return query == null
+                ? new Backend.Declined(pick.reason(), nanos -> lessons.ranInH2(nanos, h2Estimate))
+                : measured(job, key, query, pick.reason(), start);
+    }
+
+    /** @param engineOnly gives a plan that leaves nothing to H2 */
+    private static Pick pick(Backend.Job job, PlannedQuery planned, Supplier<PlannedQuery> engineOnly) {
         Decision decision = planned.decision();
         String reason = Reasons.of(decision, Mode.AUTO);
         if (isPinned(job, planned)) {
-            return decision.route() == Route.H2 ? new Backend.Declined(reason) : accept(job, key, planned, reason);
+            return new Pick(decision.route() == Route.H2 ? null : planned, reason);
         }
         Lessons lessons = job.query().history().lessons();
         double h2Estimate = Math.max(1, decision.originalCost());
         boolean favoured = lessons.favoursEngine(decision.cost().orElse(LEAST_ENGINE_NANOS), h2Estimate);
         if (decision.route() != Route.H2) {
-            return favoured
-                    ? measured(job, key, planned, reason, start)
-                    : new Backend.Declined(Reasons.H2_MEASURED_FASTER, nanos -> lessons.ranInH2(nanos, h2Estimate));
+            return favoured ? new Pick(planned, reason) : new Pick(null, Reasons.H2_MEASURED_FASTER);
         }
         if (favoured && lessons.distrustsH2()) {
-            PlannedQuery forced = enginePlans
-                    .find(key, session.stamp())
-                    .orElseGet(() -> plan(job.withMode(Mode.ENGINE), key, enginePlans));
+            PlannedQuery forced = engineOnly.get();
             if (lessons.favoursEngine(forced.decision().cost().orElseThrow(), h2Estimate)) {
-                return measured(job, key, forced, Reasons.H2_MEASURED_SLOWER, start);
+                return new Pick(forced, Reasons.H2_MEASURED_SLOWER);
             }
         }
-        return new Backend.Declined(reason, nanos -> lessons.ranInH2(nanos, h2Estimate));
+        return new Pick(null, reason);
     }
 
     /** Runs the plan and learns from its time. Now and then H2 goes first, for as long as the engine usually takes. */
@@ -242,11 +317,19 @@ final class EmbeddedRouting {
     }
 
     private PlannedQuery plan(Backend.Job job, PlanCache.Key key, PlanCache cache) {
-        engine.sweep();
-        PlannedQuery query = new QueryPlanner(session, engine)
-                .plan(SqlText.withoutFinalSemicolons(job.sql()), key.parameters(), key.maxRows(), job.settings())
-                .query();
+        PlannedQuery query = planAfresh(job, key, BoundStatement.CHECKS).query();
         cache.put(key, query);
         return query;
+    }
+
+    private QueryPlanner.Result planAfresh(Backend.Job job, PlanCache.Key key, Optimizer.Observer observer) {
+        engine.sweep();
+        return new QueryPlanner(session, engine)
+                .plan(
+                        SqlText.withoutFinalSemicolons(job.sql()),
+                        key.parameters(),
+                        key.maxRows(),
+                        job.settings(),
+                        observer);
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
@@ -37,7 +38,7 @@ final class EmbeddedRun {
     H2Results.Result inEngine(ResultCache results) {
         try (StatementScope scope = open(job.token())) {
             Workers workers = new Workers(job.settings().threads(), job.token());
-            RowSet rows = engine.run(query, scope, workers);
+            RowSet rows = engine.run(query, scope, workers, Profile.OFF);
             if (job.settings().mode() == Mode.VERIFY) {
                 return result(new Verifier(engine, job, key).verify(query, rows, scope, workers));
             }
@@ -46,6 +47,14 @@ final class EmbeddedRun {
                         .ifPresent(roots -> results.put(job.sql(), key, query, roots, rows));
             }
             return result(rows);
+        }
+    }
+
+    /** Runs the plan for its figures alone, and counts its rows. */
+    long profiled(Profile profile) {
+        try (StatementScope scope = open(job.token())) {
+            return engine.run(query, scope, new Workers(job.settings().threads(), job.token()), profile)
+                    .size();
         }
     }
 

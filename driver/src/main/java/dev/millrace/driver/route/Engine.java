@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.cache.CacheRoll;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.memory.HeapGauge;
@@ -10,6 +11,7 @@ import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.task.Workers;
@@ -20,7 +22,7 @@ import java.util.function.Predicate;
 /** What all connections in the JVM share: the memory budget, the column store, the kept results and the samples. */
 public final class Engine {
     private static final Engine SHARED = new Engine(
-            new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection),
+            new MemoryBudget(Settings.defaultMemory(), HeapGauge::freeAfterLastCollection),
             ColumnStore.SEGMENT_ROWS,
             ExecutionContext.DEFAULT_BATCH_SIZE);
 
@@ -96,13 +98,13 @@ public final class Engine {
     }
 
     /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
-    RowSet run(PlannedQuery query, StatementScope scope, Workers workers) {
+    RowSet run(PlannedQuery query, StatementScope scope, Workers workers, Profile profile) {
         try (Reservation memory = new Reservation(budget);
                 ResultStore.Reader kept = results.reader(memory, workers)) {
             return Execution.run(
                     query.decision().plan(),
                     new SnapshotSource(query, scope, store, kept, workers),
-                    new ExecutionContext(query.prepared().host(), memory, workers, batchSize));
+                    new ExecutionContext(query.prepared().host(), memory, workers, batchSize, profile));
         }
     }
 }

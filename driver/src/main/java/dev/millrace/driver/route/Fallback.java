@@ -2,6 +2,8 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,6 +14,13 @@ final class Fallback {
     static final String INTERNAL_ERROR = "internal error";
 
     private Fallback() {}
+
+    /** Whether the failure is final, so that the query must not run in H2 either. */
+    static boolean isCancellation(Throwable failure, CancelToken token) {
+        return failure instanceof QueryCancelledException
+                || (failure instanceof H2FailureException inH2 && inH2.isCancellation())
+                || token.isCancelled();
+    }
 
     static String reason(Throwable failure) {
         if (failure instanceof UnsupportedQueryException

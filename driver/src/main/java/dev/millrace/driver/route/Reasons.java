@@ -3,9 +3,8 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Route;
-import java.util.Locale;
 
-/** The reasons for a route that do not come from an exception, and the figures in them. */
+/** The reasons for a route that do not come from an exception. */
 final class Reasons {
     static final String OFF = "mode is off, by setting or hint";
     static final String NOT_A_SELECT = "only SELECT, WITH, VALUES and TABLE statements are planned";
@@ -43,12 +42,5 @@ final class Reasons {
         return mode == Mode.VERIFY
                 ? "mode is verify: H2 ran the query too, and its rows are returned"
                 : "mode is engine, by setting or hint";
-    }
-
-    static String duration(double nanos) {
-        double millis = nanos / 1e6;
-        return millis < 10_000
-                ? String.format(Locale.ENGLISH, millis < 10 ? "%.2f ms" : "%,.0f ms", millis)
-                : String.format(Locale.ENGLISH, "%,.0f s", millis / 1000);
     }
 }

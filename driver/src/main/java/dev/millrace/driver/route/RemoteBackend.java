@@ -3,9 +3,11 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.RecentEntries;
 import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Parameters;
 import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.ResultColumn;
@@ -14,11 +16,15 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.profile.OperatorProfile;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.Plans;
@@ -118,7 +124,8 @@ final class RemoteBackend implements Backend {
         plans.remove(key);
         // A text that the server rejects leaves no verdict behind, as its tables may be about to be created.
         List<ResultColumn> columns = session.describe(job.sql());
-        RemotePlan fresh = rememberingRefusal(shape, start, () -> RemotePlan.of(session, key, job, columns));
+        RemotePlan fresh = rememberingRefusal(
+                shape, start, () -> RemotePlan.of(session, key, job, columns, BoundStatement.CHECKS));
         if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh, job)) {
             return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
         }
@@ -127,17 +134,41 @@ final class RemoteBackend implements Backend {
     }
 
     @Override
-    public String explain(Job job) throws SQLException {
+    public Optional<String> verdict(Job job) throws SQLException {
         Mode mode = job.settings().mode();
-        if (mode == Mode.AUTO && triage.isSimple(triage.key(job).shape())) {
-            return Explanation.ofRefusal(Reasons.ONE_REMOTE_TABLE);
+        if (mode == Mode.VERIFY) {
+            return Optional.of(Reasons.REMOTE_VERIFY);
         }
-        RemotePlan plan = RemotePlan.of(session, key(job), job, session.describe(job.sql()));
-        if (plan.decision().route() != Route.H2) {
-            // The next run should do as it says here.
+        return mode == Mode.AUTO && triage.isSimple(triage.key(job).shape())
+                ? Optional.of(Reasons.ONE_REMOTE_TABLE)
+                : Optional.empty();
+    }
+
+    /** The catalog refuses a table that the user may not read, so the statistics are the user's to see. */
+    @Override
+    public Inspection inspect(Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
+        Optimizer.Observer observer = observers.get();
+        RemotePlan plan = RemotePlan.of(session, key(job), job, session.describe(job.sql()), observer);
+        Decision decision = plan.decision();
+        plans.remove(key(job));
+        if (decision.route() != Route.H2) {
             triage.clear();
         }
-        return plan.explain(mode);
+        return new Inspection(
+                decision,
+                decision.route(),
+                Reasons.of(decision, job.settings().mode()),
+                plan.statistics(),
+                List.of(),
+                plan.statement().parts().isEmpty() ? null : plan.statement().sql(),
+                profile ->
+                        run(job, plan, plan.catalog().initialState(), profile).size());
+    }
+
+    /** Nothing is stored for a server. */
+    @Override
+    public List<ReadableTables.Entry> readableTables() {
+        return List.of();
     }
 
     @Override
@@ -185,13 +216,7 @@ final class RemoteBackend implements Backend {
             return new Declined(Reasons.of(plan.decision(), Mode.AUTO));
         }
         return new Accepted(() -> {
-            // The server times only its own part. As when embedded, the time for planning does not count.
-            long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
-            long started = System.nanoTime();
-            if (limit > 0) {
-                job.token().cancelWhen(() -> System.nanoTime() - started >= limit);
-            }
-            RowSet rows = rememberingRefusal(shape, start, () -> run(job, plan));
+            RowSet rows = rememberingRefusal(shape, start, () -> run(job, plan, state, Profile.OFF));
             return new Answer(
                     plan.decision().route(),
                     Reasons.of(plan.decision(), job.settings().mode()),
@@ -199,18 +224,25 @@ final class RemoteBackend implements Backend {
         });
     }
 
-    private RowSet run(Job job, RemotePlan plan) {
+    private RowSet run(Job job, RemotePlan plan, RemoteCatalog.State state, Profile profile) {
+        // The server times only its own part. As when embedded, the time for planning does not count.
+        long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
+        long started = System.nanoTime();
+        if (limit > 0) {
+            job.token().cancelWhen(() -> System.nanoTime() - started >= limit);
+        }
         try (Reservation memory = new Reservation(engine.get().budget())) {
             List<RowSet> parts = session.read(plan.statement(), plan.catalog(), job.token(), memory);
             if (plan.catalog().currentState().isEmpty()) {
                 throw new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
             }
+            profile.add(OperatorProfile.Figure.LOADING_NANOS, System.nanoTime() - started);
             Workers workers = new Workers(job.settings().threads(), job.token());
             return Execution.run(
                     plan.decision().plan(),
                     new ReceivedRows(plan.statement(), parts),
                     new ExecutionContext(
-                            plan.host(), memory, workers, engine.get().batchSize()));
+                            plan.host(), memory, workers, engine.get().batchSize(), profile));
         }
     }
 

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
-import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.Login;
+import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.history.QueryLog;
 import dev.millrace.driver.history.QueryRecord;
@@ -17,7 +17,7 @@ import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.driver.history.Workload;
 import dev.millrace.driver.route.Backend.Declined;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.task.QueryCancelledException;
+import dev.millrace.planner.explain.Report;
 import dev.millrace.planner.optimize.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -42,6 +42,7 @@ public final class Router {
     private volatile Settings settings;
 
     private volatile @Nullable Running running;
+    private volatile @Nullable Explainer explaining;
 
     /** Runs the original text on H2's statement. */
     public interface Original {
@@ -82,6 +83,9 @@ public final class Router {
         if (text.isCommand()) {
             return new CommandRunner(this, request).run();
         }
+        if (text.isPlainExplain() && new CommandRunner(this, request).explain()) {
+            return true;
+        }
         long start = System.nanoTime();
         if (!text.mayBeQuery()) {
             return runOther(request.statement(), original, start);
@@ -104,6 +108,10 @@ public final class Router {
         if (current != null && current.statement() == statement) {
             stop(current);
         }
+        Explainer explainer = explaining;
+        if (explainer != null && explainer.serves(statement)) {
+            explainer.cancel();
+        }
     }
 
     /** Stops a running query, closes H2's connection, and drops what was kept for it. */
@@ -111,6 +119,10 @@ public final class Router {
         Running current = running;
         if (current != null) {
             stop(current);
+        }
+        Explainer explainer = explaining;
+        if (explainer != null) {
+            explainer.cancel();
         }
         try {
             connection.close();
@@ -145,23 +157,36 @@ public final class Router {
         }
     }
 
-    /** The route that a query would take now, its reason, and the plan. Nothing is run. */
-    String explain(Request request) throws SQLException {
-        // This raises H2's own exception for invalid SQL or missing rights.
-        connection.prepareStatement(translated(request)).close();
-        String refusal = refusal(request);
-        if (refusal != null) {
-            return Explanation.ofRefusal(refusal);
-        }
-        Backend target = requireNonNull(backend);
-        target.lock();
+    /** Nothing for a plain EXPLAIN that is H2's to answer. */
+    Optional<Report> explain(Request request, MillraceCommand.Explain command) throws SQLException {
+        CancelToken token = backend == null ? new CancelToken() : newToken(backend, System.nanoTime());
+        Explainer explainer = new Explainer(command, request.statement(), translated(request), backend, token);
+        explaining = explainer;
         try {
-            return target.explain(new Backend.Job(query(request), settings.withMode(mode(request)), new CancelToken()));
-        } catch (RuntimeException | StackOverflowError failure) {
-            return Explanation.ofRefusal(Fallback.reason(failure));
+            String refusal = refusal(request);
+            return refusal == null
+                    ? explainer.explain(new Backend.Job(query(request), settings.withMode(mode(request)), token))
+                    : explainer.explainRefusal(refusal);
         } finally {
-            target.unlock();
+            explaining = null;
         }
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Engine engine() {
+        return engine.get();
+    }
+
+    List<ReadableTables.Entry> readableTables() {
+        return backend == null ? List.of() : backend.readableTables();
+    }
+
+    private static CancelToken newToken(Backend target, long start) {
+        long timeout = TimeUnit.MILLISECONDS.toNanos(target.timeoutMillis());
+        return new CancelToken(() -> timeout > 0 && System.nanoTime() - start >= timeout);
     }
 
     private boolean runOther(Statement statement, Original original, long start) throws SQLException {
@@ -210,8 +235,7 @@ public final class Router {
     /** Null if the query is answered. */
     private @Nullable Declined tryEngine(Backend.Query query, Mode mode, long start) throws SQLException {
         Backend target = requireNonNull(backend);
-        long timeout = TimeUnit.MILLISECONDS.toNanos(target.timeoutMillis());
-        CancelToken token = new CancelToken(() -> timeout > 0 && System.nanoTime() - start >= timeout);
+        CancelToken token = newToken(target, start);
         target.lock();
         try {
             if (!target.isIdle()) {
@@ -224,9 +248,7 @@ public final class Router {
             }
             return declined;
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
-            if (failure instanceof QueryCancelledException
-                    || (failure instanceof H2FailureException inH2 && inH2.isCancellation())
-                    || token.isCancelled()) {
+            if (Fallback.isCancellation(failure, token)) {
                 target.clearCancellation();
                 report(query, new QueryRecord(Route.ENGINE, Reasons.CANCELLED, 0, System.nanoTime() - start, -1));
                 throw H2Results.cancelled();

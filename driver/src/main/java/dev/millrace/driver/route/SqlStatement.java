@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.explain.ExplainedText;
 import dev.millrace.driver.history.QueryLog;
 import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.planner.syntax.Hint;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and what its first words say about it. */
 public final class SqlStatement {
-    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
+
     private static final Set<String> COMMAND_STARTS = Set.of("SET", "SHOW", "EXPLAIN");
 
     private final String sql;
@@ -53,13 +54,21 @@ public final class SqlStatement {
         }
         lexer = new Lexer(sql);
         Token first = lexer.nextWithoutHints();
-        boolean own = first.isAnyOf(COMMAND_STARTS) && lexer.nextWithoutHints().is("MILLRACE");
-        return new SqlStatement(sql, first.isAnyOf(QUERY_STARTS), own ? CommandParser.parse(first, lexer, sql) : null);
+
+        return new SqlStatement(
+                sql,
+                first.isAnyOf(ExplainedText.QUERY_STARTS),
+                first.isAnyOf(COMMAND_STARTS) ? CommandParser.parse(sql) : null);
     }
 
     /** Whether it is one of Millrace's own statements, which never reach H2. */
     public boolean isCommand() {
-        return command != null;
+        return command != null && !isPlainExplain();
+    }
+
+    /** Whether it is H2's own EXPLAIN of a query, which Millrace answers if it would run that query itself. */
+    boolean isPlainExplain() {
+        return command instanceof MillraceCommand.Explain explain && explain.plain();
     }
 
     /** What H2 should prepare for one of Millrace's own statements: the query in it, for its parameters, or a dummy. */

@@ -38,6 +38,7 @@ final class CachedTable {
     private final ReentrantLock lock = new ReentrantLock();
     private final MemoryBudget budget;
     private final int segmentRows;
+    private final UsageCounts counts = new UsageCounts();
     private final Slot common = new Slot();
     private final Map<Viewpoint, Slot> privateVersions = new ConcurrentHashMap<>();
 
@@ -70,6 +71,10 @@ final class CachedTable {
     /** The common version. */
     Optional<TableVersion> version() {
         return common.observe();
+    }
+
+    List<ColumnUsage> usage() {
+        return version().map(counts::describe).orElse(List.of());
     }
 
     /** Drops an idle column. Without its row keys a version cannot be patched, so they take it with them. */
@@ -183,7 +188,9 @@ final class CachedTable {
         TableData data = new TableData(version.extents(), budget);
         try {
             for (int position : Lists.append(wanted, Format.ROW_KEY)) {
-                data.add(requireNonNull(version.columns().get(position)));
+                StoredColumn column = requireNonNull(version.columns().get(position));
+                data.add(column);
+                counts.served(column);
             }
         } catch (MemoryRefusedException e) {
             data.close();

@@ -58,6 +58,12 @@ public final class ColumnStore implements MemoryBudget.Cache {
                 .orElse(1.0);
     }
 
+    /** The columns that are stored for a table, in the version that most queries share. */
+    public synchronized List<ColumnUsage> usage(Object identity) {
+        CachedTable table = tables.get(identity);
+        return table == null ? List.of() : table.usage();
+    }
+
     /** Forgets the tables whose identity passes the test, such as those of a closed database, and what ended transactions saw. */
     public synchronized void forget(Predicate<Object> identity) {
         tables.keySet().removeIf(identity);

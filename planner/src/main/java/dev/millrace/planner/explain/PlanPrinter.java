@@ -2,7 +2,6 @@ package dev.millrace.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.SqlTemplate;
@@ -21,7 +20,6 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
@@ -37,7 +35,6 @@ import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -55,21 +52,6 @@ public final class PlanPrinter {
 
     public static String print(Plan root) {
         return new PlanPrinter(root).tree(root, 0).toString();
-    }
-
-    /** With the estimated rows of each operator. */
-    public static String print(Plan root, Estimator estimator) {
-        estimator.rows(root);
-        Iterator<String> lines = print(root).lines().iterator();
-        StringBuilder annotated = new StringBuilder();
-        Plans.forEach(
-                root,
-                node -> annotated
-                        .append(lines.next())
-                        .append("  (~")
-                        .append(Figures.rows(estimator.rows(node)))
-                        .append(")\n"));
-        return annotated.toString();
     }
 
     ScalarPrinter scalars() {

@@ -55,6 +55,6 @@ record Explained(String text) {
     }
 
     private Stream<String> lines() {
-        return text.lines().map(String::strip);
+        return text.lines().map(line -> line.replaceFirst("^[^A-Z]*", "") + " ");
     }
 }

@@ -111,7 +111,7 @@ class MaterializeSettingTest {
         ConnectionPair bob =
                 new ConnectionPair(database.connectToH2(asBob), database.connect(asBob + ";millrace.materialize=v"));
         bob.assertSameFailure(TOTAL);
-        Explained.assertReads(bob, "v", "SELECT * FROM v");
+        assertTrue(Explained.answersWithoutTables(database, bob, "SELECT * FROM v"));
 
         database.execute("REVOKE SELECT ON v FROM bob", "GRANT SELECT ON t TO bob");
         bob.assertSameFailure("SELECT * FROM v");

@@ -1,0 +1,1 @@
+CREATE TABLE t (a INT, b INT, z INT) AS SELECT MOD(x, 2), x, MOD(x, 2) FROM SYSTEM_RANGE(1, 20000) r (x);
