@@ -4,5 +4,5 @@ SELECT x, 'Customer ' || x, ARRAY['north', 'east', 'south', 'west', 'islands'][M
 FROM SYSTEM_RANGE(1, 1000) r (x);
 
 CREATE TABLE orders (id INT PRIMARY KEY, customer INT NOT NULL, placed DATE NOT NULL, total NUMERIC(10, 2) NOT NULL) AS
-SELECT x, MOD(x * x / 7, 1000) + 1, DATEADD(DAY, x / 55, DATE '2023-01-01'), MOD(x * 7919, 50000) / 100.0
+SELECT x, MOD(x * x / 7 + x / 3, 1000) + 1, DATEADD(DAY, x / 55, DATE '2023-01-01'), MOD(x * 7919, 50000) / 100.0
 FROM SYSTEM_RANGE(1, 40000) r (x);

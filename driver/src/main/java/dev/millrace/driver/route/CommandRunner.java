@@ -6,7 +6,6 @@ import dev.millrace.driver.explain.ShownTable;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.executor.store.ColumnUsage;
-import dev.millrace.planner.explain.Report;
 import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
 import java.sql.SQLException;
@@ -46,12 +45,9 @@ final class CommandRunner {
                 SqlStatement.of(command.query()),
                 request.escapeProcessing(),
                 request.boundElsewhere());
-        Optional<Report> report = router.explain(query, command);
+        Optional<String> report = router.explain(query, command);
         if (report.isPresent()) {
-            new ShownTable()
-                    .with(SqlType.VARCHAR, "PLAN")
-                    .add(command.format().render(report.get()))
-                    .showOn(request.statement());
+            new ShownTable().with(SqlType.VARCHAR, "PLAN").add(report.get()).showOn(request.statement());
         }
         return report.isPresent();
     }

@@ -67,7 +67,7 @@ final class Explainer {
     }
 
     /** Nothing for a plain EXPLAIN of a query that H2 would run, or would reject. */
-    Optional<Report> explain(Backend.Job job) throws SQLException {
+    Optional<String> explain(Backend.Job job) throws SQLException {
         try (SideStatement query = SideStatement.like(statement, sql)) {
             // What H2 has prepared for the application is not always the query.
             examine(requireNonNull(backend), statement instanceof PreparedStatement ? job.on(query.statement()) : job);
@@ -77,18 +77,18 @@ final class Explainer {
             }
             return Optional.empty();
         }
-        return command.plain() && reasonForH2 != null ? Optional.empty() : Optional.of(report());
+        return command.plain() && reasonForH2 != null ? Optional.empty() : Optional.of(render());
     }
 
     /** The same for a statement that is H2's before it is looked at. */
-    Optional<Report> explainRefusal(String reason) throws SQLException {
+    Optional<String> explainRefusal(String reason) throws SQLException {
         if (command.plain()) {
             return Optional.empty();
         }
         // This raises H2's own exception for invalid SQL or missing rights.
         statement.getConnection().prepareStatement(sql).close();
         reasonForH2 = reason;
-        return Optional.of(report());
+        return Optional.of(render());
     }
 
     boolean serves(Statement candidate) {
@@ -123,11 +123,7 @@ final class Explainer {
             }
             token.check();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
-            if (Fallback.isCancellation(failure, token)) {
-                token.cancel();
-                target.clearCancellation();
-                throw H2Results.cancelled();
-            }
+            requireNotCancelled(target, failure);
             if (reasonForH2 == null) {
                 reasonForH2 = Fallback.reason(failure);
             } else {
@@ -160,6 +156,35 @@ final class Explainer {
         return trace;
     }
 
+    /** Estimates are made on demand, by H2's evaluator or a server, so this needs the session and can fail. */
+    private String render() throws SQLException {
+        if (backend == null) {
+            return command.format().render(bareReport(null));
+        }
+        backend.lock();
+        try {
+            return command.format().render(report());
+        } catch (RuntimeException | StackOverflowError failure) {
+            requireNotCancelled(backend, failure);
+            warnings.add("The plan cannot be shown: " + Fallback.reason(failure));
+            return command.format().render(bareReport(null));
+        } finally {
+            backend.unlock();
+        }
+    }
+
+    private void requireNotCancelled(Backend target, Throwable failure) throws SQLException {
+        if (Fallback.isCancellation(failure, token)) {
+            token.cancel();
+            target.clearCancellation();
+            throw H2Results.cancelled();
+        }
+    }
+
+    private Report bareReport(@Nullable OperatorView plan) {
+        return new Report(verdict(), plan, null, null, null, List.of(), List.of());
+    }
+
     private Report report() throws SQLException {
         ExplainView view = command.view();
         Statistics statistics = statistics();
@@ -167,14 +192,7 @@ final class Explainer {
             return searchReport(requireNonNull(trace), statistics);
         }
         if (view == ExplainView.LOGICAL || view.showsSearch()) {
-            return new Report(
-                    verdict(),
-                    boundTree().map(OperatorTree::build).orElse(null),
-                    null,
-                    null,
-                    null,
-                    List.of(),
-                    List.of());
+            return bareReport(boundTree().map(OperatorTree::build).orElse(null));
         }
         if (reasonForH2 != null) {
             return reportOfH2();
@@ -197,9 +215,9 @@ final class Explainer {
 
     /** H2 runs the query here, once, if it is to be analyzed. */
     private Report reportOfH2() throws SQLException {
-        boolean analyze = command.view() == ExplainView.ANALYZE && backend != null;
+        boolean analyze = command.view() == ExplainView.ANALYZE;
         long start = System.nanoTime();
-        String h2Plan = backend != null && new ExplainedText(sql).isExplainableByH2()
+        String h2Plan = new ExplainedText(sql).isExplainableByH2()
                 ? askH2((analyze ? "EXPLAIN ANALYZE " : "EXPLAIN ") + sql)
                 : null;
         Report.Analysis analysis =

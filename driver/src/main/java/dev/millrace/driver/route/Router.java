@@ -17,7 +17,6 @@ import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.driver.history.Workload;
 import dev.millrace.driver.route.Backend.Declined;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.planner.explain.Report;
 import dev.millrace.planner.optimize.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -158,7 +157,7 @@ public final class Router {
     }
 
     /** Nothing for a plain EXPLAIN that is H2's to answer. */
-    Optional<Report> explain(Request request, MillraceCommand.Explain command) throws SQLException {
+    Optional<String> explain(Request request, MillraceCommand.Explain command) throws SQLException {
         CancelToken token = backend == null ? new CancelToken() : newToken(backend, System.nanoTime());
         Explainer explainer = new Explainer(command, request.statement(), translated(request), backend, token);
         explaining = explainer;

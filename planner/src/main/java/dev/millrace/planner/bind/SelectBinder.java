@@ -179,7 +179,11 @@ final class SelectBinder {
         if (value instanceof BoundParameter) {
             throw refuse("a parameter as a result column, whose type H2 leaves open");
         }
-        return rows.column(value, label == null ? "EXPR" : label);
+        Symbol column = rows.column(value, label == null ? "EXPR" : label);
+        if (label != null) {
+            column.offerAlias(label);
+        }
+        return column;
     }
 
     private Plan distinct(Plan rows, List<Symbol> outputs, List<SortKey> order, RowLimit limit) {

@@ -32,14 +32,14 @@ final class DotFormat {
         DotFormat format = new DotFormat();
         format.dot.append("""
                 digraph plan {
-                  graph [rankdir=BT, labelloc=b, labeljust=l, fontname=Helvetica, fontsize=11, ranksep=0.3, pad=0.2];
+                  graph [ordering=out, labelloc=t, labeljust=l, fontname=Helvetica, fontsize=11, ranksep=0.3, pad=0.2];
                   node [shape=box, style="rounded,filled", color="#8a94a0", fontname=Helvetica, fontsize=10];
                   edge [color="#8a94a0", arrowhead=none, fontname=Helvetica, fontsize=9];
                 """);
         format.dot
                 .append("  label=<")
                 .append(paragraphs(Remarks.heading(report), HEADING_WIDTH))
-                .append(" >;\n");
+                .append("<br/> >;\n");
         if (!report.rewrites().isEmpty()) {
             format.rewrites(report.rewrites());
         } else if (!report.memo().isEmpty()) {
@@ -93,9 +93,9 @@ final class DotFormat {
                     Locale.ENGLISH,
                     "  %s%d -> %s%d [penwidth=%.1f, label=\"%s\"];\n",
                     prefix,
-                    input.id(),
-                    prefix,
                     operator.id(),
+                    prefix,
+                    input.id(),
                     Math.min(MAX_EDGE_WIDTH, 1 + Math.log10(rows + 1)),
                     flow(input)));
         }
@@ -126,9 +126,9 @@ final class DotFormat {
         node("g" + group.id(), group.title(), texts, group.isChosen() ? ENGINE_FILL : PLAIN_FILL, "");
         inputs.remove(group.id());
         inputs.forEach(input -> dot.append("  g")
-                .append(input)
-                .append(" -> g")
                 .append(group.id())
+                .append(" -> g")
+                .append(input)
                 .append(chosenInputs.contains(input) ? " [penwidth=3];\n" : " [style=dashed];\n"));
     }
 

@@ -20,6 +20,9 @@ public final class Figures {
 
     static String duration(double nanos) {
         double millis = nanos / 1e6;
+        if (millis < 0.0995) {
+            return format("%.3f ms", millis);
+        }
         if (millis < 10_000) {
             return format(millis < 10 ? "%.2f ms" : "%,.0f ms", millis);
         }

@@ -33,7 +33,7 @@ public record GroupView(
     }
 
     static List<GroupView> of(MemoContents memo) {
-        PlanPrinter printer = new PlanPrinter(memo.searched());
+        PlanPrinter printer = new PlanPrinter(memo.searched(), true);
         return Lists.map(
                 memo.groups(),
                 group -> new GroupView(

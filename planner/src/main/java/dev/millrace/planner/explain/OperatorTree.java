@@ -44,12 +44,15 @@ public final class OperatorTree {
 
     private record Publisher(JoinNode join, DynamicFilter filter) {}
 
-    /** @param narrowedBy the dynamic filters from joins further up that have removed some of its rows */
-    private record Built(OperatorView view, Set<Integer> narrowedBy) {}
+    /**
+     * @param narrowedBy the dynamic filters from joins further up that have removed some of its rows
+     * @param error actual divided by estimated rows, if the estimate was far off
+     */
+    private record Built(OperatorView view, Set<Integer> narrowedBy, OptionalDouble error) {}
 
     public OperatorTree(Plan root) {
         this.root = root;
-        this.printer = new PlanPrinter(root);
+        this.printer = new PlanPrinter(root, true);
         for (JoinNode join : Plans.find(root, JoinNode.class)) {
             join.method().dynamicFilters().forEach(filter -> publishers.put(filter.id(), new Publisher(join, filter)));
         }
@@ -98,22 +101,24 @@ public final class OperatorTree {
         OperatorView.Label label = printer.label(node);
         Actual actual = actuals == null ? null : actuals.apply(node);
         Set<Integer> narrowedBy = new HashSet<>(effectiveFilters(node, actual));
-        List<OperatorView> inputs = new ArrayList<>();
+        List<Built> inputs = new ArrayList<>();
         for (Plan input : node.inputs()) {
             Built built = build(input, role(node, inputs.size()));
-            inputs.add(built.view());
+            inputs.add(built);
             narrowedBy.addAll(built.narrowedBy());
         }
         if (node instanceof JoinNode join) {
             join.method().dynamicFilters().forEach(filter -> narrowedBy.remove(filter.id()));
         }
         OptionalDouble estimate = estimator == null ? OptionalDouble.empty() : OptionalDouble.of(rows(node, estimator));
+        OptionalDouble error =
+                actual == null ? OptionalDouble.empty() : misestimate(estimate, actual, !narrowedBy.isEmpty());
         OperatorView.Outcome outcome = actual == null
                 ? null
                 : new OperatorView.Outcome(
                         actual,
                         (double) actual.nanos() / Math.max(1, totalNanos),
-                        misestimate(estimate, actual, !narrowedBy.isEmpty()));
+                        isInherited(error, inputs) ? OptionalDouble.empty() : error);
         return new Built(
                 new OperatorView(
                         id,
@@ -123,8 +128,9 @@ public final class OperatorTree {
                         estimate,
                         outcome,
                         changed.test(id),
-                        List.copyOf(inputs)),
-                narrowedBy);
+                        Lists.map(inputs, Built::view)),
+                narrowedBy,
+                error);
     }
 
     /** A look-up reads only the rows for its join's keys. */
@@ -162,6 +168,15 @@ public final class OperatorTree {
         }
         boolean removed = figures.dynamicallyRemovedRows() > 0 || figures.dynamicallySkippedSegments() > 0;
         return removed ? Lists.map(scan.dynamicFilters(), DynamicFilter::id) : List.of();
+    }
+
+    /** A wrong estimate is marked where it arises, and again only where it gets tenfold worse. */
+    private static boolean isInherited(OptionalDouble error, List<Built> inputs) {
+        return error.isPresent()
+                && inputs.stream()
+                        .flatMapToDouble(input -> input.error().stream())
+                        .map(below -> error.getAsDouble() / below)
+                        .anyMatch(growth -> growth < WRONG_FACTOR && growth > 1 / WRONG_FACTOR);
     }
 
     /** Estimates ignore limits further up, dynamic filters and skipped segments, so those excuse a shortfall. */

@@ -2,7 +2,7 @@ package dev.millrace.planner.explain;
 
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +51,12 @@ public record OperatorView(
         }
     }
 
-    /** This operator and all below it, parents first. */
-    Stream<OperatorView> all() {
-        return Stream.concat(Stream.of(this), inputs.stream().flatMap(OperatorView::all));
+    /** Whether the test holds for this operator or one below it. */
+    boolean contains(Predicate<OperatorView> test) {
+        boolean found = test.test(this);
+        for (OperatorView input : inputs) {
+            found = found || input.contains(test);
+        }
+        return found;
     }
 }

@@ -42,16 +42,25 @@ import java.util.Map;
 /** Prints a plan as an indented tree, one operator to a line. */
 public final class PlanPrinter {
     private final ScalarPrinter scalars;
+    private final boolean asWritten;
 
     private final Map<Integer, Integer> filterNumbers = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
-    PlanPrinter(Plan root) {
-        this.scalars = new ScalarPrinter(root);
+    /** @param asWritten see {@link ScalarPrinter} */
+    PlanPrinter(Plan root, boolean asWritten) {
+        this.scalars = new ScalarPrinter(root, asWritten);
+        this.asWritten = asWritten;
     }
 
+    /** With the shortest names that are not ambiguous. */
     public static String print(Plan root) {
-        return new PlanPrinter(root).tree(root, 0).toString();
+        return new PlanPrinter(root, false).tree(root, 0).toString();
+    }
+
+    /** With the names that the user wrote. */
+    static List<String> lines(Plan root) {
+        return new PlanPrinter(root, true).tree(root, 0).toString().lines().toList();
     }
 
     ScalarPrinter scalars() {
@@ -89,8 +98,8 @@ public final class PlanPrinter {
         }
         if (node instanceof ScanNode scan) {
             String alias = scan.alias().equals(scan.table().name()) ? "" : " " + SqlText.displayName(scan.alias());
-            return "Scan " + SqlText.displayName(scan.table().name()) + alias + " [" + scalars.list(scan.outputs())
-                    + "]" + filters(" applies ", scan.dynamicFilters()) + hint(scan.hint());
+            return "Scan " + SqlText.displayName(scan.table().name()) + alias + " [" + scanned(scan) + "]"
+                    + filters(" applies ", scan.dynamicFilters()) + hint(scan.hint());
         }
         if (node instanceof ApplyNode apply) {
             return "Subquery " + scalars.print(apply.result()) + " := " + apply.kind()
@@ -120,6 +129,15 @@ public final class PlanPrinter {
                     + (range.step() == 1 ? "" : " in steps of " + range.step());
         }
         return "UnionAll [" + scalars.list(node.outputs()) + "]";
+    }
+
+    /** The line names the table already. */
+    private String scanned(ScanNode scan) {
+        String qualifier = SqlText.displayName(scan.alias()) + ".";
+        return String.join(", ", Lists.map(scan.outputs(), column -> {
+            String name = scalars.print(column);
+            return asWritten && name.startsWith(qualifier) ? name.substring(qualifier.length()) : name;
+        }));
     }
 
     private String unary(UnaryPlan node) {

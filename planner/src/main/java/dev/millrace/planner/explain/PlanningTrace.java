@@ -120,7 +120,7 @@ public final class PlanningTrace implements Optimizer.Observer {
         List<String> before = null;
         for (int index : derivation()) {
             Step step = index < 0 ? new Step(BINDER, List.of(), requireNonNull(bound), bound) : steps.get(index);
-            List<String> after = PlanPrinter.print(step.output()).lines().toList();
+            List<String> after = PlanPrinter.lines(step.output());
             if (!after.equals(before)) {
                 List<PlanDiff.Line> diff = PlanDiff.between(before == null ? after : before, after);
                 List<PlanDiff.Line> present = Lists.filter(diff, line -> line.change() != PlanDiff.Change.REMOVED);

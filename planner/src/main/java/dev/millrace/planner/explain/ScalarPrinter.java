@@ -8,6 +8,8 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
@@ -24,21 +26,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
-/** Prints the expressions of one plan. A column gets a qualifier or a number only if its name alone is ambiguous. */
+/** Prints the expressions of one plan. No two of its columns get the same name. */
 final class ScalarPrinter {
     static final int MAX_LIST_ITEMS = 12;
 
     private final Map<Symbol, String> names = new HashMap<>();
 
-    ScalarPrinter(Plan root) {
-        Map<String, List<Symbol>> byName = new LinkedHashMap<>();
+    /** @param asWritten whether to use aliases, and always a qualifier if there are several tables; else the shortest names */
+    ScalarPrinter(Plan root, boolean asWritten) {
+        List<Symbol> defined = new ArrayList<>();
         Map<Symbol, String> tables = new HashMap<>();
-        collect(root, byName, tables);
+        collect(root, asWritten, defined, tables);
+        boolean qualifies = asWritten && Set.copyOf(tables.values()).size() > 1;
+        Map<String, List<Symbol>> byName = new LinkedHashMap<>();
+        for (Symbol symbol : Lists.distinct(defined)) {
+            String name = asWritten && !tables.containsKey(symbol) ? symbol.alias() : symbol.name();
+            byName.computeIfAbsent(name, key -> new ArrayList<>()).add(symbol);
+        }
         Map<String, Integer> uses = new HashMap<>();
         byName.forEach((name, symbols) -> {
             for (Symbol symbol : symbols) {
-                String table = symbols.size() > 1 ? tables.get(symbol) : null;
+                String table = qualifies || symbols.size() > 1 ? tables.get(symbol) : null;
                 String shown = (table == null ? "" : SqlText.displayName(table) + ".") + SqlText.displayName(name);
                 int use = uses.merge(shown, 1, Integer::sum);
                 names.put(symbol, use == 1 ? shown : shown + "#" + use);
@@ -122,13 +132,15 @@ final class ScalarPrinter {
                 : value.toString();
     }
 
-    private static void collect(Plan node, Map<String, List<Symbol>> byName, Map<Symbol, String> tables) {
-        node.inputs().forEach(input -> collect(input, byName, tables));
-        for (Symbol symbol : Plans.definedBy(node)) {
-            byName.computeIfAbsent(symbol.name(), name -> new ArrayList<>()).add(symbol);
-            if (node instanceof ScanNode scan) {
-                tables.put(symbol, scan.alias());
-            }
+    private static void collect(Plan node, boolean asWritten, List<Symbol> defined, Map<Symbol, String> tables) {
+        node.inputs().forEach(input -> collect(input, asWritten, defined, tables));
+        defined.addAll(Plans.definedBy(node));
+        if (node instanceof ScanNode scan) {
+            scan.outputs().forEach(symbol -> tables.put(symbol, scan.alias()));
+        } else if (asWritten && node instanceof CteScanNode scan) {
+            scan.outputs().forEach(symbol -> tables.put(symbol, scan.cte().name()));
+        } else if (asWritten && node instanceof H2QueryNode query) {
+            collect(query.source(), true, new ArrayList<>(), tables);
         }
     }
 }

@@ -59,8 +59,8 @@ final class TextFormat {
     private void tree(OperatorView root) {
         List<Column> columns = Lists.filter(
                 columns(),
-                column -> root.all()
-                        .anyMatch(operator -> !column.cell().apply(operator).isEmpty()));
+                column ->
+                        root.contains(operator -> !column.cell().apply(operator).isEmpty()));
         List<Row> rows = new ArrayList<>();
         addRows(root, "", "", rows);
         List<List<String>> table =
@@ -164,8 +164,8 @@ final class TextFormat {
     private void memo(List<GroupView> groups) {
         int alternatives =
                 groups.stream().mapToInt(group -> group.alternatives().size()).sum();
-        line("Memo: " + Figures.count(groups.size()) + " groups, " + Figures.count(alternatives)
-                + " alternatives; * marks the chosen ones, and \"pruned\" those that could not win");
+        line("Groups: " + Figures.count(groups.size()) + ", alternatives: " + Figures.count(alternatives)
+                + ". A * marks the chosen ones, and \"pruned\" those that could not win");
         List<List<String>> table = new ArrayList<>(List.of(List.of("", "Total", "Own", "Runs in", "Alternative")));
         for (GroupView group : groups) {
             table.add(List.of(""));

@@ -1,12 +1,14 @@
 package dev.millrace.planner.expression;
 
 import dev.millrace.planner.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** A column of a plan. One node defines it and others refer to it; two symbols are equal only if identical. */
 public final class Symbol implements Scalar {
     private final int id;
     private final String name;
     private final SqlType type;
+    private @Nullable String alias;
 
     Symbol(int id, String name, SqlType type) {
         this.id = id;
@@ -22,6 +24,16 @@ public final class Symbol implements Scalar {
     /** For people to read; not unique. */
     public String name() {
         return name;
+    }
+
+    /** The first name that the query gives it, such as an aggregate's alias; else {@link #name}. Only EXPLAIN reads it. */
+    public String alias() {
+        return alias == null ? name : alias;
+    }
+
+    /** For the binder, which makes an aggregate's symbol before it knows that a select item consists of it. */
+    public void offerAlias(String offered) {
+        alias = alias == null ? offered : alias;
     }
 
     @Override

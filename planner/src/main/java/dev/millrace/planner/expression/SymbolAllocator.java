@@ -11,7 +11,9 @@ public final class SymbolAllocator {
     }
 
     public Symbol copy(Symbol symbol) {
-        return create(symbol.name(), symbol.type());
+        Symbol copy = create(symbol.name(), symbol.type());
+        copy.offerAlias(symbol.alias());
+        return copy;
     }
 
     public int nextId() {

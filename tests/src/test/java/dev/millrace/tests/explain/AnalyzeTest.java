@@ -1,6 +1,7 @@
 package dev.millrace.tests.explain;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -54,7 +55,7 @@ class AnalyzeTest {
         assertEquals(16, scan.number("actual.segments"));
         assertEquals(4, scan.number("actual.segmentsSkipped"));
         assertEquals(3072, scan.number("actual.rows") + scan.number("actual.rowsRemovedByDynamicFilters"));
-        assertEquals(3072 / 8.0, plan.operator("Filter total").number("actual.rows"));
+        assertEquals(3072 / 8.0, plan.operator("Filter o.total").number("actual.rows"));
     }
 
     @Test
@@ -78,7 +79,9 @@ class AnalyzeTest {
     @Test
     void marksAnEstimateThatIsFarOff() throws SQLException {
         String query = "SELECT s FROM (SELECT id, SUM(total) s FROM orders GROUP BY id) WHERE s - s = 0";
-        assertTrue(analyze(query).operator("Filter").number("actual.misestimate") > 1000);
+        JsonPlan plan = analyze(query + " ORDER BY s");
+        assertTrue(plan.operator("Filter").number("actual.misestimate") > 1000);
+        assertFalse(plan.operator("Sort").has("actual.misestimate"), "only where it arises");
         assertTrue(Shop.text(millrace, "EXPLAIN MILLRACE ANALYZE " + query).contains("times as many rows"));
     }
 

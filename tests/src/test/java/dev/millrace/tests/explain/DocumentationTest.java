@@ -36,7 +36,7 @@ class DocumentationTest {
 
     private static final Pattern EXAMPLE = Pattern.compile("(?s)```sql\n(.*?)```\n(?:\n```text\n(.*?)```\n)?");
     private static final Pattern FIGURE =
-            Pattern.compile("loading took [^,\n]*s(, )?|\\d[\\d,.]*( m?s| [KMG]?B|%)?|[\\s|]+");
+            Pattern.compile("loading took [\\d,.]+ m?s(, )?|\\d[\\d,.]*( m?s| [KMG]?B|%)?|[\\s|]+");
 
     static Stream<Path> pages() throws IOException {
         List<Path> pages = new ArrayList<>();

@@ -44,14 +44,44 @@ class ExplainTest {
         assertTrue(
                 lines.get(2).matches("Estimated time: .* ms for this plan, .* for the original in H2"),
                 lines::toString);
-        assertTrue(lines.stream().anyMatch(line -> line.matches(" +5 +engine .*TopN 5 by.*")), lines::toString);
+        assertTrue(
+                lines.stream().anyMatch(line -> line.matches(" +5 +engine .*TopN 5 by spent DESC.*")), lines::toString);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT * FROM orders WHERE id < 9",
+                "SELECT * FROM orders LIMIT 9 OFFSET 9",
+                "SELECT customer, SUM(total) FROM orders GROUP BY customer",
+                "SELECT * FROM orders o JOIN customer c ON c.id = o.total LIMIT 3",
+                "SELECT * FROM customer c WHERE id < (SELECT AVG(total) FROM orders WHERE customer = c.id) LIMIT 30",
+                "SELECT SUM(total * RAND()) * 0 FROM orders a, customer b WHERE a.total = b.id + 1",
+                LIMITED_UNION
+            })
+    void nextRunTakesTheExplainedRoute(String query) throws SQLException {
+        try (PreparedStatement explain = auto.prepareStatement("EXPLAIN MILLRACE FORMAT JSON " + query);
+                PreparedStatement run = auto.prepareStatement(query)) {
+            JsonPlan plan =
+                    JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
+            run.execute();
+            assertEquals(new Routing(plan.text("route"), plan.text("reason")), Routing.last(auto));
+        }
+        Connection other = database.connect(";millrace.mode=auto");
+        String route = JsonPlan.of(other, "", query).text("route");
+        Sql.execute(other, query);
+        assertEquals(route, Routing.last(other).route());
     }
 
     @Test
     void jsonHasTheTreeWithEstimatesAndRoles() throws SQLException {
         JsonPlan plan = JsonPlan.of(millrace, "", Shop.REPORT);
-        assertEquals(Shop.ORDERS, plan.operator("Scan orders").number("estimatedRows"));
-        assertEquals(8, plan.operator("Filter region = 'r3'").number("estimatedRows"));
+        assertEquals(
+                "Aggregate spent := SUM(o.total) by c.name",
+                plan.operator("Aggregate").line());
+        assertEquals(
+                Shop.ORDERS, plan.operator("Scan orders o [customer, total]").number("estimatedRows"));
+        assertEquals(8, plan.operator("Filter c.region = 'r3'").number("estimatedRows"));
         assertEquals(
                 Set.of("build", "probe"),
                 Set.copyOf(Lists.map(plan.operator("Join").objects("inputs"), input -> input.text("role"))));
