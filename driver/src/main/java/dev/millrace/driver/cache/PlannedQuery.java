@@ -5,7 +5,7 @@ import dev.millrace.driver.h2.SchemaFacts;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.optimize.Decision;
-import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.plan.QueryPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -15,6 +15,7 @@ import java.util.function.BooleanSupplier;
  *
  * @param limited whether it has a row limit, and so may be one page of several
  * @param sizes the state of each table when it was planned
+ * @param bound the plan before any rewriting
  */
 public record PlannedQuery(
         Decision decision,
@@ -23,7 +24,7 @@ public record PlannedQuery(
         SchemaFacts facts,
         boolean limited,
         List<TableState> sizes,
-        Latitude latitude) {
+        QueryPlan bound) {
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
 

@@ -33,35 +33,44 @@ final class AnswerComparison {
 
     /** In what way the two cannot both be right, in words that show no value. */
     Optional<String> difference(RowSet ours, RowSet theirs) {
-        if (latitude.rows() == Latitude.Rows.OPEN) {
-            return Optional.empty();
-        }
-        if (ours.size() != theirs.size()) {
+        if (!latitude.certainties().isEmpty() && ours.size() != theirs.size()) {
             return Optional.of(ours.size() + " rows instead of " + theirs.size());
         }
-        List<SortColumn> keys = Lists.map(latitude.sortColumns(), columns::get);
+        return latitude.certainties().stream()
+                .map(certainty -> difference(certainty, ours, theirs))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private Optional<String> difference(Latitude.Certainty certainty, RowSet ours, RowSet theirs) {
+        List<SortColumn> keys = Lists.map(certainty.sortColumns(), columns::get);
         for (int row = 0; row < ours.size(); row++) {
             if (!agree(keys, ours, row, theirs, row)) {
                 return Optional.of("another sort key in row " + (row + 1));
             }
         }
-        int[] ourRows = fixedRows(ours, keys);
-        int[] theirRows = fixedRows(theirs, keys);
+        List<SortColumn> fixed = Lists.map(certainty.columns(), columns::get);
+        if (fixed.isEmpty()) {
+            return Optional.empty();
+        }
+        int[] ourRows = fixedRows(certainty, ours, fixed, keys);
+        int[] theirRows = fixedRows(certainty, theirs, fixed, keys);
         boolean same = ourRows.length == theirRows.length
                 && IntStream.range(0, ourRows.length)
-                        .allMatch(index -> agree(columns, ours, ourRows[index], theirs, theirRows[index]));
+                        .allMatch(index -> agree(fixed, ours, ourRows[index], theirs, theirRows[index]));
         return same ? Optional.empty() : Optional.of("other values");
     }
 
     /** The rows that any right answer has, in an order that does not depend on the answer's own. */
-    private int[] fixedRows(RowSet rows, List<SortColumn> keys) {
+    private int[] fixedRows(Latitude.Certainty certainty, RowSet rows, List<SortColumn> fixed, List<SortColumn> keys) {
         // Inexact columns go last, so that their last digits do not decide the order.
         List<SortColumn> order = Lists.concat(
-                Lists.filter(columns, column -> !column.kind().isBinaryFloat()),
-                Lists.filter(columns, column -> column.kind().isBinaryFloat()));
+                Lists.filter(fixed, column -> !column.kind().isBinaryFloat()),
+                Lists.filter(fixed, column -> column.kind().isBinaryFloat()));
+        boolean isCutOff = rows.size() >= certainty.mostRows();
         return Arrays.stream(new RowSorter(rows, order).sort(rows.size(), memory, workers))
-                .filter(row -> latitude.rows() == Latitude.Rows.FIXED
-                        || !(agree(keys, rows, row, rows, 0) || agree(keys, rows, row, rows, rows.size() - 1)))
+                .filter(row -> !(certainty.skipsRows() && agree(keys, rows, row, rows, 0)))
+                .filter(row -> !(isCutOff && agree(keys, rows, row, rows, rows.size() - 1)))
                 .toArray();
     }
 

@@ -213,7 +213,7 @@ final class EmbeddedRouting {
 
     /** A page of a query whose order is open must take the route of its other pages, whatever has been learned since. */
     private static boolean isPinned(Backend.Job job, PlannedQuery query) {
-        return job.query().paged() && query.latitude().rows() != Latitude.Rows.FIXED;
+        return job.query().paged() && !Latitude.of(query.bound()).fixesRows();
     }
 
     /** @param start when the work for this run began */

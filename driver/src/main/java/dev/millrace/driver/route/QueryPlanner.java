@@ -67,7 +67,7 @@ final class QueryPlanner {
                 bound.decide(prepared.host(), statistics, settings, views.usable(), prepared.joinOrders(), observer);
         return new Result(
                 new PlannedQuery(
-                        decision, prepared, tables, catalog.facts(), limited, sizes, Latitude.of(bound.plan(), tokens)),
+                        decision, prepared, tables, catalog.facts(), limited, sizes, bound.plan()),
                 statistics,
                 views.problems());
     }

@@ -31,7 +31,6 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.sqlgen.SingleStatement;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
 import java.util.List;
@@ -126,7 +125,7 @@ final class RemoteBackend implements Backend {
         List<ResultColumn> columns = session.describe(job.sql());
         RemotePlan fresh = rememberingRefusal(
                 shape, start, () -> RemotePlan.of(session, key, job, columns, BoundStatement.CHECKS));
-        if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh, job)) {
+        if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh)) {
             return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
         }
         plans.put(key, fresh);
@@ -205,10 +204,10 @@ final class RemoteBackend implements Backend {
     }
 
     /** The route of such a query must not depend on what ran before, since its other pages need the same. */
-    private static boolean mayBeAPageOfOpenOrder(RemotePlan plan, Job job) {
+    private static boolean mayBeAPageOfOpenOrder(RemotePlan plan) {
         QueryPlan bound = plan.decision().plan();
         return Plans.contains(bound.root(), Plans::isLimit)
-                && Latitude.of(bound, Lexer.tokenize(job.sql())).rows() != Latitude.Rows.FIXED;
+                && !Latitude.of(bound).fixesRows();
     }
 
     private Choice accept(Job job, RemoteTriage.Key shape, RemotePlan plan, RemoteCatalog.State state, long start) {

@@ -8,6 +8,7 @@ import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Verifier {
                 .toList();
         try (Reservation memory = new Reservation(engine.budget())) {
             RowSet theirs = scope.original(job.sql(), key.parameters(), key.maxRows(), columns, memory);
-            new AnswerComparison(query.latitude(), orders, memory, workers)
+            new AnswerComparison(Latitude.of(query.bound()), orders, memory, workers)
                     .difference(ours, theirs)
                     .ifPresent(difference -> {
                         throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));

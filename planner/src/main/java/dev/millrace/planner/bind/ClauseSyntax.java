@@ -122,7 +122,12 @@ final class ClauseSyntax {
 
     private int argumentEnd(int first, int end) {
         int index = tokens.afterNested(first);
-        while (index < end && (tokens.get(index - 1).is(".") || continuationEnd(index) == index)) {
+        // This call's own WITHIN GROUP comes after a parenthesis that ends the argument, so any other is an inner
+        // call's.
+        while (index < end
+                && (tokens.get(index - 1).is(".")
+                        || tokens.get(index).is("WITHIN")
+                        || continuationEnd(index) == index)) {
             index = Math.max(tokens.typeTestEnd(index), tokens.afterNested(index));
         }
         return index;

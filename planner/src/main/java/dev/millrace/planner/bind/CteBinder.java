@@ -2,8 +2,13 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
@@ -13,7 +18,10 @@ import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.schema.Table;
@@ -28,6 +36,9 @@ import net.sf.jsqlparser.statement.select.WithItem;
 
 /** Binds the items of a WITH clause. */
 final class CteBinder {
+    private static final Set<Operation> TAKE_CONDITIONS =
+            Set.of(Operation.AND, Operation.OR, Operation.NOT, Operation.CASE, Operation.COALESCE, Operation.CAST);
+
     private CteBinder() {}
 
     /** The context with the query's CTEs in scope. */
@@ -89,7 +100,23 @@ final class CteBinder {
         BoundQuery next = conformed(bindStep(step, previous, outputs, context), outputs, context);
         Plan plan = new RecursiveNode(
                 previous, first.plan(), next.plan(), List.copyOf(outputs), List.of(first.symbols(), next.symbols()));
+        checkExistsIsNoOperand(plan);
         return context.binder().define(name, Cte.Kind.RECURSIVE, asQuery(plan, outputs));
+    }
+
+    /** H2 prints such an EXISTS without parentheses, and fails on that text only when it first runs the recursion. */
+    private static void checkExistsIsNoOperand(Plan recursion) {
+        List<ApplyNode> subqueries = Plans.find(recursion, ApplyNode.class);
+        List<Scalar> results =
+                Lists.map(Lists.filter(subqueries, apply -> apply.kind() == ApplyNode.Kind.EXISTS), ApplyNode::result);
+        Predicate<Scalar> misprinted = scalar -> scalar instanceof Call call
+                && !TAKE_CONDITIONS.contains(call.operation())
+                && !Collections.disjoint(call.arguments(), results);
+        if (Plans.contains(
+                recursion,
+                node -> node.expressions().stream().anyMatch(value -> Scalars.contains(value, misprinted)))) {
+            throw refuse("EXISTS as an operand in a recursive CTE, which H2 rejects");
+        }
     }
 
     private static BoundQuery bindStep(PlainSelect step, Cte previous, List<Symbol> columns, BlockContext context) {

@@ -56,15 +56,17 @@ public final class PlanSanityChecker {
             available.addAll(input.outputs());
         }
         for (Scalar expression : node.expressions()) {
-            require(
-                    Scalars.readsOnly(expression, available),
-                    "no input supplies all of " + Scalars.symbols(expression),
-                    node);
+            if (!Scalars.readsOnly(expression, available)) {
+                throw broken("no input supplies all of " + Scalars.symbols(expression), node);
+            }
         }
         for (Symbol symbol : Plans.definedBy(node)) {
-            require(defined.add(symbol), symbol + " is defined twice", node);
+            if (!defined.add(symbol)) {
+                throw broken(symbol + " is defined twice", node);
+            }
         }
-        require(Set.copyOf(node.outputs()).size() == node.outputs().size(), "an output is repeated", node);
+        List<Symbol> outputs = node.outputs();
+        require(new HashSet<>(outputs).size() == outputs.size(), "an output is repeated", node);
         checkTypes(node);
     }
 
@@ -103,7 +105,11 @@ public final class PlanSanityChecker {
 
     private static void require(boolean condition, String problem, Plan node) {
         if (!condition) {
-            throw new IllegalStateException(problem + " in " + node.getClass().getSimpleName() + node.outputs());
+            throw broken(problem, node);
         }
+    }
+
+    private static IllegalStateException broken(String problem, Plan node) {
+        return new IllegalStateException(problem + " in " + node.getClass().getSimpleName() + node.outputs());
     }
 }

@@ -205,7 +205,8 @@ public final class SqlGenerator {
         right.conditions.addAll(on);
         String exists = "EXISTS (" + right.sql(List.of()) + ")";
         if (join.mark() != null) {
-            left.columns.put(join.mark(), "(" + exists + ")");
+            // H2 prints a derived table and parses it again, and cannot read a bare EXISTS as an operand.
+            left.columns.put(join.mark(), "COALESCE(" + exists + ", FALSE)");
             left.plainColumns = false;
         } else {
             left.conditions.add(join.kind() == JoinKind.SEMI ? exists : "NOT " + exists);

@@ -2,8 +2,9 @@ package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Makes calls of aggregate and window functions whose values do not depend on the order in which rows arrive. */
+/** Makes calls of aggregate and window functions whose values depend on the order of rows only if choices may be open. */
 final class Aggregations {
     private static final List<String> BOUNDS = List.of(
             "UNBOUNDED PRECEDING",
@@ -17,13 +18,18 @@ final class Aggregations {
 
     private final Dice dice;
     private final Expressions expressions;
+    private final Queries queries;
 
-    Aggregations(Dice dice, Expressions expressions) {
+    Aggregations(Dice dice, Expressions expressions, Queries queries) {
+        this.queries = queries;
         this.dice = dice;
         this.expressions = expressions;
     }
 
     Namespace.Value aggregate(Family family, Namespace rows) {
+        if (family.isNumber() && dice.percent(7)) {
+            return new Namespace.Value(rounded(family, statistic(rows.withoutOuter())), family);
+        }
         // This one has no constant for a simpler form, as a query without its last aggregate has more rows.
         return new Namespace.Value(call(family, dice.percent(92) ? rows.withoutOuter() : rows, 15), family);
     }
@@ -54,6 +60,8 @@ final class Aggregations {
         } else if (form == 5) {
             Fragment function = Fragment.of(dice.oneOf("FIRST_VALUE(#);LAST_VALUE(#);NTH_VALUE(#, 2)"), argument);
             call = Fragment.of("## OVER (###)", function, nulls, partition, totalOrder(rows), frame("ROWS;GROUPS"));
+        } else if (form == 6 && family.isNumber() && dice.percent(50)) {
+            call = rounded(family, Fragment.of("# OVER (##)", statistic(rows), partition, orderAndFrame(rows)));
         } else {
             Fragment aggregate = call(family, rows, 5);
             call = aggregate.sql().startsWith("CAST")
@@ -64,6 +72,9 @@ final class Aggregations {
     }
 
     Fragment totalOrder(Namespace rows) {
+        if (queries.leavesOpen()) {
+            return order(rows);
+        }
         Fragment first =
                 dice.percent(60) ? Fragment.of("##, ", key(rows), direction()).optional() : Fragment.EMPTY;
         List<Fragment> keys =
@@ -82,6 +93,12 @@ final class Aggregations {
                         .optional()
                 : Fragment.EMPTY;
         int form = dice.below(10);
+        if (form < 3 && queries.leavesOpen()) {
+            String function = family == Family.TEXT
+                    ? dice.oneOf("LISTAGG;ANY_VALUE")
+                    : family == Family.FLOAT ? dice.oneOf("SUM;AVG;STDDEV;ANY_VALUE") : "ANY_VALUE";
+            return Fragment.of("#(##)#", function, distinct, expressions.leaf(family, rows), filter);
+        }
         if (family == Family.INTEGER && form < 4) {
             return form < 2
                     ? Fragment.of("COUNT(*)#", filter)
@@ -92,6 +109,30 @@ final class Aggregations {
             return Fragment.of("AVG(#MOD(#, 100))#", distinct, expressions.leaf(Family.INTEGER, rows), filter);
         }
         return onValues(family, rows, distinct, filter);
+    }
+
+    /** Over small integers, where the order of rows changes only the last digits. */
+    private Fragment statistic(Namespace rows) {
+        Supplier<Fragment> small = () -> Fragment.of("MOD(#, 100)", expressions.leaf(Family.INTEGER, rows));
+        return dice.percent(70)
+                ? Fragment.of(
+                        "#(##)",
+                        dice.oneOf("STDDEV_POP;STDDEV_SAMP;VAR_POP;VAR_SAMP"),
+                        dice.oneOf(";;;DISTINCT "),
+                        small.get())
+                : Fragment.of(
+                        "#(#, #)",
+                        dice.oneOf("COVAR_POP;COVAR_SAMP;CORR;REGR_SLOPE;REGR_COUNT;REGR_AVGX;REGR_SXY"),
+                        small.get(),
+                        small.get());
+    }
+
+    /** Without its last digits. A fraction times pi is never so close to a half that those could tip it. */
+    private static Fragment rounded(Family family, Fragment inexact) {
+        return Fragment.of(
+                "CAST(ROUND(# * PI(), 3) AS #)",
+                inexact,
+                family == Family.FLOAT ? "DOUBLE" : family == Family.DECIMAL ? "DECIMAL(12,3)" : "INT");
     }
 
     private Fragment onValues(Family family, Namespace rows, String distinct, Fragment filter) {

@@ -5,11 +5,14 @@ import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
-import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -17,39 +20,40 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import org.h2.store.fs.FileUtils;
 
 /** A database of its own, in which questions are put to H2 and to Millrace. */
 final class Arena implements AutoCloseable {
     /** H2 timed out, or crashed on a bug of its own. */
     private static final Set<String> GAVE_UP = Set.of("57014", "HY000");
+
     /** Triage leaves a cheap query to H2, unless its text has a second SELECT. */
     private static final String PAST_TRIAGE = " /* SELECT */ ";
 
+    private static final long AMPLE_MEMORY = Runtime.getRuntime().maxMemory() / 4;
+
     private final Noise noise = new Noise();
+    private final MemoryBudget budget = new MemoryBudget(AMPLE_MEMORY, HeapGauge::freeAfterLastCollection);
+    private final Optional<Path> directory;
     private final Connection h2;
     private final Connection millrace;
+    private boolean mixesPadding;
 
-    /** How many rows a segment of the store and a batch of the engine hold. */
-    record Sizes(int segment, int batch) {
-        static final Sizes DEFAULT = new Sizes(ColumnStore.SEGMENT_ROWS, ExecutionContext.DEFAULT_BATCH_SIZE);
-
-        static Sizes random(Dice dice) {
-            return dice.pick(List.of(
-                    DEFAULT, new Sizes(4, 3), new Sizes(4, 3), new Sizes(8, 1), new Sizes(16, 8), new Sizes(256, 50)));
-        }
-    }
-
-    Arena(Sizes sizes) throws SQLException {
-        String location = TestDatabase.newMemoryLocation();
-        MemoryBudget budget =
-                new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection);
-        Engine engine = new Engine(budget, sizes.segment(), sizes.batch(), noise);
-        h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=500;TRACE_LEVEL_FILE=0");
+    Arena(Venue venue) throws SQLException {
+        directory = venue.onFile() ? Optional.of(newDirectory()) : Optional.empty();
+        String location = directory
+                        .map(path -> path.resolve("fuzz") + ";MAX_COMPACT_TIME=0")
+                        .orElseGet(TestDatabase::newMemoryLocation)
+                + venue.settings();
+        Engine engine = new Engine(budget, venue.segment(), venue.batch(), noise);
+        h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
         millrace = MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
                 () -> engine);
+        Sql.execute(millrace, Hazard.DECLARATION);
     }
 
     /** Runs statements in the engine where it can, and returns those that succeeded. */
@@ -59,6 +63,7 @@ final class Arena implements AutoCloseable {
         for (String sql : statements) {
             try (Statement statement = millrace.createStatement()) {
                 statement.execute(sql);
+                mixesPadding |= sql.startsWith("SET MODE") && !succeeded.isEmpty();
                 succeeded.add(sql);
             } catch (SQLException rejected) {
                 // Random rows break constraints, and shrinking takes away what a later statement needs.
@@ -67,29 +72,28 @@ final class Arena implements AutoCloseable {
         return succeeded;
     }
 
-    boolean isEmptyInH2(Question question) {
-        Answer answer = Answer.of(h2, question.sql(), question.parameters());
-        return answer.failure().isEmpty() && answer.rows().isEmpty();
+    /** Empty if H2 gave up. It must not be asked again then: a recursive CTE keeps the rows of the broken run. */
+    Optional<Answer> askH2(Question question) {
+        return Optional.of(Answer.of(h2, question.sql(), question.parameters()))
+                .filter(answer -> !GAVE_UP.contains(answer.sqlState()));
     }
 
     Verdict ask(Question question, Tuning tuning) throws SQLException {
-        Object[] parameters = question.parameters();
-        Answer expected = Answer.of(h2, question.sql(), parameters);
-        Answer unlimited = question.openLimit().isEmpty()
-                ? expected
-                : Answer.of(h2, question.body().sql(), parameters);
-        if (GAVE_UP.contains(expected.sqlState()) || !unlimited.sqlState().equals(expected.sqlState())) {
-            return new Verdict(Verdict.Kind.NO_ORACLE, "", unlimited.sqlState());
-        }
-        tune(tuning);
+        Optional<Answer> expected = askH2(question);
+        return expected.isPresent() ? ask(question, expected.get(), tuning) : Verdict.NO_ORACLE;
+    }
+
+    /** @param expected H2's answer on the present data */
+    Verdict ask(Question question, Answer expected, Tuning tuning) throws SQLException {
+        tune(question.adjust(tuning));
         // A statement that cannot be prepared leaves the record of the query before it, so that must be a harmless one.
-        Sql.execute(millrace, "VALUES 1");
-        Answer actual = Answer.of(millrace, PAST_TRIAGE + question.sql(), parameters);
+        Sql.execute(millrace, "CALL 1");
+        Answer actual = Answer.of(millrace, PAST_TRIAGE + question.sql(), question.parameters());
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
-            return Judge.of(
-                    question, expected, unlimited.rows(), actual, last.getString("ROUTE"), last.getString("REASON"));
+            Routing routing = new Routing(last.getString("ROUTE"), last.getString("REASON"));
+            return new Judge(this::askH2, actual, routing, mixesPadding).verdict(question, expected);
         }
     }
 
@@ -105,10 +109,20 @@ final class Arena implements AutoCloseable {
     public void close() throws SQLException {
         millrace.close();
         h2.close();
+        directory.ifPresent(path -> FileUtils.deleteRecursive(path.toString(), false));
     }
 
     private void tune(Tuning tuning) throws SQLException {
         noise.setSeed(tuning.noise());
+        budget.setLimit(tuning.memory() == 0 ? AMPLE_MEMORY : tuning.memory());
         Sql.execute(millrace, tuning.statements().toArray(String[]::new));
+    }
+
+    private static Path newDirectory() {
+        try {
+            return Files.createTempDirectory("millrace-fuzz");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -81,7 +81,8 @@ final class Expressions {
         Object[] operands = form.results()
                 .map(operand -> operand(operand.group(1), family, scope, depth - 1))
                 .toArray();
-        return family.mark(Fragment.of(form.replaceAll("#"), operands));
+        Fragment call = Fragment.of(form.replaceAll("#"), operands);
+        return family.mark(general || !family.isNumber() ? call : call.fallible(Hazard.OPERATION, family));
     }
 
     private Fragment operand(String letter, Family result, Namespace scope, int depth) {

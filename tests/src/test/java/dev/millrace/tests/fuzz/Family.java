@@ -1,5 +1,6 @@
 package dev.millrace.tests.fuzz;
 
+import dev.millrace.planner.expression.Lists;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -34,6 +35,8 @@ enum Family {
     /** Stands for the types that the engine holds as H2's own objects. */
     TIME("TIME", "TIME '00:00:00';TIME '08:15:00';TIME '12:00:00'", "TIME '23:59:59'"),
     BOOLEAN("BOOLEAN", "TRUE;FALSE", "TRUE");
+
+    static final int STAND_INS = 3;
 
     private static final List<Family> WEIGHTED = List.of(
             INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DECIMAL, DECIMAL,
@@ -80,6 +83,15 @@ enum Family {
     Fragment mark(Fragment expression) {
         String simplest = common.substring(0, common.indexOf(';'));
         return expression.as(this).or(Fragment.of(this == FLOAT ? "CAST(# AS DOUBLE)" : "#", simplest));
+    }
+
+    /** One of {@link #STAND_INS} values that differ, and that change the type of an expression as little as can be. */
+    String standIn(int choice) {
+        if (isNumber()) {
+            return "CAST(" + List.of(1, -100, 100).get(choice) + " AS SMALLINT)";
+        }
+        List<String> values = Lists.distinct(List.of(common.split(";")));
+        return values.get(choice % values.size());
     }
 
     boolean isNumber() {

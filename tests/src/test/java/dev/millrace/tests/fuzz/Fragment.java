@@ -24,6 +24,14 @@ final class Fragment {
 
     private record Parameter(Object value) {}
 
+    /** As a part, it marks an expression that can fail. It has no text. */
+    private record Fallible(Hazard hazard, Family family) {
+        @Override
+        public String toString() {
+            return "";
+        }
+    }
+
     private Fragment(List<Object> parts, Object role, List<Fragment> substitutes) {
         this.parts = parts;
         this.role = role;
@@ -56,6 +64,28 @@ final class Fragment {
     /** Lets the shrinker try another fragment in this one's place. */
     Fragment or(Fragment substitute) {
         return new Fragment(parts, role, Lists.concat(substitutes, List.of(substitute)));
+    }
+
+    /** Marks an expression, whose inner fragments are its operands, as one that can fail. */
+    Fragment fallible(Hazard hazard, Family family) {
+        return new Fragment(Lists.append(parts, new Fallible(hazard, family)), role, substitutes);
+    }
+
+    /** The same text, with the chosen {@link Family#standIn} for each value that would fail. */
+    Fragment guarded(int choice) {
+        List<Object> inner =
+                Lists.map(parts, part -> part instanceof Fragment fragment ? fragment.guarded(choice) : part);
+        Fragment plain = join("", inner);
+        if (!(parts.get(parts.size() - 1) instanceof Fallible mark)) {
+            return plain;
+        }
+        String form = String.join("", Lists.map(parts, part -> part instanceof Fragment ? "#" : part.toString()));
+        List<Fragment> operands = Lists.map(Lists.filter(inner, Fragment.class::isInstance), Fragment.class::cast);
+        return of(
+                "CASE WHEN # THEN # ELSE # END",
+                mark.hazard().test(form, operands),
+                mark.family().standIn(choice),
+                plain);
     }
 
     Fragment optional() {

@@ -1,6 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.TestDatabase;
@@ -29,6 +30,8 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT ARRAY_AGG(PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY a) ORDER BY b) OVER () FROM t GROUP BY b",
+                "SELECT JSON_OBJECT('ids': LISTAGG(id) WITHIN GROUP (ORDER BY a), 'n': COUNT(*)) FROM t",
                 "SELECT MAX(a || ';') FROM t ; ; -- done",
                 "SELECT n, COUNT(*) FROM (SELECT b, COUNT(*) AS n FROM t GROUP BY b) GROUP BY n",
                 "SELECT COUNT(*) FROM t WHERE EXISTS (SELECT 1 FROM t x LEFT JOIN u ON u.k = t.a WHERE v = 1)",
@@ -68,6 +71,19 @@ class FuzzRegressionTest {
             })
     void validQueryThatH2RejectsFails(String sql) throws SQLException {
         assertEquals("90016", database.assertSameFailure(sql).getSQLState());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(EXISTS (SELECT 1 FROM u WHERE k = n)) IS NULL",
+                "(EXISTS (SELECT 1 FROM u)) IS NOT TRUE",
+                "(n > 1) = (EXISTS (SELECT 1 FROM u))"
+            })
+    void existsThatH2MisprintsInARecursiveCteFails(String condition) throws SQLException {
+        String sql = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3 AND " + condition
+                + ") SELECT n FROM r";
+        assertTrue(database.assertSameFailure(sql).getSQLState().startsWith("42"));
     }
 
     @Test

@@ -1,8 +1,11 @@
 package dev.millrace.tests.fuzz;
 
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.tests.harness.Answer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Plays rounds. A round is one random database with a series of questions and writes, all decided by its seed. */
 final class Fuzzer {
@@ -10,18 +13,7 @@ final class Fuzzer {
 
     private final Tally tally = new Tally();
 
-    /** A failure as it was found, before shrinking. */
-    record Finding(long seed, int number, Verdict verdict, Trial trial) {
-        String report() throws SQLException {
-            return "-- Seed %d, query %d: %s on route %s%n%s"
-                    .formatted(
-                            seed,
-                            number,
-                            verdict.kind(),
-                            verdict.route(),
-                            Shrinker.shrink(trial, verdict.kind()).report());
-        }
-    }
+    private record Answered(Question question, Answer h2) {}
 
     Tally tally() {
         return tally;
@@ -29,49 +21,71 @@ final class Fuzzer {
 
     List<Finding> play(long seed) throws SQLException {
         Dice dice = new Dice(seed);
-        Arena.Sizes sizes = Arena.Sizes.random(dice);
+        Venue venue = Venue.random(dice);
         Tables tables = new Tables(dice, seed % 5 == 0);
         List<Finding> findings = new ArrayList<>();
-        try (Arena arena = new Arena(sizes)) {
+        try (Arena arena = new Arena(venue)) {
             List<String> history = new ArrayList<>(arena.prepare(tables.setup()));
-            List<TableRef> sources = new ArrayList<>(tables.sources());
-            for (int views = dice.pick(List.of(0, 0, 1, 2)); views > 0; views--) {
-                TypedQuery view = new Queries(dice, List.copyOf(sources), false, dice.between(1, 2)).view();
-                String name = "v" + sources.size();
-                if (history.addAll(arena.prepare(
-                        List.of("CREATE VIEW " + name + " AS " + view.sql().sql())))) {
-                    sources.add(view.named(name));
-                    history.addAll(arena.prepare(
-                            dice.percent(50) ? List.of("SET MILLRACE materialize = '" + name + "'") : List.of()));
-                }
-            }
+            List<TableRef> sources = withViews(tables.sources(), dice, arena, history);
             for (int count = 0; count < QUESTIONS_PER_ROUND; count++) {
-                Question question = question(dice, sources, arena);
+                Optional<Question> reread = Optional.empty();
                 if (dice.percent(8)) {
                     Tables.Change change = tables.change();
-                    history.addAll(arena.prepare(List.of(change.read(), change.write())));
-                    question = dice.percent(50) ? new Question(Fragment.of(change.read()), 0, "") : question;
+                    history.addAll(arena.prepare(Lists.concat(
+                            List.of(change.read(), change.write()),
+                            venue.onFile() && dice.percent(50) ? List.of("CHECKPOINT") : List.of())));
+                    reread = dice.percent(50) ? Optional.of(Question.of(Fragment.of(change.read()))) : reread;
                 }
+                // Dice of its own, so that a time-out in H2 changes no other question of the round.
+                Dice own = new Dice(dice.seed());
+                Answered answered = reread.flatMap(question -> answered(question, arena))
+                        .orElseGet(() -> question(own, sources, arena));
                 Tuning tuning = Tuning.random(dice);
-                Verdict verdict = arena.ask(question, tuning);
+                Verdict verdict = arena.ask(answered.question(), answered.h2(), tuning);
                 tally.add(verdict);
                 if (verdict.kind().isFailure()) {
                     findings.add(new Finding(
-                            seed, tally.total(), verdict, new Trial(sizes, List.copyOf(history), tuning, question)));
+                            seed, verdict, new Trial(venue, List.copyOf(history), tuning, answered.question())));
                 }
             }
         }
         return findings;
     }
 
-    /** Most random queries have no rows, and those hide faults. So such a query usually has to make way for another. */
-    private static Question question(Dice dice, List<TableRef> sources, Arena arena) {
-        boolean parameters = dice.percent(25);
+    /** @param history receives the statements that succeed */
+    private static List<TableRef> withViews(List<TableRef> tables, Dice dice, Arena arena, List<String> history)
+            throws SQLException {
+        List<TableRef> sources = new ArrayList<>(tables);
+        for (int views = dice.pick(List.of(0, 0, 1, 2)); views > 0; views--) {
+            TypedQuery view = new Queries(dice, List.copyOf(sources), Queries.Extras.NONE, dice.between(1, 2)).view();
+            String name = "v" + sources.size();
+            if (history.addAll(arena.prepare(
+                    List.of("CREATE VIEW " + name + " AS " + view.sql().sql())))) {
+                sources.add(view.named(name));
+                history.addAll(arena.prepare(
+                        dice.percent(50) ? List.of("SET MILLRACE materialize = '" + name + "'") : List.of()));
+            }
+        }
+        return sources;
+    }
+
+    /** Most random queries have no rows and some are invalid. Both hide faults, so they usually make way for another. */
+    private static Answered question(Dice dice, List<TableRef> sources, Arena arena) {
+        Queries.Extras extras = new Queries.Extras(dice.percent(25), dice.percent(7));
         int blocks = dice.between(1, 6);
-        Question question;
-        do {
-            question = new Queries(dice, sources, parameters, blocks).question();
-        } while (dice.percent(85) && arena.isEmptyInH2(question));
-        return question;
+        while (true) {
+            Optional<Answered> candidate = answered(new Queries(dice, sources, extras, blocks).question(), arena);
+            if (candidate.isPresent() && (hasOutcome(candidate.get().h2()) || dice.percent(15))) {
+                return candidate.get();
+            }
+        }
+    }
+
+    private static Optional<Answered> answered(Question question, Arena arena) {
+        return arena.askH2(question).map(answer -> new Answered(question, answer));
+    }
+
+    private static boolean hasOutcome(Answer answer) {
+        return !answer.rows().isEmpty() || answer.sqlState().matches("22...|90016|90053");
     }
 }

@@ -2,74 +2,147 @@ package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.Routing;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Decides whether an answer is one that docs/compatibility.md allows. */
+/** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
             Pattern.compile("COALESCE|CASE|NVL2|GREATEST|UNION|LAG|LEAD|EXCEPT|INTERSECT");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
+    private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|90053|90008|HYC00");
     private static final Pattern DECIMAL = Pattern.compile("BigDecimal:(\\S+)");
     private static final int ROWS_SHOWN = 8;
 
-    private Judge() {}
+    private final Function<Question, Optional<Answer>> oracle;
+    private final Answer millrace;
+    private final Routing routing;
+    private final boolean mixesPadding;
 
-    /** @param candidates H2's rows without the open limit */
-    static Verdict of(
-            Question question, Answer h2, List<String> candidates, Answer millrace, String route, String reason) {
+    /**
+     * @param oracle H2, for what else has to be known; empty where it gives up
+     * @param mixesPadding whether CHAR values were stored under two modes, and so both with and without padding
+     */
+    Judge(Function<Question, Optional<Answer>> oracle, Answer millrace, Routing routing, boolean mixesPadding) {
+        this.mixesPadding = mixesPadding;
+        this.oracle = oracle;
+        this.millrace = millrace;
+        this.routing = routing;
+    }
+
+    Verdict verdict(Question question, Answer h2) {
+        String reason = routing.reason();
         // If H2 accepts the user's text but not what Millrace hands it, that is Millrace's bug too.
         if (reason.startsWith("internal error")
                 || (reason.startsWith("H2 raised 42") && h2.failure().isEmpty())) {
-            return new Verdict(Verdict.Kind.INTERNAL_ERROR, route, reason);
+            return of(Verdict.Kind.INTERNAL_ERROR, reason);
+        }
+        if (reason.startsWith("mode verify found")) {
+            return of(Verdict.Kind.REPORTED_BY_VERIFY, "H2: " + excerpt(h2));
         }
         if (h2.failure().isPresent() || millrace.failure().isPresent()) {
-            return ofFailure(h2, millrace, route);
+            return ofFailure(question, h2);
         }
         if (!h2.columns().equals(millrace.columns())) {
-            return new Verdict(
-                    Verdict.Kind.WRONG_METADATA, route, "H2: " + h2.columns() + "\nMillrace: " + millrace.columns());
+            return of(Verdict.Kind.WRONG_METADATA, "H2: " + h2.columns() + "\nMillrace: " + millrace.columns());
         }
-        Verdict.Kind kind = compare(question, h2.rows(), candidates, millrace.rows());
-        String sql = question.sql();
+        if (question.hasOpenChoices()) {
+            return of(Verdict.Kind.VERIFIED, reason);
+        }
+        Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
         if (kind.isFailure()
-                && MIXES_REPRESENTATIONS.matcher(sql).find()
-                && PICKS_REPRESENTATIVE.matcher(sql).find()) {
-            kind = compare(question, byValue(h2.rows()), byValue(candidates), byValue(millrace.rows()));
-            kind = kind.isFailure() ? kind : Verdict.Kind.EQUAL_VALUES;
+                && (mixesPadding
+                        || MIXES_REPRESENTATIONS.matcher(question.sql()).find())
+                && PICKS_REPRESENTATIVE.matcher(question.sql()).find()) {
+            kind = compare(question, h2, Judge::byValue);
+            kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
         }
-        return new Verdict(
-                kind, route, kind.isFailure() ? "H2: " + excerpt(h2) + "\nMillrace: " + excerpt(millrace) : reason);
+        return of(kind, kind.isFailure() ? bothAnswers(h2) : reason);
     }
 
-    private static Verdict ofFailure(Answer h2, Answer millrace, String route) {
+    private Verdict ofFailure(Question question, Answer h2) {
         if (h2.sqlState().equals(millrace.sqlState())) {
-            return new Verdict(Verdict.Kind.SAME_ERROR, route, h2.sqlState());
+            return of(Verdict.Kind.SAME_ERROR, h2.sqlState());
         }
-        boolean onValue = h2.sqlState().matches("22...|90053|HYC00");
-        return onValue && millrace.failure().isEmpty()
-                ? new Verdict(Verdict.Kind.OMITTED_ERROR, route, h2.sqlState())
-                : new Verdict(
-                        Verdict.Kind.WRONG_ERROR, route, "H2: " + excerpt(h2) + "\nMillrace: " + excerpt(millrace));
+        if (routing.route().equals("h2") && question.hasOpenChoices()) {
+            // Both answers are H2's, which breaks ties under a limit at random.
+            return Verdict.NO_ORACLE;
+        }
+        return ERROR_ON_VALUE.matcher(h2.sqlState()).matches()
+                        && millrace.failure().isEmpty()
+                ? ofOmittedError(question, h2)
+                : of(Verdict.Kind.WRONG_ERROR, bothAnswers(h2));
     }
 
-    private static Verdict.Kind compare(
-            Question question, List<String> expected, List<String> candidates, List<String> actual) {
-        Map<String, Integer> available = new HashMap<>();
-        candidates.forEach(row -> available.merge(row, 1, Integer::sum));
-        if (expected.size() != actual.size()
-                || actual.stream().anyMatch(row -> available.merge(row, -1, Integer::sum) < 0)) {
+    /** An answer that does not need the failing values is H2's too, whatever stands in for them. */
+    private Verdict ofOmittedError(Question question, Answer h2) {
+        for (int choice = 0; choice < Family.STAND_INS; choice++) {
+            Question guarded = question.withBody(question.body().guarded(choice));
+            Optional<Answer> other =
+                    oracle.apply(guarded).filter(answer -> answer.failure().isEmpty());
+            Verdict.Kind kind = other.map(answer -> compare(guarded, answer, Judge::byValue))
+                    .orElse(Verdict.Kind.NO_ORACLE);
+            if (kind == Verdict.Kind.NO_ORACLE) {
+                return of(Verdict.Kind.UNDECIDED_ERROR, h2.sqlState());
+            }
+            if (kind.isFailure()) {
+                return of(
+                        Verdict.Kind.LOST_ERROR,
+                        bothAnswers(h2) + "\n" + guarded.sql() + "\nH2: " + excerpt(other.get()));
+            }
+        }
+        return of(Verdict.Kind.UNNEEDED_ERROR, h2.sqlState());
+    }
+
+    /** @param reading what counts of a row */
+    private Verdict.Kind compare(Question question, Answer h2, UnaryOperator<String> reading) {
+        List<String> expected = Lists.map(h2.rows(), reading);
+        List<String> actual = Lists.map(millrace.rows(), reading);
+        if (expected.size() != actual.size()) {
             return Verdict.Kind.WRONG_ROWS;
         }
+        if (!includes(expected, actual)) {
+            if (question.openLimit().isEmpty()) {
+                return Verdict.Kind.WRONG_ROWS;
+            }
+            Optional<Answer> unlimited = oracle.apply(question.withoutEnding())
+                    .filter(answer -> answer.failure().isEmpty());
+            if (unlimited.isEmpty()) {
+                return Verdict.Kind.NO_ORACLE;
+            }
+            if (!includes(Lists.map(unlimited.get().rows(), reading), actual)) {
+                return Verdict.Kind.WRONG_ROWS;
+            }
+        }
         int sorted = question.sortedColumns();
-        return sorted == 0 || leading(expected, sorted).equals(leading(actual, sorted))
+        return sorted == 0
+                        || expected.equals(actual)
+                        || leading(expected, sorted).equals(leading(actual, sorted))
                 ? Verdict.Kind.SAME
                 : Verdict.Kind.WRONG_ORDER;
+    }
+
+    private Verdict of(Verdict.Kind kind, String detail) {
+        return new Verdict(kind, routing.route(), detail);
+    }
+
+    private String bothAnswers(Answer h2) {
+        return "H2: " + excerpt(h2) + "\nMillrace: " + excerpt(millrace);
+    }
+
+    private static boolean includes(List<String> candidates, List<String> rows) {
+        Map<String, Integer> available = new HashMap<>();
+        candidates.forEach(row -> available.merge(row, 1, Integer::sum));
+        return rows.stream().allMatch(row -> available.merge(row, -1, Integer::sum) >= 0);
     }
 
     private static List<List<String>> leading(List<String> rows, int columns) {
@@ -78,14 +151,11 @@ final class Judge {
     }
 
     /** Without the trailing zeros of decimals and the padding of strings. */
-    private static List<String> byValue(List<String> rows) {
-        return Lists.map(
-                rows,
-                row -> DECIMAL.matcher(row)
-                        .replaceAll(number -> new BigDecimal(number.group(1))
-                                .stripTrailingZeros()
-                                .toString())
-                        .replaceAll(" +(?= \\||$)", ""));
+    private static String byValue(String row) {
+        return DECIMAL.matcher(row)
+                .replaceAll(number ->
+                        new BigDecimal(number.group(1)).stripTrailingZeros().toString())
+                .replaceAll(" +(?= \\||$)", "");
     }
 
     private static String excerpt(Answer answer) {

@@ -16,15 +16,20 @@ final class Queries {
     private final Selects selects;
     private final List<TableRef> sources;
     private final List<TableRef> ctes = new ArrayList<>();
-    private final boolean parameters;
+    private final Extras extras;
     private int blocksLeft;
     private int nesting;
     private int names;
 
-    Queries(Dice dice, List<TableRef> sources, boolean parameters, int blocks) {
+    /** @param openChoices whether the order of rows may decide limits, window functions and aggregates */
+    record Extras(boolean parameters, boolean openChoices) {
+        static final Extras NONE = new Extras(false, false);
+    }
+
+    Queries(Dice dice, List<TableRef> sources, Extras extras, int blocks) {
         this.dice = dice;
         this.sources = sources;
-        this.parameters = parameters;
+        this.extras = extras;
         this.blocksLeft = blocks;
         this.selects = new Selects(dice, this);
     }
@@ -60,17 +65,25 @@ final class Queries {
         if (ending < 25) {
             Fragment sql =
                     Fragment.of("####", with, query.sql(), selects.orderByAll(columns), ending < 15 ? limit() : "");
-            return new Question(sql.as(ROLE), columns, "");
+            return new Question(sql.as(ROLE), columns, "", extras.openChoices());
         }
         Fragment order = Fragment.of(ending < 35 ? " ORDER BY 1" + dice.oneOf("; DESC") : "");
         String openLimit = ending >= 30 && ending < 42 ? " LIMIT " + dice.between(1, 6) : "";
         int sortedByAccident = query.sorted() && openLimit.isEmpty() ? columns : 0;
         return new Question(
-                Fragment.of("###", with, query.sql(), order).as(ROLE), ending < 35 ? 1 : sortedByAccident, openLimit);
+                Fragment.of("###", with, query.sql(), order).as(ROLE),
+                ending < 35 ? 1 : sortedByAccident,
+                openLimit,
+                extras.openChoices());
     }
 
     boolean allowsParameters() {
-        return parameters;
+        return extras.parameters();
+    }
+
+    /** Whether to let the order of rows decide something here. */
+    boolean leavesOpen() {
+        return extras.openChoices() && dice.percent(60);
     }
 
     boolean allowsSubquery(Namespace scope) {
@@ -98,7 +111,7 @@ final class Queries {
         }
         TypedQuery query = unlimited(List.of(family), nested);
         return form == 7 || !query.takesOrder()
-                ? Fragment.of("(#)", query.sql())
+                ? Fragment.of("(#)", query.sql()).fallible(Hazard.SECOND_ROW, family)
                 : Fragment.of("(## LIMIT 1)", query.sql(), selects.orderByAll(1));
     }
 
@@ -145,10 +158,13 @@ final class Queries {
 
     private TypedQuery query(List<Family> wanted, Namespace around) {
         TypedQuery query = unlimited(wanted, around);
-        if (!query.takesOrder() || !dice.percent(15)) {
+        boolean open = leavesOpen();
+        if (!query.takesOrder() || !(open || dice.percent(15))) {
             return query;
         }
-        Fragment ending = Fragment.of("##", selects.orderByAll(query.families().size()), limit())
+        Fragment ending = (open && dice.percent(40)
+                        ? Fragment.of(" LIMIT #", dice.between(1, 4))
+                        : Fragment.of("##", selects.orderByAll(query.families().size()), limit()))
                 .optional();
         return new TypedQuery(Fragment.of("##", query.sql(), ending).as(ROLE), query.families(), query.cost());
     }
@@ -179,7 +195,7 @@ final class Queries {
         String form = dice.oneOf(
                 " LIMIT #; LIMIT #; LIMIT # OFFSET 2; OFFSET # ROWS; FETCH FIRST # ROWS WITH TIES; OFFSET 1 ROW FETCH NEXT # ROWS WITH TIES; FETCH FIRST 40 PERCENT ROWS WITH TIES");
         int count = dice.pick(List.of(0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 5, 5, 10));
-        return Fragment.of(form, parameters && dice.percent(30) ? Fragment.parameter(count) : count)
+        return Fragment.of(form, extras.parameters() && dice.percent(30) ? Fragment.parameter(count) : count)
                 .optional();
     }
 
@@ -191,7 +207,7 @@ final class Queries {
         Namespace rows = table.read("s");
         List<Namespace.Value> seeds = dice.several(1, 2, () -> dice.pick(rows.values()));
         List<Family> families = Lists.concat(List.of(Family.INTEGER), Lists.map(seeds, Namespace.Value::family));
-        TableRef self = new TableRef(Fragment.of(name), families, false, Math.pow(table.cost(), 2));
+        TableRef self = new TableRef(Fragment.of(name), families, false, Math.pow(table.cost(), 2) * 4);
         Namespace previous = self.read("p");
         Namespace both = previous.join(rows);
         Expressions expressions = selects.expressions();
@@ -202,6 +218,7 @@ final class Queries {
                         seed -> dice.percent(60)
                                 ? seed.sql()
                                 : dice.percent(60) ? seed.sql() : expressions.of(seed.family(), both, 1)));
+        Fragment link = expressions.conditions().link(previous.values(), rows.values());
         ctes.add(self);
         return Fragment.of(
                 "#(#) AS (SELECT 0, # FROM # s UNION ALL SELECT p.c0 + 1, # FROM # p #JOIN # s ON # WHERE p.c0 < #)",
@@ -213,7 +230,7 @@ final class Queries {
                 name,
                 dice.oneOf(";;LEFT "),
                 table.sql(),
-                expressions.conditions().link(previous.values(), rows.values()),
+                link,
                 table.cost() < 8 ? 3 : table.cost() < 20 ? 2 : 0);
     }
 }

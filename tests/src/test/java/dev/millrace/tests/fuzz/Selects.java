@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 /** Makes single SELECT blocks with one possible set of rows. */
 final class Selects {
     private final Dice dice;
+    private final Queries queries;
     private final Expressions expressions;
     private final Conditions conditions;
     private final Aggregations aggregations;
@@ -21,7 +22,8 @@ final class Selects {
         this.dice = dice;
         this.expressions = new Expressions(dice, queries);
         this.conditions = expressions.conditions();
-        this.aggregations = new Aggregations(dice, expressions);
+        this.queries = queries;
+        this.aggregations = new Aggregations(dice, expressions, queries);
         this.fromClauses = new FromClauses(dice, conditions, queries);
     }
 
@@ -29,13 +31,17 @@ final class Selects {
         return expressions;
     }
 
-    /** A sort key for each of so many columns, in a random order. */
+    /** A sort key for each of so many columns, in a random order; only for one of them, where choices may be open. */
     Fragment orderByAll(int columns) {
         List<Integer> positions =
                 dice.shuffled(IntStream.rangeClosed(1, columns).boxed().toList());
         return Fragment.of(
                 " ORDER BY #",
-                Fragment.join(", ", Lists.map(positions, position -> position + aggregations.direction())));
+                Fragment.join(
+                        ", ",
+                        Lists.map(
+                                queries.leavesOpen() ? positions.subList(0, 1) : positions,
+                                position -> position + aggregations.direction())));
     }
 
     /** @param wanted the families of the columns; none to leave them to chance */

@@ -1,16 +1,17 @@
 package dev.millrace.tests.fuzz;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Takes away from a failing trial whatever it can while the same kind of failure remains. */
 final class Shrinker {
-    private static final int MAX_ATTEMPTS = 3000;
+    private static final Duration PATIENCE = Duration.ofSeconds(40);
 
     private final Verdict.Kind kind;
     private Trial best;
-    private int attempts;
+    private final long deadline = System.nanoTime() + PATIENCE.toNanos();
 
     private Shrinker(Trial trial, Verdict.Kind kind) {
         this.best = trial;
@@ -30,9 +31,13 @@ final class Shrinker {
     }
 
     private void shrinkSettings() throws SQLException {
-        accept(new Trial(Arena.Sizes.DEFAULT, best.setup(), best.tuning(), best.question()));
+        for (Venue venue : best.venue().simplerForms()) {
+            if (accept(new Trial(venue, best.setup(), best.tuning(), best.question()))) {
+                break;
+            }
+        }
         for (Tuning tuning : best.tuning().simplerForms()) {
-            if (accept(new Trial(best.sizes(), best.setup(), tuning, best.question()))) {
+            if (accept(new Trial(best.venue(), best.setup(), tuning, best.question()))) {
                 return;
             }
         }
@@ -43,17 +48,17 @@ final class Shrinker {
             for (int end = best.setup().size(); end >= span; end -= span) {
                 List<String> rest = new ArrayList<>(best.setup());
                 rest.subList(end - span, end).clear();
-                accept(new Trial(best.sizes(), rest, best.tuning(), best.question()));
+                accept(new Trial(best.venue(), rest, best.tuning(), best.question()));
             }
         }
     }
 
     /** All forms of the query are tried in one database, as building it takes longest. */
     private void shrinkQuery() throws SQLException {
-        try (Arena arena = new Arena(best.sizes())) {
+        try (Arena arena = new Arena(best.venue())) {
             arena.prepare(best.setup());
             if (kind != Verdict.Kind.WRONG_ORDER) {
-                accept(arena, new Question(best.question().body(), 0, ""));
+                accept(arena, best.question().withoutEnding());
             }
             int position = 0;
             while (position < best.question().body().descendants().size()) {
@@ -70,8 +75,7 @@ final class Shrinker {
         }
         for (Fragment simpler : part.simplerForms()) {
             Fragment body = question.body().replace(part, simpler);
-            if (body.sql().length() < question.body().sql().length()
-                    && accept(arena, new Question(body, question.sortedColumns(), question.openLimit()))) {
+            if (body.sql().length() < question.body().sql().length() && accept(arena, question.withBody(body))) {
                 return true;
             }
         }
@@ -79,14 +83,14 @@ final class Shrinker {
     }
 
     private boolean accept(Arena arena, Question question) throws SQLException {
-        boolean fails =
-                attempts++ < MAX_ATTEMPTS && arena.ask(question, best.tuning()).kind() == kind;
-        best = fails ? new Trial(best.sizes(), best.setup(), best.tuning(), question) : best;
+        boolean fails = System.nanoTime() < deadline
+                && arena.ask(question, best.tuning()).kind() == kind;
+        best = fails ? new Trial(best.venue(), best.setup(), best.tuning(), question) : best;
         return fails;
     }
 
     private boolean accept(Trial trial) throws SQLException {
-        boolean fails = attempts++ < MAX_ATTEMPTS && trial.run().kind() == kind;
+        boolean fails = System.nanoTime() < deadline && trial.run().kind() == kind;
         best = fails ? trial : best;
         return fails;
     }

@@ -42,9 +42,10 @@ final class Tables {
             create("t" + tables.size(), dice.pick(SIZES));
         }
         create("t" + tables.size(), dice.pick(huge ? HUGE_SIZES : dice.percent(25) ? LARGE_SIZES : SIZES));
-        if (dice.percent(12)) {
-            setup.add("SET "
-                    + dice.oneOf("MODE PostgreSQL;MODE MySQL;DEFAULT_NULL_ORDERING HIGH;DEFAULT_NULL_ORDERING LAST"));
+        if (dice.percent(30)) {
+            String mode = dice.oneOf("PostgreSQL;MySQL");
+            // PostgreSQL's mode refuses to declare some of the types.
+            setup.add(mode.equals("MySQL") && dice.percent(70) ? 0 : setup.size(), "SET MODE " + mode);
         }
     }
 

@@ -17,7 +17,7 @@ final class Tally {
     void add(Verdict verdict) {
         total++;
         kinds.merge(verdict.kind(), 1, Integer::sum);
-        boolean compared = verdict.kind() == Verdict.Kind.SAME || verdict.kind() == Verdict.Kind.EQUAL_VALUES;
+        boolean compared = verdict.kind().comparedRows();
         if (compared) {
             routes.merge(verdict.route(), 1, Integer::sum);
         }

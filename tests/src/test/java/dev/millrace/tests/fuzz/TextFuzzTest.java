@@ -26,11 +26,11 @@ class TextFuzzTest {
     void oddlySpelledQueriesMeanWhatTheyMeanInH2() throws SQLException {
         Tally tally = new Tally();
         List<String> failures = new ArrayList<>();
-        try (Arena arena = new Arena(Arena.Sizes.DEFAULT)) {
+        try (Arena arena = new Arena(Venue.DEFAULT)) {
             assertEquals(Spellings.SETUP, arena.prepare(Spellings.SETUP));
             for (int count = 0; count < RunLength.QUERIES; count++) {
                 String sql = spellings.query();
-                Verdict verdict = arena.ask(new Question(Fragment.of("#", sql), 0, ""), Tuning.PLAIN);
+                Verdict verdict = arena.ask(Question.of(Fragment.of("#", sql)), Tuning.PLAIN);
                 tally.add(verdict);
                 if (verdict.kind().isFailure()) {
                     failures.add(sql + "\n" + verdict);

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** All that it takes to ask one question again in a new database. */
-record Trial(Arena.Sizes sizes, List<String> setup, Tuning tuning, Question question) {
+record Trial(Venue venue, List<String> setup, Tuning tuning, Question question) {
     Verdict run() throws SQLException {
-        try (Arena arena = new Arena(sizes)) {
+        try (Arena arena = new Arena(venue)) {
             arena.prepare(setup);
             return arena.ask(question, tuning);
         }
@@ -15,19 +15,20 @@ record Trial(Arena.Sizes sizes, List<String> setup, Tuning tuning, Question ques
 
     /** A script, with both answers and the plan as comments. */
     String report() throws SQLException {
-        try (Arena arena = new Arena(sizes)) {
+        try (Arena arena = new Arena(venue)) {
             List<String> statements = new ArrayList<>(arena.prepare(setup));
             Verdict verdict = arena.ask(question, tuning);
-            if (!tuning.equals(Tuning.PLAIN)) {
-                statements.addAll(tuning.statements());
+            if (!question.adjust(tuning).equals(Tuning.PLAIN)) {
+                statements.addAll(question.adjust(tuning).statements());
             }
             statements.add(question.sql());
-            String notes = "%s, parameters %s, noise %d, %s%n%s%n%s"
+            String notes = "%s, parameters %s, noise %d, memory %d, %s%n%s%n%s"
                     .formatted(
                             verdict.kind(),
                             question.body().parameters(),
                             tuning.noise(),
-                            sizes,
+                            tuning.memory(),
+                            venue,
                             verdict.detail(),
                             arena.explain(question));
             return String.join(";\n", statements) + ";\n" + notes.replaceAll("(?m)^", "-- ");

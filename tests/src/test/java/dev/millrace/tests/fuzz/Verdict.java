@@ -6,20 +6,34 @@ package dev.millrace.tests.fuzz;
  * @param detail the reason for the route, or what went wrong
  */
 record Verdict(Kind kind, String route, String detail) {
+    static final Verdict NO_ORACLE = new Verdict(Kind.NO_ORACLE, "", "");
+
     enum Kind {
         SAME,
         /** The answers differ only in which of two equal values, such as 1.0 and 1.00, stands for both. */
         EQUAL_VALUES,
+        /** The query leaves choices open, and mode verify found no difference in the rest. */
+        VERIFIED,
         SAME_ERROR,
-        /** H2 failed on a value, and the engine answered. That is allowed if the answer does not need the value. */
-        OMITTED_ERROR,
+        /** H2 failed on values, and gives the engine's answer whatever stands in for them. */
+        UNNEEDED_ERROR,
+        /** H2 failed on a value for which nothing can stand in, and the engine answered. */
+        UNDECIDED_ERROR,
         /** H2 crashed or was too slow, so there is nothing to compare. */
         NO_ORACLE,
         WRONG_ROWS,
         WRONG_ORDER,
         WRONG_METADATA,
         WRONG_ERROR,
+        /** H2 failed on a value that the answer needs, and the engine answered. */
+        LOST_ERROR,
+        /** A wrong answer or a false alarm. */
+        REPORTED_BY_VERIFY,
         INTERNAL_ERROR;
+
+        boolean comparedRows() {
+            return compareTo(VERIFIED) <= 0;
+        }
 
         boolean isFailure() {
             return compareTo(WRONG_ROWS) >= 0;

@@ -42,6 +42,10 @@ class VerifyModeTest {
                 "SELECT SUM(v) FROM (SELECT v FROM t WHERE g > 0 LIMIT 7)",
                 "SELECT v, ROW_NUMBER() OVER (ORDER BY g) FROM t WHERE g > 0",
                 "SELECT LISTAGG(v) FROM t WHERE g > 0",
+                "SELECT DISTINCT ON (g) g, v FROM t WHERE g > 0",
+                "SELECT COUNT(*) FROM (SELECT v FROM t WHERE g > 0 LIMIT 7) WHERE v > 5",
+                "SELECT SUM(g) FROM (SELECT DISTINCT g FROM t WHERE g > 0 LIMIT 2)",
+                "SELECT STDDEV(r) * 1.5 FROM t WHERE g > 0",
                 "SELECT STDDEV(r), SUM(r) FROM t WHERE g > 0"
             })
     void openChoicesAreNoDifference(String sql) throws SQLException {
@@ -65,10 +69,20 @@ class VerifyModeTest {
                 "SELECT id FROM t WHERE r > 100",
                 "SELECT r FROM t ORDER BY r DESC LIMIT 3",
                 "SELECT id, r FROM t ORDER BY id LIMIT 2",
-                "SELECT id + 0, r FROM t ORDER BY 1 LIMIT 9"
+                "SELECT id + 0, r FROM t ORDER BY 1 LIMIT 9",
+                "SELECT r FROM t WHERE id < 5 LIMIT 9",
+                "SELECT id FROM t WHERE r > 100 LIMIT 1",
+                "SELECT COUNT(*) FROM (SELECT id FROM t WHERE r > 100 LIMIT 7)",
+                "SELECT SUM(r) FROM (SELECT r, v FROM t ORDER BY r DESC LIMIT 7)",
+                "SELECT r, ROW_NUMBER() OVER (ORDER BY g) FROM t",
+                "SELECT LISTAGG(v), MAX(r) FROM t",
+                "SELECT LISTAGG(r) WITHIN GROUP (ORDER BY r) FROM t",
+                "SELECT DISTINCT ON (g) g, r, v FROM t ORDER BY r DESC",
+                "SELECT r, v FROM (SELECT r, v, ROW_NUMBER() OVER (PARTITION BY g ORDER BY r DESC) n FROM t) WHERE n = 1",
+                "SELECT r, (SELECT x.v FROM t x WHERE x.g = t.g LIMIT 1) FROM t"
             })
     void differenceIsReportedAndEndsTheAcceleration(String sql) throws SQLException {
-        database.assertSameInEngine(sql);
+        new ConnectionPair(database.h2(), verifying).assertSameInEngine(sql);
         damageRowBehindTheStore();
         // The comment keeps H2 from using the result that it has cached.
         new ConnectionPair(database.h2(), verifying).assertSameInH2(sql + " -- again", "difference 1 in this JVM");

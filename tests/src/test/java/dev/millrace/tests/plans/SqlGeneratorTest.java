@@ -9,6 +9,7 @@ import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.sqlgen.SqlGenerator;
 import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.io.IOException;
@@ -48,6 +49,16 @@ class SqlGeneratorTest {
 
         try (TestDatabase database = RandomJoins.database()) {
             assertMostKeepTheirRows(database, queries);
+        }
+    }
+
+    @Test
+    void existsServesAsAnOperandInADerivedTable() throws SQLException {
+        try (TestDatabase database =
+                TestDatabase.inMemory(EngineVariant.DEFAULT, "CREATE TABLE t (a INT) AS VALUES 1, 2, 3")) {
+            assertMostKeepTheirRows(database, List.of("""
+                    SELECT t.a, g.n FROM t LEFT JOIN (SELECT a, COUNT(*) AS n FROM t GROUP BY a) g
+                    ON g.a = t.a AND (EXISTS (SELECT 1 FROM t x WHERE x.a > g.n + g.a)) IS NOT TRUE"""));
         }
     }
 

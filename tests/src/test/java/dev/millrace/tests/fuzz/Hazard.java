@@ -1,0 +1,38 @@
+package dev.millrace.tests.fuzz;
+
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.tests.harness.Answer;
+import java.sql.Connection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.h2.value.Value;
+
+/**
+ * A way in which an expression can fail on some rows. A guarded expression gives a stand-in value on those rows
+ * instead, which shows whether the answer needs the value. Public, since H2 calls {@link #fails}.
+ */
+public enum Hazard {
+    /** An operation overflows, divides by zero or cannot convert. */
+    OPERATION,
+    /** A scalar subquery has a second row. */
+    SECOND_ROW;
+
+    static final String DECLARATION = "CREATE ALIAS FAILS DETERMINISTIC FOR '" + Hazard.class.getName() + ".fails'";
+
+    /** Whether H2 raises an error for the form, with an operand in the place of each {@code #}. */
+    public static boolean fails(Connection connection, String form, Value... operands) {
+        Object[] literals = Stream.of(operands)
+                .map(operand -> "(" + operand.getTraceSQL() + ")")
+                .toArray();
+        return Answer.of(connection, "VALUES " + Fragment.of(form, literals).sql())
+                .failure()
+                .isPresent();
+    }
+
+    /** The condition under which an expression of this form and these operands fails. */
+    Fragment test(String form, List<Fragment> operands) {
+        return this == SECOND_ROW
+                ? Fragment.of("EXISTS (# OFFSET 1 ROW)", operands.get(0))
+                : Fragment.of("FAILS(#, #)", SqlText.quoteString(form), Fragment.join(", ", operands));
+    }
+}
