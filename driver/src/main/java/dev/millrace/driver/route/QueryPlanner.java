@@ -15,7 +15,6 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -66,8 +65,7 @@ final class QueryPlanner {
         Decision decision =
                 bound.decide(prepared.host(), statistics, settings, views.usable(), prepared.joinOrders(), observer);
         return new Result(
-                new PlannedQuery(
-                        decision, prepared, tables, catalog.facts(), limited, sizes, bound.plan()),
+                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes, bound.plan()),
                 statistics,
                 views.problems());
     }

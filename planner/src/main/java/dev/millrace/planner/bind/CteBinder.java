@@ -36,8 +36,7 @@ import net.sf.jsqlparser.statement.select.WithItem;
 
 /** Binds the items of a WITH clause. */
 final class CteBinder {
-    private static final Set<Operation> TAKE_CONDITIONS =
-            Set.of(Operation.AND, Operation.OR, Operation.NOT, Operation.CASE, Operation.COALESCE, Operation.CAST);
+    private static final Set<Operation> CONNECTIVES = Set.of(Operation.AND, Operation.OR, Operation.NOT);
 
     private CteBinder() {}
 
@@ -58,6 +57,7 @@ final class CteBinder {
                 extended = extended.withCte(name, recursive(name, item.getAliasName(), columns, body, inner));
             } else {
                 BoundQuery query = new QueryBinder(inner).bind(body);
+                checkExistsIsNoOperand(query.plan());
                 extended = extended.withCte(
                         name,
                         context.binder()
@@ -104,18 +104,18 @@ final class CteBinder {
         return context.binder().define(name, Cte.Kind.RECURSIVE, asQuery(plan, outputs));
     }
 
-    /** H2 prints such an EXISTS without parentheses, and fails on that text only when it first runs the recursion. */
-    private static void checkExistsIsNoOperand(Plan recursion) {
-        List<ApplyNode> subqueries = Plans.find(recursion, ApplyNode.class);
+    /** H2 prints such an EXISTS without parentheses, and may not come to fail on that text until it runs the CTE. */
+    private static void checkExistsIsNoOperand(Plan body) {
+        List<ApplyNode> subqueries = Plans.find(body, ApplyNode.class);
         List<Scalar> results =
                 Lists.map(Lists.filter(subqueries, apply -> apply.kind() == ApplyNode.Kind.EXISTS), ApplyNode::result);
         Predicate<Scalar> misprinted = scalar -> scalar instanceof Call call
-                && !TAKE_CONDITIONS.contains(call.operation())
-                && !Collections.disjoint(call.arguments(), results);
+                && !Collections.disjoint(call.arguments(), results)
+                && !CONNECTIVES.contains(call.operation())
+                && call.template().isOperator();
         if (Plans.contains(
-                recursion,
-                node -> node.expressions().stream().anyMatch(value -> Scalars.contains(value, misprinted)))) {
-            throw refuse("EXISTS as an operand in a recursive CTE, which H2 rejects");
+                body, node -> node.expressions().stream().anyMatch(value -> Scalars.contains(value, misprinted)))) {
+            throw refuse("EXISTS as an operand in a CTE, which H2 rejects");
         }
     }
 

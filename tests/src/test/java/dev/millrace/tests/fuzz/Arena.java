@@ -30,9 +30,6 @@ final class Arena implements AutoCloseable {
     /** H2 timed out, or crashed on a bug of its own. */
     private static final Set<String> GAVE_UP = Set.of("57014", "HY000");
 
-    /** Triage leaves a cheap query to H2, unless its text has a second SELECT. */
-    private static final String PAST_TRIAGE = " /* SELECT */ ";
-
     private static final long AMPLE_MEMORY = Runtime.getRuntime().maxMemory() / 4;
 
     private final Noise noise = new Noise();
@@ -88,7 +85,7 @@ final class Arena implements AutoCloseable {
         tune(question.adjust(tuning));
         // A statement that cannot be prepared leaves the record of the query before it, so that must be a harmless one.
         Sql.execute(millrace, "CALL 1");
-        Answer actual = Answer.of(millrace, PAST_TRIAGE + question.sql(), question.parameters());
+        Answer actual = Answer.of(millrace, text(question, tuning), question.parameters());
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
@@ -97,11 +94,11 @@ final class Arena implements AutoCloseable {
         }
     }
 
-    /** The plan under the last tuning. */
-    String explain(Question question) {
+    /** The plan under the tuning, which must be the last one used. */
+    String explain(Question question, Tuning tuning) {
         return String.join(
                 "\n",
-                Answer.of(millrace, "EXPLAIN MILLRACE " + question.sql() + PAST_TRIAGE, question.parameters())
+                Answer.of(millrace, "EXPLAIN MILLRACE " + text(question, tuning), question.parameters())
                         .rows());
     }
 
@@ -116,6 +113,18 @@ final class Arena implements AutoCloseable {
         noise.setSeed(tuning.noise());
         budget.setLimit(tuning.memory() == 0 ? AMPLE_MEMORY : tuning.memory());
         Sql.execute(millrace, tuning.statements().toArray(String[]::new));
+    }
+
+    /** Triage leaves a query on small tables to H2, unless its text has a SELECT that H2's plan does not show. */
+    private static String text(Question question, Tuning tuning) {
+        String sql = question.sql();
+        if (!tuning.mode().equals("auto")) {
+            return sql;
+        }
+        String unused = "unused(x) AS (SELECT 1)";
+        return sql.startsWith("WITH ")
+                ? sql.replaceFirst("WITH (RECURSIVE )?", "$0" + unused + ", ")
+                : "WITH " + unused + " " + sql;
     }
 
     private static Path newDirectory() {

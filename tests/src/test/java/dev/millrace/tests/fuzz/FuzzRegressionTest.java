@@ -30,6 +30,7 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "WITH w AS (SELECT CAST(EXISTS (SELECT 1 FROM u WHERE k = a) AS INT) AS e FROM t) SELECT SUM(e) FROM w",
                 "SELECT ARRAY_AGG(PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY a) ORDER BY b) OVER () FROM t GROUP BY b",
                 "SELECT JSON_OBJECT('ids': LISTAGG(id) WITHIN GROUP (ORDER BY a), 'n': COUNT(*)) FROM t",
                 "SELECT MAX(a || ';') FROM t ; ; -- done",
@@ -83,6 +84,15 @@ class FuzzRegressionTest {
     void existsThatH2MisprintsInARecursiveCteFails(String condition) throws SQLException {
         String sql = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3 AND " + condition
                 + ") SELECT n FROM r";
+        assertTrue(database.assertSameFailure(sql).getSQLState().startsWith("42"));
+    }
+
+    @Test
+    void existsThatH2MisprintsBesideARecursiveCteFails() throws SQLException {
+        String sql = """
+                WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3),
+                w(c) AS (SELECT COUNT(*) FROM t WHERE (EXISTS (SELECT 1 FROM r)) IS NULL)
+                SELECT n FROM r WHERE EXISTS (SELECT 1 FROM w)""";
         assertTrue(database.assertSameFailure(sql).getSQLState().startsWith("42"));
     }
 

@@ -30,7 +30,7 @@ record Trial(Venue venue, List<String> setup, Tuning tuning, Question question) 
                             tuning.memory(),
                             venue,
                             verdict.detail(),
-                            arena.explain(question));
+                            arena.explain(question, tuning));
             return String.join(";\n", statements) + ";\n" + notes.replaceAll("(?m)^", "-- ");
         }
     }
