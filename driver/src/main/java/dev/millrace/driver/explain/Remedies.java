@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What a user can do about a reason for route H2. RemedyTest provokes each reason, and follows the advice. */
+/** What a user can do about a reason for route H2. The first pattern that is found in the reason decides. */
 public final class Remedies {
     private static final List<Remedy> ALL = List.of(
             new Remedy("^mode is off", "SET MILLRACE mode = 'auto', and remove any hint MILLRACE(off)"),

@@ -9,7 +9,9 @@ import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +48,10 @@ class RemedyTest {
             SELECT a FROM (SELECT a FROM t QUALIFY RANK() OVER (ORDER BY b) = 1) | QUALIFY | outer WHERE \
             | SELECT a FROM (SELECT a, RANK() OVER (ORDER BY b) r FROM t) WHERE r = 1
             (SELECT a FROM t LIMIT 2) ORDER BY a | parentheses | derived table | SELECT * FROM (SELECT a FROM t LIMIT 2) ORDER BY a
+            SELECT 1 FROM t NATURAL JOIN u NATURAL JOIN u w | NATURAL | with ON \
+            | SELECT 1 FROM t JOIN u ON t.a = u.a JOIN u w ON w.a = u.a
+            SELECT 1 FROM t WHERE (a, b) NOT IN (SELECT a, a FROM u) | row value | EXISTS \
+            | SELECT 1 FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.a = t.a AND u.a = t.b)
             SELECT /*+ MILLRACE(off) */ a FROM t | mode is off | hint | SELECT a FROM t
             """)
     void inTheQuery(String blocked, String construct, String advice, String mended) throws SQLException {
@@ -56,14 +62,23 @@ class RemedyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             SET MODE Oracle | MODE=Oracle | REGULAR | SET MODE REGULAR
+            SET MILLRACE disable = RemoveCorrelatedExistsSubquery | switched off | disable | SET MILLRACE disable = ''
             SET MILLRACE memory = 1 | 'memory' | SET MILLRACE memory | SET MILLRACE memory = '2g'
             """)
     void inTheSettings(String block, String construct, String advice, String mend) throws SQLException {
-        String query = "SELECT a, SUM(b) FROM t GROUP BY a";
+        String query = "SELECT a, SUM(b) FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.a = t.a) GROUP BY a";
         Sql.execute(millrace, block);
         assertRemedy(JsonPlan.of(millrace, "ANALYZE", query), construct, advice);
         Sql.execute(millrace, mend);
         assertEquals("engine", JsonPlan.of(millrace, "ANALYZE", query).text("route"));
+    }
+
+    @Test
+    void inTheStatement() throws SQLException {
+        try (Statement updatable = millrace.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
+            ResultSet plan = updatable.executeQuery("EXPLAIN MILLRACE FORMAT JSON SELECT a FROM t");
+            assertRemedy(JsonPlan.parse(Sql.firstColumn(plan).get(0)), "updatable", "CONCUR_READ_ONLY");
+        }
     }
 
     @Test
