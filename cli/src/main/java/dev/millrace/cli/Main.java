@@ -1,8 +1,13 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.command.BenchCommand;
+import dev.millrace.cli.command.CompareCommand;
 import dev.millrace.cli.command.DemoCommand;
+import dev.millrace.cli.command.ExplainCommand;
+import dev.millrace.cli.command.ShellCommand;
+import dev.millrace.cli.console.Messages;
 import dev.millrace.cli.database.Heap;
+import dev.millrace.cli.input.BadInputException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -21,12 +26,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "millrace",
         description = "Runs H2's heavy queries in a vectorized engine, with H2's answers.",
-        subcommands = {DemoCommand.class, BenchCommand.class},
+        subcommands = {
+            DemoCommand.class,
+            CompareCommand.class,
+            ExplainCommand.class,
+            ShellCommand.class,
+            BenchCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:Success", "1:Answers differ, or something failed", "2:Bad input"})
+        exitCodeList = {
+            "0:Success",
+            "1:Answers differ, or something failed",
+            "2:Bad input, or the database cannot be opened"
+        })
 public final class Main {
     private static final String LOG_CONFIGURATION = "logback.configurationFile";
 
@@ -40,6 +55,8 @@ public final class Main {
 
     static CommandLine commandLine() {
         return new CommandLine(new Main())
+                // An argument may be SQL, in which @name is a variable.
+                .setExpandAtFiles(false)
                 .setExecutionStrategy(Main::run)
                 .setParameterExceptionHandler((problem, arguments) -> badInput(problem))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
@@ -56,7 +73,7 @@ public final class Main {
     private static int badInput(ParameterException problem) {
         CommandLine command = problem.getCommandLine();
         PrintWriter err = command.getErr();
-        err.println("millrace: " + problem.getMessage());
+        err.println("millrace: " + Messages.withoutPasswords(String.valueOf(problem.getMessage())));
         UnmatchedArgumentException.printSuggestions(problem, err);
         if (command.getSubcommands().isEmpty()) {
             err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
@@ -69,16 +86,30 @@ public final class Main {
 
     private static int failed(Throwable failure, CommandLine command) {
         PrintWriter err = command.getErr();
-        if (Heap.ranOut(failure)) {
+        if (isShuttingDown()) {
+            // On Ctrl-C, H2 closes the database under the running statement.
+            err.println("millrace: interrupted");
+        } else if (Heap.ranOut(failure)) {
             err.println("millrace: " + Heap.exhaustedMessage());
-        } else if (failure instanceof SQLException || failure instanceof IOException) {
+        } else if (failure instanceof SQLException inDatabase) {
+            err.println("millrace: " + Messages.of(inDatabase));
+        } else if (failure instanceof BadInputException || failure instanceof IOException) {
             err.println("millrace: " + failure.getMessage());
         } else {
             // Our own bug, so the trace is what a report needs.
             failure.printStackTrace(err);
         }
         err.flush();
-        return ExitCode.SOFTWARE;
+        return failure instanceof BadInputException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+
+    private static boolean isShuttingDown() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
+            return false;
+        } catch (IllegalStateException e) {
+            return true;
+        }
     }
 
     /** The version in the jar's manifest. */

@@ -1,43 +1,27 @@
 package dev.millrace.cli;
 
+import static dev.millrace.cli.Invocation.run;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 class MainTest {
-    private record Outcome(int exitCode, String out, String err) {
-        void assertLine(String regex) {
-            assertTrue(out.lines().anyMatch(Pattern.compile(regex).asMatchPredicate()), regex + " in\n" + out + err);
-        }
-
-        List<String> queries() {
-            return out.lines()
-                    .filter(line -> line.matches("q\\d+ .*"))
-                    .map(line -> line.substring(0, line.indexOf(' ')))
-                    .toList();
-        }
-    }
-
     @Test
     void demoShowsRoutesAnswersAndAPlan() {
-        Outcome demo = run("demo", "--scale", "0.003");
+        Invocation demo = run("demo", "--scale", "0.003");
 
         assertEquals(0, demo.exitCode(), demo.toString());
         demo.assertLine(" +orders +4,500 rows .*");
@@ -50,10 +34,10 @@ class MainTest {
 
     @Test
     void benchmarkRunsEveryQueryWithTheAnswerOfH2() {
-        Outcome bench = run("bench", "tpch", "--scale", "0.001", "--runs", "1");
+        Invocation bench = run("bench", "tpch", "--scale", "0.001", "--runs", "1");
 
         assertEquals(0, bench.exitCode(), bench.toString());
-        assertEquals(22, bench.queries().size());
+        assertEquals(22, queries(bench).size());
         bench.assertLine("22 of 22 answers are the same.*");
         bench.assertLine("q1 .* engine +same");
         bench.assertLine("geomean .* ms .* ms .* ms .*x");
@@ -63,7 +47,7 @@ class MainTest {
 
     @Test
     void planningBenchmarkPlansEveryShape() {
-        Outcome bench = run("bench", "planning", "--tables", "5,20", "--runs", "1");
+        Invocation bench = run("bench", "planning", "--tables", "5,20", "--runs", "1");
 
         assertEquals(0, bench.exitCode(), bench.toString());
         for (String shape : List.of("chain", "star", "cycle", "clique")) {
@@ -76,7 +60,7 @@ class MainTest {
     void benchmarkRunsASubsetInAFileAndCleansUp(@TempDir Path temporary) throws IOException {
         Path directory = Files.createDirectory(temporary.resolve("with space"));
 
-        Outcome bench = run(
+        Invocation bench = run(
                 "bench",
                 "tpch",
                 "--scale=0.001",
@@ -86,7 +70,7 @@ class MainTest {
                 "--file=" + directory);
 
         assertEquals(0, bench.exitCode(), bench.toString());
-        assertEquals(List.of("q15", "q1"), bench.queries());
+        assertEquals(List.of("q15", "q1"), queries(bench));
         bench.assertLine(".*into a temporary file");
         bench.assertLine(".*runs: 2, threads: 1.*");
         try (Stream<Path> left = Files.list(directory)) {
@@ -116,7 +100,7 @@ class MainTest {
             demo --scale 100000           | JAVA_OPTS=-Xmx
             """)
     void badInputIsRefusedBeforeAnyWork(String arguments, String message) {
-        Outcome outcome = run(arguments.split(" "));
+        Invocation outcome = run(arguments.split(" "));
 
         assertEquals(2, outcome.exitCode());
         assertTrue(outcome.err().contains(message), outcome.err());
@@ -134,7 +118,7 @@ class MainTest {
                     throw new SQLException("Out of memory.", "90108");
                 });
         for (Callable<Integer> command : commands) {
-            Outcome outcome =
+            Invocation outcome =
                     run(Main.commandLine().addSubcommand("fail", CommandSpec.wrapWithoutInspection(command)), "fail");
 
             assertEquals(1, outcome.exitCode());
@@ -143,16 +127,11 @@ class MainTest {
         }
     }
 
-    private static Outcome run(String... arguments) {
-        return run(Main.commandLine(), arguments);
-    }
-
-    private static Outcome run(CommandLine command, String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int exitCode = command.setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(arguments);
-        return new Outcome(exitCode, out.toString(), err.toString());
+    private static List<String> queries(Invocation bench) {
+        return bench.out()
+                .lines()
+                .filter(line -> line.matches("q\\d+ .*"))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .toList();
     }
 }

@@ -89,6 +89,26 @@ final class Converters {
         }
     }
 
+    /** Where a page may be written. */
+    static final class HtmlFile implements ITypeConverter<Path> {
+        @Override
+        public Path convert(String text) {
+            Path path = Path.of(text);
+            Path directory = path.toAbsolutePath().getParent();
+            if (Files.isDirectory(path) || directory == null || !Files.isDirectory(directory)) {
+                throw refusal(text, "a file in a directory that exists");
+            }
+            // With the name left out, --html takes the next argument, which may be the user's file of queries.
+            if (Files.isRegularFile(path) && !text.matches("(?is).*\\.html?")) {
+                throw new TypeConversionException("'" + text + "' exists, and only an .html file is overwritten");
+            }
+            if (!Files.isWritable(Files.exists(path) ? path : directory)) {
+                throw refusal(text, "writable");
+            }
+            return path;
+        }
+    }
+
     private static int wholeNumber(String text, int min, int max) {
         int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
         if (number < min || number > max) {

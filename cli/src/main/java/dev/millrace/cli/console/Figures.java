@@ -27,6 +27,11 @@ public final class Figures {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
+    /** With a noun whose plural ends in s. */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
     public static String bytes(double bytes) {
         return bytes < GIGABYTE
                 ? String.format(Locale.ROOT, "%,.0f MB", bytes / MEGABYTE)

@@ -2,6 +2,7 @@ package dev.millrace.cli.console;
 
 import java.io.Console;
 import java.io.PrintWriter;
+import java.util.Optional;
 
 /** Lines that stay, and under them a status line that is rewritten in place. A pipe or a file gets only the former. */
 public final class Terminal implements AutoCloseable {
@@ -19,7 +20,7 @@ public final class Terminal implements AutoCloseable {
 
     /** For a writer that leads to the standard output. */
     public static Terminal of(PrintWriter out) {
-        return new Terminal(out, isInteractive());
+        return new Terminal(out, console().isPresent());
     }
 
     public void line(String text) {
@@ -51,16 +52,18 @@ public final class Terminal implements AutoCloseable {
         status("");
     }
 
+    /** Present if the standard input and output are a terminal. */
     @SuppressWarnings("SystemConsoleNull") // The isTerminal that it asks for is called by reflection.
-    private static boolean isInteractive() {
+    public static Optional<Console> console() {
         Console console = System.console();
         try {
             // From Java 22 on there may be a console without a terminal.
-            return console != null
+            boolean isTerminal = console != null
                     && (Runtime.version().feature() < 22
                             || (boolean) Console.class.getMethod("isTerminal").invoke(console));
+            return isTerminal ? Optional.ofNullable(console) : Optional.empty();
         } catch (ReflectiveOperationException e) {
-            return false;
+            return Optional.empty();
         }
     }
 }

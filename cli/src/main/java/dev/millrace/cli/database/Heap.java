@@ -36,7 +36,7 @@ public final class Heap {
 
     public static String exhaustedMessage() {
         return "The heap of " + Figures.bytes(limit())
-                + " ran out. Choose a smaller --scale, or set a larger -Xmx in JAVA_OPTS.";
+                + " ran out. Set a larger -Xmx in JAVA_OPTS or, for a benchmark, choose a smaller --scale.";
     }
 
     public static double limit() {

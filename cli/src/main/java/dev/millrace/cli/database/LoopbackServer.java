@@ -25,7 +25,7 @@ public final class LoopbackServer implements AutoCloseable {
     }
 
     /** What goes before a database's name in its URL. */
-    String prefix() {
+    public String prefix() {
         return "tcp://" + LOOPBACK + ":" + server.getPort() + "/";
     }
 

@@ -19,15 +19,7 @@ public record Answer(List<Column> columns, List<List<@Nullable Object>> rows) {
 
     /** Fetches every cell. */
     public static Answer read(ResultSet result) throws SQLException {
-        ResultSetMetaData metadata = result.getMetaData();
-        List<Column> columns = new ArrayList<>();
-        for (int position = 1; position <= metadata.getColumnCount(); position++) {
-            columns.add(new Column(
-                    metadata.getColumnLabel(position),
-                    metadata.getColumnTypeName(position),
-                    metadata.getPrecision(position),
-                    metadata.getScale(position)));
-        }
+        List<Column> columns = columns(result.getMetaData());
         List<List<@Nullable Object>> rows = new ArrayList<>();
         while (result.next()) {
             List<@Nullable Object> row = new ArrayList<>(columns.size());
@@ -37,6 +29,18 @@ public record Answer(List<Column> columns, List<List<@Nullable Object>> rows) {
             rows.add(row);
         }
         return new Answer(columns, rows);
+    }
+
+    public static List<Column> columns(ResultSetMetaData metadata) throws SQLException {
+        List<Column> columns = new ArrayList<>();
+        for (int position = 1; position <= metadata.getColumnCount(); position++) {
+            columns.add(new Column(
+                    metadata.getColumnLabel(position),
+                    metadata.getColumnTypeName(position),
+                    metadata.getPrecision(position),
+                    metadata.getScale(position)));
+        }
+        return columns;
     }
 
     /** Counts from 0. */

@@ -19,6 +19,14 @@ public final class QueryTimer implements AutoCloseable {
     /** A run that finished. */
     public record Run(long nanos, Answer answer) {}
 
+    /** What a {@link Reader} made of a run that finished. */
+    public record Timed<T>(long nanos, T value) {}
+
+    /** Fetches a result. */
+    public interface Reader<T> {
+        T read(ResultSet result) throws SQLException;
+    }
+
     /**
      * The time-out is set once for all runs, because setting it invalidates the plans that a warm run would reuse.
      *
@@ -31,18 +39,28 @@ public final class QueryTimer implements AutoCloseable {
 
     /** Empty if the time-out stopped the query. */
     public Optional<Run> run(String sql) throws SQLException {
-        // H2 answers a repeated text from its result cache.
+        return run(sql, Answer::read).map(timed -> new Run(timed.nanos(), timed.value()));
+    }
+
+    /** Empty if the time-out stopped the query. */
+    public <T> Optional<Timed<T>> run(String sql, Reader<T> reader) throws SQLException {
+        // H2 and Millrace answer a repeated text from their result caches.
         String unique = sql + "\n/* run " + RUN_NUMBER.incrementAndGet() + " */";
         long start = System.nanoTime();
         try (ResultSet result = statement.executeQuery(unique)) {
-            Answer answer = Answer.read(result);
-            return Optional.of(new Run(System.nanoTime() - start, answer));
+            T value = reader.read(result);
+            return Optional.of(new Timed<>(System.nanoTime() - start, value));
         } catch (SQLException e) {
-            if (CANCELLED.equals(e.getSQLState())) {
+            if (wasCancelled(e)) {
                 return Optional.empty();
             }
             throw e;
         }
+    }
+
+    /** Whether a time-out or a cancel ended the statement. */
+    public static boolean wasCancelled(SQLException failure) {
+        return CANCELLED.equals(failure.getSQLState());
     }
 
     @Override

@@ -87,9 +87,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(ROOT + "driver.h2..")
-                // The benchmark's server is no part of the driver.
+                // The command's server and its direct connection are no part of the driver.
                 .and()
-                .doNotHaveFullyQualifiedName(ROOT + "cli.database.LoopbackServer")
+                .resideOutsideOfPackage(ROOT + "cli.database..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.h2..")

@@ -1,0 +1,132 @@
+package dev.millrace.cli.command;
+
+import dev.millrace.cli.compare.Comparison;
+import dev.millrace.cli.compare.Outcome;
+import dev.millrace.cli.compare.Summary;
+import dev.millrace.cli.compare.Verdict;
+import dev.millrace.cli.console.Terminal;
+import dev.millrace.cli.database.DatabaseUrl;
+import dev.millrace.cli.database.UserDatabase;
+import dev.millrace.cli.input.BadInputException;
+import dev.millrace.cli.input.ScriptStatement;
+import dev.millrace.cli.input.SqlSource;
+import dev.millrace.cli.page.ComparisonPage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code millrace compare}: what Millrace gains on the user's own database and queries. */
+@Command(
+        name = "compare",
+        description = "Times a file's queries in H2 and in Millrace, and compares the answers. Changes no data.",
+        footer = DatabaseOptions.FOOTER)
+public final class CompareCommand implements Callable<Integer> {
+    private static final Comparison.Repeats DEFAULT_REPEATS = new Comparison.Repeats(5, Duration.ofMillis(500));
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Mixin
+    DatabaseOptions options = new DatabaseOptions();
+
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE",
+            description = "Queries in UTF-8, separated by semicolons. Other statements are skipped.")
+    Path file = Path.of("");
+
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            converter = Converters.Runs.class,
+            description = "Warm runs of each query, after the first (default: 5, and more if it is quick).")
+    @Nullable
+    Integer runs;
+
+    @Option(
+            names = "--cap",
+            paramLabel = "SECONDS",
+            converter = Converters.Seconds.class,
+            description = "Stop a run after this long, and show its time as a lower bound; 0 for no cap"
+                    + " (default: ${DEFAULT-VALUE}).")
+    int capSeconds = 30;
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            converter = Converters.HtmlFile.class,
+            description = "Also write a report with a chart and each query's plan.")
+    @Nullable
+    Path html;
+
+    CompareCommand() {}
+
+    @Override
+    public Integer call() throws BadInputException, SQLException, IOException {
+        DatabaseUrl url = options.url();
+        SqlSource source = SqlSource.ofFile(file);
+        try (UserDatabase database = options.open(url, UserDatabase.Access.READ);
+                Terminal terminal = Terminal.of(spec.commandLine().getOut())) {
+            List<ScriptStatement> statements = source.statements(database.quoting());
+            if (statements.isEmpty()) {
+                throw new BadInputException(file + " has no statements.");
+            }
+            terminal.line(database.versions() + ", " + url);
+            method().forEach(terminal::line);
+            terminal.blankLine();
+            Summary summary = compare(statements, database, terminal);
+            if (html != null) {
+                ComparisonPage.of(database, source.name(), method(), summary, capSeconds, terminal::status)
+                        .writeTo(html);
+                terminal.line("The report is in " + html);
+            }
+            if (summary.outcomes().stream()
+                    .allMatch(outcome -> outcome.verdict().kind() == Verdict.Kind.SKIPPED)) {
+                throw new BadInputException(file + " has no query that can be compared.");
+            }
+            return summary.hasProblem() ? ExitCode.SOFTWARE : ExitCode.OK;
+        }
+    }
+
+    private Summary compare(List<ScriptStatement> statements, UserDatabase database, Terminal terminal)
+            throws SQLException {
+        ComparisonTable table = new ComparisonTable(terminal);
+        table.printHeading();
+        List<Outcome> outcomes = new ArrayList<>();
+        try (Comparison comparison = new Comparison(database, repeats(), capSeconds)) {
+            for (ScriptStatement statement : statements) {
+                String progress = "[" + (outcomes.size() + 1) + "/" + statements.size() + "] line " + statement.line();
+                Outcome outcome = comparison.of(statement, status -> terminal.status(progress + ": " + status));
+                table.print(outcome);
+                outcomes.add(outcome);
+            }
+        }
+        Summary summary = new Summary(outcomes);
+        table.printConclusion(summary);
+        return summary;
+    }
+
+    private Comparison.Repeats repeats() {
+        return runs == null ? DEFAULT_REPEATS : new Comparison.Repeats(runs, Duration.ZERO);
+    }
+
+    private List<String> method() {
+        return List.of(
+                "H2 and Millrace are medians of warm runs, with every cell fetched and no result cache.",
+                "Millrace's first run also plans the query and loads its columns. "
+                        + (capSeconds == 0 ? "Runs have no cap." : "A run is stopped after " + capSeconds + " s."));
+    }
+}

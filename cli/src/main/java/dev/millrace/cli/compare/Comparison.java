@@ -1,0 +1,154 @@
+package dev.millrace.cli.compare;
+
+import dev.millrace.cli.compare.Verdict.Kind;
+import dev.millrace.cli.console.Messages;
+import dev.millrace.cli.database.Heap;
+import dev.millrace.cli.database.UserDatabase;
+import dev.millrace.cli.input.ScriptStatement;
+import dev.millrace.cli.measure.QueryTimer;
+import dev.millrace.cli.measure.Routing;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Times statements in H2 and through Millrace, one after another, and judges the answers. */
+public final class Comparison implements AutoCloseable {
+    private static final String IN_H2 = "h2";
+
+    private final UserDatabase database;
+    private final Repeats repeats;
+    private final int capSeconds;
+    private final Definitions definitions;
+    private final ColdRuns runs;
+    private final QueryTimer h2;
+    private final QueryTimer millrace;
+
+    /**
+     * How many warm runs a query gets, unless it is slow.
+     *
+     * @param fill a quick query goes on until its runs have taken this long, as a few would time only cold code
+     */
+    public record Repeats(int runs, Duration fill) {}
+
+    /** @param capSeconds for each run on either side; 0 for none */
+    public Comparison(UserDatabase database, Repeats repeats, int capSeconds) throws SQLException {
+        this.database = database;
+        this.repeats = repeats;
+        this.capSeconds = capSeconds;
+        this.definitions = new Definitions(database);
+        this.runs = new ColdRuns(database);
+        this.h2 = new QueryTimer(database.h2(), capSeconds);
+        this.millrace = new QueryTimer(database.millrace(), capSeconds);
+    }
+
+    /**
+     * Tells {@code status} what it turns to, outside the timed spans.
+     *
+     * @throws SQLException only if no further statement could run either
+     */
+    public Outcome of(ScriptStatement statement, Consumer<String> status) throws SQLException {
+        Optional<String> obstacle = Screening.obstacle(statement, definitions);
+        if (obstacle.isPresent()) {
+            return new Outcome(statement, new Verdict(Kind.SKIPPED, obstacle.get()), Optional.empty());
+        }
+        Series theirs = new Series(runs, h2, statement.sql(), capSeconds);
+        try {
+            status.accept("running in H2");
+            // A syntax error then quotes the user's text, without the timer's comment.
+            database.h2().prepareStatement(statement.sql()).close();
+            theirs.run();
+        } catch (SQLException e) {
+            return failure(statement, Kind.FAILED, "", e);
+        }
+        try {
+            return measure(statement, theirs, status);
+        } catch (SQLException e) {
+            return theirs.answers().isEmpty()
+                    ? failure(statement, Kind.FAILED, "", e)
+                    : failure(statement, Kind.DIFFERS, "H2 answered it, but a later run failed: ", e);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (h2) {
+            millrace.close();
+        }
+    }
+
+    private Outcome failure(ScriptStatement statement, Kind kind, String preface, SQLException failure)
+            throws SQLException {
+        if (Heap.ranOut(failure) || !database.h2().isValid(0)) {
+            throw failure;
+        }
+        return new Outcome(statement, new Verdict(kind, preface + Messages.of(failure)), Optional.empty());
+    }
+
+    private Outcome measure(ScriptStatement query, Series theirs, Consumer<String> status) throws SQLException {
+        Series ours = new Series(runs, millrace, query.sql(), capSeconds);
+        status.accept("running in Millrace");
+        ours.run();
+        // Taking turns keeps the JIT compiler and H2's page cache from favouring the side that runs later.
+        status.accept("repeating on both sides");
+        long end = System.nanoTime() + repeats.fill().toNanos();
+        for (int run = 1; run <= repeats.runs() || System.nanoTime() - end < 0; run++) {
+            if (theirs.isWorthRepeating()) {
+                theirs.run();
+            }
+            if (ours.isWorthRepeating() || (run == 1 && !ours.isCapped())) {
+                ours.run();
+            }
+            if (!theirs.isWorthRepeating() && !ours.isWorthRepeating()) {
+                break;
+            }
+        }
+        Routing routing = Routing.ofLastQuery(database.millrace());
+        OptionalLong rows = Stream.concat(ours.answers().stream(), theirs.answers().stream())
+                .mapToLong(Fetched::count)
+                .findFirst();
+        status.accept("comparing the answers");
+        return new Outcome(
+                query,
+                verdict(query, theirs, ours),
+                Optional.of(new Outcome.Times(theirs.warm(), ours.first(), ours.warm(), rows, routing)));
+    }
+
+    private Verdict verdict(ScriptStatement query, Series theirs, Series ours) throws SQLException {
+        if (theirs.answers().isEmpty() || ours.answers().isEmpty()) {
+            String who = !ours.answers().isEmpty() ? "H2" : theirs.answers().isEmpty() ? "both" : "Millrace";
+            return Verdict.unchecked(who + " reached the cap of " + capSeconds + " s; --cap raises it");
+        }
+        Referee referee = new Referee(query, h2, definitions);
+        Fetched expected = theirs.answers().get(0);
+        Verdict verdict = ours.answers().stream()
+                .map(answer -> referee.judge(expected, answer))
+                .max(Comparator.comparing(Verdict::kind))
+                .orElseThrow();
+        if (verdict.kind().isAgreement()) {
+            return verdict;
+        }
+        if (theirs.answers().size() == 1) {
+            theirs.run();
+        }
+        // If H2 disagrees with itself, the data or the clock has moved on.
+        if (theirs.answers().size() > 1) {
+            verdict = runs.onOneSnapshot(() -> judgeAgain(query, referee));
+        }
+        boolean ranInH2 = Routing.ofLastQuery(database.millrace()).route().equals(IN_H2);
+        return ranInH2 && !verdict.kind().isAgreement()
+                ? Verdict.unchecked("H2 ran it both times, and its own answer changes from run to run")
+                : verdict;
+    }
+
+    private Verdict judgeAgain(ScriptStatement query, Referee referee) throws SQLException {
+        Optional<QueryTimer.Timed<Fetched>> expected = h2.run(query.sql(), Fetched::read);
+        Optional<QueryTimer.Timed<Fetched>> actual = millrace.run(query.sql(), Fetched::read);
+        return expected.isPresent() && actual.isPresent()
+                ? referee.judge(expected.get().value(), actual.get().value())
+                : Verdict.unchecked("the answer changes from run to run, and a run on one snapshot reached the cap");
+    }
+}

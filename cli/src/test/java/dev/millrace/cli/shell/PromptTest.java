@@ -1,0 +1,137 @@
+package dev.millrace.cli.shell;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.millrace.cli.Shop;
+import dev.millrace.cli.database.UserDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jline.terminal.Size;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.impl.DumbTerminal;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class PromptTest {
+    private static final String UP = "\u0010";
+
+    @TempDir
+    Path directory;
+
+    private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
+    private Shop shop;
+
+    @BeforeEach
+    void open() throws SQLException {
+        shop = new Shop();
+    }
+
+    @AfterEach
+    void close() throws SQLException {
+        shop.close();
+    }
+
+    @Test
+    void statementSpansLinesAndAnErrorEndsNothing() throws Exception {
+        String shown =
+                type("SELECT 'a;\rb' || '\\' x\rWHERE 1 != 2;\rSELECT nosuch;\r\\d region\r\\z\rSELECT 6 * 7;\rquit\r");
+
+        assertShows(
+                shown,
+                "\nb\\\n",
+                "route h2",
+                "Error: Column \"NOSUCH\"",
+                "CHARACTER VARYING(20)",
+                "has no \\z",
+                "\n42\n");
+    }
+
+    @Test
+    void tabCompletesKeywordsTablesAndColumns() throws Exception {
+        type("upd\treg\tr set r.na\t= 'Nord' wher\tid = 0;\r");
+
+        assertEquals(List.of("Nord"), shop.values("SELECT name FROM region WHERE id = 0"));
+    }
+
+    @Test
+    void historyOutlivesTheSessionButKeepsNoPassword() throws Exception {
+        type("""
+                UPDATE region SET id = id + 10;
+                CREATE USER ann
+                password 'hunter2';
+                CREATE LINKED TABLE l('', 'url', 'ann', 'hunter2', 't');
+                """.replace('\n', '\r'));
+        type(UP + "\r");
+
+        assertEquals(List.of("20"), shop.values("SELECT MIN(id) FROM region"));
+        Path history = directory.resolve("history");
+        assertFalse(Files.readString(history).contains("hunter2"));
+        assumeTrue(history.getFileSystem().supportedFileAttributeViews().contains("posix"));
+        assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(history)));
+    }
+
+    @Test
+    void interruptStopsTheStatementAndWhatFollowsItOnTheLine() throws Exception {
+        try (Terminal terminal = terminal(Shop.ENDLESS + "; DELETE FROM region;\rSELECT 6 * 7;\r")) {
+            ExecutorService user = Executors.newSingleThreadExecutor();
+            Future<?> interrupts = user.submit(() -> {
+                String running =
+                        "SELECT 1 FROM INFORMATION_SCHEMA.SESSIONS WHERE EXECUTING_STATEMENT LIKE 'SELECT SUM%'";
+                while (shop.values(running).isEmpty()) {
+                    Thread.sleep(10);
+                }
+                terminal.raise(Terminal.Signal.INT);
+                return null;
+            });
+            user.shutdown();
+
+            assertShows(run(terminal), "Error: Statement was canceled", "\n42\n");
+            interrupts.get();
+        }
+        assertEquals(List.of("4"), shop.values("SELECT COUNT(*) FROM region"));
+    }
+
+    private static void assertShows(String shown, String... parts) {
+        for (String part : parts) {
+            assertTrue(shown.contains(part), part + " in\n" + shown);
+        }
+    }
+
+    private String type(String keys) throws Exception {
+        try (Terminal terminal = terminal(keys)) {
+            return run(terminal);
+        }
+    }
+
+    private Terminal terminal(String keys) throws IOException {
+        InputStream keyboard = new ByteArrayInputStream(keys.getBytes(StandardCharsets.UTF_8));
+        Terminal terminal = new DumbTerminal("test", "ansi", keyboard, screen, StandardCharsets.UTF_8);
+        terminal.setSize(Size.of(120, 40));
+        return terminal;
+    }
+
+    private String run(Terminal terminal) throws Exception {
+        try (UserDatabase database = shop.open(UserDatabase.Access.WRITE)) {
+            new Prompt(database, terminal, directory.resolve("history")).run();
+        }
+        return screen.toString(StandardCharsets.UTF_8).replace("\r", "");
+    }
+}
