@@ -55,6 +55,7 @@ final class H2Defects {
      * @param subqueries those in the values
      */
     void checkGroupedBlock(Collection<Scalar> values, List<ApplyNode> subqueries, Scope scope) {
+        IndexedGroups.check(subqueries);
         Set<Symbol> inSubqueries = read(List.of(), subqueries);
         if (mistaken.stream().anyMatch(scope::definesLocally)
                 || inSubqueries.stream().anyMatch(symbol -> unsaved.contains(symbol) && scope.definesLocally(symbol))) {

@@ -37,7 +37,8 @@ final class Arena implements AutoCloseable {
     private final Optional<Path> directory;
     private final Connection h2;
     private final Connection millrace;
-    private boolean mixesPadding;
+    private final StringBuilder definitions = new StringBuilder();
+    private Optional<Tuning> current = Optional.empty();
 
     Arena(Venue venue) throws SQLException {
         directory = venue.onFile() ? Optional.of(newDirectory()) : Optional.empty();
@@ -58,9 +59,14 @@ final class Arena implements AutoCloseable {
         tune(Tuning.PLAIN);
         List<String> succeeded = new ArrayList<>();
         for (String sql : statements) {
-            try (Statement statement = millrace.createStatement()) {
+            boolean isView = sql.startsWith("CREATE VIEW");
+            // H2 can crash on a view in the session that defined another over it. That must hit the oracle, not
+            // Millrace.
+            try (Statement statement = (isView ? h2 : millrace).createStatement()) {
                 statement.execute(sql);
-                mixesPadding |= sql.startsWith("SET MODE") && !succeeded.isEmpty();
+                if (isView || (sql.startsWith("SET MODE") && !succeeded.isEmpty())) {
+                    definitions.append(sql);
+                }
                 succeeded.add(sql);
             } catch (SQLException rejected) {
                 // Random rows break constraints, and shrinking takes away what a later statement needs.
@@ -90,7 +96,7 @@ final class Arena implements AutoCloseable {
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
             Routing routing = new Routing(last.getString("ROUTE"), last.getString("REASON"));
-            return new Judge(this::askH2, actual, routing, mixesPadding).verdict(question, expected);
+            return new Judge(this::askH2, actual, routing, definitions.toString()).verdict(question, expected);
         }
     }
 
@@ -109,7 +115,12 @@ final class Arena implements AutoCloseable {
         directory.ifPresent(path -> FileUtils.deleteRecursive(path.toString(), false));
     }
 
+    /** A SET drops the cached plans and results, so none is sent without need. */
     private void tune(Tuning tuning) throws SQLException {
+        if (current.equals(Optional.of(tuning))) {
+            return;
+        }
+        current = Optional.of(tuning);
         noise.setSeed(tuning.noise());
         budget.setLimit(tuning.memory() == 0 ? AMPLE_MEMORY : tuning.memory());
         Sql.execute(millrace, tuning.statements().toArray(String[]::new));

@@ -30,6 +30,7 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT id FROM t GROUP BY id HAVING id > (SELECT SUM(v) FROM u WHERE c = 'a' GROUP BY k)",
                 "WITH w AS (SELECT CAST(EXISTS (SELECT 1 FROM u WHERE k = a) AS INT) AS e FROM t) SELECT SUM(e) FROM w",
                 "SELECT ARRAY_AGG(PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY a) ORDER BY b) OVER () FROM t GROUP BY b",
                 "SELECT JSON_OBJECT('ids': LISTAGG(id) WITHIN GROUP (ORDER BY a), 'n': COUNT(*)) FROM t",
@@ -68,6 +69,8 @@ class FuzzRegressionTest {
     @ValueSource(
             strings = {
                 "SELECT COUNT(*) FROM t WHERE EXISTS (SELECT t.a FROM u GROUP BY v)",
+                "SELECT id, EXISTS (SELECT k + 1 FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
+                "SELECT id FROM t GROUP BY id HAVING id > (SELECT SUM(v) FROM u WHERE c = 'a' GROUP BY k HAVING k >= 0)",
                 "SELECT a FROM t GROUP BY a HAVING EXISTS (SELECT COUNT(*) FROM u HAVING t.a >= 0)",
             })
     void validQueryThatH2RejectsFails(String sql) throws SQLException {

@@ -1,6 +1,5 @@
 package dev.millrace.tests.fuzz;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.tests.harness.Answer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,19 +27,25 @@ final class Fuzzer {
             List<String> history = new ArrayList<>(arena.prepare(tables.setup()));
             List<TableRef> sources = withViews(tables.sources(), dice, arena, history);
             for (int count = 0; count < QUESTIONS_PER_ROUND; count++) {
-                Optional<Question> reread = Optional.empty();
-                if (dice.percent(8)) {
-                    Tables.Change change = tables.change();
-                    history.addAll(arena.prepare(Lists.concat(
-                            List.of(change.read(), change.write()),
-                            venue.onFile() && dice.percent(50) ? List.of("CHECKPOINT") : List.of())));
-                    reread = dice.percent(50) ? Optional.of(Question.of(Fragment.of(change.read()))) : reread;
-                }
                 // Dice of its own, so that a time-out in H2 changes no other question of the round.
                 Dice own = new Dice(dice.seed());
-                Answered answered = reread.flatMap(question -> answered(question, arena))
-                        .orElseGet(() -> question(own, sources, arena));
                 Tuning tuning = Tuning.random(dice);
+                Optional<Question> repeated = Optional.empty();
+                if (dice.percent(9)) {
+                    Tables.Change change = tables.change();
+                    // Asked before and after the write, it meets stale columns, plans and results.
+                    Question read = dice.percent(50)
+                            ? Question.of(Fragment.of(change.read()))
+                            : question(own, sources, Queries.Extras.NONE, arena).question();
+                    history.addAll(arena.prepare(List.of(read.sql(), change.write())));
+                    history.addAll(
+                            arena.prepare(venue.onFile() && dice.percent(50) ? List.of("CHECKPOINT") : List.of()));
+                    repeated = dice.percent(70) ? Optional.of(read) : repeated;
+                    tuning = repeated.isPresent() && dice.percent(60) ? Tuning.PLAIN : tuning;
+                }
+                Answered answered = repeated.flatMap(question -> answered(question, arena))
+                        .orElseGet(() ->
+                                question(own, sources, new Queries.Extras(own.percent(25), own.percent(7)), arena));
                 Verdict verdict = arena.ask(answered.question(), answered.h2(), tuning);
                 tally.add(verdict);
                 if (verdict.kind().isFailure()) {
@@ -70,8 +75,7 @@ final class Fuzzer {
     }
 
     /** Most random queries have no rows and some are invalid. Both hide faults, so they usually make way for another. */
-    private static Answered question(Dice dice, List<TableRef> sources, Arena arena) {
-        Queries.Extras extras = new Queries.Extras(dice.percent(25), dice.percent(7));
+    private static Answered question(Dice dice, List<TableRef> sources, Queries.Extras extras, Arena arena) {
         int blocks = dice.between(1, 6);
         while (true) {
             Optional<Answered> candidate = answered(new Queries(dice, sources, extras, blocks).question(), arena);

@@ -16,24 +16,25 @@ import java.util.stream.Stream;
 /** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
-            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|UNION|LAG|LEAD|EXCEPT|INTERSECT");
+            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|UNION|LAG|LEAD|EXCEPT|INTERSECT|SET MODE");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
     private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|90053|90008|HYC00");
     private static final Pattern DECIMAL = Pattern.compile("BigDecimal:(\\S+)");
+    private static final Pattern VIEW = Pattern.compile("\\bv\\d");
     private static final int ROWS_SHOWN = 8;
 
     private final Function<Question, Optional<Answer>> oracle;
     private final Answer millrace;
     private final Routing routing;
-    private final boolean mixesPadding;
+    private final String definitions;
 
     /**
      * @param oracle H2, for what else has to be known; empty where it gives up
-     * @param mixesPadding whether CHAR values were stored under two modes, and so both with and without padding
+     * @param definitions those of the views, and a change of mode, after which CHAR values are padded differently
      */
-    Judge(Function<Question, Optional<Answer>> oracle, Answer millrace, Routing routing, boolean mixesPadding) {
-        this.mixesPadding = mixesPadding;
+    Judge(Function<Question, Optional<Answer>> oracle, Answer millrace, Routing routing, String definitions) {
+        this.definitions = definitions;
         this.oracle = oracle;
         this.millrace = millrace;
         this.routing = routing;
@@ -60,13 +61,17 @@ final class Judge {
         }
         Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
         if (kind.isFailure()
-                && (mixesPadding
-                        || MIXES_REPRESENTATIONS.matcher(question.sql()).find())
-                && PICKS_REPRESENTATIVE.matcher(question.sql()).find()) {
+                && MIXES_REPRESENTATIONS.matcher(involved(question)).find()
+                && PICKS_REPRESENTATIVE.matcher(involved(question)).find()) {
             kind = compare(question, h2, Judge::byValue);
             kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
         }
         return of(kind, kind.isFailure() ? bothAnswers(h2) : reason);
+    }
+
+    private String involved(Question question) {
+        return question.sql()
+                + (VIEW.matcher(question.sql()).find() ? definitions : definitions.replaceFirst("CREATE VIEW.*", ""));
     }
 
     private Verdict ofFailure(Question question, Answer h2) {

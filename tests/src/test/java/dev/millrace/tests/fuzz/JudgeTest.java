@@ -29,7 +29,7 @@ class JudgeTest {
         try (Arena arena = new Arena(Venue.DEFAULT)) {
             arena.prepare(List.of("CREATE TABLE t (id INT, a INT) AS VALUES (1, 0), (2, 2), (3, 3)"));
             Answer engine = arena.askH2(Question.of(Fragment.of(answer))).orElseThrow();
-            Judge judge = new Judge(arena::askH2, engine, new Routing("engine", ""), false);
+            Judge judge = new Judge(arena::askH2, engine, new Routing("engine", ""), "");
             for (Fragment failing : List.of(QUOTIENT, SUBQUERY)) {
                 Question question = Question.of(Fragment.of(query, failing));
                 assertEquals(
