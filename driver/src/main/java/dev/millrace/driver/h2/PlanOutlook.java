@@ -9,6 +9,7 @@ import org.h2.command.query.SelectUnion;
 import org.h2.command.query.TableValueConstructor;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
+import org.h2.expression.ExpressionColumn;
 import org.h2.expression.Subquery;
 import org.h2.expression.condition.Comparison;
 import org.h2.index.Index;
@@ -167,9 +168,28 @@ final class PlanOutlook {
             }
             // H2 records the distinct values as a percentage of the rows, so below 2 it says little.
             int selectivity = columns[position].getSelectivity();
-            perKey = Math.min(perKey, selectivity > 1 ? 100.0 / selectivity : Math.max(MANY, perKey / 10));
+            double recorded = selectivity > 1 ? 100.0 / selectivity : Math.max(MANY, perKey / 10);
+            perKey = Math.min(perKey, Math.max(recorded, rows / parentRows(conditions, columns[position])));
         }
         return keys * perKey;
+    }
+
+    /**
+     * The rows of the table that the column is joined to, among which its own rows are shared out. H2 takes selectivity
+     * from 1,000 rows, and so records two rows per key for 500 keys, however large the table.
+     */
+    private double parentRows(List<?> conditions, Column column) {
+        for (int index = 0; index < conditions.size(); index++) {
+            IndexCondition condition = (IndexCondition) conditions.get(index);
+            if (!condition.isCompoundColumns()
+                    && column.equals(condition.getColumn())
+                    && condition.getCompareType() == Comparison.EQUAL
+                    && condition.getExpression() instanceof ExpressionColumn key
+                    && key.getColumn().getTable() instanceof MVTable parent) {
+                return (double) Math.max(1, parent.getRowCountApproximation(session));
+            }
+        }
+        return UNKNOWN;
     }
 
     private double valuesSought(List<?> conditions, Column column) {
