@@ -28,6 +28,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <h2.version>2.5.252</h2.version>
+    <hikari.version>7.1.0</hikari.version>
+    <liquibase.version>4.33.0</liquibase.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -64,19 +66,9 @@
         <version>9.11.1</version>
       </dependency>
       <dependency>
-        <groupId>com.zaxxer</groupId>
-        <artifactId>HikariCP</artifactId>
-        <version>7.1.0</version>
-      </dependency>
-      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>ch.qos.logback</groupId>
-        <artifactId>logback-classic</artifactId>
-        <version>1.5.38</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -159,6 +151,19 @@
   </build>
 
   <profiles>
+    <!-- A build without tests need not download the frameworks. -->
+    <profile>
+      <id>clients</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>clients</module>
+        <module>examples/spring-boot</module>
+      </modules>
+    </profile>
     <!--
       Strict compilation, formatter and linter. They hook into javac and each JDK adds warnings, so they run only
       with the tests and on the JDK that CI uses, where they cannot break a user's build.

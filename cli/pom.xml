@@ -71,6 +71,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+      <version>1.5.38</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

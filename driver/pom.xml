@@ -11,10 +11,6 @@
   <name>Millrace JDBC Driver</name>
   <description>The JDBC driver, with the planner and the executor inside.</description>
 
-  <properties>
-    <spring.version>6.2.19</spring.version>
-  </properties>
-
   <dependencies>
     <!-- Packed into the jar. They are optional so that other modules of this build see the jar as users do. -->
     <dependency>
@@ -42,18 +38,31 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>${spring.version}</version>
+      <version>6.2.19</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <version>12.11.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>${liquibase.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>

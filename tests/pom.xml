@@ -45,6 +45,7 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

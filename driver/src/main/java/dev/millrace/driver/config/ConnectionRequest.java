@@ -15,19 +15,30 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
     public static final String BAD_URL = "08001";
 
     private static final String PREFIX = SCHEME + "h2:";
+    private static final String H2_PREFIX = "jdbc:h2:";
+
+    /** Millrace's URL for one of H2's. Any other is returned as it is. */
+    public static String millraceUrl(String url) {
+        return url.startsWith(H2_PREFIX) ? PREFIX + url.substring(H2_PREFIX.length()) : url;
+    }
+
+    /** The settings among the properties, which win over system properties. */
+    public static Settings settingsIn(Properties info) throws SQLException {
+        return withProperties(
+                withProperties(Settings.defaults(), System.getProperties(), Origin.SYSTEM_PROPERTY),
+                info,
+                Origin.CONNECTION_PROPERTY);
+    }
 
     /** The URL's settings win over the properties', and those over system properties. */
     public static ConnectionRequest parse(String url, Properties info) throws SQLException {
         List<String> parts = split(url);
         if (!url.startsWith(PREFIX)) {
             // Only the start is shown: the rest may hold a password.
-            String start = url.replaceFirst("(?s)^(" + SCHEME + "\\w*:?).*", "$1");
+            String start = url.replaceFirst("(?s)^((?:" + SCHEME + "|jdbc:)?\\w*:?).*", "$1");
             throw new SQLException("Malformed Millrace URL \"" + start + "\"; it must start with " + PREFIX, BAD_URL);
         }
-        Settings settings = withProperties(
-                withProperties(Settings.defaults(), System.getProperties(), Origin.SYSTEM_PROPERTY),
-                info,
-                Origin.CONNECTION_PROPERTY);
+        Settings settings = settingsIn(info);
         StringJoiner h2Url = new StringJoiner(";").add("jdbc:" + parts.get(0).substring(SCHEME.length()));
         for (String part : parts.subList(1, parts.size())) {
             String[] nameAndValue = part.split("=", 2);

@@ -1,5 +1,6 @@
 package dev.millrace.driver.history;
 
+import dev.millrace.driver.h2.Dependencies;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +30,9 @@ public final class QueryLog {
         last = query;
         history.add(query);
         Counters.SHARED.count(query);
-        if (slowMillis > 0 && query.totalNanos() >= TimeUnit.MILLISECONDS.toNanos(slowMillis)) {
+        if (slowMillis > 0
+                && query.totalNanos() >= TimeUnit.MILLISECONDS.toNanos(slowMillis)
+                && Dependencies.hasSlf4j()) {
             logSlow(query, history);
         }
     }

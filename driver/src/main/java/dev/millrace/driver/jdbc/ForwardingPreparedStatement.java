@@ -24,7 +24,7 @@ import java.util.Calendar;
 abstract class ForwardingPreparedStatement extends MillraceStatement implements PreparedStatement {
     final PreparedStatement prepared;
 
-    ForwardingPreparedStatement(MillraceConnection connection, PreparedStatement delegate) {
+    ForwardingPreparedStatement(MillraceConnection connection, PreparedStatement delegate) throws SQLException {
         super(connection, delegate);
         this.prepared = delegate;
     }

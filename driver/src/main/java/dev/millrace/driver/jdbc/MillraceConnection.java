@@ -1,9 +1,10 @@
 package dev.millrace.driver.jdbc;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.Dependencies;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.Lifecycle;
 import dev.millrace.driver.route.Router;
 import dev.millrace.driver.route.SqlStatement;
 import java.sql.CallableStatement;
@@ -15,19 +16,18 @@ import java.sql.Statement;
 import java.util.function.Supplier;
 
 /** A connection to H2 whose statements go through a {@link Router}. */
-public final class MillraceConnection extends ForwardingConnection {
-    private final Router router;
-    private final Lifecycle.Lease lease;
+public class MillraceConnection extends ForwardingConnection {
+    private final Attachment attachment;
 
     /** Prepares a text in H2, with the options of the method that the application called. */
     private interface Preparation<T> {
         T prepare(String sql) throws SQLException;
     }
 
-    private MillraceConnection(Connection h2, Router router, Lifecycle.Lease lease) {
-        super(h2);
-        this.router = router;
-        this.lease = lease;
+    /** @param delegate H2's connection, or a pool's wrapper around it */
+    MillraceConnection(Connection delegate, Attachment attachment) {
+        super(delegate);
+        this.attachment = attachment;
     }
 
     public static Connection open(ConnectionRequest request) throws SQLException {
@@ -36,20 +36,37 @@ public final class MillraceConnection extends ForwardingConnection {
 
     /** With an engine other than the JVM's shared one. */
     public static Connection open(ConnectionRequest request, Supplier<Engine> engine) throws SQLException {
+        Dependencies.requireH2();
         Connection h2 = H2Library.connect(request.h2Url(), request.h2Properties());
-        Lifecycle.Lease lease = Lifecycle.open(h2);
         try {
-            return new MillraceConnection(h2, new Router(h2, request.settings(), () -> lease.use(engine.get())), lease);
-        } catch (SQLException | RuntimeException | Error e) {
-            try (lease) {
-                h2.close();
-            }
-            throw e;
+            return around(h2, request.settings(), engine);
+        } catch (SQLException | RuntimeException | Error failure) {
+            closeAfter(failure, h2);
+            throw failure;
         }
     }
 
-    Router router() {
-        return router;
+    static Connection around(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
+        return Attachment.to(h2, settings, engine)
+                .<Connection>map(attachment -> new MillraceConnection(h2, attachment))
+                .orElse(h2);
+    }
+
+    /** A failure to close must not hide the real one. */
+    static void closeAfter(Throwable failure, Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException | RuntimeException another) {
+            failure.addSuppressed(another);
+        }
+    }
+
+    final Connection h2() {
+        return attachment.h2();
+    }
+
+    final Router router() {
+        return attachment.router();
     }
 
     @Override
@@ -120,18 +137,16 @@ public final class MillraceConnection extends ForwardingConnection {
 
     @Override
     public void close() throws SQLException {
-        try (lease) {
-            router.close();
-        }
+        attachment.close();
     }
 
     private PreparedStatement prepared(String sql, Preparation<PreparedStatement> preparation) throws SQLException {
-        SqlStatement text = router.read(sql);
+        SqlStatement text = router().read(sql);
         return new MillracePreparedStatement(this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }
 
     private CallableStatement callable(String sql, Preparation<CallableStatement> preparation) throws SQLException {
-        SqlStatement text = router.read(sql);
+        SqlStatement text = router().read(sql);
         return new ForwardingCallableStatement(
                 this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }

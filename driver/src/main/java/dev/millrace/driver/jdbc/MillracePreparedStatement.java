@@ -20,7 +20,7 @@ class MillracePreparedStatement extends ForwardingPreparedStatement {
             throws SQLException {
         super(connection, delegate);
         this.text = text;
-        this.h2 = delegate.getConnection();
+        this.h2 = connection.h2();
         this.namespace = text.mayBeQuery() ? Namespace.of(h2) : null;
     }
 

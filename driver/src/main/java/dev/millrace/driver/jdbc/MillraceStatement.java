@@ -2,6 +2,7 @@ package dev.millrace.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.route.Request;
 import dev.millrace.driver.route.Router;
@@ -16,17 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** Routes what is executed. Wherever it ran, the outcome ends up on H2's statement, which keeps all JDBC state. */
 class MillraceStatement extends ForwardingStatement {
     private final MillraceConnection connection;
+    /** The delegate itself, unless a pool has wrapped it. */
+    private final Statement h2Statement;
+
     private boolean escapeProcessing = true;
     private @Nullable MillraceResultSet lastResult;
+    private @Nullable MillraceResultSet lastKeys;
 
     /** One of H2's executeUpdate methods. */
     interface Update {
         long run() throws SQLException;
     }
 
-    MillraceStatement(MillraceConnection connection, Statement delegate) {
+    MillraceStatement(MillraceConnection connection, Statement delegate) throws SQLException {
         super(delegate);
         this.connection = connection;
+        this.h2Statement = H2Library.own(delegate);
     }
 
     @Override
@@ -102,15 +108,14 @@ class MillraceStatement extends ForwardingStatement {
         if (current == null) {
             return null;
         }
-        if (lastResult == null || lastResult.delegate != current) {
-            lastResult = new MillraceResultSet(this, current);
-        }
+        lastResult = wrapped(current, lastResult);
         return lastResult;
     }
 
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
-        return new MillraceResultSet(this, delegate.getGeneratedKeys());
+        lastKeys = wrapped(delegate.getGeneratedKeys(), lastKeys);
+        return lastKeys;
     }
 
     /** Null once the statement is closed, as in H2. */
@@ -128,12 +133,14 @@ class MillraceStatement extends ForwardingStatement {
 
     @Override
     public void cancel() throws SQLException {
-        connection.router().cancel(delegate);
+        connection.router().cancel(h2Statement);
         delegate.cancel();
     }
 
     final boolean run(SqlStatement text, Router.Original original) throws SQLException {
-        return connection.router().execute(new Request(delegate, text, escapeProcessing, isBoundElsewhere()), original);
+        return connection
+                .router()
+                .execute(new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()), original);
     }
 
     /** See {@link Request#boundElsewhere}. Called once for each execution. */
@@ -158,6 +165,11 @@ class MillraceStatement extends ForwardingStatement {
         }
         run(text, () -> false);
         return 0;
+    }
+
+    /** One wrapper per result, since frameworks use results as keys. */
+    private MillraceResultSet wrapped(ResultSet result, @Nullable MillraceResultSet previous) {
+        return previous != null && previous.delegate == result ? previous : new MillraceResultSet(this, result);
     }
 
     /** On a prepared statement, the methods that take a text are H2's to refuse. */

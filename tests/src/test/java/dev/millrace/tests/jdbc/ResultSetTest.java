@@ -92,6 +92,11 @@ class ResultSetTest {
             UUID | 'ffffffff-0000-0000-0000-000000000001'
             ENUM('low', 'high') | 'high'
             INT ARRAY | ARRAY[1, NULL]
+            TIME WITH TIME ZONE | '23:59:59-05:45'
+            INTERVAL YEAR TO MONTH | '-1-2'
+            INTERVAL DAY TO SECOND | '1 02:03:04.5'
+            BINARY(16) | X'01'
+            JSON | JSON '[1, null]'
             """)
     void everyGetterConvertsAsInH2(String type, String value) throws Exception {
         database.execute("CREATE TABLE t (v " + type + ")", "INSERT INTO t VALUES (" + value + "), (NULL)");

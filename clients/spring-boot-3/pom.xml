@@ -1,0 +1,56 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.millrace</groupId>
+    <artifactId>millrace-clients</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>millrace-clients-spring-boot-3</artifactId>
+  <description>The example application and the Boot tests, on Spring Boot 3.</description>
+
+  <properties>
+    <!-- The version that this Boot chooses. -->
+    <h2.version>2.3.232</h2.version>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>3.5.16</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <sourceDirectory>../../examples/spring-boot/src/main/java</sourceDirectory>
+    <resources>
+      <resource>
+        <directory>../../examples/spring-boot/src/main/resources</directory>
+      </resource>
+    </resources>
+    <testSourceDirectory>../spring-boot-4/src/test/java</testSourceDirectory>
+    <testResources>
+      <testResource>
+        <directory>../spring-boot-4/src/test/resources</directory>
+      </testResource>
+    </testResources>
+  </build>
+</project>

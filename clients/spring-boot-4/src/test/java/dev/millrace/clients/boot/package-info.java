@@ -1,0 +1,2 @@
+/** The same tests run on each line of Spring Boot. */
+package dev.millrace.clients.boot;

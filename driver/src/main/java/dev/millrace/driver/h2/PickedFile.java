@@ -1,0 +1,64 @@
+package dev.millrace.driver.h2;
+
+import dev.millrace.driver.config.ConnectionRequest;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.h2.engine.ConnectionInfo;
+import org.h2.engine.SysProperties;
+import org.h2.message.DbException;
+import org.h2.store.fs.FileUtils;
+
+/**
+ * Opens the database of a URL that names its file, as a file picker does. H2 would add the suffix once more, and create
+ * an empty database beside the real one.
+ */
+final class PickedFile {
+    private static final String SCHEME = "jdbc:h2:";
+    private static final String SUFFIX = ".mv.db";
+    private static final Pattern PICKED =
+            Pattern.compile("(?s)" + SCHEME + "(?!mem:|tcp:|ssl:)([^;]*)((?i:\\.mv\\.db))(;.*)?");
+    private static final String IF_EXISTS = "IFEXISTS";
+
+    private PickedFile() {}
+
+    /** The URL that H2 should get. */
+    static String resolve(String url, Properties properties) throws SQLException {
+        Matcher parts = PICKED.matcher(url);
+        if (!parts.matches()) {
+            return url;
+        }
+        String database = parts.group(1);
+        String picked = database + parts.group(2);
+        String settings = Objects.toString(parts.group(3), "");
+        if (!exists(picked)) {
+            boolean decided = settings.toUpperCase(Locale.ENGLISH).contains(";" + IF_EXISTS + "=")
+                    || properties.keySet().stream().anyMatch(name -> IF_EXISTS.equalsIgnoreCase(name.toString()));
+            return SCHEME + database + (decided ? "" : ";" + IF_EXISTS + "=TRUE") + settings;
+        }
+        // An application that has used this URL with plain H2 keeps its data in the file with two suffixes.
+        if (!exists(database)) {
+            return url;
+        }
+        throw new SQLException(
+                "Both " + picked + " and " + picked + SUFFIX + " are H2 databases. In the URL, write " + database
+                        + " for the first, or " + picked + SUFFIX + " for the second",
+                ConnectionRequest.BAD_URL);
+    }
+
+    /** Whether H2 would find a file for the database of this name. */
+    private static boolean exists(String database) throws SQLException {
+        try {
+            ConnectionInfo location = new ConnectionInfo(database);
+            if (SysProperties.getBaseDir() != null) {
+                location.setBaseDir(SysProperties.getBaseDir());
+            }
+            return FileUtils.exists(location.getName() + SUFFIX);
+        } catch (DbException invalidPath) {
+            throw DbException.toSQLException(invalidPath);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.millrace.driver.jdbc;
+
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.Dependencies;
+import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.Lifecycle;
+import dev.millrace.driver.route.Router;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What Millrace keeps for one of H2's connections, for as long as that is open. */
+record Attachment(Connection h2, Router router, Lifecycle.Lease lease) {
+    /** Nothing if this H2 is so unknown that the application should get its connection as it is. */
+    static Optional<Attachment> to(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
+        Optional<String> problem = H2Library.problem();
+        problem.ifPresent(Dependencies::warnOnce);
+        if (problem.isPresent() && !H2Library.canWrap(h2)) {
+            return Optional.empty();
+        }
+        Lifecycle.Lease lease = Lifecycle.open(h2);
+        try {
+            return Optional.of(new Attachment(h2, new Router(h2, settings, () -> lease.use(engine.get())), lease));
+        } catch (SQLException | RuntimeException | Error failure) {
+            lease.close();
+            throw failure;
+        }
+    }
+
+    /** Closes H2's connection too. */
+    void close() throws SQLException {
+        try (lease) {
+            router.close();
+        }
+    }
+}
