@@ -99,7 +99,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <dependencyReducedPomLocation>${project.build.directory}/published-pom.xml</dependencyReducedPomLocation>
               <artifactSet>
                 <excludes>
                   <exclude>org.slf4j:*</exclude>

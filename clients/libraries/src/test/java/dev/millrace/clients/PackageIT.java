@@ -60,7 +60,7 @@ class PackageIT {
 
     @Test
     void publishedPomRequiresOnlySlf4j() throws Exception {
-        Path file = Jars.packaged("published-pom.xml");
+        Path file = Jars.ROOT.resolve("driver/dependency-reduced-pom.xml");
         Document pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file.toFile());
         String required = "/project/dependencies/dependency[not(scope = 'provided' or scope = 'test')]";
         assertEquals(
