@@ -148,5 +148,29 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>stress</id>
+      <properties>
+        <stress.seed>1000</stress.seed>
+        <stress.rounds>5000</stress.rounds>
+        <older-h2.skip>true</older-h2.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>dev/millrace/tests/concurrency/*Test</test>
+              <systemPropertyVariables>
+                <stress.seed>${stress.seed}</stress.seed>
+                <stress.rounds>${stress.rounds}</stress.rounds>
+                <stress.kills>20</stress.kills>
+                <junit.jupiter.execution.timeout.mode>disabled</junit.jupiter.execution.timeout.mode>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

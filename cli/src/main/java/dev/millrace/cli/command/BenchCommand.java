@@ -2,11 +2,17 @@ package dev.millrace.cli.command;
 
 import picocli.CommandLine.Command;
 
-/** The group of benchmarks. A new one takes {@link BenchOptions}, and hands its queries to a {@link Scoreboard}. */
+/** The group of benchmarks. One of single queries takes {@link BenchOptions}, and hands its queries to a {@link Scoreboard}. */
 @Command(
         name = "bench",
         description = "Times a benchmark's queries in H2 and in Millrace.",
-        subcommands = {TpchCommand.class, PlanningCommand.class, SlowCommand.class})
+        subcommands = {
+            TpchCommand.class,
+            PlanningCommand.class,
+            SlowCommand.class,
+            MixedCommand.class,
+            OverheadCommand.class
+        })
 public final class BenchCommand {
     BenchCommand() {}
 }

@@ -4,10 +4,10 @@ import dev.millrace.cli.database.LoopbackServer;
 import dev.millrace.cli.database.ScratchDatabase;
 import dev.millrace.cli.measure.SideBySide;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that every benchmark has. */
@@ -42,19 +42,11 @@ final class BenchOptions {
                     "Fail a query that takes longer through Millrace; 0 for no limit" + " (default: ${DEFAULT-VALUE}).")
     int timeoutSeconds = 600;
 
-    @Option(
-            names = "--file",
-            paramLabel = "DIRECTORY",
-            arity = "0..1",
-            fallbackValue = "${sys:java.io.tmpdir}",
-            converter = Converters.Directory.class,
-            description = "Keep the database in a temporary file instead of memory, under this directory"
-                    + " or the system's temporary one.")
-    @Nullable
-    Path directory;
+    @Mixin
+    StorageOption storage = new StorageOption();
 
     boolean inMemory() {
-        return directory == null;
+        return storage.inMemory();
     }
 
     ScratchDatabase openDatabase() throws SQLException, IOException {
@@ -63,9 +55,7 @@ final class BenchOptions {
 
     /** @param server null for embedded connections */
     ScratchDatabase openDatabase(@Nullable LoopbackServer server) throws SQLException, IOException {
-        return directory == null
-                ? ScratchDatabase.inMemory(threads, server)
-                : ScratchDatabase.inFile(directory, threads, server);
+        return storage.openDatabase(threads, server);
     }
 
     SideBySide sideBySide(ScratchDatabase database) {

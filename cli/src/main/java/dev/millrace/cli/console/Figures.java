@@ -23,6 +23,11 @@ public final class Figures {
         return rounded(ratio) + "x";
     }
 
+    /** With two decimals, for a ratio whose distance from 1 matters. */
+    public static String closeRatio(double ratio) {
+        return String.format(Locale.ROOT, "%,.2fx", ratio);
+    }
+
     public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }

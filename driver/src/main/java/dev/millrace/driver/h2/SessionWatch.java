@@ -31,6 +31,12 @@ public final class SessionWatch {
                 : null;
     }
 
+    /** Whether a statement is taking one of this JVM's cores. */
+    public boolean isRunning() {
+        SessionLocal session = embedded == null ? null : embedded.session().get();
+        return session != null && session.getState() == SessionLocal.State.RUNNING;
+    }
+
     /** Whether the application has dropped the connection, or H2 has ended its session or its database. */
     public boolean isOver() {
         Connection open = connection.get();

@@ -5,10 +5,10 @@ import dev.millrace.executor.task.Threads;
 import dev.millrace.executor.task.Workers;
 import java.sql.Connection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -31,7 +31,7 @@ public final class Lifecycle {
     private static final Lifecycle SHARED = new Lifecycle(List.of());
 
     private final List<Service> services;
-    private final Set<Lease> leases = new HashSet<>();
+    private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
     private final Set<Engine> engines = Collections.newSetFromMap(new WeakHashMap<>());
     private final IdleTables idleTables = new IdleTables();
 
@@ -79,7 +79,7 @@ public final class Lifecycle {
         }
     }
 
-    Lifecycle(List<Service> services) {
+    private Lifecycle(List<Service> services) {
         this.services = services;
     }
 
@@ -88,7 +88,16 @@ public final class Lifecycle {
         return SHARED.begin(new SessionWatch(connection));
     }
 
-    synchronized Lease begin(SessionWatch session) {
+    /** How many statements Millrace's connections are running in this JVM, in H2 or in the engine. */
+    static int runningStatements() {
+        int running = 0;
+        for (Lease lease : SHARED.leases) {
+            running += lease.session.isRunning() ? 1 : 0;
+        }
+        return running;
+    }
+
+    private synchronized Lease begin(SessionWatch session) {
         Lease lease = new Lease(session);
         if (leases.isEmpty()) {
             periodStart = System.nanoTime();
@@ -132,6 +141,7 @@ public final class Lifecycle {
             LockSupport.unpark(stopped);
             services.forEach(Service::stop);
             releaseEngines(died);
+            RecordMethodCache.displace();
         }
         return stopped;
     }

@@ -1,7 +1,10 @@
 package dev.millrace.executor.task;
 
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /**
  * Runs work on the calling thread and on helpers that all queries share. The caller never waits for a helper to become
@@ -11,12 +14,24 @@ public final class Workers {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MAX_HELPERS = Math.max(8, CORES);
     private static final HelperPool POOL = new HelperPool(MAX_HELPERS);
+    private static final Turns TURNS = new Turns(CORES, TimeUnit.MILLISECONDS.toNanos(250));
 
     private final int threads;
     private final CancelToken token;
+    private final IntSupplier statements;
 
     /** @param threads the most that work at once, the caller included */
     public Workers(int threads, CancelToken token) {
+        this(threads, token, () -> 1);
+    }
+
+    /**
+     * Workers that also leave a core to each statement that H2 is running.
+     *
+     * @param statements how many are running now, this one included
+     */
+    public Workers(int threads, CancelToken token, IntSupplier statements) {
+        this.statements = statements;
         this.threads = Math.min(threads, MAX_HELPERS + 1);
         this.token = token;
     }
@@ -32,6 +47,15 @@ public final class Workers {
 
     public CancelToken token() {
         return token;
+    }
+
+    /**
+     * Does a query's work once a core is free of other queries.
+     *
+     * @param patienceNanos how long it may wait for that
+     */
+    public <T> T inTurn(long patienceNanos, Supplier<T> work) {
+        return TURNS.run(patienceNanos, token, work);
     }
 
     /** Runs the task for each index below the count, in no particular order. */
@@ -59,6 +83,7 @@ public final class Workers {
      */
     public void run(int workers, IntConsumer body) {
         // Whoever asks for more threads than there are cores gets them.
-        POOL.run(workers - 1, Math.max(CORES, threads), body);
+        int cores = Math.max(CORES, threads);
+        POOL.run(workers <= 1 ? 0 : Math.min(workers - 1, cores - statements.getAsInt()), cores, body);
     }
 }

@@ -4,9 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 /** Sharing work between the calling thread and the pool. */
@@ -52,5 +56,22 @@ class WorkersTest {
                     }
                 }));
         assertEquals(3, started.get());
+    }
+
+    @Test
+    void statementsThatH2IsRunningKeepTheirCores() {
+        int cores = Math.max(4, Runtime.getRuntime().availableProcessors());
+        Set<Integer> workers = ConcurrentHashMap.newKeySet();
+        Semaphore started = new Semaphore(0);
+        new Workers(4, token, () -> cores - 1).run(4, worker -> {
+            workers.add(worker);
+            started.release();
+            if (worker == 0) {
+                started.acquireUninterruptibly(2);
+                // Time for any further helper to show itself.
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            }
+        });
+        assertEquals(Set.of(0, 1), workers);
     }
 }

@@ -105,7 +105,8 @@ final class Auditor {
         Bank.check(totals.received().get(lane) == ownAmount, "not the session's own " + ownAmount, totals);
         for (int other = 0; other < Bank.LANES; other++) {
             if (level == Level.READ_UNCOMMITTED) {
-                Bank.check(totals.received().get(other) >= finished[other], "stale in lane " + other, totals);
+                // An UPDATE may remove a row before it adds it again, so only a table of inserts has a lower bound.
+                Bank.check(totals.journalled().get(other) >= finished[other], "stale in lane " + other, totals);
             } else if (other != lane) {
                 bank.checkCommitted(totals, other, finished[other]);
             }

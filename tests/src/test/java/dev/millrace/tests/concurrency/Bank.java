@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /**
  * Two tables between which money moves, and what a reader may see of them. Each session writes only the accounts of its
  * own lane, so none waits for another. Every committed transaction moves exactly 1 from {@code payer} to {@code payee},
- * so a lane's totals tell how many of its commits a reader saw.
+ * and adds a row to {@code journal}, so a lane's totals tell how many of its commits a reader saw.
  */
 final class Bank {
     /** The first lanes belong to writers, and the others to readers, who roll back what they write. */
@@ -21,7 +21,7 @@ final class Bank {
 
     static final int ACCOUNTS = 4000;
 
-    /** The third table is emptied and filled again, and never holds part of its rows. */
+    /** The table {@code notice} is emptied and filled again, and never holds part of its rows. */
     static final int NOTICES = 300;
 
     static final String FILL_NOTICES = "INSERT INTO notice SELECT x FROM SYSTEM_RANGE(1, " + NOTICES + ")";
@@ -30,22 +30,24 @@ final class Bank {
     private static final String TOTALS = """
             SELECT 0, lane, -SUM(balance) FROM payer GROUP BY lane
             UNION ALL SELECT 1, lane, SUM(balance) FROM outer_view GROUP BY lane
-            UNION ALL SELECT 2, 0, COUNT(n + 1) FROM notice""";
+            UNION ALL SELECT 2, lane, SUM(balance) FROM journal GROUP BY lane
+            UNION ALL SELECT 3, 0, COUNT(n + 1) FROM notice""";
 
     private final AtomicLongArray commitsStarted = new AtomicLongArray(LANES);
     private final AtomicLongArray commitsFinished = new AtomicLongArray(LANES);
 
     /** What one statement saw, by lane. */
-    record Totals(List<Long> paid, List<Long> received, long notices) {
+    record Totals(List<Long> paid, List<Long> received, List<Long> journalled, long notices) {
         static Totals query(Connection connection) throws SQLException {
-            Long[][] totals = new Long[3][LANES];
+            Long[][] totals = new Long[4][LANES];
             try (Statement statement = connection.createStatement();
                     ResultSet rows = statement.executeQuery(TOTALS)) {
                 while (rows.next()) {
                     totals[rows.getInt(1)][rows.getInt(2)] = rows.getLong(3);
                 }
             }
-            return new Totals(Arrays.asList(totals[0]), Arrays.asList(totals[1]), totals[2][0]);
+            return new Totals(
+                    Arrays.asList(totals[0]), Arrays.asList(totals[1]), Arrays.asList(totals[2]), totals[3][0]);
         }
     }
 
@@ -67,6 +69,8 @@ final class Bank {
                 h2,
                 "CREATE TABLE payer" + columns,
                 "CREATE TABLE payee" + columns,
+                "CREATE TABLE journal (id INT GENERATED ALWAYS AS IDENTITY, lane INT, balance INT)",
+                "INSERT INTO journal (lane, balance) SELECT x - 1, 0 FROM SYSTEM_RANGE(1, " + LANES + ")",
                 "CREATE TABLE notice (n INT)",
                 "INSERT INTO payer" + accounts,
                 "INSERT INTO payee" + accounts,
@@ -95,7 +99,11 @@ final class Bank {
     /** Checks what a reader saw of one lane that is not its own. */
     void checkCommitted(Totals totals, int lane, long finishedBefore) {
         long received = totals.received().get(lane);
-        check(received == totals.paid().get(lane), "torn in lane " + lane, totals);
+        check(
+                received == totals.paid().get(lane)
+                        && received == totals.journalled().get(lane),
+                "torn in lane " + lane,
+                totals);
         check(received >= finishedBefore, "stale in lane " + lane + " after " + finishedBefore + " commits", totals);
         check(received <= commitsStarted.get(lane), "uncommitted in lane " + lane, totals);
     }

@@ -89,13 +89,17 @@ class PlantedFaultTest {
     }
 
     private static Totals totals(StoreProbe probe, Set<Fault> faults) {
-        List<String> names = List.of("PAYER", "PAYEE");
+        List<String> names = List.of("PAYER", "PAYEE", "JOURNAL");
         List<TableData> tables = faults.contains(Fault.SNAPSHOT_PER_TABLE)
                 ? names.stream()
                         .map(name -> probe.open(name, LANE_COLUMN, BALANCE_COLUMN))
                         .toList()
                 : probe.open(names, LANE_COLUMN, BALANCE_COLUMN);
-        return new Totals(sumAndClose(tables.get(0), -1), sumAndClose(tables.get(1), 1), Bank.NOTICES);
+        return new Totals(
+                sumAndClose(tables.get(0), -1),
+                sumAndClose(tables.get(1), 1),
+                sumAndClose(tables.get(2), 1),
+                Bank.NOTICES);
     }
 
     private static List<Long> sumAndClose(TableData table, int sign) {

@@ -76,9 +76,11 @@ class SharedStoreTest {
         assertEquals(5, totals.size(), "only the writer and the reader of uncommitted rows see the same");
         assertTrue(store.idleBytes() > store.totalBytes(), "the transactions' versions count towards the budget");
 
-        database.engine().budget().setLimit(store.totalBytes());
-        assertEquals(store.totalBytes(), store.idleBytes());
-        assertTrue(store.totalBytes() > 0, "the common version is the last to go");
+        long common = store.totalBytes();
+        for (long limit = 16 << 20; store.idleBytes() > store.totalBytes(); limit -= 4 << 10) {
+            database.engine().budget().setLimit(limit);
+        }
+        assertEquals(common, store.totalBytes(), "the common version is the last to go");
     }
 
     @Test

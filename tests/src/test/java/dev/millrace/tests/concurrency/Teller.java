@@ -9,10 +9,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * Writes one lane of the {@link Bank}, in transactions of many kinds. At no point of one has {@code payee} less than
- * before it, so that even a reader of uncommitted rows can tell that it is stale.
- */
+/** Writes one lane of the {@link Bank}, in transactions of many kinds. */
 final class Teller {
     /** No committed total comes near it. */
     private static final int NEVER_COMMITTED = 1_000_000;
@@ -35,6 +32,7 @@ final class Teller {
 
     void transact() throws SQLException {
         int kind = random.nextInt(20);
+        Sql.execute(connection, "INSERT INTO journal (lane, balance) VALUES (" + lane + ", 1)");
         if (kind < 3) {
             transfer(NEVER_COMMITTED);
             connection.rollback();

@@ -1,0 +1,157 @@
+package dev.millrace.tests.concurrency;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is left of Millrace after its connections have ended, by whatever way. */
+class LifecycleTest {
+    /** Enough segments for helpers to be called. */
+    private static final String TABLE =
+            "CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR) AS SELECT x, 's' || MOD(x, 9) FROM SYSTEM_RANGE(1, 30000)";
+
+    private static final String REPORT = "SELECT MAX(s), COUNT(DISTINCT id), SUM(ASCII(s)) FROM t GROUP BY MOD(id, 3)";
+
+    private final Deployment deployment = new Deployment();
+
+    LifecycleTest() throws ReflectiveOperationException {}
+
+    @Test
+    void lastCloseLeavesNothingAtOnce(@TempDir Path directory) throws Exception {
+        String location = TestDatabase.fileLocation(directory);
+        try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
+            Sql.execute(h2, TABLE);
+        }
+        closeTwoConnections(location);
+        assertEquals(List.of(), deployment.threads());
+        assertEquals(0, deployment.storedBytes());
+        try (Stream<Path> files = Files.list(directory)) {
+            assertEquals(List.of(directory.resolve("test.mv.db")), files.toList());
+        }
+        assertTrue(deployment.undeploy(), "the class loader is still reachable");
+    }
+
+    @Test
+    void shutdownLeavesNothingWhileTheConnectionIsStillHeld() throws Exception {
+        for (String command : List.of("SHUTDOWN", "SHUTDOWN IMMEDIATELY")) {
+            shutDown(command, false);
+        }
+        shutDown("SHUTDOWN", true);
+        assertTrue(deployment.undeploy(), "the class loader is still reachable");
+    }
+
+    @Test
+    void databaseThatStaysOpenKeepsItsColumnsOnlyForAnApplicationThatComesBack() throws Exception {
+        String location = TestDatabase.newMemoryLocation();
+        try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location + ";DB_CLOSE_DELAY=-1")) {
+            Sql.execute(h2, TABLE);
+        }
+        try {
+            for (int visit = 0; visit < 3; visit++) {
+                connectAndReport(location).close();
+                assertEquals(List.of(), deployment.threads());
+                assertEquals(visit > 0, deployment.storedBytes() > 0, "columns are kept after visit " + visit);
+            }
+            assertConnectionsPerStatementStartFewThreads(location);
+            assertTrue(deployment.undeploy(), "the open database keeps the class loader alive");
+        } finally {
+            Sql.execute(DriverManager.getConnection("jdbc:h2:" + location), "SHUTDOWN");
+        }
+    }
+
+    @Test
+    void connectionThatWasNeverClosedEndsWhenItIsCollected() throws Exception {
+        String location = TestDatabase.newMemoryLocation();
+        try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
+            Sql.execute(h2, TABLE);
+            connectAndReport(location);
+            await(() -> {
+                System.gc();
+                return deployment.threads().isEmpty();
+            });
+            assertEquals(0, deployment.storedBytes());
+            assertTrue(deployment.undeploy(), "the class loader is still reachable");
+            Sql.execute(h2, "SHUTDOWN");
+        }
+    }
+
+    /** Shows that the other tests could fail. */
+    @Test
+    void openConnectionKeepsTheClassLoader() throws Exception {
+        try (Connection connection = deployment.connect(TestDatabase.newMemoryLocation())) {
+            assertEquals(List.of("millrace-watcher"), deployment.threads());
+            assertFalse(deployment.undeploy());
+            assertFalse(connection.isClosed());
+        }
+    }
+
+    private void closeTwoConnections(String location) throws SQLException {
+        // H2's threads for a file would remember the classes of whoever opened it.
+        Connection h2 = DriverManager.getConnection("jdbc:h2:" + location);
+        try (Connection last = connectAndReport(location)) {
+            h2.close();
+            connectAndReport(location).close();
+            assertTrue(deployment.storedBytes() > 0 && !last.isClosed());
+            assertTrue(deployment.threads().contains("millrace-watcher"));
+        }
+    }
+
+    private void shutDown(String command, boolean throughMillrace) throws Exception {
+        String location = TestDatabase.newMemoryLocation();
+        Connection h2 = DriverManager.getConnection("jdbc:h2:" + location + ";DB_CLOSE_DELAY=-1");
+        Sql.execute(h2, TABLE);
+        Connection millrace = connectAndReport(location);
+        Sql.execute(throughMillrace ? millrace : h2, command);
+        await(() -> deployment.threads().isEmpty());
+        assertEquals(0, deployment.storedBytes(), command);
+        Reference.reachabilityFence(millrace);
+    }
+
+    /** A stall of the machine may make a few connections look long-lived, hence the wide margin. */
+    private void assertConnectionsPerStatementStartFewThreads(String location) throws SQLException {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        int connections = 1000;
+        long before = threads.getTotalStartedThreadCount();
+        for (int id = 1; id <= connections; id++) {
+            try (Connection connection = deployment.connect(location)) {
+                Sql.execute(connection, "UPDATE t SET s = 'x' WHERE id = " + id);
+            }
+        }
+        long started = threads.getTotalStartedThreadCount() - before;
+        assertTrue(started < connections / 2, started + " threads were started");
+    }
+
+    private Connection connectAndReport(String location) throws SQLException {
+        Connection connection = deployment.connect(location);
+        assertEquals(3, Sql.firstColumn(connection, REPORT).size());
+        Routing.last(connection).assertEngine(REPORT);
+        assertTrue(deployment.storedBytes() > 0);
+        return connection;
+    }
+
+    private static void await(BooleanSupplier condition) throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+        while (!condition.getAsBoolean()) {
+            assertTrue(System.nanoTime() - deadline < 0, "a thread of Millrace's is still running");
+            Thread.sleep(50);
+        }
+    }
+}
