@@ -32,6 +32,10 @@ class KeyRangeTest {
             outside.andNot(inside);
             assertEquals(runs(inside, first), range.clip(normalized));
             assertEquals(runs(outside, first), range.without(normalized));
+            List<KeyRange> others = KeyRange.normalize(List.of(range(first, 6, random), range(first, 6, random)));
+            BitSet remaining = keys(ranges, first);
+            remaining.andNot(keys(others, first));
+            assertEquals(runs(remaining, first), KeyRange.subtract(normalized, others));
             assertEquals(normalized, KeyRange.ALL.without(KeyRange.ALL.without(normalized)));
         }
     }

@@ -52,9 +52,10 @@ class LifecycleTest {
     @Test
     void shutdownLeavesNothingWhileTheConnectionIsStillHeld() throws Exception {
         for (String command : List.of("SHUTDOWN", "SHUTDOWN IMMEDIATELY")) {
-            shutDown(command, false);
+            shutDown(command, false, () -> deployment.threads().isEmpty());
         }
-        shutDown("SHUTDOWN", true);
+        shutDown("SHUTDOWN", true, () -> deployment.threads().isEmpty());
+        shutDownBesideAnotherDatabase();
         assertTrue(deployment.undeploy(), "the class loader is still reachable");
     }
 
@@ -114,15 +115,22 @@ class LifecycleTest {
         }
     }
 
-    private void shutDown(String command, boolean throughMillrace) throws Exception {
+    private void shutDown(String command, boolean throughMillrace, BooleanSupplier noticed) throws Exception {
         String location = TestDatabase.newMemoryLocation();
         Connection h2 = DriverManager.getConnection("jdbc:h2:" + location + ";DB_CLOSE_DELAY=-1");
         Sql.execute(h2, TABLE);
         Connection millrace = connectAndReport(location);
         Sql.execute(throughMillrace ? millrace : h2, command);
-        await(() -> deployment.threads().isEmpty());
+        await(noticed);
         assertEquals(0, deployment.storedBytes(), command);
         Reference.reachabilityFence(millrace);
+    }
+
+    private void shutDownBesideAnotherDatabase() throws Exception {
+        try (Connection other = deployment.connect(TestDatabase.newMemoryLocation())) {
+            shutDown("SHUTDOWN IMMEDIATELY", false, () -> deployment.storedBytes() == 0);
+            assertFalse(other.isClosed());
+        }
     }
 
     /** A stall of the machine may make a few connections look long-lived, hence the wide margin. */
@@ -150,7 +158,7 @@ class LifecycleTest {
     private static void await(BooleanSupplier condition) throws InterruptedException {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
         while (!condition.getAsBoolean()) {
-            assertTrue(System.nanoTime() - deadline < 0, "a thread of Millrace's is still running");
+            assertTrue(System.nanoTime() - deadline < 0, "something of Millrace's is still there");
             Thread.sleep(50);
         }
     }
