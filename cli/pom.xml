@@ -67,6 +67,7 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>
