@@ -7,9 +7,11 @@ import dev.millrace.cli.command.ExplainCommand;
 import dev.millrace.cli.command.ShellCommand;
 import dev.millrace.cli.console.Messages;
 import dev.millrace.cli.database.Heap;
+import dev.millrace.cli.database.Login;
 import dev.millrace.cli.input.BadInputException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -50,7 +52,11 @@ public final class Main {
     public static void main(String[] arguments) {
         // Not at the root of the class path, where it would configure every module that depends on this one.
         System.getProperties().putIfAbsent(LOG_CONFIGURATION, "dev/millrace/cli/logback.xml");
-        System.exit(commandLine().execute(arguments));
+        // Java 17 would print a question mark for any character outside ASCII where no locale is set.
+        System.exit(commandLine()
+                .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+                .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
+                .execute(arguments));
     }
 
     static CommandLine commandLine() {
@@ -75,6 +81,10 @@ public final class Main {
         PrintWriter err = command.getErr();
         err.println("millrace: " + Messages.withoutPasswords(String.valueOf(problem.getMessage())));
         UnmatchedArgumentException.printSuggestions(problem, err);
+        if (problem instanceof UnmatchedArgumentException unknown
+                && unknown.getUnmatched().stream().anyMatch(text -> text.matches("-p|--?password.*"))) {
+            err.println("A password is read from " + Login.PASSWORD_VARIABLE + ", or asked for.");
+        }
         if (command.getSubcommands().isEmpty()) {
             err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
         } else {

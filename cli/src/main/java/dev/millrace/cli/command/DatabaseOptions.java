@@ -17,7 +17,7 @@ final class DatabaseOptions {
     @Parameters(
             index = "0",
             paramLabel = "URL",
-            description = "The database, as jdbc:h2:./shop or jdbc:millrace:h2:./shop.")
+            description = "The database, as in jdbc:h2:./shop%nor jdbc:millrace:h2:./shop.")
     String url = "";
 
     @Option(

@@ -123,7 +123,7 @@ public final class ExplainCommand implements Callable<Integer> {
 
     private SqlSource source() throws BadInputException {
         if (sql != null && file == null) {
-            return new SqlSource("The SQL", sql);
+            return SqlSource.ofArgument("The SQL", sql);
         }
         if (sql == null && file != null) {
             return SqlSource.ofFile(file);

@@ -70,7 +70,7 @@ public final class ShellCommand implements Callable<Integer> {
         DatabaseUrl url = options.url();
         List<SqlSource> sources = new ArrayList<>();
         for (Script script : scripts) {
-            sources.add(script.file == null ? new SqlSource("-e", script.sql) : SqlSource.ofFile(script.file));
+            sources.add(script.file == null ? SqlSource.ofArgument("-e", script.sql) : SqlSource.ofFile(script.file));
         }
         try (UserDatabase database = options.open(url, create ? Access.CREATE : Access.WRITE)) {
             if (sources.isEmpty() && Terminal.console().isPresent()) {

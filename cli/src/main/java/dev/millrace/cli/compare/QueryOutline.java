@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 /** The final ORDER BY and limit of a query, which decide how far two right answers may differ. */
 final class QueryOutline {
     private static final Set<String> LIMITS = Set.of("LIMIT", "OFFSET", "FETCH");
+    private static final int AFTER_TOP = 3;
+    private static final Set<String> TOP_OPTIONS = Set.of("PERCENT", "WITH");
+    private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
     private static final Set<String> ENDS = Set.of("FIRST", "LAST");
     private static final Set<String> DIRECTIONS = Set.of("ASC", "DESC");
 
@@ -45,6 +48,8 @@ final class QueryOutline {
     private final List<Integer> outermost = new ArrayList<>();
 
     private final int limitStart;
+    /** Whether it starts with a SELECT TOP n that limits the whole query. */
+    private final boolean hasTop;
 
     /**
      * A key of the ORDER BY.
@@ -68,10 +73,15 @@ final class QueryOutline {
             }
         }
         limitStart = firstOutermost(index -> tokens.get(index).isAnyOf(LIMITS));
+        hasTop = tokens.size() > AFTER_TOP
+                && tokens.get(1).is("TOP")
+                && tokens.get(2).kind() == Token.Kind.NUMBER
+                && !tokens.get(AFTER_TOP).isAnyOf(TOP_OPTIONS)
+                && firstOutermost(index -> tokens.get(index).isAnyOf(SET_OPERATORS)) == tokens.size();
     }
 
     boolean hasLimit() {
-        return limitStart < tokens.size();
+        return hasTop || limitStart < tokens.size();
     }
 
     List<SortKey> sortKeys(List<String> labels) {
@@ -95,13 +105,15 @@ final class QueryOutline {
         int split = Math.min(offset(from), end);
         // The line feeds end any comment.
         String added = moreColumns.stream().map(column -> ", " + column + "\n").collect(Collectors.joining());
-        return sql.substring(0, split) + "\n" + added + sql.substring(split, end);
+        String start =
+                hasTop && !limited ? "SELECT " + sql.substring(offset(AFTER_TOP), split) : sql.substring(0, split);
+        return start + "\n" + added + sql.substring(split, end);
     }
 
     /** A construct, other than the final limit, that lets SQL choose among rows. */
     Optional<String> innerChoice(Definitions definitions) {
         Stream<List<Token>> views = definitions.reachedBy(tokens).values().stream();
-        return Stream.concat(Stream.of(tokens.subList(0, limitStart)), views)
+        return Stream.concat(Stream.of(tokens.subList(hasTop ? AFTER_TOP : 0, limitStart)), views)
                 .flatMap(part -> IntStream.range(0, part.size() - 1)
                         .mapToObj(index -> choice(part.get(index), part.get(index + 1))))
                 .flatMap(Optional::stream)

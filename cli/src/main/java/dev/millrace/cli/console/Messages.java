@@ -11,7 +11,7 @@ public final class Messages {
             Pattern.compile("(?i)(;\\s*(?:PASSWORD|AUTHZPWD)\\s*=)(?:\\\\.|[^;])*+");
     /** The mark is where H2 points at a syntax error. */
     private static final Pattern PASSWORD_IN_SQL =
-            Pattern.compile("(?i)(\\bPASSWORD\\s*(?:\\[\\*])?)'(?:[^']++|'')*+'?");
+            Pattern.compile("(?i)((?<![-\\w])PASSWORD\\s*(?:\\[\\*])?)'(?:[^']++|'')*+'?");
     /** H2 ends a message with the statement, and with its error code and build. */
     private static final Pattern H2_TRAILER = Pattern.compile("(?s)(; SQL statement:\n.*| \\[\\d+-\\d+])$");
 

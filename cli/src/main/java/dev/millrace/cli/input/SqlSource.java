@@ -14,6 +14,14 @@ import java.util.List;
  * @param name of the file or option, for messages
  */
 public record SqlSource(String name, String text) {
+    /** Java decodes arguments by the locale, and replaces what that lacks. Such text must not be stored or searched for. */
+    public static SqlSource ofArgument(String name, String text) throws BadInputException {
+        if (text.indexOf('\uFFFD') >= 0) {
+            throw new BadInputException(name + " has characters that the locale lacks. Set LC_ALL=C.UTF-8, or use -f.");
+        }
+        return new SqlSource(name, text);
+    }
+
     /** Reads a UTF-8 file. */
     public static SqlSource ofFile(Path file) throws BadInputException {
         if (Files.isDirectory(file)) {

@@ -34,7 +34,8 @@ public final class StatementRunner {
             boolean hasRows = statement.execute(script.sql());
             String time = Figures.millis((double) (System.nanoTime() - start));
             if (!hasRows) {
-                long count = statement.getLargeUpdateCount();
+                // SHUTDOWN leaves nothing to ask.
+                long count = database.h2().isClosed() ? 0 : statement.getLargeUpdateCount();
                 out.println(
                         "OK" + (count > 0 ? ", " + Figures.count(count, "row") + " changed" : "") + " (" + time + ")");
             } else if (script.tokens().get(0).is("EXPLAIN")) {

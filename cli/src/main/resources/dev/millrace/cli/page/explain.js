@@ -13,7 +13,7 @@ function queryFigures({estimatedMs = {}, analysis}) {
     figures.push(
       figure("Planning", format.time(parsingMs + rewritingMs + cascadesMs),
         `parsing ${format.time(parsingMs)}, rewriting ${format.time(rewritingMs)}, search ${format.time(cascadesMs)}`),
-      loadingMs >= 1 && figure("Loading", format.time(loadingMs), "of columns; later runs reuse them"),
+      loadingMs >= 1 && figure("Loading", format.time(loadingMs), "reading or checking columns"),
       figure("Execution", format.time(executionMs),
         analysis.rows !== undefined && format.rows(analysis.rows) + " returned"),
       peakBytes > 0 && figure("Peak memory", format.bytes(peakBytes),

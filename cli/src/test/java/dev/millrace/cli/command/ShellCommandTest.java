@@ -56,6 +56,9 @@ class ShellCommandTest {
             run("shell", shop.url(), "-e", "DELETE FROM region", "-e", "SELECT 'a")
                     .assertExit(2)
                     .assertError("never closed");
+            run("shell", shop.url(), "-e", "DELETE FROM region WHERE name <> 'S\uFFFDd'")
+                    .assertExit(2)
+                    .assertError("locale");
             run("shell", shop.url(), "-e", "BEGIN; DELETE FROM region")
                     .assertExit(1)
                     .assertError("rolled back");
@@ -88,12 +91,18 @@ class ShellCommandTest {
     @Test
     void passwordComesFromTheEnvironmentAndSqlFromAPipe() throws Exception {
         String url = "jdbc:h2:" + directory.resolve("locked");
-        run("shell", url + ";PASSWORD=hunter2", "-u", "ann", "--create", "-e", "SELECT 1")
+        run("shell", url + ";PASSWORD=hunter2", "-u", "ann", "--create", "-e", "SHUTDOWN COMPACT")
                 .assertExit(0);
 
-        Invocation.fork(Map.of("MILLRACE_PASSWORD", "hunter2"), "SELECT CURRENT_USER", "shell", url, "--user", "ann")
+        Invocation.fork(
+                        Map.of("MILLRACE_PASSWORD", "hunter2", "LC_ALL", "C"),
+                        "SELECT CURRENT_USER, 'é'",
+                        "shell",
+                        url,
+                        "--user",
+                        "ann")
                 .assertExit(0)
-                .assertLine("ANN");
+                .assertLine("ANN +\\| é");
         Invocation.fork(Map.of(), "", "shell", url, "--user", "ann")
                 .assertExit(2)
                 .assertLine("millrace: Wrong user name or password .* MILLRACE_PASSWORD.");
@@ -101,6 +110,7 @@ class ShellCommandTest {
 
     @Test
     void errorsShowNoPassword() {
+        run("shell", "jdbc:h2:mem:", "--password", "x").assertExit(2).assertError("MILLRACE_PASSWORD");
         for (Invocation shell : List.of(
                 run("shell", "jdbc:h2:mem:", "-e", "CREATE USR ann PASSWORD 'hunter2'"),
                 run("shell", "jdbc:h2:mem:", "jdbc:h2:./x;PASSWORD=hunter2"))) {

@@ -51,6 +51,8 @@ class RefereeTest {
             SELECT id, k FROM t ORDER BY k, id                                  | 1 3 2 4 5 | DIFFERS
             SELECT id FROM t ORDER BY t.k + 1                                   | 1 4 2 3 5 | EQUIVALENT
             SELECT id FROM t ORDER BY k                                         | 2 1 3 4 5 | DIFFERS
+            SELECT TOP 2 id FROM t                                              | 5 3       | EQUIVALENT
+            SELECT TOP 2 id FROM t ORDER BY k                                   | 1 5       | DIFFERS
             SELECT id FROM t LIMIT 2                                            | 5 3       | EQUIVALENT
             SELECT id FROM t LIMIT 2                                            | 3 3       | DIFFERS
             SELECT id FROM t WHERE id < 4 LIMIT 2                               | 1 4       | DIFFERS
