@@ -1,14 +1,14 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.executor.vector.ObjectVector;
-import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ValuesNode;
-import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One connection's recent plans. */
 public final class PlanCache {
@@ -27,10 +27,10 @@ public final class PlanCache {
      *
      * @param text without comments, apart from hints
      */
-    public record Key(String text, List<Literal> parameters, long maxRows) {
+    public record Key(String text, QueryParameters parameters, long maxRows) {
         long bytes() {
             return 2L * text.length()
-                    + parameters.stream()
+                    + Stream.concat(parameters.values().stream(), parameters.seen().stream())
                             .mapToLong(parameter -> VALUE_BYTES + ObjectVector.sizeOf(parameter.value()))
                             .sum();
         }

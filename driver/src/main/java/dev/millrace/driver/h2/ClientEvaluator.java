@@ -24,9 +24,6 @@ import org.h2.message.DbException;
 final class ClientEvaluator {
     private static final String URL = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
 
-    /** H2 prepares a query with one of these again for each execution. */
-    private static final Set<String> PATTERN_TESTS = Set.of("LIKE", "ILIKE", "REGEXP");
-
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w,]*");
 
     private final Connection connection;
@@ -69,7 +66,7 @@ final class ClientEvaluator {
             }
         }
         follow(server);
-        Host host = new H2Host(session, query.stream().anyMatch(token -> token.isAnyOf(PATTERN_TESTS)), true);
+        Host host = H2Host.standingIn(session);
         if (!server.behaviour().equals(host.literal(ServerFacts.BEHAVIOUR).value())) {
             throw unsupported("a server whose locale or Java formats values differently from the client's");
         }

@@ -37,19 +37,23 @@ import org.jspecify.annotations.Nullable;
 /** Types and evaluates expressions with H2's own parser and evaluator, in one session. */
 final class H2Host implements Host {
     private final SessionLocal session;
-    private final boolean preparedPerExecution;
+    private final List<Literal> seen;
     private final boolean standIn;
 
-    /** @param preparedPerExecution whether H2 prepares the query again for each execution, as it does one with LIKE */
-    H2Host(SessionLocal session, boolean preparedPerExecution) {
-        this(session, preparedPerExecution, false);
+    /** @param seen as in {@link QueryParameters} */
+    H2Host(SessionLocal session, List<Literal> seen) {
+        this(session, seen, false);
     }
 
-    /** @param standIn whether the query's own session is on a server, with another clock, user and variables */
-    H2Host(SessionLocal session, boolean preparedPerExecution, boolean standIn) {
+    private H2Host(SessionLocal session, List<Literal> seen, boolean standIn) {
         this.standIn = standIn;
         this.session = session;
-        this.preparedPerExecution = preparedPerExecution;
+        this.seen = seen;
+    }
+
+    /** For a query whose own session is on a server, with another clock, user and variables. */
+    static H2Host standingIn(SessionLocal session) {
+        return new H2Host(session, List.of(), true);
     }
 
     @Override
@@ -68,21 +72,11 @@ final class H2Host implements Host {
     @Override
     public Analysis analyze(SqlTemplate template, List<Scalar> arguments) {
         return H2FailureException.guard(() -> {
-            Expression expression = new TemplateExpression(arguments, false).prepare(template, session);
+            Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
             SqlType type = H2Types.fromH2(expression.getType());
             if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
                 throw new UnsupportedQueryException(
                         "not supported by the engine: " + template.render(index -> "?") + " of type " + type.name());
-            }
-            // Even where a NUMERIC keeps its digits, the parameter decides whether H2 calls it DECIMAL.
-            if (preparedPerExecution
-                    && arguments.stream().anyMatch(BoundParameter.class::isInstance)
-                    && (type.kind() == TypeKind.NUMERIC
-                            || !type.equals(H2Types.fromH2(new TemplateExpression(arguments, true)
-                                    .prepare(template, session)
-                                    .getType())))) {
-                throw new UnsupportedQueryException(
-                        "not supported by the engine: a parameter that decides a result's type, in a query with LIKE");
             }
             return new Analysis(
                     type,
@@ -92,14 +86,26 @@ final class H2Host implements Host {
         });
     }
 
+    /** A client cannot tell when the server has prepared a statement again. */
+    @Override
+    public Optional<SqlType> alternativeType(SqlTemplate template, List<Scalar> arguments, boolean reparsed) {
+        if (!standIn && (!reparsed || seen.isEmpty())) {
+            return Optional.empty();
+        }
+        TemplateExpression other = standIn
+                ? new TemplateExpression(arguments, parameter -> Optional.of(parameter.bound()))
+                : new TemplateExpression(arguments);
+        return Optional.of(H2Types.fromH2(
+                H2FailureException.guard(() -> other.prepare(template, session).getType())));
+    }
+
     @Override
     public SqlType sessionValueType(SqlTemplate template) {
         if (standIn) {
             throw new UnsupportedQueryException("not supported by the engine: a value that only the server has");
         }
-        return H2FailureException.guard(() -> H2Types.fromH2(new TemplateExpression(List.of(), false)
-                .prepare(template, session)
-                .getType()));
+        return H2FailureException.guard(() -> H2Types.fromH2(
+                new TemplateExpression(List.of()).prepare(template, session).getType()));
     }
 
     @Override
@@ -140,7 +146,7 @@ final class H2Host implements Host {
             return arguments -> convert(
                     source instanceof Literal literal ? literal.value() : arguments[0], source.type(), call.type());
         }
-        TemplateExpression resolver = new TemplateExpression(call.arguments(), false);
+        TemplateExpression resolver = new TemplateExpression(call.arguments(), this::seenValue);
         Expression expression = H2FailureException.guard(() -> resolver.prepare(call.template(), session));
         if (call.is(Operation.SESSION_VALUE)) {
             Object value = H2Values.fromH2(H2FailureException.guard(() -> sessionValue(expression)), call.type());
@@ -182,6 +188,10 @@ final class H2Host implements Host {
         }
         return (left, right) ->
                 H2FailureException.guard(() -> session.compare(H2Values.toH2(left, type), H2Values.toH2(right, type)));
+    }
+
+    private Optional<Literal> seenValue(BoundParameter parameter) {
+        return seen.isEmpty() ? Optional.empty() : Optional.of(seen.get(parameter.number() - 1));
     }
 
     private static @Nullable Object average(Call call, @Nullable Object[] arguments) {

@@ -46,6 +46,8 @@ final class H2Internals {
     private static final @Nullable Field PREPARED = member(() -> CommandContainer.class.getDeclaredField("prepared"));
     private static final @Nullable Method RECOMPILE =
             member(() -> CommandContainer.class.getDeclaredMethod("recompileIfRequired"));
+    private static final @Nullable Field PREPARE_ALWAYS =
+            member(() -> Prepared.class.getDeclaredField("prepareAlways"));
     private static final @Nullable Method INDEXES = member(() -> Table.class.getMethod("getIndexes"));
     private static final @Nullable Method CONSTRAINTS = member(() -> Table.class.getMethod("getConstraints"));
     private static final @Nullable Method CHILD_COUNT =
@@ -118,6 +120,11 @@ final class H2Internals {
     static @Nullable Query subqueryOf(Expression expression) {
         Field query = requireNonNull(PREDICATE_QUERY);
         return query.getDeclaringClass().isInstance(expression) ? call(() -> (Query) query.get(expression)) : null;
+    }
+
+    /** Whether H2 prepares the statement again for each execution. */
+    static boolean isPreparedAlways(Prepared statement) {
+        return call(() -> requireNonNull(PREPARE_ALWAYS).getBoolean(statement));
     }
 
     static CommandContainer recompileIfRequired(CommandContainer command) {

@@ -33,11 +33,12 @@ public final class H2Session {
     private final SessionLocal session;
     private final MVMap<?, ?> systemTable;
     private final MadeUpNames names;
+    private final Recompilations recompilations = new Recompilations();
     private SchemaStamp stamp;
     private boolean keptLastPlan;
 
     /**
-     * A query as H2 prepares it with its parameters unset.
+     * A query as H2 prepares it.
      *
      * @param host types expressions as that query does
      * @param joinOrders the aliases in each FROM clause, outside subqueries, in the order in which H2 would join them
@@ -138,10 +139,19 @@ public final class H2Session {
         }
     }
 
+    /** To be called before each execution of a query whose {@link #parametersOf parameters} nobody asks for. */
+    public void beforeExecution(Statement statement) {
+        recompilations.beforeExecution(statement);
+    }
+
+    public QueryParameters parametersOf(Statement statement) {
+        return recompilations.parametersOf(statement);
+    }
+
     /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
-    public PreparedQuery prepare(String sql) {
+    public PreparedQuery prepare(String sql, QueryParameters parameters) {
         return H2FailureException.guard(() -> {
-            if (!(names.prepareAside(sql) instanceof Query query)) {
+            if (!(names.prepareAside(sql, parameters) instanceof Query query)) {
                 throw new UnsupportedQueryException("not a query");
             }
             ResultInterface metadata = query.queryMeta();
@@ -152,7 +162,7 @@ public final class H2Session {
             addJoinOrders(query, joinOrders);
             return new PreparedQuery(
                     columns,
-                    new H2Host(session, query.needRecompile()),
+                    new H2Host(session, parameters.seen()),
                     joinOrders,
                     query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR));
         });
@@ -163,11 +173,8 @@ public final class H2Session {
         if (statement instanceof JdbcPreparedStatement prepared
                 && H2Internals.command(prepared) instanceof CommandContainer command
                 && H2Internals.prepared(command).needRecompile()) {
-            ResultInterface known = command.queryMeta();
-            boolean same = known.getVisibleColumnCount() == current.size()
-                    && IntStream.range(0, current.size())
-                            .allMatch(index -> current.get(index).describes(known, index));
-            if (!same) {
+            // A value that H2 has rejected leaves the statement half prepared, and without metadata to compare.
+            if (!command.getParameters().isEmpty() || !describes(current, command.queryMeta())) {
                 H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
             }
         }
@@ -200,5 +207,11 @@ public final class H2Session {
             });
             orders.add(aliases);
         }
+    }
+
+    private static boolean describes(List<ResultColumn> columns, ResultInterface metadata) {
+        return metadata.getVisibleColumnCount() == columns.size()
+                && IntStream.range(0, columns.size())
+                        .allMatch(index -> columns.get(index).describes(metadata, index));
     }
 }

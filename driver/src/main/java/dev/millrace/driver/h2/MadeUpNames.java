@@ -24,11 +24,11 @@ final class MadeUpNames {
     }
 
     /** Prepares with the names that H2's own preparation gets, and leaves them to it. */
-    Prepared prepareAside(String sql) {
+    Prepared prepareAside(String sql, QueryParameters parameters) {
         int next = H2Internals.nextMadeUpName(session);
         H2Internals.setNextMadeUpName(session, sql.equals(lastText) ? beforeLastText : next);
         try {
-            return session.prepare(sql);
+            return parameters.prepare(sql, session);
         } finally {
             usedByPlans = H2Internals.nextMadeUpName(session);
             H2Internals.setNextMadeUpName(session, next);

@@ -63,6 +63,11 @@ public final class RemoteSession {
     }
 
     /** Has the server prepare a query afresh, which checks its syntax and the user's rights. */
+    public void check(String sql) {
+        server.check(sql);
+    }
+
+    /** Only for a query that has been bound: H2 drops the connection over a type that it cannot send, as of {@code 2 * array}. */
     public List<ResultColumn> describe(String sql) {
         return server.describe(sql);
     }

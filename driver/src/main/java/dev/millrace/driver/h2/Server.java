@@ -54,6 +54,13 @@ final class Server {
         });
     }
 
+    /** Has the server prepare a query, which checks its syntax and the user's rights. */
+    void check(String sql) {
+        if (!prepared(afresh(sql), statement -> H2Internals.command(statement).isQuery())) {
+            throw new UnsupportedQueryException("not a query");
+        }
+    }
+
     /** The columns of a query, which does not run. H2 checks the user's rights. */
     List<ResultColumn> describe(String sql) {
         return prepared(afresh(sql), statement -> {

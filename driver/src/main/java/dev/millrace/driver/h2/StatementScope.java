@@ -18,8 +18,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
-import org.h2.command.Parser;
-import org.h2.command.Prepared;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.Session;
@@ -97,18 +95,15 @@ public final class StatementScope implements AutoCloseable {
 
     /** Runs the user's own text, as H2's statement would, but on this scope's snapshot. */
     public RowSet original(
-            String sql, List<Literal> parameters, long maxRows, List<Symbol> columns, Reservation memory) {
+            String sql, QueryParameters parameters, long maxRows, List<Symbol> columns, Reservation memory) {
         Session previous = session.setThreadLocalSession();
         try {
             return H2FailureException.guard(() -> {
                 RowReceiver rows = new RowReceiver(
                         columns, IntStream.range(0, columns.size()).toArray(), memory);
-                try (Command command = new Parser(session).prepareCommand(sql)) {
-                    H2Parameters.bind(command.getParameters(), parameters);
-                    try (ResultInterface result = command.query(maxRows)) {
-                        while (result.next()) {
-                            rows.add(result.currentRow());
-                        }
+                try (ResultInterface result = parameters.prepare(sql, session).query(maxRows)) {
+                    while (result.next()) {
+                        rows.add(result.currentRow());
                     }
                 }
                 return rows.finish();
@@ -123,14 +118,11 @@ public final class StatementScope implements AutoCloseable {
      *
      * @return puts H2's result on one of its statements
      */
-    public H2Results.Result originalResult(String sql, List<Literal> parameters, long maxRows) {
+    public H2Results.Result originalResult(String sql, QueryParameters parameters, long maxRows) {
         Session previous = session.setThreadLocalSession();
         try {
-            return H2FailureException.guard(() -> {
-                Prepared query = session.prepare(sql);
-                H2Parameters.bind(query.getParameters(), parameters);
-                return H2Results.of(query.query(maxRows));
-            });
+            return H2FailureException.guard(
+                    () -> H2Results.of(parameters.prepare(sql, session).query(maxRows)));
         } finally {
             session.resetThreadLocalSession(previous);
         }

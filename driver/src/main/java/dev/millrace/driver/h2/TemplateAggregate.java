@@ -26,7 +26,7 @@ final class TemplateAggregate implements Host.GroupFunction {
         SymbolAllocator symbols = new SymbolAllocator();
         List<Scalar> fields = Lists.map(H2Types.fields(rowType), field -> symbols.create("", field));
         this.session = session;
-        this.resolver = new TemplateExpression(fields, false);
+        this.resolver = new TemplateExpression(fields);
         this.aggregate = resolver.prepareAggregate(template, session);
         this.state = H2Internals.newAggregateState(aggregate);
         SqlType declared = H2Types.fromH2(aggregate.getType());

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
@@ -28,15 +30,19 @@ import org.h2.value.Value;
  */
 final class TemplateExpression implements ColumnResolver {
     private final List<Scalar> arguments;
-    private final boolean parametersKnown;
+    private final Function<BoundParameter, Optional<Literal>> seen;
     private final Column[] columns;
     private final Value[] row;
     private final Map<Parameter, Value> parameters = new HashMap<>();
 
-    /** @param parametersKnown whether H2 sees the values of parameters while it derives types */
-    TemplateExpression(List<Scalar> arguments, boolean parametersKnown) {
+    TemplateExpression(List<Scalar> arguments) {
+        this(arguments, parameter -> Optional.empty());
+    }
+
+    /** @param seen the value that a parameter has while H2 derives types, if any */
+    TemplateExpression(List<Scalar> arguments, Function<BoundParameter, Optional<Literal>> seen) {
         this.arguments = arguments;
-        this.parametersKnown = parametersKnown;
+        this.seen = seen;
         this.columns = new Column[arguments.size()];
         this.row = new Value[arguments.size()];
         Arrays.setAll(
@@ -97,16 +103,18 @@ final class TemplateExpression implements ColumnResolver {
     public Expression optimize(ExpressionColumn reference, Column column) {
         Scalar argument = arguments.get(column.getColumnId());
         if (argument instanceof Literal literal) {
-            return TypedValueExpression.get(H2Values.toH2(literal.value(), literal.type()), column.getType());
+            Value value = H2Values.toH2(literal.value(), literal.type());
+            // Only the type of an empty string itself can have a length of 0.
+            return TypedValueExpression.get(
+                    value,
+                    "".equals(literal.value()) && literal.type().precision() == 0 ? value.getType() : column.getType());
         }
         if (!(argument instanceof BoundParameter bound)) {
             return reference;
         }
         Parameter parameter = new Parameter(bound.number() - 1);
         parameters.put(parameter, H2Values.toH2(bound.bound().value(), bound.type()));
-        if (parametersKnown) {
-            bindParameters();
-        }
+        seen.apply(bound).ifPresent(value -> parameter.setValue(H2Values.toH2(value.value(), value.type())));
         return parameter;
     }
 }

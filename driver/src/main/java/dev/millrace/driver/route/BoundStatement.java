@@ -62,6 +62,14 @@ final class BoundStatement {
         return new Optimizer(context, observer).optimize(settings.mode().ignoresCost(), joinOrders);
     }
 
+    /** A server describes a query only with its parameters unset. */
+    void requireMetadataWithoutValues() {
+        if (binder.metadataMayFollowParameters()) {
+            throw new UnsupportedQueryException(
+                    "not supported by the engine: a parameter that may decide a remote result's metadata");
+        }
+    }
+
     /** The last guard against a misreading: H2 and the binder must have derived the same result. */
     void requireSameTypes(List<ResultColumn> expected) {
         List<Symbol> bound = plan.columns();

@@ -49,6 +49,7 @@ final class EmbeddedBackend implements Backend {
 
     @Override
     public @Nullable Declined triage(Query query) {
+        session.beforeExecution(query.statement());
         return triage.goesFirst(query) ? triage.verdict(query) : null;
     }
 

@@ -9,9 +9,9 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Parameters;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.history.Lessons;
 import dev.millrace.executor.memory.MemoryRefusedException;
-import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
@@ -21,7 +21,6 @@ import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -79,7 +78,7 @@ final class EmbeddedRouting {
     }
 
     Backend.Choice choose(Backend.Job job) throws SQLException {
-        List<Literal> parameters = H2Parameters.of(job.statement());
+        QueryParameters parameters = session.parametersOf(job.statement());
         long maxRows = job.statement().getLargeMaxRows();
         Optional<Backend.Choice> reused = reuse(job, parameters, maxRows);
         if (reused.isPresent()) {
@@ -113,7 +112,7 @@ final class EmbeddedRouting {
     Inspection inspect(Backend.Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
         PlanCache.Key key = new PlanCache.Key(
                 Triage.withoutComments(job.sql()),
-                H2Parameters.of(job.statement()),
+                session.parametersOf(job.statement()),
                 job.statement().getLargeMaxRows());
         Deque<QueryPlanner.Result> planned = new ArrayDeque<>();
         Pick pick = foresee(job, key, variant -> {
@@ -159,7 +158,7 @@ final class EmbeddedRouting {
                 : new Pick(query, Reasons.of(mode));
     }
 
-    private Optional<Backend.Choice> reuse(Backend.Job job, List<Literal> parameters, long maxRows) {
+    private Optional<Backend.Choice> reuse(Backend.Job job, QueryParameters parameters, long maxRows) {
         ResultCache.Entry earlier = results.find(job.sql()).orElse(null);
         if (earlier == null
                 || !session.reusesResults()

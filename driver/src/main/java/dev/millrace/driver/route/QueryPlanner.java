@@ -6,13 +6,13 @@ import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.bind.QueryUseOptimizerChecker;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.syntax.Lexer;
@@ -39,20 +39,20 @@ final class QueryPlanner {
      * @throws H2FailureException if H2 rejects the text
      * @throws UnsupportedQueryException if only H2 can run it
      */
-    Result plan(String sql, List<Literal> parameters, long maxRows, Settings settings, Optimizer.Observer observer) {
+    Result plan(String sql, QueryParameters parameters, long maxRows, Settings settings, Optimizer.Observer observer) {
         List<Token> tokens = Lexer.tokenize(sql);
         // H2 would report a second statement as a syntax error.
         QueryUseOptimizerChecker.checkSingleStatement(tokens);
         SchemaStamp stamp = session.stamp();
         H2Catalog catalog = session.newCatalog();
-        H2Session.PreparedQuery prepared = session.prepare(sql);
+        H2Session.PreparedQuery prepared = session.prepare(sql, parameters);
         session.unsupportedSetting().ifPresent(setting -> {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
-        BoundStatement bound = new BoundStatement(tokens, parameters, maxRows, catalog, prepared.host());
+        BoundStatement bound = new BoundStatement(tokens, parameters.values(), maxRows, catalog, prepared.host());
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
-            prepared = session.prepare(sql);
+            prepared = session.prepare(sql, parameters);
         }
         bound.requireSameTypes(prepared.columns());
         boolean limited = bound.isLimited();

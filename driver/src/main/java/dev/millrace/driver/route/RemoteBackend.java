@@ -7,10 +7,10 @@ import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Parameters;
 import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
-import dev.millrace.driver.h2.ResultColumn;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
@@ -122,9 +122,9 @@ final class RemoteBackend implements Backend {
         }
         plans.remove(key);
         // A text that the server rejects leaves no verdict behind, as its tables may be about to be created.
-        List<ResultColumn> columns = session.describe(job.sql());
-        RemotePlan fresh = rememberingRefusal(
-                shape, start, () -> RemotePlan.of(session, key, job, columns, BoundStatement.CHECKS));
+        session.check(job.sql());
+        RemotePlan fresh =
+                rememberingRefusal(shape, start, () -> RemotePlan.of(session, key, job, BoundStatement.CHECKS));
         if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh)) {
             return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
         }
@@ -147,7 +147,8 @@ final class RemoteBackend implements Backend {
     @Override
     public Inspection inspect(Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
         Optimizer.Observer observer = observers.get();
-        RemotePlan plan = RemotePlan.of(session, key(job), job, session.describe(job.sql()), observer);
+        session.check(job.sql());
+        RemotePlan plan = RemotePlan.of(session, key(job), job, observer);
         Decision decision = plan.decision();
         plans.remove(key(job));
         if (decision.route() != Route.H2) {
@@ -199,7 +200,7 @@ final class RemoteBackend implements Backend {
     private static PlanCache.Key key(Job job) throws SQLException {
         return new PlanCache.Key(
                 Triage.withoutComments(job.sql()),
-                H2Parameters.of(job.statement()),
+                new QueryParameters(H2Parameters.of(job.statement()), List.of()),
                 job.statement().getLargeMaxRows());
     }
 

@@ -25,6 +25,7 @@ import java.util.List;
  * All that is needed to run a query on a server again with the same parameter values.
  *
  * @param decision unless its route is H2, with a plan that reads only the statement's parts
+ * @param columns empty if the route is H2
  * @param limited whether it has a row limit, and so may be one page of several
  */
 record RemotePlan(
@@ -42,22 +43,16 @@ record RemotePlan(
     private static final double MAX_VALUES = 20_000_000;
 
     /**
-     * Takes one query from its text to a decision.
+     * Takes a query that the server has just accepted from its text to a decision.
      *
-     * @param columns as the server has just described them
      * @throws UnsupportedQueryException if only the server can run it
      */
-    static RemotePlan of(
-            RemoteSession session,
-            PlanCache.Key query,
-            Backend.Job job,
-            List<ResultColumn> columns,
-            Optimizer.Observer observer) {
+    static RemotePlan of(RemoteSession session, PlanCache.Key query, Backend.Job job, Optimizer.Observer observer) {
         List<Token> tokens = Lexer.tokenize(job.sql());
         RemoteCatalog catalog = session.newCatalog();
         Host host = session.hostFor(tokens, catalog);
-        BoundStatement bound = new BoundStatement(tokens, query.parameters(), query.maxRows(), catalog, host);
-        bound.requireSameTypes(columns);
+        BoundStatement bound = new BoundStatement(tokens, query.parameters().values(), query.maxRows(), catalog, host);
+        bound.requireMetadataWithoutValues();
         boolean limited = bound.isLimited();
         Statistics statistics = new RemoteStatistics(catalog);
 
@@ -67,11 +62,11 @@ record RemotePlan(
                 : Lists.map(session.joinOrders(job.sql()), aliases -> Lists.map(aliases, host.dialect()::comparable));
         Decision decision = bound.decide(host, statistics, job.settings(), List.of(), joinOrders, observer);
         if (decision.route() == Route.H2) {
-            return new RemotePlan(decision, SingleStatement.NONE, columns, host, catalog, statistics, limited);
+            return new RemotePlan(decision, SingleStatement.NONE, List.of(), host, catalog, statistics, limited);
         }
         RemoteReads reads = new RemoteReads(decision.plan());
         requireModestSize(reads.statement(), statistics);
-        // The first description is older than the catalog, which is all that later runs check.
+        // The description must be no older than the catalog, which is all that later runs check.
         List<ResultColumn> current = session.describe(job.sql());
         bound.requireSameTypes(current);
         return new RemotePlan(

@@ -59,6 +59,14 @@ public final class DecimalResults {
         // H2 rounds twice: down at a scale estimated from the operands' magnitudes, then up to the precision.
         int digits = (int) type.precision();
         int integerDigits = sum.precision() - sum.scale() - divisor.precision();
+        // A quotient that ends does so within this scale, and stripping 100,000 zeros from it would take seconds.
+        int exactScale = sum.scale() + Long.SIZE;
+        if (digits - integerDigits > exactScale + Long.SIZE) {
+            BigDecimal quotient = sum.divide(divisor, exactScale, RoundingMode.DOWN);
+            if (quotient.multiply(divisor).compareTo(sum) == 0) {
+                return quotient.stripTrailingZeros();
+            }
+        }
         return sum.divide(divisor, digits - integerDigits, RoundingMode.HALF_DOWN)
                 .round(new MathContext(digits, RoundingMode.HALF_UP))
                 .stripTrailingZeros();

@@ -72,7 +72,8 @@ public final class WindowEvaluator {
                         (double) (rows.groupStart(rows.groupOf(position) + 1) - partition.from()) / partition.size();
             case NTILE -> tiles(rows.column(call.arguments().get(0)));
             case LAG, LEAD -> shifted(call);
-            case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> picked(call);
+            case FIRST_VALUE, LAST_VALUE, NTH_VALUE, NTH_VALUE_FROM_LAST -> picked(call);
+            case RATIO_TO_REPORT -> shares(rows.column(call.arguments().get(0)));
             case AGGREGATE -> aggregated(call);
         };
     }
@@ -91,6 +92,23 @@ public final class WindowEvaluator {
             return index < inLargerTiles
                     ? index / (perTile + 1) + 1
                     : (index - inLargerTiles) / perTile + partition.size() % tiles + 1;
+        };
+    }
+
+    /** Each value over its partition's total, which is added up at the partition's first row. */
+    private static PositionFunction shares(Vector values) {
+        double[] total = new double[1];
+        return (partition, position) -> {
+            if (position == partition.from()) {
+                total[0] = 0;
+                for (int row = position; row < partition.to(); row++) {
+                    total[0] += values.get(row) instanceof Double value ? value : 0;
+                }
+            }
+            // H2 takes a total of NaN for zero. Adding zero removes the sign of a negative one.
+            return Math.abs(total[0]) > 0 && values.get(position) instanceof Double value
+                    ? (Object) (value / total[0] + 0.0)
+                    : null;
         };
     }
 
@@ -114,18 +132,17 @@ public final class WindowEvaluator {
 
     private PositionFunction picked(WindowCall call) {
         Vector values = rows.column(call.arguments().get(0));
-        Vector numbers = call.function() == WindowFunction.NTH_VALUE
-                ? rows.column(call.arguments().get(1))
-                : null;
+        Vector numbers =
+                call.arguments().size() > 1 ? rows.column(call.arguments().get(1)) : null;
+        boolean fromLast =
+                call.function() == WindowFunction.LAST_VALUE || call.function() == WindowFunction.NTH_VALUE_FROM_LAST;
         CountedRows counted = new CountedRows(values, rows.size(), call.ignoreNulls(), memory);
         Frames frames = new Frames(rows, call.frame(), window.order(), host);
         int[] spans = new int[Frames.SPAN_BOUNDS];
         return (partition, position) -> {
             frames.spans(partition, position, spans);
-            long number = numbers != null
-                    ? atLeast(1, numbers.get(position))
-                    : call.function() == WindowFunction.FIRST_VALUE ? 1 : counted.within(spans);
-            int found = counted.find(spans, number - 1);
+            long number = numbers == null ? 1 : atLeast(1, numbers.get(position));
+            int found = counted.find(spans, fromLast ? counted.within(spans) - number : number - 1);
             return found < 0 ? null : values.get(found);
         };
     }

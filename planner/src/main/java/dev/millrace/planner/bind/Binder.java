@@ -28,7 +28,9 @@ import java.util.Optional;
 public final class Binder {
     private final Catalog catalog;
     private final Dialect dialect;
+    private final OpenTypes openTypes = new OpenTypes();
     private final CallFactory calls;
+    private final CallFactory reparsedCalls;
     private final H2Defects defects = new H2Defects();
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
@@ -43,7 +45,8 @@ public final class Binder {
     public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters) {
         this.catalog = catalog;
         this.dialect = host.dialect();
-        this.calls = new CallFactory(host);
+        this.calls = new CallFactory(host, openTypes, false);
+        this.reparsedCalls = new CallFactory(host, openTypes, true);
         this.symbols = symbols;
         this.parameters = parameters;
     }
@@ -71,6 +74,11 @@ public final class Binder {
         return Optional.ofNullable(views.get(key(view))).map(Definition::cte);
     }
 
+    /** Whether the result's labels or declared types may differ from those that H2 derives without the parameters' values. */
+    public boolean metadataMayFollowParameters() {
+        return openTypes.mayShowInMetadata();
+    }
+
     Catalog catalog() {
         return catalog;
     }
@@ -83,8 +91,12 @@ public final class Binder {
         return defects;
     }
 
-    CallFactory calls() {
-        return calls;
+    CallFactory calls(boolean reparsedByH2) {
+        return reparsedByH2 ? reparsedCalls : calls;
+    }
+
+    OpenTypes openTypes() {
+        return openTypes;
     }
 
     SymbolAllocator symbols() {

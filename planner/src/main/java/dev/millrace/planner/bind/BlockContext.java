@@ -61,6 +61,6 @@ record BlockContext(
     }
 
     CallFactory calls() {
-        return binder.calls();
+        return binder.calls(reparsedByH2);
     }
 }

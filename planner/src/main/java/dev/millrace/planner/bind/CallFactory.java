@@ -41,9 +41,18 @@ final class CallFactory {
             Operation.DAY);
 
     private final Host host;
+    private final OpenTypes openTypes;
+    private final boolean reparsedByH2;
 
-    CallFactory(Host host) {
+    CallFactory(Host host, OpenTypes openTypes, boolean reparsedByH2) {
         this.host = host;
+        this.openTypes = openTypes;
+        this.reparsedByH2 = reparsedByH2;
+    }
+
+    /** None if the array is NULL. */
+    List<Literal> elements(Literal array) {
+        return array.value() == null ? List.of() : host.elements(array);
     }
 
     Literal literal(String sql) {
@@ -127,7 +136,7 @@ final class CallFactory {
         if (first + 1 == arguments.size()) {
             return branch(arguments.get(first));
         }
-        SqlType type = host.analyze(SqlTemplate.of(Operation.CASE, arguments.size()), arguments)
+        SqlType type = analyze(SqlTemplate.of(Operation.CASE, arguments.size()), arguments)
                 .type();
         List<Scalar> converted = new ArrayList<>();
         for (int index = 0; index < arguments.size(); index++) {
@@ -233,13 +242,27 @@ final class CallFactory {
                 SqlTemplate.of("", " " + comparison.sql() + (all ? " ALL(" : " ANY("), ")"), List.of(operand, array));
     }
 
+    /** ILIKE or REGEXP. */
+    Scalar otherPatternTest(SqlTemplate template, List<Scalar> arguments) {
+        notePattern(arguments);
+        return other(template, arguments);
+    }
+
     Scalar like(List<Scalar> arguments) {
+        notePattern(arguments);
         // H2 prepares a query with LIKE again for each execution, and then sees its parameters as constants.
         Scalar like = typed(Operation.LIKE, null, Lists.map(arguments, CallFactory::valueOf));
         boolean hasParameter = arguments.stream().anyMatch(BoundParameter.class::isInstance);
         return like instanceof Literal && hasParameter
                 ? new Call(Operation.CONVERT, List.of(like), SqlType.BOOLEAN)
                 : like;
+    }
+
+    /** H2 simplifies a test whose pattern it knows, and labels the result by the simpler form. */
+    private void notePattern(List<Scalar> arguments) {
+        if (arguments.stream().anyMatch(BoundParameter.class::isInstance)) {
+            openTypes.noteDoubt();
+        }
     }
 
     private Scalar coalesce(List<Scalar> arguments) {
@@ -251,10 +274,30 @@ final class CallFactory {
 
     private Scalar typed(Operation operation, @Nullable SqlTemplate spelling, List<Scalar> arguments) {
         SqlTemplate template = spelling != null ? spelling : SqlTemplate.of(operation, arguments.size());
-        Host.Analysis analysis = host.analyze(template, arguments);
+        Host.Analysis analysis = analyze(template, arguments);
         return analysis.constant().isPresent()
                 ? analysis.constant().get()
                 : new Call(operation, arguments, analysis.type(), spelling);
+    }
+
+    /** Where H2 may or may not see the parameters' values, both ways must lead to the same results. */
+    private Host.Analysis analyze(SqlTemplate template, List<Scalar> arguments) {
+        Host.Analysis analysis = host.analyze(template, arguments);
+        if (arguments.stream().anyMatch(BoundParameter.class::isInstance)) {
+            SqlType type = analysis.type();
+            host.alternativeType(template, arguments, reparsedByH2).ifPresent(other -> {
+                boolean onlyLengthDiffers =
+                        type.name().startsWith("VARCHAR") && type.name().equals(other.name());
+                if (!type.equals(other) && !onlyLengthDiffers) {
+                    throw refuse("a parameter without a CAST that may decide the type of an expression");
+                }
+                // Even where a NUMERIC keeps its digits, the parameter decides whether H2 calls it DECIMAL.
+                if (!type.equals(other) || type.kind() == TypeKind.NUMERIC) {
+                    openTypes.noteDoubt();
+                }
+            });
+        }
+        return analysis;
     }
 
     /** The type in which H2 compares the two values, where converting to it first is known to change nothing. */
@@ -277,7 +320,8 @@ final class CallFactory {
         return convertible ? Optional.of(host.commonType(left.type(), right.type())) : Optional.empty();
     }
 
-    private Scalar comparable(Scalar value, SqlType type) {
+    /** The value, converted only if it does not compare directly with the type. */
+    Scalar comparable(Scalar value, SqlType type) {
         return value.type().comparesDirectlyWith(type) ? value : convert(value, type);
     }
 

@@ -81,7 +81,7 @@ final class FrameBinder {
                 || !(kind.isExactNumber()
                         || kind.isBinaryFloat()
                         || kind == TypeKind.DATE
-                        || kind == TypeKind.TIMESTAMP)) {
+                        || key.symbol().type().name().startsWith("TIMESTAMP"))) {
             throw refuse("a RANGE offset on this sort key");
         }
         Scalar moved = context.calls()

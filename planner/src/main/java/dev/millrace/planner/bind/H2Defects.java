@@ -2,6 +2,7 @@ package dev.millrace.planner.bind;
 
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 
+import dev.millrace.planner.catalog.TableIndex;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -16,6 +17,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
@@ -36,10 +39,13 @@ import net.sf.jsqlparser.statement.select.Select;
  * cannot predict that, so only H2 can give H2's answer. FuzzRegressionTest has an example of each.
  */
 final class H2Defects {
+    private static final Pattern SET_OPERATION = Pattern.compile("UNION |EXCEPT |MINUS |INTERSECT ");
     /** Outer columns in the ON clauses and aggregates of subqueries. H2 does not save these for each group. */
     private final Set<Symbol> unsaved = new HashSet<>();
     /** Outer columns that subqueries read after grouping. H2 mistakes these for ungrouped columns of the outer query. */
     private final Set<Symbol> mistaken = new HashSet<>();
+
+    private final Set<Symbol> indexed = new HashSet<>();
 
     private boolean hasLimitedSetOperation;
 
@@ -116,6 +122,32 @@ final class H2Defects {
         }
     }
 
+    void noteScan(ScanNode scan) {
+        for (TableIndex index : scan.table().indexes()) {
+            scan.outputFor(index.columns().get(0)).ifPresent(indexed::add);
+        }
+    }
+
+    /** H2 rounds each value of an IN subquery to the type of the index, and finds a row once for each that lands on it. */
+    void checkLookUp(Scalar operand, SqlType values) {
+        TypeKind key = operand.type().kind();
+        TypeKind given = values.kind();
+        boolean whole = given.isInteger() || (given == TypeKind.NUMERIC && values.scale() == 0);
+        boolean rounds =
+                key == TypeKind.DATE || (key.isInteger() && !whole) || (key.isBinaryFloat() && given != TypeKind.REAL);
+        if (rounds && key != given && operand instanceof Symbol column && indexed.contains(column)) {
+            throw refuse("an indexed " + operand.type().name() + " IN a subquery of type " + values.name()
+                    + ", for which H2 may repeat rows");
+        }
+    }
+
+    /** H2 may add DISTINCT to the operands when it runs a set operation, and the text of an expression is its label. */
+    static void checkLabel(Expression unnamed) {
+        if (SET_OPERATION.matcher(unnamed.toString()).find()) {
+            throw refuse("a set operation in a result column without an alias, which H2 relabels");
+        }
+    }
+
     /** H2 prints an empty CHAR with a length of 1, and so reads it back as a space. */
     static Scalar checkedConstant(Scalar value, BlockContext context) {
         if (context.reparsedByH2()
@@ -184,7 +216,7 @@ final class H2Defects {
         Map<Symbol, Integer> equalities = new HashMap<>();
         tests.forEach(test -> Scalars.symbols(test).forEach(symbol -> equalities.merge(symbol, 1, Integer::sum)));
         for (Call test : tests) {
-            boolean irregular = !test.comparesDirectly()
+            boolean irregular = !(test.comparesDirectly() || comparesWithText(test))
                     || test.argument(0).type().kind() == TypeKind.CHAR
                     || comparesComposites(test);
             if (irregular
@@ -192,6 +224,16 @@ final class H2Defects {
                 throw refuse("ORed equalities on CHAR, arrays or mixed types, which H2 treats as an IN list");
             }
         }
+    }
+
+    /** For these types, H2 converts given text in the same way in a list as in a comparison. */
+    private static boolean comparesWithText(Call test) {
+        return Set.of("VARCHAR_IGNORECASE", "UUID", "ENUM")
+                        .contains(test.argument(0).type().name())
+                && test.arguments().stream()
+                        .skip(1)
+                        .allMatch(
+                                item -> Scalars.isConstant(item) && item.type().kind() == TypeKind.VARCHAR);
     }
 
     private static boolean isMembershipTest(Call call) {

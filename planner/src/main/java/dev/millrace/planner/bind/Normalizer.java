@@ -41,6 +41,7 @@ final class Normalizer {
     private static final Set<String> NEVER_IN_EXPRESSIONS = words("KEY VALUE");
     private static final Set<String> NULL_TREATMENTS = words("IGNORE RESPECT");
     private static final Set<String> BEFORE_EXCLUDE = words("PRECEDING FOLLOWING ROW");
+    private static final Set<String> WINDOW_CLAUSES = words("PARTITION ORDER ROWS RANGE GROUPS");
     private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL");
     private static final Set<String> BEFORE_ROWS = words("FIRST NEXT PERCENT CURRENT");
 
@@ -124,7 +125,7 @@ final class Normalizer {
             operand(vocabulary.addName(dialect.name(tokens.get(index))));
             return index + 1;
         }
-        int end = call ? specialCall(index) : index;
+        int end = call ? specialCall(index) : indexHintEnd(index);
         end = end > index || previous.equals(".") ? end : construct(index);
         if (end > index) {
             return end;
@@ -226,6 +227,10 @@ final class Normalizer {
             operand(")");
             return clauses.end();
         }
+        int end = previous.equals(".") ? start : Math.max(tableOrQueryCall(start), nthValue(start));
+        if (end > start) {
+            return end;
+        }
         if (name.equals("ROW")) {
             operand(vocabulary.addMarker(Vocabulary.Marker.ROW));
             return start + 1;
@@ -243,7 +248,96 @@ final class Normalizer {
         return SESSION_FUNCTIONS.contains(name) ? sessionValue(start) : start;
     }
 
-    /** The same for a construct that begins with a keyword. */
+    /** The same for the calls that make a table, or take a query. */
+    private int tableOrQueryCall(int start) {
+        int closing = tokens.closingParenthesis(start + 1);
+        switch (tokens.get(start).text()) {
+            case "ARRAY" ->
+                call(
+                        vocabulary.addMarker(Vocabulary.Marker.ARRAY_QUERY),
+                        List.of(new SpecialSyntax.Range(start + 1, closing + 1)));
+            case "UNIQUE" ->
+                call(
+                        vocabulary.addMarker(Vocabulary.Marker.UNIQUE),
+                        List.of(new SpecialSyntax.Range(start + 1, closing + 1)));
+            case "TABLE" -> arrayTable(start + 2, closing);
+            case "UNNEST" -> {
+                boolean numbered = tokens.startWith(closing + 1, List.of("WITH", "ORDINALITY"));
+                call(
+                        vocabulary.addMarker(
+                                numbered ? Vocabulary.Marker.UNNEST_WITH_ORDINALITY : Vocabulary.Marker.UNNEST),
+                        List.of(new SpecialSyntax.Range(start + 2, closing)));
+                return closing + (numbered ? 3 : 1);
+            }
+            default -> {
+                return start;
+            }
+        }
+        return closing + 1;
+    }
+
+    /** Writes each {@code name type = array} of TABLE as the name and a cast of the array. */
+    private void arrayTable(int first, int closing) {
+        operand(vocabulary.addMarker(Vocabulary.Marker.TABLE));
+        String separator = "(";
+        for (SpecialSyntax.Range column : tokens.listUntil(first, ")")) {
+            int equals = column.from();
+            while (equals < closing && !tokens.get(equals).is("=")) {
+                equals++;
+            }
+            write(separator, false);
+            operand(vocabulary.addName(dialect.name(tokens.get(column.from()))));
+            write(",", false);
+            SqlTemplate cast = SqlTemplate.of("CAST(", " AS " + tokens.typeText(column.from() + 1, equals) + " ARRAY)");
+            call(
+                    vocabulary.addCall(new Vocabulary.SpecialCall("CAST", cast)),
+                    List.of(new SpecialSyntax.Range(equals + 1, column.to())));
+            separator = ",";
+        }
+        operand(")");
+    }
+
+    /** Makes the FROM FIRST or FROM LAST of NTH_VALUE part of the function's name. */
+    private int nthValue(int start) {
+        int closing = tokens.get(start).is("NTH_VALUE") ? tokens.closingParenthesis(start + 1) : start;
+        if (closing == start || !tokens.get(closing + 1).is("FROM")) {
+            return start;
+        }
+        call(
+                vocabulary.addName(tokens.get(closing + 2).is("LAST") ? Vocabulary.NTH_VALUE_FROM_LAST : "NTH_VALUE"),
+                List.of(new SpecialSyntax.Range(start + 2, closing)));
+        return closing + 3;
+    }
+
+    /** Writes the w of {@code OVER (w ORDER BY a)} as a first partitioning key, if such a name follows the parenthesis. */
+    private int parentWindow(int opening) {
+        Token name = tokens.get(opening + 1);
+
+        boolean isName = name.kind() == Token.Kind.QUOTED_NAME
+                || (name.kind() == Token.Kind.WORD && !name.isAnyOf(WINDOW_CLAUSES) && !name.isAnyOf(QUERY_STARTS));
+        if (!isName) {
+            return opening + 1;
+        }
+        write("PARTITION", false);
+        write("BY", false);
+        call(
+                vocabulary.addMarker(Vocabulary.Marker.PARENT_WINDOW),
+                List.of(new SpecialSyntax.Range(opening + 1, opening + 2)));
+        if (!tokens.get(opening + 2).is("PARTITION")) {
+            return opening + 2;
+        }
+        write(",", false);
+        return opening + 4;
+    }
+
+    /** Skips USE INDEX, which changes no answer. */
+    private int indexHintEnd(int start) {
+        return afterOperand && tokens.startWith(start, List.of("USE", "INDEX", "("))
+                ? tokens.afterNested(start + 2)
+                : start;
+    }
+
+    /** Writes a construct that begins with a keyword, and returns its end; the start if there is none. */
     private int construct(int start) {
         String keyword = tokens.get(start).text();
         if (SESSION_VALUES.contains(keyword)) {
@@ -384,8 +478,9 @@ final class Normalizer {
         if (!afterOperand && (symbol.equals("-") || symbol.equals("+"))) {
             return sign(index);
         }
+        boolean mayOpenWindow = symbol.equals("(") && (previous.equals("OVER") || previous.equals("AS"));
         write(symbol, symbol.equals(")"));
-        return index + 1;
+        return mayOpenWindow ? parentWindow(index) : index + 1;
     }
 
     /** H2 drops a unary plus, and makes a minus part of the number that follows it. */

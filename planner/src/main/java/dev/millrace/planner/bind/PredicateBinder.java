@@ -3,7 +3,6 @@ package dev.millrace.planner.bind;
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -13,7 +12,6 @@ import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -146,7 +144,16 @@ final class PredicateBinder {
         if (binder.isRow(left) || binder.isRow(right)) {
             return new RowPredicates(binder, calls).compare(operation, left, right);
         }
-        return calls.compare(operation, binder.bindOperand(left), binder.bindOperand(right));
+        Optional<Symbol> untypedLeft = binder.untypedColumn(left);
+        Optional<Symbol> untypedRight = binder.untypedColumn(right);
+        Scalar first = untypedLeft.isPresent() ? untypedLeft.get() : binder.bindOperand(left);
+        Scalar second = untypedRight.isPresent() ? untypedRight.get() : binder.bindOperand(right);
+        // H2 compares the values themselves, so the missing type does no harm while none has to be converted.
+        if ((untypedLeft.isPresent() || untypedRight.isPresent())
+                && !first.type().comparesDirectlyWith(second.type())) {
+            throw refuse("an array parameter without a CAST whose elements need a conversion");
+        }
+        return calls.compare(operation, first, second);
     }
 
     private Scalar quantified(Operation operation, Expression left, AnyComparisonExpression quantified) {
@@ -160,30 +167,11 @@ final class PredicateBinder {
         List<Expression> operands = operation == Operation.EQUAL && !all ? binder.fields(left) : List.of(left);
         return negatedIf(
                 all,
-                any(
-                        all ? operation.negated() : operation,
-                        Lists.map(operands, binder::bindOperand),
-                        quantified.getSelect()));
-    }
-
-    private Scalar any(Operation comparison, List<Scalar> operands, Select select) {
-        BoundQuery query = binder.bindSubquery(select, operands.size());
-        List<Scalar> tests = new ArrayList<>();
-        for (int index = 0; index < operands.size(); index++) {
-            Scalar operand =
-                    operands.get(index) instanceof BoundParameter parameter ? parameter.bound() : operands.get(index);
-            Symbol column = QueryUseOptimizerChecker.readable(query.symbols().get(index));
-
-            Scalar typed = operand.type().kind() == TypeKind.NULL ? Literal.nullOf(column.type()) : operand;
-            if (!typed.type().comparesDirectlyWith(column.type())
-                    || column.type().isComposite()) {
-                throw refuse("a subquery of type " + column.type().name() + " compared with "
-                        + typed.type().name());
-            }
-            tests.add(Predicates.compare(comparison, typed, column));
-        }
-        return binder.apply(
-                comparison == Operation.EQUAL ? ApplyNode.Kind.IN : ApplyNode.Kind.ANY, query, tests, SqlType.BOOLEAN);
+                binder.subqueryBinder()
+                        .any(
+                                all ? operation.negated() : operation,
+                                Lists.map(operands, binder::bindOperand),
+                                quantified.getSelect()));
     }
 
     private Scalar exists(ExistsExpression exists) {
@@ -196,7 +184,8 @@ final class PredicateBinder {
     private Scalar in(InExpression in) {
         Expression left = in.getLeftExpression();
         if (in.getRightExpression() instanceof Select select) {
-            return any(Operation.EQUAL, Lists.map(binder.fields(left), binder::bindOperand), select);
+            return binder.subqueryBinder()
+                    .any(Operation.EQUAL, Lists.map(binder.fields(left), binder::bindOperand), select);
         }
         if (!(in.getRightExpression() instanceof ParenthesedExpressionList<?> list)) {
             throw refuse("predicates chained without parentheses");
@@ -236,7 +225,7 @@ final class PredicateBinder {
             return calls.like(arguments);
         }
         String operator = " " + like.getLikeKeyWord() + " ";
-        return calls.other(
+        return calls.otherPatternTest(
                 arguments.size() == 2 ? SqlTemplate.of("", operator, "") : SqlTemplate.of("", operator, " ESCAPE ", ""),
                 arguments);
     }

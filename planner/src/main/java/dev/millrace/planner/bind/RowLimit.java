@@ -86,7 +86,9 @@ record RowLimit(long offset, long count, boolean withTies, boolean percent) {
 
     private static long number(Expression expression, BlockContext context) {
         Scalar bound = new ScalarBinder(context, new Scope(List.of(), Map.of(), null)).bind(expression);
-        Scalar value = bound instanceof BoundParameter parameter ? parameter.bound() : bound;
+        Scalar value = bound instanceof BoundParameter parameter
+                ? parameter.bound()
+                : context.calls().valueForThisExecution(bound);
         if (value instanceof Literal literal && literal.value() instanceof Long number && number >= 0) {
             return number;
         }

@@ -111,6 +111,22 @@ final class ScalarBinder {
         return scope.findLocal(Scope.Name.of(column, vocabulary()));
     }
 
+    /** The column of this block that the expression names, if H2 declares it without a type. */
+    Optional<Symbol> untypedColumn(Expression expression) {
+        return unwrap(expression) instanceof Column column && Vocabulary.isPlaceholder(column.getColumnName())
+                ? findLocal(column).map(Field::symbol).filter(context.binder().openTypes()::isUntyped)
+                : Optional.empty();
+    }
+
+    /** A column that an expression may compute with. */
+    Symbol usable(Symbol column) {
+        return context.binder().openTypes().typed(QueryUseOptimizerChecker.readable(column));
+    }
+
+    SubqueryBinder subqueryBinder() {
+        return new SubqueryBinder(context, this);
+    }
+
     Vocabulary vocabulary() {
         return context.vocabulary();
     }
@@ -179,12 +195,12 @@ final class ScalarBinder {
                 throw refuse("the name of a function as that of a column");
             }
         }
-        return scope.resolve(name);
+        return context.binder().openTypes().typed(scope.resolve(name));
     }
 
     private Scalar scalarSubquery(Select select) {
         BoundQuery query = bindSubquery(select, 0);
-        query.symbols().forEach(QueryUseOptimizerChecker::readable);
+        query.symbols().forEach(this::usable);
         if (query.fields().size() == 1) {
             Symbol value = query.symbols().get(0);
             return apply(ApplyNode.Kind.SCALAR, query, List.of(value), value.type());
@@ -243,6 +259,12 @@ final class ScalarBinder {
             return calls.other(
                     SqlTemplate.separated("ARRAY[", ", ", "]", arguments.size()), Lists.map(arguments, this::bind));
         }
+        if (vocabulary().isMarked(function, Vocabulary.Marker.ARRAY_QUERY)) {
+            return subqueryBinder().array(onlyQuery(arguments));
+        }
+        if (vocabulary().isMarked(function, Vocabulary.Marker.UNIQUE)) {
+            return subqueryBinder().unique(onlyQuery(arguments));
+        }
         Optional<Vocabulary.SpecialCall> special = vocabulary().specialCall(function.getName());
         if (special.isPresent()) {
             return specialCall(special.get(), arguments);
@@ -253,6 +275,13 @@ final class ScalarBinder {
         }
         QueryUseOptimizerChecker.checkFunction(name);
         return calls.function(name, SqlTemplate.function(name, arguments.size()), Lists.map(arguments, this::bind));
+    }
+
+    private static Select onlyQuery(List<Expression> arguments) {
+        if (unwrap(arguments.get(0)) instanceof Select select) {
+            return select;
+        }
+        throw refuse("this kind of query");
     }
 
     private Scalar specialCall(Vocabulary.SpecialCall call, List<Expression> written) {

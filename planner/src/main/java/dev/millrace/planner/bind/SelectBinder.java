@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
@@ -55,20 +56,20 @@ final class SelectBinder {
                 Lists.map(QueryBinder.orderBy(select), key -> list.orderItem(key.getExpression(), scope));
         List<Item> distinctItems = distinctOn(list, scope);
         Grouping grouping = new Grouping(context, scope, filtered(from));
-        grouping.bindKeys(select, list);
         Map<Object, Scalar> values = new HashMap<>();
-        PlanBuilder rows = bindItems(
-                Lists.concat(Lists.concat(list.items(), orderItems), distinctItems), list, scope, grouping, values);
+        PlanBuilder rows = context.binder().openTypes().inSelectList(() -> {
+            grouping.bindKeys(select, list);
+            return bindItems(
+                    Lists.concat(Lists.concat(list.items(), orderItems), distinctItems), list, scope, grouping, values);
+        });
         Function<Item, Scalar> valueOf = item -> requireNonNull(values.get(item.spelling()));
 
-        List<Field> fields = Lists.map(
-                list.items(),
-                item -> new Field(list.label(item), column(rows, valueOf.apply(item), list.label(item)), true));
+        List<Field> fields = Lists.map(list.items(), item -> field(item, list.label(item), valueOf.apply(item), rows));
         List<SortKey> order = new ArrayList<>();
         for (int index = 0; index < orderItems.size(); index++) {
             Scalar value = valueOf.apply(orderItems.get(index));
             QueryUseOptimizerChecker.checkType(value.type(), "a sort key");
-            if (!(value instanceof Literal)) {
+            if (!(value instanceof Literal || value instanceof BoundParameter)) {
                 order.add(context.sortKey(
                         column(rows, value, null), QueryBinder.orderBy(select).get(index)));
             }
@@ -116,10 +117,12 @@ final class SelectBinder {
         Scalar having = select.getHaving() == null ? Literal.TRUE : havingBinder.bindCondition(select.getHaving());
         Scalar qualify = select.getQualify() == null ? Literal.TRUE : qualifyBinder.bindCondition(select.getQualify());
 
-        PlanBuilder rows = grouping.finish(select.getGroupBy() != null || select.getHaving() != null);
         List<ApplyNode> early = havingBinder.takeSubqueries();
         List<ApplyNode> late = Lists.concat(binder.takeSubqueries(), qualifyBinder.takeSubqueries());
         List<Scalar> computed = Lists.concat(Lists.concat(values.values(), windows.inputs()), List.of(having, qualify));
+        PlanBuilder rows = grouping.finish(
+                select.getGroupBy() != null || select.getHaving() != null,
+                H2Defects.read(computed, Lists.concat(early, late)));
         grouping.checkGrouped(computed, Lists.concat(early, late));
         if (grouping.isGrouped() || !windows.results().isEmpty() || select.getQualify() != null) {
             context.binder().defects().checkGroupedBlock(computed, Lists.concat(early, late), scope);
@@ -175,11 +178,23 @@ final class SelectBinder {
         return new ScalarBinder(context, scope.withAliases(aliases), grouping, windows);
     }
 
-    private static Symbol column(PlanBuilder rows, Scalar value, @Nullable String label) {
-        if (value instanceof BoundParameter) {
-            throw refuse("a parameter as a result column, whose type H2 leaves open");
+    /** A bare parameter has the type of its value in the final result, and none for a query that reads it. */
+    private Field field(Item item, @Nullable String label, Scalar value, PlanBuilder rows) {
+        if (label == null && item.expression() != null && context.outer() == null && !context.reparsedByH2()) {
+            H2Defects.checkLabel(item.expression());
         }
-        Symbol column = rows.column(value, label == null ? "EXPR" : label);
+        Symbol column = column(rows, value, label);
+        if (item.expression() instanceof JdbcParameter) {
+            OpenTypes openTypes = context.binder().openTypes();
+            openTypes.addUntyped(column);
+            return new Field(label, context.reparsedByH2() ? openTypes.typed(column) : column, true);
+        }
+        return new Field(label, column, true);
+    }
+
+    private static Symbol column(PlanBuilder rows, Scalar value, @Nullable String label) {
+        Symbol column = rows.column(
+                value instanceof BoundParameter parameter ? parameter.bound() : value, label == null ? "EXPR" : label);
         if (label != null) {
             column.offerAlias(label);
         }

@@ -47,7 +47,7 @@ final class SelectList {
         Scalar bind(ScalarBinder binder) {
             return expression != null
                     ? binder.bind(expression)
-                    : QueryUseOptimizerChecker.readable(requireNonNull(field).symbol());
+                    : binder.usable(requireNonNull(field).symbol());
         }
 
         /**

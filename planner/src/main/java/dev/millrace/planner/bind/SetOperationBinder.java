@@ -61,7 +61,7 @@ final class SetOperationBinder {
     }
 
     private BoundQuery operand(Select select) {
-        return new QueryBinder(context).bind(select);
+        return context.binder().openTypes().typed(new QueryBinder(context).bind(select));
     }
 
     private BoundQuery union(BoundQuery left, BoundQuery right) {

@@ -43,12 +43,23 @@ final class TableBinder {
         if (item instanceof TableFunction function) {
             // Only as a query of its own may VALUES name an enclosing query's columns; H2 has checked that.
             BoundQuery rows = new TableFunctionBinder(context).bind(function.getFunction());
-            return result(rows, null, alias == null && rows.plan() instanceof RangeNode ? "SYSTEM_RANGE" : alias, item);
+            return result(rows, null, alias == null ? ownName(function, rows) : alias, item);
         }
         if (!(item instanceof Table table)) {
             throw refuse("this kind of table in FROM");
         }
         return named(table, alias);
+    }
+
+    /** The name that H2 gives a table function without an alias; none that a query can know for VALUES. */
+    private @Nullable String ownName(TableFunction table, BoundQuery rows) {
+        if (context.vocabulary().isMarked(table.getFunction(), Vocabulary.Marker.VALUES)) {
+            return null;
+        }
+        if (context.vocabulary().isMarked(table.getFunction(), Vocabulary.Marker.TABLE)) {
+            return "TABLE";
+        }
+        return rows.plan() instanceof RangeNode ? "SYSTEM_RANGE" : "UNNEST";
     }
 
     private Result named(Table table, @Nullable String alias) {
@@ -95,9 +106,10 @@ final class TableBinder {
                 positions.add(position);
             }
         }
-        return new BoundQuery(
-                new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of(), ScanHint.NONE),
-                fields);
+        ScanNode scan =
+                new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of(), ScanHint.NONE);
+        context.binder().defects().noteScan(scan);
+        return new BoundQuery(scan, fields);
     }
 
     private BoundQuery read(Binder.Definition definition) {

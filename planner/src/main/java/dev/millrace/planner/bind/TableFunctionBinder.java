@@ -20,12 +20,14 @@ import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
 
-/** Binds the tables that are not stored anywhere: VALUES and SYSTEM_RANGE. */
+/** Binds the tables that are not stored anywhere: VALUES, SYSTEM_RANGE, and those made of arrays. */
 final class TableFunctionBinder {
+    private final BlockContext enclosing;
     private final BlockContext context;
     private final Scope scope;
 
     TableFunctionBinder(BlockContext context) {
+        this.enclosing = context;
         // H2 prints a VALUES in FROM and parses it again, as it does a derived table.
         this.context = new BlockContext(context.binder(), context.vocabulary(), context.ctes(), context.outer(), true);
         this.scope = new Scope(List.of(), Map.of(), context.outer());
@@ -35,6 +37,13 @@ final class TableFunctionBinder {
         List<Expression> arguments = ScalarBinder.arguments(function);
         if (context.vocabulary().isMarked(function, Vocabulary.Marker.VALUES)) {
             return values(Lists.map(arguments, row -> ScalarBinder.arguments((Function) row)));
+        }
+        if (context.vocabulary().isMarked(function, Vocabulary.Marker.TABLE)) {
+            return query(new ArrayTableBinder(enclosing).table(arguments));
+        }
+        boolean withOrdinality = context.vocabulary().isMarked(function, Vocabulary.Marker.UNNEST_WITH_ORDINALITY);
+        if (withOrdinality || context.vocabulary().isMarked(function, Vocabulary.Marker.UNNEST)) {
+            return query(new ArrayTableBinder(enclosing).unnest(arguments, withOrdinality));
         }
         String name = context.name(
                 function.getMultipartName().get(function.getMultipartName().size() - 1));

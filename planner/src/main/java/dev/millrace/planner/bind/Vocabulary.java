@@ -28,6 +28,9 @@ final class Vocabulary {
     /** {@code a ~ b} is written as {@code a || f() || b}, with this special call. */
     static final String MATCH = "~";
 
+    /** The name of NTH_VALUE with FROM LAST, which no function of the user's can have without quotes. */
+    static final String NTH_VALUE_FROM_LAST = "NTH_VALUE FROM LAST";
+
     private final List<Object> entries = new ArrayList<>();
     private final Map<Object, Integer> positions = new HashMap<>();
 
@@ -38,7 +41,14 @@ final class Vocabulary {
     enum Marker {
         ROW,
         ARRAY,
+        ARRAY_QUERY,
+        UNIQUE,
         VALUES,
+        TABLE,
+        UNNEST,
+        UNNEST_WITH_ORDINALITY,
+        /** Stands first in PARTITION BY, and holds the name of the window that this one extends. */
+        PARENT_WINDOW,
         ANY,
         ALL,
         /** Encloses the condition that a WHEN clause of a simple CASE has been turned into. */

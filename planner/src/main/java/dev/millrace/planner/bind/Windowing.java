@@ -29,9 +29,13 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.WindowDefinition;
+import net.sf.jsqlparser.expression.WindowElement;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
+import org.jspecify.annotations.Nullable;
 
 /** The window functions of one block, collected while its select list is bound, and computed after HAVING. */
 final class Windowing {
@@ -44,6 +48,12 @@ final class Windowing {
     private final Map<Window, List<WindowCall>> calls = new LinkedHashMap<>();
 
     private record Window(List<Symbol> partition, List<SortKey> order) {}
+
+    /** A window as written, with the clauses that it lacks taken from the one that it extends. */
+    private record Clauses(
+            List<Expression> partition,
+            List<OrderByElement> order,
+            @Nullable WindowElement frame) {}
 
     Windowing(BlockContext context, PlainSelect select) {
         this.context = context;
@@ -71,20 +81,17 @@ final class Windowing {
         if (definition == null || written.getFuncOrderBy() != null) {
             throw refuse("this form of window function");
         }
+        Clauses clauses = clauses(definition);
         List<SortKey> order = new ArrayList<>();
-        for (OrderByElement element :
-                definition.getOrderByElements() == null ? List.<OrderByElement>of() : definition.getOrderByElements()) {
+        for (OrderByElement element : clauses.order()) {
             order.add(context.sortKey(input(binder.bind(element.getExpression())), element));
         }
-        List<?> partition =
-                definition.getPartitionExpressionList() == null ? List.of() : definition.getPartitionExpressionList();
+
         Window window = new Window(
-                Lists.distinct(Lists.map(partition, key -> input(binder.bind((Expression) key)))),
+                Lists.distinct(Lists.map(clauses.partition(), key -> input(binder.bind(key)))),
                 SortKey.withoutRepeats(order));
-        WindowCall call = call(
-                written,
-                binder,
-                new FrameBinder(context, binder, order, this::input).bind(definition.getWindowElement()));
+        WindowCall call =
+                call(written, binder, new FrameBinder(context, binder, order, this::input).bind(clauses.frame()));
         calls.computeIfAbsent(window, added -> new ArrayList<>()).add(call);
         results.put(written.toString(), call.output());
         return call.output();
@@ -100,6 +107,27 @@ final class Windowing {
                 rows.add(input -> new WindowNode(input, window.partition(), window.order(), List.copyOf(functions))));
     }
 
+    private Clauses clauses(WindowDefinition definition) {
+        ExpressionList<?> keys = definition.getPartitionExpressionList();
+        List<Expression> partition = keys == null ? List.of() : List.copyOf(keys);
+        List<OrderByElement> order =
+                definition.getOrderByElements() == null ? List.of() : definition.getOrderByElements();
+        WindowElement frame = definition.getWindowElement();
+        if (partition.isEmpty() || !context.vocabulary().isMarked(partition.get(0), Vocabulary.Marker.PARENT_WINDOW)) {
+            return new Clauses(partition, order, frame);
+        }
+        WindowDefinition parent = named.get(
+                ScalarBinder.arguments((Function) partition.get(0)).get(0).toString());
+        if (parent == null) {
+            throw refuse("a window of an enclosing query");
+        }
+        Clauses inherited = clauses(parent);
+        return new Clauses(
+                partition.size() > 1 ? partition.subList(1, partition.size()) : inherited.partition(),
+                order.isEmpty() ? inherited.order() : order,
+                frame == null ? inherited.frame() : frame);
+    }
+
     private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame) {
         Optional<Grouping.Syntax> aggregate = binder.aggregateSyntax(written);
         if (aggregate.isPresent()) {
@@ -109,12 +137,12 @@ final class Windowing {
         List<Scalar> arguments = Lists.map(ScalarBinder.arguments(written), binder::bind);
         WindowFunction function = Arrays.stream(WindowFunction.values())
                 .filter(candidate -> candidate != WindowFunction.AGGREGATE
-                        && candidate.name().equals(name))
+                        && nameOf(candidate).equals(name))
                 .findFirst()
                 .orElseThrow(() -> refuse("the window function " + name));
         SqlType type = switch (function) {
             case ROW_NUMBER, RANK, DENSE_RANK, NTILE -> SqlType.BIGINT;
-            case PERCENT_RANK, CUME_DIST -> SqlType.DOUBLE;
+            case PERCENT_RANK, CUME_DIST, RATIO_TO_REPORT -> SqlType.DOUBLE;
             default -> arguments.get(0).type();
         };
         boolean ignoreNulls = written.isIgnoreNulls() || written.isIgnoreNullsOutside();
@@ -125,6 +153,10 @@ final class Windowing {
                 Lists.map(completed(function, arguments), this::input),
                 ignoreNulls,
                 frame);
+    }
+
+    private static String nameOf(WindowFunction function) {
+        return function == WindowFunction.NTH_VALUE_FROM_LAST ? Vocabulary.NTH_VALUE_FROM_LAST : function.name();
     }
 
     private WindowCall aggregate(Grouping.Syntax syntax, ScalarBinder binder, WindowFrame frame) {
@@ -172,7 +204,9 @@ final class Windowing {
         CallFactory factory = context.calls();
         return switch (function) {
             case NTILE -> List.of(factory.convert(given.get(0), SqlType.BIGINT));
-            case NTH_VALUE -> List.of(given.get(0), factory.convert(given.get(1), SqlType.INTEGER));
+            case RATIO_TO_REPORT -> List.of(factory.convert(given.get(0), SqlType.DOUBLE));
+            case NTH_VALUE, NTH_VALUE_FROM_LAST ->
+                List.of(given.get(0), factory.convert(given.get(1), SqlType.INTEGER));
             case LAG, LEAD ->
                 List.of(
                         given.get(0),

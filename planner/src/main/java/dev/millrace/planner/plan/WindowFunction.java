@@ -13,5 +13,7 @@ public enum WindowFunction {
     FIRST_VALUE,
     LAST_VALUE,
     NTH_VALUE,
+    NTH_VALUE_FROM_LAST,
+    RATIO_TO_REPORT,
     AGGREGATE
 }

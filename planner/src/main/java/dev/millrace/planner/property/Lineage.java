@@ -7,6 +7,7 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Optional;
+import java.util.Set;
 
 /** Traces a column back to the table that it comes from. */
 public final class Lineage {
@@ -41,7 +42,8 @@ public final class Lineage {
     public static boolean hasUniformValues(Plan plan, Symbol symbol) {
         SqlType type = symbol.type();
         if (type.kind() == TypeKind.OPAQUE) {
-            return type.name().equals("UUID") || type.name().equals("TIME");
+            return type.name().startsWith("INTERVAL")
+                    || Set.of("UUID", "TIME", "ENUM", "BINARY VARYING", "JSON").contains(type.name());
         }
         return type.kind().equalMeansIdentical() || origin(plan, symbol).isPresent();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.planner.subquery;
 
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -51,13 +52,6 @@ final class DependentJoin {
         this.outer = List.copyOf(outer);
         this.source = narrowest(input, this.outer);
         this.symbols = symbols;
-        for (Symbol column : outer) {
-            // The domain keeps one of 1.0 and 1.00, and the subquery might tell them apart.
-            if (!Lineage.hasUniformValues(source, column)) {
-                throw new UnsupportedQueryException("not supported by the engine: this correlation on a computed "
-                        + column.type().name());
-            }
-        }
     }
 
     /** A copy that is certain to have the original's rows. Two join orders could put different rows under one limit. */
@@ -69,8 +63,30 @@ final class DependentJoin {
     }
 
     Joinable evaluate(Plan subquery) {
+        for (Symbol column : outer) {
+            // The domain keeps one of 1.0 and 1.00, or of one instant in two zones, so the subquery must not tell them
+            // apart.
+            if (!Lineage.hasUniformValues(source, column)
+                    && Plans.contains(
+                            subquery,
+                            node -> node.expressions().stream()
+                                    .anyMatch(value -> doesMoreThanCompare(value, column)))) {
+                throw new UnsupportedQueryException("not supported by the engine: this correlation on a computed "
+                        + column.type().name());
+            }
+        }
         Evaluated evaluated = push(subquery);
         return new Joinable(evaluated.plan(), sameValues(outer, evaluated.domain()));
+    }
+
+    private static boolean doesMoreThanCompare(Scalar value, Symbol column) {
+        if (!(value instanceof Call call)) {
+            return value.equals(column);
+        }
+        boolean compares = call.operation().isComparison() && call.comparesDirectly();
+        return call.arguments().stream()
+                .anyMatch(
+                        argument -> !(compares && argument instanceof Symbol) && doesMoreThanCompare(argument, column));
     }
 
     private Evaluated push(Plan plan) {

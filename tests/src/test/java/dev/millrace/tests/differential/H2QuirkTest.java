@@ -22,6 +22,10 @@ class H2QuirkTest {
             "CREATE TABLE padded (id INT PRIMARY KEY, c CHAR(3), indexed CHAR(3))",
             "INSERT INTO padded VALUES (1, 'a', 'a'), (2, 'zz', 'zz'), (3, 'abc', 'abc'), (4, NULL, NULL)",
             "CREATE INDEX ON padded (indexed)",
+            "CREATE TABLE visit (id INT PRIMARY KEY, on_day DATE, arrival TIMESTAMP, zoned TIMESTAMP WITH TIME ZONE)",
+            "INSERT INTO visit VALUES (1, '2020-01-01', '2020-01-01 00:00:00', '2020-01-01 01:00:00+01'),"
+                    + " (2, '2020-01-02', '2020-01-01 05:00:00', '2020-01-01 00:00:00+00')",
+            "CREATE INDEX ON visit (on_day)",
             "CREATE TABLE o (id INT PRIMARY KEY, a INT, b INT, z INT, f DOUBLE PRECISION)",
             "INSERT INTO o VALUES (1, NULL, 4, 0, 1), (2, 2, 5, 1, 2), (3, 3, 6, 2, 10), (4, 3, 6, 2, NULL)");
 
@@ -64,6 +68,10 @@ class H2QuirkTest {
             outside GROUP BY; SELECT b / 2 + 1 FROM o WHERE id > 2 GROUP BY b / 2
             outside GROUP BY; SELECT a, b FROM o GROUP BY a
             exponent; SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)
+            may repeat rows; SELECT id FROM visit WHERE on_day IN (SELECT arrival FROM visit)
+            subquery of type VARCHAR; SELECT id FROM o WHERE id IN (SELECT CAST(b * 2 - 9 AS VARCHAR) FROM o)
+            relabels; SELECT id IN (SELECT a FROM o UNION ALL SELECT 1) FROM o
+            correlation; SELECT (SELECT COUNT(*) FROM visit WHERE id < EXTRACT(TIMEZONE_HOUR FROM v.zoned) + 1) FROM visit v
             one row value; SELECT id, (a, b) = (2, 5) OR (a, b) = (9, 3) FROM o
             ORed equalities; SELECT id, NOT (ARRAY[a, b] <> ARRAY[2, 5] AND ARRAY[a, b] <> ARRAY[9, 3]) FROM o
             """)

@@ -90,7 +90,7 @@ class ParserMisreadingTest {
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             ROWNUM; SELECT ROWNUM FROM a
             _ROWID_; SELECT _ROWID_ FROM u
-            UNIQUE; SELECT UNIQUE (SELECT a FROM t WHERE id = 1) FROM u
+            UNIQUE; SELECT UNIQUE NULLS NOT DISTINCT (SELECT a FROM t WHERE id = 1) FROM u
             """)
     void staysInH2(String reason, String sql) throws SQLException {
         database.assertSameInH2(sql, reason);

@@ -113,7 +113,7 @@ public class PassThroughTest {
             CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT body FROM t) a NATURAL JOIN t
             CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT body AS b FROM t GROUP BY b)
             interval qualifier | SELECT (DATE '2020-01-01' + a - DATE '2019-01-01') YEAR FROM t
-            table function | SELECT * FROM UNNEST(ARRAY[1, 2])
+            table function | SELECT * FROM UNNEST(JSON '[1, 2]')
             SYSTEM_RANGE | SELECT MAX(x) FROM SYSTEM_RANGE(1, 10, 4)
             SYSTEM_RANGE | SELECT x FROM SYSTEM_RANGE(5, 1, -1) ORDER BY x
             over this frame | SELECT ARRAY_AGG(id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM t

@@ -100,9 +100,9 @@ class FuzzRegressionTest {
     }
 
     @Test
-    void parameterThatRenamesATypeIsLeftToH2() throws SQLException {
+    void parameterRenamesATypeAsInH2() throws SQLException {
         database.execute("CREATE TABLE price (amount DECIMAL(18, 4), name VARCHAR) AS VALUES (1, 'a')");
         String sql = "SELECT CASE WHEN amount > 0 THEN ? ELSE amount END AS p FROM price WHERE name LIKE 'a%'";
-        database.assertSame(sql, new BigDecimal("0.0")).assertH2("a parameter that decides", sql);
+        database.assertSameInEngine(sql, new BigDecimal("0.0"));
     }
 }

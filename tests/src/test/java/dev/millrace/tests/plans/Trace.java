@@ -4,6 +4,7 @@ import dev.millrace.driver.cache.SampledStatistics;
 import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
@@ -51,7 +52,7 @@ final class Trace implements Optimizer.Observer {
         H2Session session = new H2Session(database.h2());
         session.lock();
         try {
-            H2Session.PreparedQuery prepared = session.prepare(sql);
+            H2Session.PreparedQuery prepared = session.prepare(sql, QueryParameters.NONE);
             H2Catalog catalog = session.newCatalog();
             SymbolAllocator symbols = new SymbolAllocator();
             QueryPlan bound = new Binder(catalog, prepared.host(), symbols, List.of()).bind(Lexer.tokenize(sql), 0);

@@ -1,0 +1,48 @@
+CREATE TABLE t (id INT PRIMARY KEY, k INT, i INT, n NUMERIC(10, 2), d DOUBLE PRECISION, c CHAR(3), v VARCHAR(9), ic VARCHAR_IGNORECASE(9), e ENUM('b', 'a', 'z'), dt DATE, ts TIMESTAMP, tz TIMESTAMP WITH TIME ZONE);
+INSERT INTO t VALUES (1, 0, 1, 1, 1, 'a', '1', 'a', 'a', '2020-02-29', '2020-02-29 00:00:00', '2020-02-29 01:00:00+01');
+INSERT INTO t VALUES (2, 1, 2, 2.5, 2.5, '1', '2.50', 'B', 'b', '2020-03-01', '2020-03-01 02:30:00', '2020-02-29 00:00:00+00');
+INSERT INTO t VALUES (3, 0, 7, -7.25, 0.1, 'b', '07', 'b', 'z', '2020-02-29', '2020-02-28 00:00:00', '2020-02-29 00:30:00+00');
+INSERT INTO t VALUES (4, 1, 2, 0.1, 7, '07', '3', 'A', 'b', '2020-03-02', '2020-03-02 00:00:00', '2021-01-01 00:00:00-08');
+INSERT INTO t (id) VALUES (5);
+
+-- Subqueries whose values need a conversion.
+SELECT id, i IN (SELECT d FROM t WHERE id < 5), d IN (SELECT n FROM t), d > ALL (SELECT i FROM t u WHERE u.k = t.k) FROM t;
+SELECT id, v IN (SELECT n FROM t WHERE id < 5), v IN (SELECT i FROM t), v IN (SELECT c FROM t WHERE id < 5) FROM t;
+SELECT id, ts IN (SELECT dt FROM t), dt NOT IN (SELECT ts FROM t WHERE id < 5), 'B' IN (SELECT ic FROM t u WHERE u.id = t.id) FROM t;
+SELECT id FROM t WHERE (k, d) IN (SELECT k, n FROM t);
+
+-- ARRAY and UNIQUE over a query.
+SELECT id, ARRAY(SELECT i FROM t u WHERE u.k = t.k ORDER BY d DESC), ARRAY(SELECT n FROM t u WHERE u.id > t.id ORDER BY -id LIMIT 2) FROM t;
+SELECT id, ARRAY(SELECT x FROM (SELECT -id x, k FROM t ORDER BY 1) u WHERE u.k = t.k), ARRAY(SELECT t.id FROM t u) FROM t;
+SELECT ARRAY(SELECT DISTINCT i FROM t), ARRAY(SELECT i FROM t UNION SELECT n FROM t ORDER BY 1 DESC) AS merged, ARRAY(SELECT c FROM t), ARRAY(SELECT e FROM t WHERE FALSE);
+SELECT id, UNIQUE (SELECT i, k FROM t u WHERE u.id <= t.id), NOT UNIQUE (SELECT ic FROM t), UNIQUE (SELECT NULL FROM t), UNIQUE (SELECT k FROM t LIMIT 2) FROM t;
+
+-- Tables made of arrays.
+SELECT c1, c1 / 3, c2, nord FROM UNNEST(ARRAY[1, -2.50, NULL], ARRAY['a', 'bcd']) WITH ORDINALITY;
+SELECT id, position FROM t JOIN UNNEST(ARRAY[3, 1, 3]) WITH ORDINALITY u (wanted, position) ON id = wanted;
+SELECT * FROM UNNEST(ARRAY[ARRAY[1], ARRAY[2, 3]]);
+SELECT * FROM UNNEST(ARRAY[]);
+SELECT id FROM (SELECT id, 7 c1 FROM t) unnest WHERE EXISTS (SELECT 1 FROM UNNEST(ARRAY[1]) WHERE unnest.c1 = 1);
+SELECT x / 3, "y" FROM TABLE(x DECIMAL(9, 3) = ARRAY[1, 2.5], "y" CHAR(3) = ARRAY['a']);
+-- error
+SELECT * FROM TABLE(x VARCHAR(1) = ARRAY['too long']);
+
+-- Windows.
+SELECT id, RATIO_TO_REPORT(n) OVER (), RATIO_TO_REPORT(i - 2) OVER (PARTITION BY k), RATIO_TO_REPORT(1 - i) OVER (PARTITION BY k), RATIO_TO_REPORT(v) OVER () FROM t;
+SELECT id, NTH_VALUE(k, 2) FROM LAST IGNORE NULLS OVER (ORDER BY id DESC ROWS BETWEEN 2 PRECEDING AND 2 FOLLOWING EXCLUDE CURRENT ROW), NTH_VALUE(i, 9) FROM LAST OVER (), NTH_VALUE(i, 2) FROM FIRST OVER (ORDER BY id) FROM t;
+SELECT id, SUM(i) OVER (w PARTITION BY e), SUM(i) OVER (w ORDER BY id DESC), SUM(i) OVER ("W" RANGE 1 PRECEDING), RANK() OVER (w) FROM t WINDOW w AS (PARTITION BY k ORDER BY id);
+SELECT id, SUM(n) OVER w2, SUM(n) OVER (w2 ROWS CURRENT ROW) FROM t WINDOW w AS (PARTITION BY k), w2 AS (w ORDER BY id);
+SELECT id, SUM(id) OVER (ORDER BY tz RANGE BETWEEN INTERVAL '20' MINUTE PRECEDING AND INTERVAL '7' MONTH FOLLOWING) FROM t;
+
+-- Columns that a key in GROUP BY determines.
+SELECT t.*, COUNT(u.id) FROM t LEFT JOIN t u ON u.k = t.k GROUP BY t.id;
+SELECT t.v, u.c, COUNT(*) FROM t LEFT JOIN t u ON u.k = t.k AND u.id > t.id, t w GROUP BY t.id, u.id HAVING t.i > 0 ORDER BY t.n, u.id;
+-- error
+SELECT t.i, u.v FROM t JOIN t u ON u.k = t.k GROUP BY t.id;
+
+-- Equal values that differ, in correlations and in ORs.
+SELECT id, (SELECT SUM(n) FROM t u WHERE u.tz <= t.tz), (SELECT MAX(id) FROM t u WHERE u.ic < t.ic), (SELECT COUNT(*) FROM t u WHERE u.e < t.e) FROM t;
+SELECT id, e = 'A' OR e = 'z', ic = 'A' OR ic = 'x', ic LIKE 'B' OR ic LIKE 'x%' FROM t;
+
+SELECT c || '', ic || '' FROM t USE INDEX ();
+SELECT AVG(CAST(n AS DECFLOAT)), AVG(CAST(0 * i AS DECFLOAT)), AVG(CAST(i AS DECFLOAT(200))) FILTER (WHERE id < 4) FROM t;
