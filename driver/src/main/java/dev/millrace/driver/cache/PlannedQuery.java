@@ -3,6 +3,7 @@ package dev.millrace.driver.cache;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.SchemaFacts;
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.memory.Shortages;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.plan.QueryPlan;
@@ -16,6 +17,7 @@ import java.util.function.BooleanSupplier;
  * @param limited whether it has a row limit, and so may be one page of several
  * @param sizes the state of each table when it was planned
  * @param bound the plan before any rewriting
+ * @param shortages what did not fit in memory when it last ran
  */
 public record PlannedQuery(
         Decision decision,
@@ -24,7 +26,8 @@ public record PlannedQuery(
         SchemaFacts facts,
         boolean limited,
         List<TableState> sizes,
-        QueryPlan bound) {
+        QueryPlan bound,
+        Shortages shortages) {
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
 

@@ -36,6 +36,7 @@ public final class SampledStatistics implements Statistics {
     private final ColumnStore store;
     private final Host host;
     private final boolean repeatable;
+    private final double memoryBytes;
     private final Distortion distortion;
     private final Map<BaseTable, TableSample> taken = new HashMap<>();
     private final Map<BaseTable, Long> rowCounts = new HashMap<>();
@@ -51,7 +52,9 @@ public final class SampledStatistics implements Statistics {
             ColumnStore store,
             Host host,
             boolean repeatable,
+            double memoryBytes,
             Distortion distortion) {
+        this.memoryBytes = memoryBytes;
         this.tables = tables;
         this.samples = samples;
         this.store = store;
@@ -94,6 +97,17 @@ public final class SampledStatistics implements Statistics {
         return repeatable
                 ? 1
                 : store.unloadedShare(stored(table).identity(), stored(table).rowCount(), position);
+    }
+
+    @Override
+    public double memoryBytes() {
+        return memoryBytes;
+    }
+
+    @Override
+    public boolean isStreamed(ScanNode scan) {
+        return !new StoredSize(scan.table(), stored(scan.table()), () -> sample(scan.table()))
+                .fits(scan.columns(), memoryBytes);
     }
 
     private OptionalDouble test(ScanNode scan, Scalar condition) {

@@ -39,7 +39,7 @@ final class TableSample {
     private final long modificationId;
     private final Map<Integer, SampledColumn> columns = new ConcurrentHashMap<>();
 
-    record SampledColumn(SqlType type, Vector values, Statistics.ColumnStatistics statistics) {}
+    record SampledColumn(SqlType type, Vector values, Statistics.ColumnStatistics statistics, double objectBytes) {}
 
     TableSample(StoredTable table) {
         modificationId = table.modificationId();
@@ -63,7 +63,10 @@ final class TableSample {
         if (column == null || !column.type().equals(type)) {
             @Nullable Object[] values = table.values(keys, position, type);
             column = new SampledColumn(
-                    type, new VectorBuffer().encode(type, values, values.length), statistics(values, type.kind()));
+                    type,
+                    new VectorBuffer().encode(type, values, values.length),
+                    statistics(values, type.kind()),
+                    StoredSize.objectBytes(values));
             columns.put(position, column);
         }
         return column;

@@ -1,6 +1,6 @@
 package dev.millrace.driver.h2;
 
-import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.ResultRows;
 import java.util.List;
 import org.h2.engine.Session;
 import org.h2.result.ResultInterface;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class EngineResult implements ResultInterface {
     private final List<ResultColumn> columns;
     private final int size;
-    private final RowSet rows;
+    private final ResultRows rows;
     private int position = -1;
     private Value @Nullable [] current;
 
-    EngineResult(List<ResultColumn> columns, RowSet rows) {
+    EngineResult(List<ResultColumn> columns, ResultRows rows) {
         this.columns = columns;
         this.rows = rows;
         this.size = rows.size();
@@ -35,7 +35,7 @@ final class EngineResult implements ResultInterface {
             current = new Value[columns.size()];
             for (int column = 0; column < current.length; column++) {
                 current[column] = H2Values.toH2(
-                        rows.column(column).get(position), columns.get(column).type());
+                        rows.value(position, column), columns.get(column).type());
             }
         }
         return current;
@@ -77,9 +77,11 @@ final class EngineResult implements ResultInterface {
         return false;
     }
 
-    /** Does nothing, like H2's in-memory results: a forward-only result is closed at its end, and may still be reset. */
+    /** H2 also closes a forward-only result at its end, and goes on asking it for its position. */
     @Override
-    public void close() {}
+    public void close() {
+        rows.release();
+    }
 
     @Override
     public boolean isClosed() {

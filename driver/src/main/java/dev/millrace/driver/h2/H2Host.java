@@ -11,6 +11,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -188,6 +189,11 @@ final class H2Host implements Host {
         }
         return (left, right) ->
                 H2FailureException.guard(() -> session.compare(H2Values.toH2(left, type), H2Values.toH2(right, type)));
+    }
+
+    @Override
+    public OpaqueValue.Codec opaqueCodec() {
+        return new OpaqueCodec(session);
     }
 
     private Optional<Literal> seenValue(BoundParameter parameter) {

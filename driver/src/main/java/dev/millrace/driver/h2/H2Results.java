@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
@@ -9,6 +10,7 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.h2.api.ErrorCode;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcResultSet;
@@ -28,10 +30,33 @@ public final class H2Results {
     public interface Result {
         /** Returns the number of rows. */
         long putOn(Statement statement) throws SQLException;
+
+        /** Present if the rows are in a temporary file. */
+        default Optional<ResultRows> spilled() {
+            return Optional.empty();
+        }
     }
 
-    public static Result of(List<ResultColumn> columns, RowSet rows) {
-        return of(new EngineResult(columns, rows));
+    public static Result of(List<ResultColumn> columns, ResultRows rows) {
+        Result result = of(new EngineResult(columns, rows));
+        return rows instanceof RowSet ? result : new SpilledResult(result, rows);
+    }
+
+    private record SpilledResult(Result result, ResultRows rows) implements Result {
+        @Override
+        public long putOn(Statement statement) throws SQLException {
+            try {
+                return result.putOn(statement);
+            } catch (SQLException | RuntimeException e) {
+                rows.release();
+                throw e;
+            }
+        }
+
+        @Override
+        public Optional<ResultRows> spilled() {
+            return Optional.of(rows);
+        }
     }
 
     static Result of(ResultInterface result) {

@@ -3,12 +3,14 @@ package dev.millrace.driver.h2;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.sqlgen.SingleStatement;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -97,12 +99,16 @@ public final class RemoteSession {
                 .anyMatch(column -> hasCharParts(H2Types.toH2(column.type())))) {
             throw new UnsupportedQueryException("not supported by the engine: a remote row or array of CHAR");
         }
-        List<RowReceiver> receivers = Lists.map(
-                statement.parts(),
-                part -> new RowReceiver(
-                        part.columns(),
-                        part.positions().stream().mapToInt(Integer::intValue).toArray(),
-                        memory));
+        List<RowSetBuilder> parts = new ArrayList<>();
+        List<RowReceiver> receivers = new ArrayList<>();
+        for (SingleStatement.Part part : statement.parts()) {
+            RowSetBuilder rows = new RowSetBuilder(part.columns().size(), memory);
+            parts.add(rows);
+            receivers.add(new RowReceiver(
+                    part.columns(),
+                    part.positions().stream().mapToInt(Integer::intValue).toArray(),
+                    rows::append));
+        }
         if (!receivers.isEmpty()) {
             server.stream(
                     statement.sql(),
@@ -111,7 +117,8 @@ public final class RemoteSession {
                     row -> receivers.get(row[SingleStatement.TAG].getInt()).add(row));
         }
         evaluator(catalog).follow(catalog.session());
-        return Lists.map(receivers, RowReceiver::finish);
+        receivers.forEach(RowReceiver::flush);
+        return Lists.map(parts, RowSetBuilder::build);
     }
 
     /** Stops a {@link #read} on the server. */

@@ -1,11 +1,8 @@
 package dev.millrace.driver.h2;
 
-import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.ObjectVector;
-import dev.millrace.executor.vector.RowSet;
-import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
@@ -14,11 +11,12 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.h2.value.DataType;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the rows that H2 hands out one by one into vectors, which the budget accounts for. */
+/** Turns the rows that H2 hands out one by one into batches. */
 final class RowReceiver {
     private static final int CHUNK = 1024;
     /** A chunk is not reserved until it is flushed, so long values end it early. */
@@ -26,17 +24,17 @@ final class RowReceiver {
 
     private final List<SqlType> types;
     private final int[] positions;
-    private final RowSetBuilder rows;
+    private final Consumer<Batch> rows;
     private final VectorBuffer[] buffers;
     private final @Nullable Object[][] chunk;
     private int filled;
     private long bytes;
 
     /** @param positions where each of the columns is in H2's rows */
-    RowReceiver(List<Symbol> columns, int[] positions, Reservation memory) {
+    RowReceiver(List<Symbol> columns, int[] positions, Consumer<Batch> rows) {
         this.types = Lists.map(columns, Symbol::type);
         this.positions = positions;
-        this.rows = new RowSetBuilder(columns.size(), memory);
+        this.rows = rows;
         this.buffers = BatchSelector.newBuffers(columns.size());
         this.chunk = new Object[columns.size()][CHUNK];
     }
@@ -56,15 +54,11 @@ final class RowReceiver {
         }
     }
 
-    RowSet finish() {
-        flush();
-        return rows.build();
-    }
-
-    private void flush() {
+    /** Must also be called after the last row. */
+    void flush() {
         Vector[] vectors = new Vector[chunk.length];
         Arrays.setAll(vectors, column -> buffers[column].encode(types.get(column), chunk[column], filled));
-        rows.append(Batch.of(filled, vectors), filled);
+        rows.accept(Batch.of(filled, vectors));
         filled = 0;
         bytes = 0;
     }

@@ -4,7 +4,9 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.H2QueryNode;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
@@ -83,11 +86,14 @@ public final class StatementScope implements AutoCloseable {
         }
     }
 
-    /** As {@link DataSource#query}. */
-    public RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory) {
+    /** As {@link DataSource#stream}. */
+    public void query(H2QueryNode query, List<Literal> keys, Consumer<Batch> rows) {
         Session previous = session.setThreadLocalSession();
         try {
-            return H2FailureException.guard(() -> new SubQuery(query, session, token, memory).run(keys));
+            H2FailureException.guard(() -> {
+                new SubQuery(query, session, token, rows).run(keys);
+                return session;
+            });
         } finally {
             session.resetThreadLocalSession(previous);
         }
@@ -99,14 +105,16 @@ public final class StatementScope implements AutoCloseable {
         Session previous = session.setThreadLocalSession();
         try {
             return H2FailureException.guard(() -> {
+                RowSetBuilder all = new RowSetBuilder(columns.size(), memory);
                 RowReceiver rows = new RowReceiver(
-                        columns, IntStream.range(0, columns.size()).toArray(), memory);
+                        columns, IntStream.range(0, columns.size()).toArray(), all::append);
                 try (ResultInterface result = parameters.prepare(sql, session).query(maxRows)) {
                     while (result.next()) {
                         rows.add(result.currentRow());
                     }
                 }
-                return rows.finish();
+                rows.flush();
+                return all.build();
             });
         } finally {
             session.resetThreadLocalSession(previous);

@@ -36,6 +36,10 @@ public final class StoredTable {
         return rows;
     }
 
+    public boolean isInMemory() {
+        return !rows.getStore().isPersistent();
+    }
+
     public long rowCount() {
         return rows.sizeAsLong();
     }

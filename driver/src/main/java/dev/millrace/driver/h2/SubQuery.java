@@ -1,13 +1,13 @@
 package dev.millrace.driver.h2;
 
-import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Batch;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.plan.H2QueryNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.h2.command.Parser;
 import org.h2.command.query.Query;
@@ -24,18 +24,18 @@ final class SubQuery {
     private final CancelToken token;
     private final RowReceiver rows;
 
-    SubQuery(H2QueryNode node, SessionLocal session, CancelToken token, Reservation memory) {
+    SubQuery(H2QueryNode node, SessionLocal session, CancelToken token, Consumer<Batch> consumer) {
         this.node = node;
         this.session = session;
         this.token = token;
         this.rows = new RowReceiver(
-                node.outputs(), IntStream.range(0, node.outputs().size()).toArray(), memory);
+                node.outputs(), IntStream.range(0, node.outputs().size()).toArray(), consumer);
     }
 
     /** @param keys for a look-up, the values of the last parameter */
-    RowSet run(List<Literal> keys) {
+    void run(List<Literal> keys) {
         if (node.lookUp().isPresent() && keys.isEmpty()) {
-            return rows.finish();
+            return;
         }
         List<Literal> values =
                 node.lookUp().isPresent() ? Lists.append(node.parameters(), keys.get(0)) : node.parameters();
@@ -57,7 +57,7 @@ final class SubQuery {
             parameters.get(parameters.size() - 1).setValue(H2Values.toH2(key.value(), key.type()));
             collect(query);
         }
-        return rows.finish();
+        rows.flush();
     }
 
     /** The rows come here one by one, so that H2 need not hold them all where the budget cannot see them. */

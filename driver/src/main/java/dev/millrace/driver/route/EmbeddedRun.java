@@ -12,6 +12,7 @@ import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -38,13 +39,13 @@ final class EmbeddedRun {
     H2Results.Result inEngine(ResultCache results) {
         try (StatementScope scope = open(job.token())) {
             Workers workers = new Workers(job.settings().threads(), job.token());
-            RowSet rows = engine.run(query, scope, workers, Profile.OFF);
+            ResultRows rows = engine.run(query, scope, workers, Profile.OFF);
             if (job.settings().mode() == Mode.VERIFY) {
                 return result(new Verifier(engine, job, key).verify(query, rows, scope, workers));
             }
-            if (session.reusesResults()) {
+            if (session.reusesResults() && rows instanceof RowSet onHeap) {
                 scope.roots(query.tables().values())
-                        .ifPresent(roots -> results.put(job.sql(), key, query, roots, rows));
+                        .ifPresent(roots -> results.put(job.sql(), key, query, roots, onHeap));
             }
             return result(rows);
         }
@@ -54,7 +55,7 @@ final class EmbeddedRun {
     long profiled(Profile profile) {
         try (StatementScope scope = open(job.token())) {
             return engine.run(query, scope, new Workers(job.settings().threads(), job.token()), profile)
-                    .size();
+                    .discard();
         }
     }
 
@@ -82,7 +83,7 @@ final class EmbeddedRun {
         }
     }
 
-    private H2Results.Result result(RowSet rows) {
+    private H2Results.Result result(ResultRows rows) {
         return H2Results.of(query.prepared().columns(), rows);
     }
 

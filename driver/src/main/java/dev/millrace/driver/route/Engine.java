@@ -10,12 +10,14 @@ import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.profile.Profile;
+import dev.millrace.executor.spill.SpillDisk;
+import dev.millrace.executor.spill.TemporaryFiles;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.task.Workers;
-import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.planner.cost.Distortion;
 import java.util.function.Predicate;
 
@@ -34,6 +36,7 @@ public final class Engine {
     private final Differences differences = new Differences();
     private final int batchSize;
     private final Distortion distortion;
+    private final SpillDisk disk;
 
     /** Tests make their own, with tiny segments and batches. */
     public Engine(MemoryBudget budget, int segmentRows, int batchSize) {
@@ -41,6 +44,11 @@ public final class Engine {
     }
 
     public Engine(MemoryBudget budget, int segmentRows, int batchSize, Distortion distortion) {
+        this(budget, segmentRows, batchSize, distortion, TemporaryFiles.inDefaultDirectory());
+    }
+
+    public Engine(MemoryBudget budget, int segmentRows, int batchSize, Distortion distortion, SpillDisk disk) {
+        this.disk = disk;
         this.distortion = distortion;
         this.budget = budget;
         this.store = ColumnStore.create(budget, segmentRows);
@@ -67,6 +75,18 @@ public final class Engine {
 
     public ResultStore results() {
         return results;
+    }
+
+    /** A limited query is planned for the default, so that its pages keep their order when the setting changes. */
+    double memoryForPlanning(boolean limited) {
+        return (double)
+                (limited
+                        ? Settings.defaultMemory()
+                        : Math.min(budget.limit(), Runtime.getRuntime().maxMemory() / 2));
+    }
+
+    SpillDisk disk() {
+        return disk;
     }
 
     int batchSize() {
@@ -98,13 +118,16 @@ public final class Engine {
     }
 
     /** Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails. */
-    RowSet run(PlannedQuery query, StatementScope scope, Workers workers, Profile profile) {
+    ResultRows run(PlannedQuery query, StatementScope scope, Workers workers, Profile profile) {
         try (Reservation memory = new Reservation(budget);
                 ResultStore.Reader kept = results.reader(memory, workers)) {
-            return Execution.run(
-                    query.decision().plan(),
-                    new SnapshotSource(query, scope, store, kept, workers),
-                    new ExecutionContext(query.prepared().host(), memory, workers, batchSize, profile));
+            return new QueryRun(
+                            query.decision().plan(),
+                            new SnapshotSource(query, scope, this, kept, workers),
+                            disk,
+                            query.shortages(),
+                            new ExecutionContext(query.prepared().host(), memory, workers, batchSize, profile))
+                    .run();
         }
     }
 }

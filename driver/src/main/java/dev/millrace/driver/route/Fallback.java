@@ -2,6 +2,7 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.spill.SpillFailedException;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -25,6 +26,7 @@ final class Fallback {
     static String reason(Throwable failure) {
         if (failure instanceof UnsupportedQueryException
                 || failure instanceof MemoryRefusedException
+                || failure instanceof SpillFailedException
                 || failure instanceof H2FailureException) {
             return String.valueOf(failure.getMessage());
         }

@@ -9,6 +9,7 @@ import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.memory.Shortages;
 import dev.millrace.planner.bind.QueryUseOptimizerChecker;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
@@ -61,11 +62,18 @@ final class QueryPlanner {
         NamedViews views = bound.views(settings, catalog, prepared.host());
         List<PlannedQuery.TableState> sizes = Lists.map(tables.values(), PlannedQuery.TableState::of);
         Statistics statistics = new SampledStatistics(
-                catalog.tables(), engine.samples(), engine.store(), prepared.host(), limited, engine.distortion());
+                catalog.tables(),
+                engine.samples(),
+                engine.store(),
+                prepared.host(),
+                limited,
+                engine.memoryForPlanning(limited),
+                engine.distortion());
         Decision decision =
                 bound.decide(prepared.host(), statistics, settings, views.usable(), prepared.joinOrders(), observer);
         return new Result(
-                new PlannedQuery(decision, prepared, tables, catalog.facts(), limited, sizes, bound.plan()),
+                new PlannedQuery(
+                        decision, prepared, tables, catalog.facts(), limited, sizes, bound.plan(), new Shortages()),
                 statistics,
                 views.problems());
     }

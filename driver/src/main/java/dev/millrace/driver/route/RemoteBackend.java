@@ -13,13 +13,19 @@ import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.memory.Shortages;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.pipeline.DataSource;
-import dev.millrace.executor.pipeline.Execution;
+import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.profile.OperatorProfile;
 import dev.millrace.executor.profile.Profile;
+import dev.millrace.executor.spill.SpillFailedException;
 import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Literal;
@@ -37,6 +43,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -162,7 +169,7 @@ final class RemoteBackend implements Backend {
                 List.of(),
                 plan.statement().parts().isEmpty() ? null : plan.statement().sql(),
                 profile ->
-                        run(job, plan, plan.catalog().initialState(), profile).size());
+                        run(job, plan, plan.catalog().initialState(), profile).discard());
     }
 
     /** Nothing is stored for a server. */
@@ -216,7 +223,7 @@ final class RemoteBackend implements Backend {
             return new Declined(Reasons.of(plan.decision(), Mode.AUTO));
         }
         return new Accepted(() -> {
-            RowSet rows = rememberingRefusal(shape, start, () -> run(job, plan, state, Profile.OFF));
+            ResultRows rows = rememberingRefusal(shape, start, () -> run(job, plan, state, Profile.OFF));
             return new Answer(
                     plan.decision().route(),
                     Reasons.of(plan.decision(), job.settings().mode()),
@@ -224,7 +231,7 @@ final class RemoteBackend implements Backend {
         });
     }
 
-    private RowSet run(Job job, RemotePlan plan, RemoteCatalog.State state, Profile profile) {
+    private ResultRows run(Job job, RemotePlan plan, RemoteCatalog.State state, Profile profile) {
         // The server times only its own part. As when embedded, the time for planning does not count.
         long limit = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
         long started = System.nanoTime();
@@ -238,11 +245,14 @@ final class RemoteBackend implements Backend {
             }
             profile.add(OperatorProfile.Figure.LOADING_NANOS, System.nanoTime() - started);
             Workers workers = new Workers(job.settings().threads(), job.token());
-            return Execution.run(
-                    plan.decision().plan(),
-                    new ReceivedRows(plan.statement(), parts),
-                    new ExecutionContext(
-                            plan.host(), memory, workers, engine.get().batchSize(), profile));
+            return new QueryRun(
+                            plan.decision().plan(),
+                            new ReceivedRows(plan.statement(), parts),
+                            engine.get().disk(),
+                            new Shortages(),
+                            new ExecutionContext(
+                                    plan.host(), memory, workers, engine.get().batchSize(), profile))
+                    .run();
         }
     }
 
@@ -250,7 +260,7 @@ final class RemoteBackend implements Backend {
     private <T> T rememberingRefusal(RemoteTriage.Key shape, long start, Supplier<T> attempt) {
         try {
             return attempt.get();
-        } catch (UnsupportedQueryException | MemoryRefusedException | H2FailureException e) {
+        } catch (UnsupportedQueryException | MemoryRefusedException | SpillFailedException | H2FailureException e) {
             boolean passing = Reasons.SCHEMA_CHANGED.equals(e.getMessage())
                     || (e instanceof H2FailureException inH2 && inH2.isCancellation());
             if (!passing) {
@@ -264,12 +274,32 @@ final class RemoteBackend implements Backend {
     private record ReceivedRows(SingleStatement statement, List<RowSet> parts) implements DataSource {
         @Override
         public TableData open(BaseTable table, Set<Integer> columns) {
-            throw new IllegalStateException("a remote plan has no scans");
+            throw noScans();
+        }
+
+        @Override
+        public boolean isWorthStoring(BaseTable table, Set<Integer> columns, long memory) {
+            throw noScans();
+        }
+
+        @Override
+        public TableSnapshot snapshot(BaseTable table) {
+            throw noScans();
         }
 
         @Override
         public RowSet query(H2QueryNode query, List<Literal> keys, Reservation memory) {
             return parts.get(statement.partFor(query));
+        }
+
+        @Override
+        public void stream(H2QueryNode query, List<Literal> keys, Consumer<Batch> rows) {
+            RowSet part = parts.get(statement.partFor(query));
+            rows.accept(part.batch(0, part.size(), BatchSelector.newBuffers(part.width())));
+        }
+
+        private static IllegalStateException noScans() {
+            return new IllegalStateException("a remote plan has no scans");
         }
     }
 }

@@ -34,6 +34,7 @@ public final class Router {
     private final Connection connection;
     private final @Nullable Backend backend;
     private final String unavailable;
+    private final OpenResults openResults = new OpenResults();
     private final Supplier<Engine> engine;
 
     private final QueryLog log;
@@ -126,6 +127,7 @@ public final class Router {
         try {
             connection.close();
         } finally {
+            openResults.releaseAll();
             log.close();
             if (backend != null) {
                 backend.close();
@@ -268,6 +270,7 @@ public final class Router {
         // H2 closes the previous result before it starts, and that may be holding much memory.
         job.statement().getMoreResults();
         Backend.Answer answer = accepted.run().get();
+        answer.rows().spilled().ifPresent(openResults::add);
         long rows = answer.rows().putOn(job.statement());
         report(
                 job.query(),

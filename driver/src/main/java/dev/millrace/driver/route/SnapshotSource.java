@@ -3,7 +3,10 @@ package dev.millrace.driver.route;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.cache.StoredSize;
 import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.ColumnStore;
@@ -11,7 +14,9 @@ import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
@@ -24,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Gives one execution its columns, sub-queries and kept results, all as of its statement's snapshot. */
@@ -31,14 +37,16 @@ final class SnapshotSource implements DataSource {
     private final PlannedQuery query;
     private final StatementScope scope;
     private final ColumnStore store;
+    private final Samples samples;
     private final ResultStore.Reader results;
     private final Workers workers;
 
     SnapshotSource(
-            PlannedQuery query, StatementScope scope, ColumnStore store, ResultStore.Reader results, Workers workers) {
+            PlannedQuery query, StatementScope scope, Engine engine, ResultStore.Reader results, Workers workers) {
         this.query = query;
         this.scope = scope;
-        this.store = store;
+        this.store = engine.store();
+        this.samples = engine.samples();
         this.results = results;
         this.workers = workers;
     }
@@ -53,7 +61,23 @@ final class SnapshotSource implements DataSource {
 
     @Override
     public RowSet query(H2QueryNode node, List<Literal> keys, Reservation memory) {
-        return scope.query(node, keys, memory);
+        RowSetBuilder rows = new RowSetBuilder(node.outputs().size(), memory);
+        scope.query(node, keys, rows::append);
+        return rows.build();
+    }
+
+    @Override
+    public void stream(H2QueryNode node, List<Literal> keys, Consumer<Batch> rows) {
+        scope.query(node, keys, rows);
+    }
+
+    @Override
+    public boolean isWorthStoring(BaseTable table, Set<Integer> columns, long memory) {
+        StoredTable stored = requireNonNull(query.tables().get(table));
+        // Stored columns that another query has reserved already cost this one nothing.
+        return StoredSize.of(table, stored, samples).fits(columns, (double) memory)
+                || columns.stream()
+                        .allMatch(column -> store.unloadedShare(stored.identity(), stored.rowCount(), column) < 1);
     }
 
     @Override
@@ -64,7 +88,8 @@ final class SnapshotSource implements DataSource {
         return results.read(result.key(), constants, Lists.map(result.tables(), this::snapshot), compute);
     }
 
-    private TableSnapshot snapshot(BaseTable table) {
+    @Override
+    public TableSnapshot snapshot(BaseTable table) {
         return scope.snapshot(requireNonNull(query.tables().get(table)));
     }
 }

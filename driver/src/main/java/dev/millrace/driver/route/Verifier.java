@@ -6,6 +6,7 @@ import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.property.Latitude;
@@ -31,7 +32,7 @@ final class Verifier {
      *
      * @throws UnsupportedQueryException if the answers differ
      */
-    RowSet verify(PlannedQuery query, RowSet ours, StatementScope scope, Workers workers) {
+    RowSet verify(PlannedQuery query, ResultRows ours, StatementScope scope, Workers workers) {
         List<Symbol> columns = query.decision().plan().columns();
         List<SortColumn> orders = IntStream.range(0, columns.size())
                 .mapToObj(index -> {
@@ -43,11 +44,13 @@ final class Verifier {
         try (Reservation memory = new Reservation(engine.budget())) {
             RowSet theirs = scope.original(job.sql(), key.parameters(), key.maxRows(), columns, memory);
             new AnswerComparison(Latitude.of(query.bound()), orders, memory, workers)
-                    .difference(ours, theirs)
+                    .difference(ours.onHeap(memory), theirs)
                     .ifPresent(difference -> {
                         throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));
                     });
             return theirs;
+        } finally {
+            ours.release();
         }
     }
 }

@@ -10,6 +10,8 @@ import java.util.function.LongSupplier;
  * cannot cause that error; it counts towards the limit, and is evicted to make room.
  */
 public final class MemoryBudget {
+    static final String OVER_LIMIT = "the query needs more memory than the setting 'memory' allows";
+
     private final LongSupplier freeHeap;
     private final List<Cache> caches = new ArrayList<>();
     private long limit;
@@ -56,10 +58,9 @@ public final class MemoryBudget {
      * @throws MemoryRefusedException if there is no room */
     public synchronized void reserve(long bytes) {
         if (reserved + bytes > limit) {
-            throw new MemoryRefusedException("the query needs more memory than the setting 'memory' allows");
+            throw new MemoryRefusedException(OVER_LIMIT);
         }
-        long reclaimable = caches.stream().mapToLong(Cache::totalBytes).sum();
-        if (reserved + bytes > Math.min(Runtime.getRuntime().maxMemory(), freeHeap.getAsLong() + reclaimable) / 2) {
+        if (reserved + bytes > halfOfFreeHeap()) {
             throw new MemoryRefusedException("the query needs more than half of the free heap");
         }
         reserved += bytes;
@@ -68,6 +69,16 @@ public final class MemoryBudget {
 
     public synchronized void release(long bytes) {
         reserved -= bytes;
+    }
+
+    /** How much could be reserved now. */
+    public synchronized long available() {
+        return Math.max(0, Math.min(limit, halfOfFreeHeap()) - reserved);
+    }
+
+    private long halfOfFreeHeap() {
+        long reclaimable = caches.stream().mapToLong(Cache::totalBytes).sum();
+        return Math.min(Runtime.getRuntime().maxMemory(), freeHeap.getAsLong() + reclaimable) / 2;
     }
 
     private void evictToLimit() {

@@ -1,6 +1,6 @@
 package dev.millrace.executor.memory;
 
-/** The budget has no room for an allocation. The query frees what it holds and runs in H2. */
+/** The budget has no room for an allocation. The work frees what it holds, and then spills or is left to H2. */
 public final class MemoryRefusedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -19,13 +19,46 @@ public final class Reservation implements AutoCloseable {
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
     private final MemoryBudget budget;
+    /** What this is a part of; null if it draws on the budget itself. */
+    private final @Nullable Reservation whole;
+
+    private long limit;
     private long granted;
     private long used;
     private long peak;
     private LongConsumer listener = bytes -> {};
 
     public Reservation(MemoryBudget budget) {
+        this(budget, null, Long.MAX_VALUE);
+    }
+
+    private Reservation(MemoryBudget budget, @Nullable Reservation whole, long limit) {
         this.budget = budget;
+        this.whole = whole;
+        this.limit = limit;
+    }
+
+    /** A reservation within this one. Closing it frees whatever some piece of work has reserved, even one that failed. */
+    public Reservation part() {
+        return part(Long.MAX_VALUE);
+    }
+
+    /** The same, refusing more than so many bytes. */
+    public Reservation part(long mostBytes) {
+        return new Reservation(budget, this, mostBytes);
+    }
+
+    public synchronized void removeLimit() {
+        limit = Long.MAX_VALUE;
+    }
+
+    /** About how much more could be reserved now. */
+    public synchronized long available() {
+        return Math.min(limit - used, whole == null ? budget.available() + granted - used : whole.available());
+    }
+
+    public synchronized long usedBytes() {
+        return used;
     }
 
     /** A capacity of at least {@code needed} that leaves room to grow. */
@@ -41,7 +74,12 @@ public final class Reservation implements AutoCloseable {
      *
      * @throws MemoryRefusedException if the budget has no room */
     public synchronized void reserve(long bytes) {
-        if (used + bytes > granted) {
+        if (bytes > limit - used) {
+            throw new MemoryRefusedException(MemoryBudget.OVER_LIMIT);
+        }
+        if (whole != null) {
+            whole.reserve(bytes);
+        } else if (used + bytes > granted) {
             long request = Math.max(used + bytes - granted, Math.max(MIN_REQUEST, granted / 16));
             budget.reserve(request);
             granted += request;
@@ -53,6 +91,9 @@ public final class Reservation implements AutoCloseable {
 
     /** Makes bytes that are no longer referenced available to this reservation again. */
     public synchronized void release(long bytes) {
+        if (whole != null) {
+            whole.release(bytes);
+        }
         used -= bytes;
         listener.accept(-bytes);
     }
@@ -103,9 +144,23 @@ public final class Reservation implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        if (whole != null) {
+            release(used);
+            whole.returnUnused();
+            return;
+        }
         budget.release(granted);
         granted = 0;
         used = 0;
+    }
+
+    private synchronized void returnUnused() {
+        if (whole != null) {
+            whole.returnUnused();
+        } else if (granted - used > 2 * MIN_REQUEST) {
+            budget.release(granted - used - MIN_REQUEST);
+            granted = used + MIN_REQUEST;
+        }
     }
 
     /** Both arrays exist during the copy. */

@@ -33,4 +33,8 @@ public record ExecutionContext(Host host, Reservation memory, Workers workers, i
     public ExecutionContext onOneThread() {
         return new ExecutionContext(host, memory, new Workers(1, token()), batchSize, profile);
     }
+
+    public ExecutionContext with(Reservation other) {
+        return new ExecutionContext(host, other, workers, batchSize, profile);
+    }
 }

@@ -9,12 +9,14 @@ public interface Source {
     /** A reader for one thread. Given a morsel, it pushes its batches, and returns false if told to stop. */
     IntPredicate reader(Operator output);
 
-    /** Pushes all rows on this thread. */
-    default void readAll(Operator output) {
+    /** Pushes all rows on this thread; false if told to stop. */
+    default boolean readAll(Operator output) {
         IntPredicate reader = reader(output);
-        int morsel = 0;
-        while (morsel < morsels() && reader.test(morsel)) {
-            morsel++;
+        for (int morsel = 0; morsel < morsels(); morsel++) {
+            if (!reader.test(morsel)) {
+                return false;
+            }
         }
+        return true;
     }
 }

@@ -135,7 +135,7 @@ final class Blocking {
     }
 
     /** What an operator that passes its input's columns on needs of them. */
-    private static List<Symbol> inputLayout(UnaryPlan node, List<Symbol> wanted) {
+    static List<Symbol> inputLayout(UnaryPlan node, List<Symbol> wanted) {
         List<Symbol> added = Plans.definedBy(node);
         return Lists.union(
                 Lists.filter(wanted, symbol -> !added.contains(symbol)), Scalars.symbols(node.expressions()));

@@ -31,7 +31,6 @@ import dev.millrace.planner.plan.LeafPlan;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
-import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
@@ -48,36 +47,29 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a physical plan. Each operator is asked to push certain columns into a pipeline. A streaming one adds its
+ * Runs a physical plan in memory, but for the nodes that a {@link Detour} takes over. Each operator is asked to push certain columns into a pipeline. A streaming one adds its
  * stage and asks its input; a blocking one runs its input into a sink first, and then streams the result.
  */
-public final class Execution {
+final class Execution {
     private final ExecutionContext context;
     private final DataSource data;
     private final Scans scans;
+    private final Detour detour;
     private final Map<Cte, List<Symbol>> layouts = new HashMap<>();
     private final Map<Cte, Plan> definitions = new HashMap<>();
     private final Map<Cte, RowSet> sharedResults = new HashMap<>();
     private final IdentityHashMap<JoinNode, HashJoin> joins = new IdentityHashMap<>();
 
-    private Execution(ExecutionContext context, DataSource data, Scans scans) {
+    Execution(ExecutionContext context, DataSource data, Scans scans, Detour detour) {
+        this.detour = detour;
         this.data = data;
         this.context = context;
         this.scans = scans;
     }
 
-    /** The query's rows. They refer neither to the store's segments nor to H2's snapshot. */
-    public static RowSet run(QueryPlan query, DataSource data, ExecutionContext context) {
-        if (context.profile().isOn()) {
-            context.memory().reportTo(context.profile()::reserved);
-        }
-        try (Scans scans = new Scans(query.root(), data, context)) {
-            List<Symbol> distinct = Lists.distinct(query.columns());
-            RowSet rows = new Execution(context, data, scans)
-                    .collect(query.root(), distinct, LimitNode.ALL)
-                    .build();
-            return rows.project(ExecutionContext.positions(query.columns(), distinct));
-        }
+    /** For part of the work, with the same scans. */
+    Execution branch(ExecutionContext own, Detour ownDetour) {
+        return new Execution(own, data, scans, ownDetour);
     }
 
     ExecutionContext context() {
@@ -102,7 +94,11 @@ public final class Execution {
         }
     }
 
-    private void dispatch(Plan plan, List<Symbol> wanted, Pipeline output) {
+    /** As {@link #produce}, for a node that the profile has entered already. */
+    void dispatch(Plan plan, List<Symbol> wanted, Pipeline output) {
+        if (detour.produce(plan, wanted, output)) {
+            return;
+        }
         if (plan instanceof UnaryPlan unary) {
             produceUnary(unary, wanted, output);
         } else if (plan instanceof JoinNode join) {
@@ -137,7 +133,7 @@ public final class Execution {
             output.selecting(wanted, range.outputs())
                     .run(new RangeSource(range, context.batchSize()), context.workers());
         } else if (plan instanceof H2QueryNode query) {
-            stream(scans.query(query), query.outputs(), wanted, output);
+            stream(scans.query(query, context.memory()), query.outputs(), wanted, output);
         } else if (plan instanceof CteScanNode scan) {
             stream(
                     shared(scan.cte()),

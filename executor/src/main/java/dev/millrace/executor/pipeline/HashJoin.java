@@ -62,7 +62,8 @@ final class HashJoin {
         } else if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
             join.method()
                     .dynamicFilters()
-                    .forEach(filter -> execution.scans().publish(filter, build.column(filter.key()), size));
+                    .forEach(filter ->
+                            execution.scans().publish(filter, build.column(filter.key()), size, context.memory()));
             boolean[] matched = buildsLeft && join.kind() != JoinKind.INNER
                     ? context.memory().booleans(size)
                     : null;

@@ -7,6 +7,7 @@ import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.Conjunction;
 import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.hash.KeyFilter;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ScanSource;
@@ -14,10 +15,10 @@ import dev.millrace.executor.profile.OperatorProfile;
 import dev.millrace.executor.profile.OperatorProfile.Figure;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
-import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.DomainTranslator;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -34,40 +35,40 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Runs the scans of one execution. A table is opened when it is first read, with all columns that any scan needs. */
 final class Scans implements AutoCloseable {
+    /** A literal, its boxed value and its place in the list. */
+    private static final long LOOK_UP_KEY_BYTES = 56;
+
     private final DataSource provider;
     private final ExecutionContext context;
-    private final Map<BaseTable, Set<Integer>> neededColumns = new HashMap<>();
-    private final Map<BaseTable, TableData> opened = new HashMap<>();
+    private final TableAccess tables;
     private final Map<Integer, KeyFilter> dynamicFilters = new HashMap<>();
 
     private final Set<Integer> lookUpIds = new HashSet<>();
     private final Map<Integer, List<Literal>> lookUpKeys = new HashMap<>();
 
-    Scans(Plan root, DataSource provider, ExecutionContext context) {
+    Scans(Plan root, DataSource provider, TableAccess tables, ExecutionContext context) {
+        this.tables = tables;
         this.provider = provider;
         this.context = context;
         Plans.find(root, H2QueryNode.class)
                 .forEach(query -> query.lookUp().ifPresent(filter -> lookUpIds.add(filter.id())));
-        for (ScanNode scan : Plans.find(root, ScanNode.class)) {
-            neededColumns
-                    .computeIfAbsent(scan.table(), table -> new TreeSet<>())
-                    .addAll(scan.columns());
-        }
     }
 
     /** Makes the keys of a join's build side available to the scans and look-ups of its probe side. */
-    void publish(DynamicFilter filter, Vector keys, int count) {
-        if (lookUpIds.contains(filter.id())) {
-            GroupTable distinct = new GroupTable(List.of(filter.key().type()), context.host(), context.memory());
+    void publish(DynamicFilter filter, Vector keys, int count, Reservation memory) {
+        if (isLookUp(filter)) {
+            GroupTable distinct = new GroupTable(List.of(filter.key().type()), context.host(), memory);
             int[] groups = new int[context.batchSize()];
             new RowSet(new Vector[] {keys}, count)
                     .forEachBatch(
                             context.batchSize(), context.token(), (batch, from) -> distinct.assign(batch, groups));
+            distinct.releaseIndex();
+            memory.reserve(LOOK_UP_KEY_BYTES * distinct.size());
             Vector values = distinct.keys().column(0);
             lookUpKeys.put(
                     filter.id(),
@@ -77,16 +78,26 @@ final class Scans implements AutoCloseable {
                                     new Literal(values.get(row), filter.key().type()))
                             .toList());
         } else if (keys instanceof LongVector values) {
-            dynamicFilters.put(filter.id(), new KeyFilter(values, count, context.memory()));
+            dynamicFilters.put(filter.id(), new KeyFilter(values, count, memory));
         }
     }
 
-    RowSet query(H2QueryNode query) {
-        List<Literal> keys = query.lookUp()
-                .map(filter -> requireNonNull(lookUpKeys.get(filter.id())))
-                .orElse(List.of());
-        context.profile().add(Figure.LOOK_UPS, keys.size());
-        return provider.query(query, keys, context.memory());
+    boolean isLookUp(DynamicFilter filter) {
+        return lookUpIds.contains(filter.id());
+    }
+
+    /** Drops what was published, so that its memory can be released. */
+    void withdraw(DynamicFilter filter) {
+        dynamicFilters.remove(filter.id());
+        lookUpKeys.remove(filter.id());
+    }
+
+    RowSet query(H2QueryNode query, Reservation memory) {
+        return provider.query(query, keysFor(query), memory);
+    }
+
+    void query(H2QueryNode query, Consumer<Batch> rows) {
+        provider.stream(query, keysFor(query), rows);
     }
 
     /** Pushes the wanted columns of the rows that satisfy the conjuncts. */
@@ -122,8 +133,15 @@ final class Scans implements AutoCloseable {
 
     @Override
     public void close() {
-        opened.values().forEach(TableData::close);
-        opened.clear();
+        tables.close();
+    }
+
+    private List<Literal> keysFor(H2QueryNode query) {
+        List<Literal> keys = query.lookUp()
+                .map(filter -> requireNonNull(lookUpKeys.get(filter.id())))
+                .orElse(List.of());
+        context.profile().add(Figure.LOOK_UPS, keys.size());
+        return keys;
     }
 
     /** @param written those of the tests that come from the query's own conditions */
@@ -131,9 +149,12 @@ final class Scans implements AutoCloseable {
             ScanNode scan, List<ScanSource.SegmentTest> written, List<ScanSource.SegmentTest> tests, Pipeline output) {
         Profile profile = context.profile();
         long start = System.nanoTime();
-        TableData table =
-                opened.computeIfAbsent(scan.table(), key -> provider.open(key, requireNonNull(neededColumns.get(key))));
+        TableData table = tables.open(scan.table()).orElse(null);
         profile.add(Figure.LOADING_NANOS, System.nanoTime() - start);
+        if (table == null) {
+            output.run(tables.inPieces(scan), context.workers());
+            return;
+        }
         int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
         ScanSource source = new ScanSource(table, columns, tests, context.batchSize());
         if (profile.isOn()) {
@@ -143,7 +164,11 @@ final class Scans implements AutoCloseable {
             profile.add(Figure.SKIPPED_SEGMENTS, all - source.morsels());
             profile.add(Figure.DYNAMICALLY_SKIPPED_SEGMENTS, matching - source.morsels());
         }
-        output.run(source, context.workers());
+        try {
+            output.run(source, context.workers());
+        } finally {
+            tables.scanEnded();
+        }
     }
 
     /** @param inFilter whether the term runs in the filter above the scan, on rows that the scan has counted as its own */

@@ -48,6 +48,13 @@ public final class Profile {
         }
     }
 
+    /** Forgets what the operators did in an attempt that was given up. */
+    public void restart() {
+        if (isOn()) {
+            operators.clear();
+        }
+    }
+
     /** Nothing for a node that was never started. */
     public Optional<OperatorProfile> find(Plan node) {
         return Optional.ofNullable(operators.get(node));

@@ -21,7 +21,7 @@ final class PlainSegment extends Segment {
             copy[row] = vector.get(row);
             total += shared ? 0 : ObjectVector.sizeOf(copy[row]);
         }
-        values = new ObjectVector(copy);
+        values = new ObjectVector(copy, true);
         bytes = total;
         this.shared = shared;
     }
@@ -55,6 +55,8 @@ final class PlainSegment extends Segment {
             total -= REFERENCE_BYTES + (shared ? 0 : ObjectVector.sizeOf(values.get(row)));
         }
         return new PlainSegment(
-                new ObjectVector(splices.apply(Object[].class, values.values(), added.values.values())), total, shared);
+                new ObjectVector(splices.apply(Object[].class, values.values(), added.values.values()), true),
+                total,
+                shared);
     }
 }

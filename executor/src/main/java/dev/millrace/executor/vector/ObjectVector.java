@@ -10,9 +10,20 @@ public final class ObjectVector implements Vector {
     private static final long OTHER_BYTES = 64;
 
     private final @Nullable Object[] values;
+    private final boolean counted;
 
     public ObjectVector(@Nullable Object[] values) {
+        this(values, false);
+    }
+
+    /** @param counted whether the objects are in reserved memory already, or are H2's own */
+    public ObjectVector(@Nullable Object[] values, boolean counted) {
         this.values = values;
+        this.counted = counted;
+    }
+
+    boolean isCounted() {
+        return counted;
     }
 
     /** Roughly the heap that a value takes. */
@@ -52,7 +63,7 @@ public final class ObjectVector implements Vector {
         }
         @Nullable Object[] slice = buffer.objects(count);
         System.arraycopy(values, from, slice, 0, count);
-        return new ObjectVector(slice);
+        return new ObjectVector(slice, counted);
     }
 
     @Override
@@ -61,6 +72,6 @@ public final class ObjectVector implements Vector {
         for (int index = 0; index < count; index++) {
             gathered[index] = values[rows[index]];
         }
-        return new ObjectVector(gathered);
+        return new ObjectVector(gathered, counted);
     }
 }

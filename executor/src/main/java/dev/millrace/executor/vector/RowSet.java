@@ -3,9 +3,10 @@ package dev.millrace.executor.vector;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Any number of rows held in memory, as one long vector per column. */
-public final class RowSet {
+public final class RowSet implements ResultRows {
     private final Vector[] columns;
     private final int size;
 
@@ -14,9 +15,23 @@ public final class RowSet {
         this.size = size;
     }
 
+    @Override
     public int size() {
         return size;
     }
+
+    @Override
+    public @Nullable Object value(int row, int column) {
+        return columns[column].get(row);
+    }
+
+    @Override
+    public RowSet onHeap(Reservation memory) {
+        return this;
+    }
+
+    @Override
+    public void release() {}
 
     public int width() {
         return columns.length;

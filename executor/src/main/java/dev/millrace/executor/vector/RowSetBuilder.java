@@ -17,6 +17,10 @@ public final class RowSetBuilder {
         return size;
     }
 
+    public void append(Batch batch) {
+        append(batch, batch.size());
+    }
+
     /** Appends the first rows of a batch. */
     public void append(Batch batch, int count) {
         for (int column = 0; column < columns.length; column++) {

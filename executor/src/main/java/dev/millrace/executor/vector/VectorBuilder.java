@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * objects when that no longer holds everything.
  */
 public final class VectorBuilder {
-    /** The size of objects is estimated from one in so many, to avoid touching them all. */
+    /** The size of objects that are counted elsewhere too is estimated from one in so many, to avoid touching them all. */
     private static final int SIZE_SAMPLING = 8;
 
     private final Reservation memory;
@@ -80,7 +80,7 @@ public final class VectorBuilder {
         if (codec != null) {
             return new LongVector(codec, longs, nulls, scales, min, max);
         }
-        return dictionary != null ? new DictionaryVector(dictionary, codes) : new ObjectVector(objects);
+        return dictionary != null ? new DictionaryVector(dictionary, codes) : new ObjectVector(objects, true);
     }
 
     /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
@@ -153,8 +153,9 @@ public final class VectorBuilder {
 
     private void copyObjects(Vector source, int to, int count) {
         long bytes = 0;
-        for (int row = 0; row < count; row += SIZE_SAMPLING) {
-            bytes += ObjectVector.sizeOf(source.get(row)) * Math.min(SIZE_SAMPLING, count - row);
+        int step = source instanceof ObjectVector plain && !plain.isCounted() ? 1 : SIZE_SAMPLING;
+        for (int row = 0; row < count; row += step) {
+            bytes += ObjectVector.sizeOf(source.get(row)) * Math.min(step, count - row);
         }
         memory.reserve(bytes);
         objectBytes += bytes;

@@ -30,6 +30,9 @@ public final class EngineCosts {
 
     private static final double LOAD_ROW = 25;
     private static final double LOAD_VALUE = 15;
+    /** As much as H2's own scan is charged: both spend most of their time reading H2's pages. */
+    private static final double STREAMED_ROW = 70;
+
     private static final double SCAN_VALUE = 0.2;
     private static final double KERNEL = 0.5;
     private static final double STRING_TEST = 8;
@@ -64,9 +67,12 @@ public final class EngineCosts {
      * @param inputRows for each input
      */
     public static double operator(Plan node, double rows, double[] inputRows, Statistics statistics) {
+        return inMemory(node, rows, inputRows, statistics) + SpillCosts.operator(node, rows, inputRows, statistics);
+    }
+
+    private static double inMemory(Plan node, double rows, double[] inputRows, Statistics statistics) {
         if (node instanceof ScanNode scan) {
-            return rows * SCAN_VALUE * Math.max(1, scan.outputs().size())
-                    + LOAD_SHARE * rows * loading(scan, statistics);
+            return rows * SCAN_VALUE * Math.max(1, scan.outputs().size()) + rows * loading(scan, statistics);
         }
         if (node instanceof RecursiveNode) {
             return RECURSION + rows * COPY_VALUE * node.outputs().size();
@@ -115,6 +121,9 @@ public final class EngineCosts {
     }
 
     private static double loading(ScanNode scan, Statistics statistics) {
+        if (statistics.isStreamed(scan)) {
+            return STREAMED_ROW + LOAD_VALUE * scan.columns().size();
+        }
         double total = 0;
         double most = 0;
         for (int column : scan.columns()) {
@@ -122,13 +131,15 @@ public final class EngineCosts {
             total += share;
             most = Math.max(most, share);
         }
-        return LOAD_ROW * most + LOAD_VALUE * total;
+        return LOAD_SHARE * (LOAD_ROW * most + LOAD_VALUE * total);
     }
 
     /** A join without its inputs. */
     public static double join(JoinNode join, double rows, double build, double probe, Estimator estimator) {
         JoinAccess access = JoinAccess.of(join);
-        double cost = build * COPY_VALUE * join.build().outputs().size() + rows * JOINED_ROW;
+        double cost = build * COPY_VALUE * join.build().outputs().size()
+                + rows * JOINED_ROW
+                + SpillCosts.join(join, rows, build, probe, estimator.statistics());
         double pairs = 0;
         for (List<JoinKey> keys : access.keySets()) {
             cost += (build * HASH_INSERT + probe * HASH_PROBE) * (0.5 + 0.5 * keys.size()) * cachePenalty(build);
@@ -151,8 +162,11 @@ public final class EngineCosts {
     }
 
     /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */
-    public static double partitionedAggregate(AggregateNode aggregate, double groups, double input) {
-        return input * (HASH_PROBE + aggregate.keys().size() + accumulation(aggregate)) + groups * GROUP;
+    public static double partitionedAggregate(
+            AggregateNode aggregate, double groups, double input, Statistics statistics) {
+        return input * (HASH_PROBE + aggregate.keys().size() + accumulation(aggregate))
+                + groups * GROUP
+                + SpillCosts.aggregate(aggregate, groups, input, statistics);
     }
 
     public static double repartition(double rows, int width) {

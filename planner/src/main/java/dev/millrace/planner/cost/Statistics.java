@@ -23,6 +23,16 @@ public interface Statistics {
     /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */
     double unloadedShare(BaseTable table, int position);
 
+    /** What one query can hold. It does not vary with the state of the heap, nor with other queries. */
+    default double memoryBytes() {
+        return Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether a scan's columns are too large to be stored, so that every run reads them from H2. */
+    default boolean isStreamed(ScanNode scan) {
+        return false;
+    }
+
     default Distortion distortion() {
         return Distortion.NONE;
     }

@@ -1,6 +1,7 @@
 package dev.millrace.planner.expression;
 
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.Comparator;
@@ -60,6 +61,9 @@ public interface Host {
 
     /** The order of the non-null values of a type, and of any type that compares directly with it. */
     Comparator<Object> order(SqlType type);
+
+    /** A new codec, for the values of one temporary file. */
+    OpaqueValue.Codec opaqueCodec();
 
     /**
      * What H2 makes of a call.

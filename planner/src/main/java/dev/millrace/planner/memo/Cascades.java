@@ -3,10 +3,12 @@ package dev.millrace.planner.memo;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.cost.SpillCosts;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.rewrite.RewriteContext;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -30,7 +32,8 @@ public final class Cascades {
         Memo memo = new Memo(plan, context, options);
         Group root = memo.insert(plan);
         double handOver =
-                EngineCosts.result(root.rows(), context.resultColumns().size());
+                EngineCosts.result(root.rows(), context.resultColumns().size())
+                        + SpillCosts.stored(root.rows(), List.copyOf(context.resultColumns()), context.statistics());
         return new Search(memo)
                 .optimize(root, Required.IN_ENGINE)
                 .map(winner -> new Result(

@@ -1,6 +1,7 @@
 package dev.millrace.planner.memo;
 
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.cost.SpillCosts;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.expression.Symbol;
@@ -21,7 +22,8 @@ final class Enforcers {
             return over(
                     group,
                     Required.IN_ENGINE,
-                    EngineCosts.sort(group.rows(), width),
+                    EngineCosts.sort(group.rows(), width)
+                            + SpillCosts.holding(group.rows(), group.reference().outputs(), statistics),
                     input -> new SortNode(input, required.order()));
         }
         if (!required.partitioning().isEmpty()) {

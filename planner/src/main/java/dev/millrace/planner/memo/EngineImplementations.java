@@ -1,6 +1,8 @@
 package dev.millrace.planner.memo;
 
 import dev.millrace.planner.cost.EngineCosts;
+import dev.millrace.planner.cost.SpillCosts;
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.AggregateCall;
@@ -100,18 +102,20 @@ final class EngineImplementations {
         offer(cost(aggregate), required -> demands(aggregate, required), aggregate::withInputs);
         Group input = expression.inputs().get(0);
         if (expression.group().rows() > MANY_GROUPS && memo.options().explores()) {
+            Statistics statistics = memo.estimator().statistics();
             double cost = EngineCosts.partitionedAggregate(
-                    aggregate, expression.group().rows(), input.rows());
+                    aggregate, expression.group().rows(), input.rows(), statistics);
             offer(
                     cost,
                     required -> required.isPlain()
                             ? Optional.of(List.of(Required.partitioned(aggregate.keys())))
                             : Optional.empty(),
                     aggregate::withInputs);
+            double held = SpillCosts.holding(input.rows(), input.reference().outputs(), statistics);
             expression
                     .group()
                     .physical()
-                    .add(Enforcers.repartitioned(input, aggregate.keys(), cost, aggregate::withInput));
+                    .add(Enforcers.repartitioned(input, aggregate.keys(), cost + held, aggregate::withInput));
         }
     }
 

@@ -47,6 +47,11 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
         return new TestDatabase(location, variant, variant.newEngine());
     }
 
+    /** The same with an engine of the test's own making; the variant gives only the number of threads. */
+    public static TestDatabase at(String location, EngineVariant variant, Engine engine) throws SQLException {
+        return new TestDatabase(location, variant, engine);
+    }
+
     /** What may follow {@code jdbc:h2:} to name an in-memory database that no other test uses. */
     public static String newMemoryLocation() {
         return "mem:test" + NUMBERS.incrementAndGet();

@@ -72,9 +72,10 @@ class BudgetTest {
     void longValuesOnFileCountBeforeTheirSegmentIsComplete(@TempDir Path directory) throws SQLException {
         try (TestDatabase onFile = TestDatabase.onFile(directory, EngineVariant.DEFAULT)) {
             onFile.execute("CREATE TABLE d (body VARCHAR) AS SELECT REPEAT('x', 4000) FROM SYSTEM_RANGE(1, 1000)");
-            // The values are all equal, so only the reading needs room, and not the loaded column.
+            // The values are all equal, so the column would fit. Its load is refused, and it is read in pieces.
             onFile.engine().budget().setLimit(2 << 20);
-            onFile.assertSameInH2("SELECT SUM(LENGTH(body)) FROM d", "the setting 'memory'");
+            onFile.assertSameInEngine("SELECT SUM(LENGTH(body)) FROM d");
+            assertEquals(0, onFile.engine().store().totalBytes());
         }
     }
 

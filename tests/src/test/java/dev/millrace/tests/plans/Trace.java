@@ -57,7 +57,13 @@ final class Trace implements Optimizer.Observer {
             SymbolAllocator symbols = new SymbolAllocator();
             QueryPlan bound = new Binder(catalog, prepared.host(), symbols, List.of()).bind(Lexer.tokenize(sql), 0);
             Statistics statistics = new SampledStatistics(
-                    catalog.tables(), new Samples(), database.engine().store(), prepared.host(), true, Distortion.NONE);
+                    catalog.tables(),
+                    new Samples(),
+                    database.engine().store(),
+                    prepared.host(),
+                    true,
+                    Double.POSITIVE_INFINITY,
+                    Distortion.NONE);
             return action.apply(
                     new RewriteContext(bound, symbols, prepared.host(), statistics, disabled), prepared.joinOrders());
         } finally {

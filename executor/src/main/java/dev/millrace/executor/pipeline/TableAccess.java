@@ -1,0 +1,94 @@
+package dev.millrace.executor.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.memory.Shortages;
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.operator.PieceSource;
+import dev.millrace.executor.operator.Source;
+import dev.millrace.executor.store.TableData;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ScanNode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Decides for each table of an execution whether it is read from the column store, or from H2 in pieces. */
+final class TableAccess implements AutoCloseable {
+    /** Stored columns must leave at least this share of the free memory to operators that spill. */
+    private static final int WORKING_SHARE = 8;
+
+    private final DataSource provider;
+    private final Shortages shortages;
+    private final boolean keepsOpen;
+    private final ExecutionContext context;
+    private final Map<BaseTable, Set<Integer>> neededColumns = new HashMap<>();
+    private final Map<BaseTable, TableData> opened = new HashMap<>();
+
+    /** @param keepsOpen whether a table stays reserved after its scan, as it must if its values are kept in memory */
+    TableAccess(Plan root, DataSource provider, Shortages shortages, boolean keepsOpen, ExecutionContext context) {
+        this.provider = provider;
+        this.shortages = shortages;
+        this.keepsOpen = keepsOpen;
+        this.context = context;
+        for (ScanNode scan : Plans.find(root, ScanNode.class)) {
+            neededColumns
+                    .computeIfAbsent(scan.table(), table -> new TreeSet<>())
+                    .addAll(scan.columns());
+        }
+    }
+
+    /** The table with all columns that any scan needs; nothing if they do not fit. */
+    Optional<TableData> open(BaseTable table) {
+        TableData data = opened.get(table);
+        if (data != null) {
+            return Optional.of(data);
+        }
+        Set<Integer> columns = requireNonNull(neededColumns.get(table));
+        long available = context.memory().available();
+        if (shortages.expects(table, () -> available) || !provider.isWorthStoring(table, columns, available)) {
+            return Optional.empty();
+        }
+        try {
+            data = provider.open(table, columns);
+        } catch (MemoryRefusedException e) {
+            shortages.record(table, available);
+            return Optional.empty();
+        }
+        if (!keepsOpen && context.memory().available() < available / WORKING_SHARE) {
+            data.close();
+            return Optional.empty();
+        }
+        opened.put(table, data);
+        return Optional.of(data);
+    }
+
+    /** For a table that {@link #open} did not give. */
+    Source inPieces(ScanNode scan) {
+        return new PieceSource(
+                provider.snapshot(scan.table()),
+                scan.columns().stream().mapToInt(Integer::intValue).toArray(),
+                Lists.map(
+                        scan.columns(),
+                        column -> scan.table().columns().get(column).type()),
+                context);
+    }
+
+    void scanEnded() {
+        if (!keepsOpen) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        opened.values().forEach(TableData::close);
+        opened.clear();
+    }
+}
