@@ -14,7 +14,7 @@ import org.h2.value.Value;
 
 /**
  * Follows which values H2 has typed each prepared statement by. It first prepares one with the parameters unset, and
- * then {@code int_column / ?} rounds a bound 2.5. After any DDL or SET, and for each execution of a query with LIKE, it
+ * then {@code int_column / ?} rounds a bound 2.5. After SET or most DDL, and for each execution of a query with LIKE, it
  * prepares the statement again with the values of that moment, and then the same expression does not round.
  */
 final class Recompilations {

@@ -44,7 +44,7 @@ class ParameterTypingTest {
             millrace.setQueryTimeout(60);
             assertNotEquals(rounded.rows(), compare(h2, millrace, 2.5).rows());
             compare(h2, millrace, 2);
-            database.execute("CREATE TABLE unrelated (a INT)");
+            database.execute("SET LOCK_TIMEOUT 5000");
             compare(h2, millrace, 2);
             assertEquals(rounded.rows(), compare(h2, millrace, 2.5).rows());
         }
@@ -56,7 +56,7 @@ class ParameterTypingTest {
         Connection automatic = database.connect(";millrace.mode=auto");
         try (PreparedStatement h2 = database.h2().prepareStatement(sql);
                 PreparedStatement millrace = automatic.prepareStatement(sql)) {
-            database.execute("CREATE TABLE unrelated (a INT)");
+            database.execute("SET LOCK_TIMEOUT 5000");
             run(millrace, 2.5).assertSameAs(run(h2, 2.5), false, sql);
             assertEquals("h2", Routing.last(automatic).route());
             Sql.execute(automatic, "SET MILLRACE mode = 'engine'");

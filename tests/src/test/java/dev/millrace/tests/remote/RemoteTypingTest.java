@@ -30,7 +30,7 @@ class RemoteTypingTest {
         String sql = "SELECT id, i / ? FROM t";
         try (PreparedStatement h2 = database.h2().prepareStatement(sql);
                 PreparedStatement millrace = database.millrace().prepareStatement(sql)) {
-            database.execute("CREATE TABLE unrelated (a INT)");
+            database.execute("SET LOCK_TIMEOUT 5000");
             h2.setDouble(1, 2.5);
             millrace.setDouble(1, 2.5);
             Answer.of(millrace::executeQuery).assertSameAs(Answer.of(h2::executeQuery), false, sql);
