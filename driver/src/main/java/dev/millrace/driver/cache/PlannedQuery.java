@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 /**
  * All that is needed to run a query again with the same parameter values.
  *
- * @param limited whether it has a row limit, and so may be one page of several
+ * @param limited whether it has a row limit and may be one page of several, whose rows depend on the plan
  * @param sizes the state of each table when it was planned
  * @param bound the plan before any rewriting
  * @param shortages what did not fit in memory when it last ran

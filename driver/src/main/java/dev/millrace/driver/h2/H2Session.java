@@ -80,6 +80,11 @@ public final class H2Session {
         session.setQueryTimeout(session.getQueryTimeout());
     }
 
+    /** Whether the session has been closed, or its database is shutting down. */
+    public boolean hasEnded() {
+        return session.isClosed() || session.getDatabase().isClosing();
+    }
+
     public boolean isAdmin() {
         User user = session.getUser();
         return user != null && user.isValid() && user.isAdmin();

@@ -60,7 +60,12 @@ final class EmbeddedBackend implements Backend {
 
     @Override
     public Choice choose(Job job) throws SQLException {
-        return routing().choose(job);
+        SchemaRace race = new SchemaRace(session);
+        try {
+            return race.covering(routing().choose(job));
+        } catch (RuntimeException failure) {
+            throw race.explained(failure);
+        }
     }
 
     @Override

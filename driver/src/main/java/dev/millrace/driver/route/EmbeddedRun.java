@@ -21,6 +21,9 @@ import java.util.function.BooleanSupplier;
 
 /** Carries out a decision for the engine, as one statement of H2's. */
 final class EmbeddedRun {
+    /** A query may wait for a core for this share of its estimated time in H2. */
+    private static final double WAITING_SHARE = 0.5;
+
     private final H2Session session;
     private final Engine engine;
     private final Backend.Job job;
@@ -38,8 +41,9 @@ final class EmbeddedRun {
     /** @param results is given the rows, if H2 would keep its own */
     H2Results.Result inEngine(ResultCache results) {
         try (StatementScope scope = open(job.token())) {
-            Workers workers = new Workers(job.settings().threads(), job.token());
-            ResultRows rows = engine.run(query, scope, workers, Profile.OFF);
+            Workers workers = new Workers(job.settings().threads(), job.token(), Lifecycle::runningStatements);
+            long patience = (long) (query.decision().originalCost() * WAITING_SHARE);
+            ResultRows rows = workers.inTurn(patience, () -> engine.run(query, scope, workers, Profile.OFF));
             if (job.settings().mode() == Mode.VERIFY) {
                 return result(new Verifier(engine, job, key).verify(query, rows, scope, workers));
             }

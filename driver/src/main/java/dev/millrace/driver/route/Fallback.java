@@ -23,11 +23,16 @@ final class Fallback {
                 || token.isCancelled();
     }
 
-    static String reason(Throwable failure) {
-        if (failure instanceof UnsupportedQueryException
+    /** Whether it is one of the ways in which a query is meant to be given up, and has its reason as its message. */
+    static boolean isExpected(Throwable failure) {
+        return failure instanceof UnsupportedQueryException
                 || failure instanceof MemoryRefusedException
                 || failure instanceof SpillFailedException
-                || failure instanceof H2FailureException) {
+                || failure instanceof H2FailureException;
+    }
+
+    static String reason(Throwable failure) {
+        if (isExpected(failure)) {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {

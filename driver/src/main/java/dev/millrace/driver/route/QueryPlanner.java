@@ -16,6 +16,7 @@ import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -56,7 +57,8 @@ final class QueryPlanner {
             prepared = session.prepare(sql, parameters);
         }
         bound.requireSameTypes(prepared.columns());
-        boolean limited = bound.isLimited();
+        // Where the order fixes the rows of every page, the plan is as free as that of any other query.
+        boolean limited = bound.isLimited() && !Latitude.of(bound.plan()).fixesRows();
         // Views may bring more tables into the catalog, whose snapshots this query must not start.
         Map<BaseTable, StoredTable> tables = new LinkedHashMap<>(catalog.tables());
         NamedViews views = bound.views(settings, catalog, prepared.host());
