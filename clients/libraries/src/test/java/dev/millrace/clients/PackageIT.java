@@ -60,7 +60,7 @@ class PackageIT {
 
     @Test
     void publishedPomRequiresOnlySlf4j() throws Exception {
-        Path file = Jars.ROOT.resolve("driver/dependency-reduced-pom.xml");
+        Path file = Jars.packaged("published-pom.xml");
         Document pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file.toFile());
         String required = "/project/dependencies/dependency[not(scope = 'provided' or scope = 'test')]";
         assertEquals(
@@ -68,11 +68,7 @@ class PackageIT {
                 XPathFactory.newInstance()
                         .newXPath()
                         .evaluate("concat(count(" + required + "), ' ', " + required + "/artifactId)", pom));
-        assertFalse(pom.getDocumentElement()
-                .getElementsByTagName("dependencies")
-                .item(0)
-                .getTextContent()
-                .contains("jsqlparser"));
+        assertFalse(Files.readString(file).contains("jsqlparser"));
     }
 
     @Test
