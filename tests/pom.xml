@@ -13,7 +13,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <older-h2.skip>false</older-h2.skip>
-    <older-h2.tests>H2VersionTest,SemanticsTest,DialectTest,H2QuirkTest,FreshnessTest,SchemaChangeTest,RightsTest,ParameterTest,StatementTest,ResultSetTest,GeneratedSqlTest,VerifyModeTest</older-h2.tests>
+    <older-h2.tests>H2VersionTest,SemanticsTest,DialectTest,H2QuirkTest,FreshnessTest,SchemaChangeTest,RightsTest,ParameterTest,StatementTest,ResultSetTest,GeneratedSqlTest,VerifyModeTest,PickedFileTest,StatementLifeTest</older-h2.tests>
   </properties>
 
   <dependencies>

@@ -1,5 +1,6 @@
 package dev.millrace.driver.history;
 
+import java.lang.ref.WeakReference;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.function.Predicate;
 public final class Workload {
     static final int MAX_SHAPES = 1000;
 
-    private static final Map<String, Workload> OPEN = new HashMap<>();
+    /** Weak, since a connection need not leave: a wrapped pool closes its connections without telling Millrace. */
+    private static final Map<String, WeakReference<Workload>> OPEN = new HashMap<>();
 
     private final String database;
     private final Map<Key, ShapeHistory> shapes = new ConcurrentHashMap<>();
@@ -29,7 +31,13 @@ public final class Workload {
     /** Joins the other connections to a database, until {@link #leave}. */
     public static Workload join(String database) {
         synchronized (OPEN) {
-            Workload workload = OPEN.computeIfAbsent(database, Workload::new);
+            WeakReference<Workload> known = OPEN.get(database);
+            Workload workload = known == null ? null : known.get();
+            if (workload == null) {
+                OPEN.values().removeIf(abandoned -> abandoned.refersTo(null));
+                workload = new Workload(database);
+                OPEN.put(database, new WeakReference<>(workload));
+            }
             workload.connections++;
             return workload;
         }
