@@ -5,6 +5,9 @@ import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.spill.SpillDisk;
+import dev.millrace.executor.spill.TemporaryFiles;
+import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
@@ -23,6 +26,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.h2.store.fs.FileUtils;
 
 /** A database of its own, in which questions are put to H2 and to Millrace. */
@@ -30,10 +35,10 @@ final class Arena implements AutoCloseable {
     /** H2 timed out, or crashed on a bug of its own. */
     private static final Set<String> GAVE_UP = Set.of("57014", "HY000");
 
-    private static final long AMPLE_MEMORY = Runtime.getRuntime().maxMemory() / 4;
-
     private final Noise noise = new Noise();
-    private final MemoryBudget budget = new MemoryBudget(AMPLE_MEMORY, HeapGauge::freeAfterLastCollection);
+    private final AtomicInteger requestsUntilFullHeap = new AtomicInteger();
+    private volatile boolean spilled;
+    private final MemoryBudget budget = new MemoryBudget(Shortage.NONE.budget(), this::freeHeap);
     private final Optional<Path> directory;
     private final Connection h2;
     private final Connection millrace;
@@ -46,7 +51,11 @@ final class Arena implements AutoCloseable {
                         .map(path -> path.resolve("fuzz") + ";MAX_COMPACT_TIME=0")
                         .orElseGet(TestDatabase::newMemoryLocation)
                 + venue.settings();
-        Engine engine = new Engine(budget, venue.segment(), venue.batch(), noise);
+        SpillDisk disk = TemporaryFiles.inDefaultDirectory();
+        Engine engine = new Engine(budget, venue.segment(), venue.batch(), noise, () -> {
+            spilled = true;
+            return disk.create();
+        });
         h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
         millrace = MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
@@ -91,13 +100,26 @@ final class Arena implements AutoCloseable {
         tune(question.adjust(tuning));
         // A statement that cannot be prepared leaves the record of the query before it, so that must be a harmless one.
         Sql.execute(millrace, "CALL 1");
+        spilled = false;
+        requestsUntilFullHeap.set(tuning.memory().fullHeapAt());
         Answer actual = Answer.of(millrace, text(question, tuning), question.parameters());
+        requestsUntilFullHeap.set(0);
+        if (budget.reserved() != 0) {
+            // Given back, so that the next query is not blamed too.
+            budget.release(budget.reserved());
+            return new Verdict(Verdict.Kind.INTERNAL_ERROR, "", "memory stays reserved");
+        }
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
             Routing routing = new Routing(last.getString("ROUTE"), last.getString("REASON"));
             return new Judge(this::askH2, actual, routing, definitions.toString()).verdict(question, expected);
         }
+    }
+
+    /** Whether the last query was refused memory or opened a temporary file. */
+    boolean spilled() {
+        return spilled;
     }
 
     /** The plan under the tuning, which must be the last one used. */
@@ -122,8 +144,23 @@ final class Arena implements AutoCloseable {
         }
         current = Optional.of(tuning);
         noise.setSeed(tuning.noise());
-        budget.setLimit(tuning.memory() == 0 ? AMPLE_MEMORY : tuning.memory());
+        budget.setLimit(tuning.memory().budget());
         Sql.execute(millrace, tuning.statements().toArray(String[]::new));
+    }
+
+    /** Full for one request of an operator's, if the shortage says so. A table that is refused would only be read in pieces. */
+    private long freeHeap() {
+        boolean full =
+                requestsUntilFullHeap.get() > 0 && isOperatorAsking() && requestsUntilFullHeap.decrementAndGet() == 0;
+        spilled |= full;
+        return full ? -Runtime.getRuntime().maxMemory() : HeapGauge.freeAfterLastCollection();
+    }
+
+    private static boolean isOperatorAsking() {
+        List<StackWalker.StackFrame> stack = StackWalker.getInstance().walk(Stream::toList);
+        return stack.stream().anyMatch(frame -> frame.getMethodName().equals("reserve"))
+                && stack.stream()
+                        .noneMatch(frame -> frame.getClassName().startsWith(ColumnStore.class.getPackageName()));
     }
 
     /** Triage leaves a query on small tables to H2, unless its text has a SELECT that H2's plan does not show. */

@@ -47,7 +47,7 @@ final class Fuzzer {
                         .orElseGet(() ->
                                 question(own, sources, new Queries.Extras(own.percent(25), own.percent(7)), arena));
                 Verdict verdict = arena.ask(answered.question(), answered.h2(), tuning);
-                tally.add(verdict);
+                tally.add(verdict, arena.spilled());
                 if (verdict.kind().isFailure()) {
                     findings.add(new Finding(
                             seed, verdict, new Trial(venue, List.copyOf(history), tuning, answered.question())));

@@ -1,10 +1,13 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.syntax.SqlText;
-import dev.millrace.tests.harness.Answer;
 import java.sql.Connection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.h2.command.Parser;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.value.Value;
 
 /**
@@ -24,9 +27,18 @@ public enum Hazard {
         Object[] literals = Stream.of(operands)
                 .map(operand -> "(" + operand.getTraceSQL() + ")")
                 .toArray();
-        return Answer.of(connection, "VALUES " + Fragment.of(form, literals).sql())
-                .failure()
-                .isPresent();
+        // A statement of its own would end the time-out of the one that is calling.
+        SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
+        session.checkCanceled();
+        try {
+            new Parser(session)
+                    .parseExpression(Fragment.of(form, literals).sql())
+                    .optimize(session)
+                    .getValue(session);
+            return false;
+        } catch (DbException failure) {
+            return true;
+        }
     }
 
     /** The condition under which an expression of this form and these operands fails. */

@@ -36,6 +36,7 @@ class QueryFuzzTest {
                 () -> assertTrue(tally.percentOn("hybrid") > 4, "hybrid"),
                 () -> assertTrue(tally.percentOn("rewritten") > 0.5, "rewritten"),
                 () -> assertTrue(tally.percentOn("h2") < 22, "h2"),
+                () -> assertTrue(tally.percentSpilled() > 2, "spilled"),
                 () -> assertTrue(tally.percentOf(Verdict.Kind.UNDECIDED_ERROR) < 1, "undecided errors"));
     }
 

@@ -13,13 +13,15 @@ final class Tally {
     private final Map<String, Integer> routes = new TreeMap<>();
     private final Map<String, Integer> reasons = new TreeMap<>();
     private int total;
+    private int spills;
 
-    void add(Verdict verdict) {
+    void add(Verdict verdict, boolean spilled) {
         total++;
         kinds.merge(verdict.kind(), 1, Integer::sum);
         boolean compared = verdict.kind().comparedRows();
         if (compared) {
             routes.merge(verdict.route(), 1, Integer::sum);
+            spills += spilled && !verdict.route().equals("h2") ? 1 : 0;
         }
         if (compared ? verdict.route().equals("h2") : !verdict.kind().isFailure()) {
             String reason = verdict.detail().replaceAll("(?s)[\"\n].*", "");
@@ -35,13 +37,17 @@ final class Tally {
         return 100.0 * routes.getOrDefault(route, 0) / total;
     }
 
+    double percentSpilled() {
+        return 100.0 * spills / total;
+    }
+
     double percentOf(Verdict.Kind kind) {
         return 100.0 * kinds.getOrDefault(kind, 0) / total;
     }
 
     @Override
     public String toString() {
-        return total + " queries " + kinds + " " + routes
+        return total + " queries " + kinds + " " + routes + ", " + spills + " spilled"
                 + reasons.entrySet().stream()
                         .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                         .limit(REASONS_SHOWN)

@@ -22,7 +22,7 @@ record Trial(Venue venue, List<String> setup, Tuning tuning, Question question) 
                 statements.addAll(question.adjust(tuning).statements());
             }
             statements.add(question.sql());
-            String notes = "%s, parameters %s, noise %d, memory %d, %s%n%s%n%s"
+            String notes = "%s, parameters %s, noise %d, %s, %s%n%s%n%s"
                     .formatted(
                             verdict.kind(),
                             question.body().parameters(),

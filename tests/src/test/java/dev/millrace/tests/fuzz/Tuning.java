@@ -9,10 +9,10 @@ import java.util.List;
  * The settings of one query, which must not change its answer.
  *
  * @param noise seeds the errors in costs and statistics; 0 for none
- * @param memory the budget in bytes; 0 for an ample one
+ *
  */
-record Tuning(String mode, int threads, List<String> disabled, long noise, long memory) {
-    static final Tuning PLAIN = new Tuning("engine", 1, List.of(), 0, 0);
+record Tuning(String mode, int threads, List<String> disabled, long noise, Shortage memory) {
+    static final Tuning PLAIN = new Tuning("engine", 1, List.of(), 0, Shortage.NONE);
 
     /** Without these the query could only fall back to H2. */
     private static final List<String> OPTIONAL_RULES = Lists.filter(Passes.names(), name -> !name.endsWith("Subquery"));
@@ -21,7 +21,11 @@ record Tuning(String mode, int threads, List<String> disabled, long noise, long 
         boolean auto = dice.percent(30);
         List<String> disabled = dice.percent(35) ? dice.several(1, 6, () -> dice.pick(OPTIONAL_RULES)) : List.of();
         return new Tuning(
-                auto ? "auto" : "engine", dice.between(1, 3), disabled, auto || dice.percent(60) ? dice.seed() : 0, 0);
+                auto ? "auto" : "engine",
+                dice.between(1, 3),
+                disabled,
+                auto || dice.percent(60) ? dice.seed() : 0,
+                Shortage.random(dice));
     }
 
     List<String> statements() {
@@ -36,7 +40,7 @@ record Tuning(String mode, int threads, List<String> disabled, long noise, long 
                 PLAIN,
                 new Tuning(mode, 1, disabled, noise, memory),
                 new Tuning(mode, threads, disabled, 0, memory),
-                new Tuning(mode, threads, disabled, noise, 0)));
+                new Tuning(mode, threads, disabled, noise, Shortage.NONE)));
         for (String rule : disabled) {
             forms.add(new Tuning(mode, threads, Lists.filter(disabled, other -> !other.equals(rule)), noise, memory));
         }
