@@ -32,6 +32,9 @@ final class Explainer {
     private static final String HIDDEN =
             "The query reads a table that this user may not read, so it is shown as written, without figures for its operators";
 
+    private static final String RESTARTED =
+            "Memory ran short, so the run began again with spilling. The operators' figures are those of the second attempt";
+
     private final MillraceCommand.Explain command;
     private final Statement statement;
     private final String sql;
@@ -119,6 +122,9 @@ final class Explainer {
                 Inspection planned = plan(target, job);
                 if (reasonForH2 == null && command.view() == ExplainView.ANALYZE) {
                     measurement = Measurement.of(planned);
+                    if (measurement.profile().hasRestarted() && planned.statistics() != null) {
+                        warnings.add(RESTARTED);
+                    }
                 }
             }
             token.check();

@@ -22,6 +22,7 @@ public final class Profile {
     /** Stands for whoever takes the rows of the plan's root. */
     private final OperatorProfile result = new OperatorProfile();
 
+    private boolean restarted;
     private final AtomicLong heldBytes = new AtomicLong();
     private final AtomicLong peakBytes = new AtomicLong();
     /** The operator that the statement's thread has entered last. Helpers outside a pipeline work for it. */
@@ -48,11 +49,19 @@ public final class Profile {
         }
     }
 
-    /** Forgets what the operators did in an attempt that was given up. */
+    /** Forgets what the operators did in an attempt that was given up, but for the columns that they loaded. */
     public void restart() {
         if (isOn()) {
+            operators
+                    .values()
+                    .forEach(operator -> result.add(Figure.LOADING_NANOS, operator.get(Figure.LOADING_NANOS)));
             operators.clear();
+            restarted = true;
         }
+    }
+
+    public boolean hasRestarted() {
+        return restarted;
     }
 
     /** Nothing for a node that was never started. */

@@ -40,6 +40,9 @@ final class Remarks {
                                 : Figures.count(1 / ratio) + " times fewer rows")));
         if (actual.scan() != null) {
             remarks.addAll(scan(actual.scan()));
+            if (actual.scan().segments() == 0 && actual.rows() > 0) {
+                remarks.add("read from H2 in pieces, because memory is too short to store it");
+            }
         }
         if (actual.lookUps() > 0) {
             remarks.add("keys looked up: " + Figures.count((double) actual.lookUps()));

@@ -77,6 +77,22 @@ class AnalyzeTest {
     }
 
     @Test
+    void showsWhatWasSpilledAndWhatWasReadInPieces() throws SQLException {
+        database.execute(
+                "CREATE TABLE wide (id INT PRIMARY KEY, n BIGINT) AS SELECT x, MOD(x * 7919, 60001) * 10000000000 FROM SYSTEM_RANGE(1, 60000)");
+        Sql.execute(millrace, "SET MILLRACE memory = '600k'");
+        String query = "SELECT id FROM wide ORDER BY n";
+        JsonPlan plan = analyze(query);
+        double spilled = plan.operator("Sort").number("actual.spilledBytes");
+        assertTrue(spilled > 60_000 && spilled <= plan.number("analysis.spilledBytes"), plan::toString);
+        assertEquals(60_000, plan.operator("Scan").number("actual.rows"));
+        assertEquals(0, plan.operator("Scan").number("actual.spilledBytes"));
+        String text = Shop.text(millrace, "EXPLAIN MILLRACE ANALYZE " + query);
+        assertTrue(text.matches("(?s).*began again.*B spilled.*Spilled.*in pieces.*"), text);
+        assertEquals(0, database.engine().budget().reserved());
+    }
+
+    @Test
     void marksAnEstimateThatIsFarOff() throws SQLException {
         String query = "SELECT s FROM (SELECT id, SUM(total) s FROM orders GROUP BY id) WHERE s - s = 0";
         JsonPlan plan = analyze(query + " ORDER BY s");
