@@ -15,5 +15,9 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-planner</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -4,9 +4,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** The tables t0, t1 and so on, of 500 to 5,000 rows, so that the order of their joins matters. */
+/** The tables t0, t1 and so on, of 2,100 to 8,400 rows: too many to go unplanned, and unequal, so that order matters. */
 public final class JoinTables {
-    private static final int SMALLEST = 500;
+    private static final int SMALLEST = 2100;
 
     private JoinTables() {}
 
@@ -27,6 +27,6 @@ public final class JoinTables {
     }
 
     private static int rows(int table) {
-        return SMALLEST * (10 - table * 3 % 10);
+        return SMALLEST * (12 - table * 3 % 10) / 3;
     }
 }

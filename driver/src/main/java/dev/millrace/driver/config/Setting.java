@@ -13,7 +13,8 @@ public enum Setting {
     THREADS("The most threads that one query uses; all cores by default"),
     MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default"),
     DISABLE("Rewriters and rules to switch off, by name, separated by commas"),
-    MATERIALIZE("Views whose results are kept to answer other queries, by name, separated by commas");
+    MATERIALIZE("Views whose results are kept to answer other queries, by name, separated by commas"),
+    SLOW_QUERY_MS("Queries that take this many milliseconds or longer are logged, without their values; 0 for none");
 
     /** What a setting's name starts with in a URL or a property. */
     public static final String PREFIX = "millrace.";

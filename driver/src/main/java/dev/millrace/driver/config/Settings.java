@@ -28,6 +28,7 @@ public record Settings(
         OptionalLong memory,
         Set<String> disabled,
         List<QualifiedName> materialized,
+        int slowQueryMillis,
         Map<Setting, Origin> origins) {
     private static final int MAX_THREADS = 1024;
     private static final long MEGABYTE = 1 << 20;
@@ -41,6 +42,7 @@ public record Settings(
                 OptionalLong.empty(),
                 Set.of(),
                 List.of(),
+                0,
                 Map.of());
     }
 
@@ -64,11 +66,14 @@ public record Settings(
                 setting == Setting.MEMORY ? OptionalLong.of(bytes(value, text)) : memory,
                 setting == Setting.DISABLE ? rewriters(text) : disabled,
                 setting == Setting.MATERIALIZE ? views(text) : materialized,
+                setting == Setting.SLOW_QUERY_MS ? millis(value, text) : slowQueryMillis,
                 Map.copyOf(given));
     }
 
     public Settings withMode(Mode other) {
-        return new Settings(other, threads, memory, disabled, materialized, origins);
+        return other == mode
+                ? this
+                : new Settings(other, threads, memory, disabled, materialized, slowQueryMillis, origins);
     }
 
     /** With the JVM's budget as it is now, which another connection may have changed. */
@@ -86,6 +91,7 @@ public record Settings(
             case MEMORY -> size(memory.orElseGet(Settings::defaultMemory));
             case DISABLE -> String.join(", ", new TreeSet<>(disabled));
             case MATERIALIZE -> String.join(", ", Lists.map(materialized, QualifiedName::toString));
+            case SLOW_QUERY_MS -> Integer.toString(slowQueryMillis);
         };
     }
 
@@ -139,6 +145,13 @@ public record Settings(
             throw Setting.THREADS.invalid(text, "a whole number from 1 to " + MAX_THREADS);
         }
         return count;
+    }
+
+    private static int millis(String value, String text) throws SQLException {
+        if (!value.matches("\\d{1,9}")) {
+            throw Setting.SLOW_QUERY_MS.invalid(text, "a whole number of milliseconds, or 0");
+        }
+        return Integer.parseInt(value);
     }
 
     private static long bytes(String value, String text) throws SQLException {

@@ -43,7 +43,7 @@ public final class Dependencies {
     }
 
     /** An automatic module cannot require others, so on the module path these may be present and yet unresolved. */
-    static Optional<String> missing() {
+    public static Optional<String> missing() {
         if (!HAS_SLF4J) {
             return Optional.of(
                     "SLF4J is missing; add the slf4j-api jar, and on the module path also --add-modules org.slf4j");

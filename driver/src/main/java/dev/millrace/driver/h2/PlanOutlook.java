@@ -209,7 +209,8 @@ final class PlanOutlook {
             case Comparison.IN_LIST -> condition.getExpressionList().size();
             case Comparison.IN_ARRAY -> MANY;
             case Comparison.IN_QUERY -> new PlanOutlook(session, 0).rowsRead(condition.getExpressionQuery());
-            // IS NULL is among these, and NULL is often the commonest value.
+            // A view gets its reader's equalities in this form. So does IS NULL, and NULL is often the commonest value.
+            case Comparison.EQUAL_NULL_SAFE -> condition.getExpression().isNullConstant() ? UNKNOWN : 1;
             default -> UNKNOWN;
         };
     }

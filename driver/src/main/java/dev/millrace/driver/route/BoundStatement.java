@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.Catalog;
 import dev.millrace.planner.cost.Statistics;
@@ -27,12 +28,15 @@ final class BoundStatement {
             BoundStatement.class.desiredAssertionStatus() ? Optimizer.Observer.SANITY_CHECKS : Optimizer.Observer.NONE;
 
     private final SymbolAllocator symbols = new SymbolAllocator();
+    private final CancelToken token;
     private final Binder binder;
     private final QueryPlan plan;
 
     /** @throws UnsupportedQueryException if only H2 can run it */
-    BoundStatement(List<Token> tokens, List<Literal> parameters, long maxRows, Catalog catalog, Host host) {
-        this.binder = new Binder(catalog, host, symbols, parameters);
+    BoundStatement(
+            List<Token> tokens, List<Literal> parameters, long maxRows, Catalog catalog, Host host, CancelToken token) {
+        this.token = token;
+        this.binder = new Binder(catalog, host, symbols, parameters, token::check);
         this.plan = binder.bind(tokens, maxRows);
     }
 
@@ -57,8 +61,9 @@ final class BoundStatement {
             List<MaterializedView> views,
             List<List<String>> joinOrders,
             Optimizer.Observer observer) {
-        RewriteContext context =
-                new RewriteContext(plan, symbols, host, statistics, settings.disabled()).withViews(views);
+        RewriteContext context = new RewriteContext(plan, symbols, host, statistics, settings.disabled())
+                .withViews(views)
+                .withCheckpoint(token::check);
         return new Optimizer(context, observer).optimize(settings.mode().ignoresCost(), joinOrders);
     }
 

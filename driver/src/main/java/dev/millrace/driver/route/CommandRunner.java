@@ -5,6 +5,7 @@ import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.explain.ShownTable;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.executor.store.ColumnUsage;
 import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
@@ -55,6 +56,7 @@ final class CommandRunner {
     private ShownTable table(MillraceCommand.Topic topic) throws SQLException {
         return switch (topic) {
             case LAST_QUERY -> lastQuery();
+            case QUERIES -> queries();
             case CACHE -> cache();
             case SETTINGS -> settings();
             case REWRITERS -> rewriters();
@@ -73,6 +75,27 @@ final class CommandRunner {
                         query.planningNanos() / 1e6,
                         query.executionNanos() / 1e6,
                         query.rows() < 0 ? null : query.rows()));
+        return table;
+    }
+
+    private ShownTable queries() {
+        ShownTable table = new ShownTable()
+                .with(SqlType.VARCHAR, "QUERY")
+                .with(SqlType.BIGINT, "CALLS")
+                .with(SqlType.VARCHAR, "ROUTE", "REASON")
+                .with(SqlType.DOUBLE, "TOTAL_MS", "MEAN_MS")
+                .with(SqlType.VARCHAR, "USER_NAME");
+        for (ShapeHistory.Summary shape : router.shapes()) {
+            double millis = shape.totalNanos() / 1e6;
+            table.add(
+                    shape.text(),
+                    shape.calls(),
+                    shape.route().label(),
+                    shape.reason(),
+                    millis,
+                    millis / shape.calls(),
+                    shape.user());
+        }
         return table;
     }
 

@@ -324,11 +324,6 @@ final class EmbeddedRouting {
     private QueryPlanner.Result planAfresh(Backend.Job job, PlanCache.Key key, Optimizer.Observer observer) {
         engine.sweep();
         return new QueryPlanner(session, engine)
-                .plan(
-                        SqlText.withoutFinalSemicolons(job.sql()),
-                        key.parameters(),
-                        key.maxRows(),
-                        job.settings(),
-                        observer);
+                .plan(SqlText.withoutFinalSemicolons(job.sql()), key.parameters(), key.maxRows(), job, observer);
     }
 }

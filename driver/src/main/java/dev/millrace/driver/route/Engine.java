@@ -6,6 +6,7 @@ import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
@@ -13,20 +14,18 @@ import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.spill.SpillDisk;
-import dev.millrace.executor.spill.TemporaryFiles;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.planner.cost.Distortion;
+import dev.millrace.planner.expression.Host;
 import java.util.function.Predicate;
 
 /** What all connections in the JVM share: the memory budget, the column store, the kept results and the samples. */
 public final class Engine {
     private static final Engine SHARED = new Engine(
-            new MemoryBudget(Settings.defaultMemory(), HeapGauge::freeAfterLastCollection),
-            ColumnStore.SEGMENT_ROWS,
-            ExecutionContext.DEFAULT_BATCH_SIZE);
+            new MemoryBudget(Settings.defaultMemory(), HeapGauge::freeAfterLastCollection), EngineOptions.defaults());
 
     private final MemoryBudget budget;
     private final ColumnStore store;
@@ -34,27 +33,15 @@ public final class Engine {
     private final CacheRoll caches;
     private final Samples samples = new Samples();
     private final Differences differences = new Differences();
-    private final int batchSize;
-    private final Distortion distortion;
-    private final SpillDisk disk;
+    private final EngineOptions options;
 
-    /** Tests make their own, with tiny segments and batches. */
-    public Engine(MemoryBudget budget, int segmentRows, int batchSize) {
-        this(budget, segmentRows, batchSize, Distortion.NONE);
-    }
-
-    public Engine(MemoryBudget budget, int segmentRows, int batchSize, Distortion distortion) {
-        this(budget, segmentRows, batchSize, distortion, TemporaryFiles.inDefaultDirectory());
-    }
-
-    public Engine(MemoryBudget budget, int segmentRows, int batchSize, Distortion distortion, SpillDisk disk) {
-        this.disk = disk;
-        this.distortion = distortion;
+    /** Tests make their own. */
+    public Engine(MemoryBudget budget, EngineOptions options) {
         this.budget = budget;
-        this.store = ColumnStore.create(budget, segmentRows);
+        this.options = options;
+        this.store = ColumnStore.create(budget, options.segmentRows());
         this.results = ResultStore.create(budget, store);
         this.caches = CacheRoll.create(budget);
-        this.batchSize = batchSize;
     }
 
     public static Engine shared() {
@@ -70,7 +57,7 @@ public final class Engine {
     }
 
     Distortion distortion() {
-        return distortion;
+        return options.distortion();
     }
 
     public ResultStore results() {
@@ -86,11 +73,19 @@ public final class Engine {
     }
 
     SpillDisk disk() {
-        return disk;
+        return options.disk();
     }
 
     int batchSize() {
-        return batchSize;
+        return options.batchSize();
+    }
+
+    public LoopCache loops() {
+        return options.loops();
+    }
+
+    ExecutionContext context(Host host, Reservation memory, Workers workers, Profile profile) {
+        return new ExecutionContext(host, memory, workers, batchSize(), loops(), profile);
     }
 
     CacheRoll caches() {
@@ -124,9 +119,9 @@ public final class Engine {
             return new QueryRun(
                             query.decision().plan(),
                             new SnapshotSource(query, scope, this, kept, workers),
-                            disk,
+                            disk(),
                             query.shortages(),
-                            new ExecutionContext(query.prepared().host(), memory, workers, batchSize, profile))
+                            context(query.prepared().host(), memory, workers, profile))
                     .run();
         }
     }

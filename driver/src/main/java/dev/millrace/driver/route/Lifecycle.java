@@ -28,7 +28,7 @@ public final class Lifecycle {
     private static final int BRIEF_PERIODS = 16;
 
     /** Whatever registers itself outside Millrace's classes is listed here. */
-    private static final Lifecycle SHARED = new Lifecycle(List.of());
+    private static final Lifecycle SHARED = new Lifecycle(List.of(new JmxService()));
 
     private final List<Service> services;
     private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
@@ -47,6 +47,9 @@ public final class Lifecycle {
      */
     interface Service {
         void start();
+
+        /** Called a few times a second in between. */
+        default void poll() {}
 
         void stop();
     }
@@ -173,6 +176,7 @@ public final class Lifecycle {
                 }
             }
             engines.forEach(Engine::sweep);
+            services.forEach(Service::poll);
         }
     }
 }

@@ -22,6 +22,7 @@ sealed interface MillraceCommand {
     /** What can be shown. An underscore separates words. */
     enum Topic {
         LAST_QUERY,
+        QUERIES,
         CACHE,
         SETTINGS,
         REWRITERS

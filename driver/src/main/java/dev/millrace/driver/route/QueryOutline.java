@@ -2,11 +2,12 @@ package dev.millrace.driver.route;
 
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
+import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass over the text of a query shows. The pass allocates nothing, since it is made for every new text.
+ * What one pass over the text of a query shows. The pass makes no tokens, since every new text gets one.
  *
  * @param shape a hash that is equal for texts that differ only in values, comments and layout
  * @param selects how often it has that keyword
@@ -17,7 +18,8 @@ record QueryOutline(
         long shape, int selects, boolean limited, @Nullable String excess) {
     static final int MAX_LENGTH = 4_000_000;
     static final int MAX_NESTING = 100;
-    static final int MAX_TABLES = 2000;
+    static final int MAX_UNIONS = 1000;
+    static final int MAX_OTHER_SELECTS = 200;
     static final int MAX_JOINED_TABLES = 128;
     static final int MAX_VALUES = 250_000;
     static final int MAX_CONDITIONS = 10_000;
@@ -50,12 +52,16 @@ record QueryOutline(
         private boolean atKey;
         private boolean limited;
         private int selects;
-        private int tables;
+        private int unions;
         private int joined;
         private int mostJoined;
         private int values;
         private int conditions;
         private int chain;
+
+        /** For each open parenthesis, the operators before it in the enclosing expression. */
+        private int[] outerChains = {};
+
         private int longestChain;
 
         Reader(String sql) {
@@ -96,7 +102,7 @@ record QueryOutline(
         private void word() {
             if (lexer.isAt("SELECT")) {
                 selects++;
-                joined = depth == 0 ? 0 : joined;
+
                 startClause();
             } else if (lexer.isAt("FROM") || lexer.isAt("JOIN")) {
                 startClause();
@@ -112,8 +118,8 @@ record QueryOutline(
             } else if (lexer.isAt("LIMIT") || lexer.isAt("FETCH") || lexer.isAt("OFFSET") || lexer.isAt("TOP")) {
                 limited = true;
                 startClause();
-            } else if (lexer.isAt("UNION") || lexer.isAt("EXCEPT") || lexer.isAt("INTERSECT")) {
-                joined = 0;
+            } else if (lexer.isAt("UNION")) {
+                unions++;
             } else if (lexer.isAt("VALUES")) {
                 startClause();
             }
@@ -122,10 +128,14 @@ record QueryOutline(
         private void symbol(char first) {
             switch (first) {
                 case '(', '[' -> {
+                    if (depth == outerChains.length) {
+                        outerChains = Arrays.copyOf(outerChains, 2 * depth + 4);
+                    }
+                    outerChains[depth] = chain;
                     deepest = Math.max(deepest, ++depth);
                     startClause();
                 }
-                case ')', ']' -> depth--;
+                case ')', ']' -> chain = depth == 0 ? 0 : outerChains[--depth];
                 case ',' -> {
                     chain = 0;
                     atKey = (inKeys & (1L << depth)) != 0;
@@ -139,12 +149,13 @@ record QueryOutline(
         }
 
         private void startClause() {
+            chain = 0;
             inFrom &= ~(1L << depth);
             inKeys &= ~(1L << depth);
         }
 
         private void table() {
-            tables++;
+
             joined = lexer.isAt("FROM") ? 1 : joined + 1;
             mostJoined = Math.max(mostJoined, joined);
         }
@@ -156,8 +167,11 @@ record QueryOutline(
             if (mostJoined > MAX_JOINED_TABLES) {
                 return excess(MAX_JOINED_TABLES, "tables in one join");
             }
-            if (Math.max(tables, selects) > MAX_TABLES) {
-                return excess(MAX_TABLES, "tables or SELECTs");
+            if (unions >= MAX_UNIONS) {
+                return excess(MAX_UNIONS, "branches of UNION");
+            }
+            if (selects - unions > MAX_OTHER_SELECTS) {
+                return excess(MAX_OTHER_SELECTS, "SELECTs apart from branches of UNION");
             }
             if (values > MAX_VALUES) {
                 return excess(MAX_VALUES, "literals and parameters");

@@ -41,7 +41,8 @@ final class QueryPlanner {
      * @throws H2FailureException if H2 rejects the text
      * @throws UnsupportedQueryException if only H2 can run it
      */
-    Result plan(String sql, QueryParameters parameters, long maxRows, Settings settings, Optimizer.Observer observer) {
+    Result plan(String sql, QueryParameters parameters, long maxRows, Backend.Job job, Optimizer.Observer observer) {
+        Settings settings = job.settings();
         List<Token> tokens = Lexer.tokenize(sql);
         // H2 would report a second statement as a syntax error.
         QueryUseOptimizerChecker.checkSingleStatement(tokens);
@@ -51,7 +52,8 @@ final class QueryPlanner {
         session.unsupportedSetting().ifPresent(setting -> {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
-        BoundStatement bound = new BoundStatement(tokens, parameters.values(), maxRows, catalog, prepared.host());
+        BoundStatement bound =
+                new BoundStatement(tokens, parameters.values(), maxRows, catalog, prepared.host(), job.token());
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql, parameters);

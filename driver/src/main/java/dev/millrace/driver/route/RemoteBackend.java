@@ -14,7 +14,6 @@ import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.memory.Shortages;
-import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.profile.OperatorProfile;
@@ -250,8 +249,7 @@ final class RemoteBackend implements Backend {
                             new ReceivedRows(plan.statement(), parts),
                             engine.get().disk(),
                             new Shortages(),
-                            new ExecutionContext(
-                                    plan.host(), memory, workers, engine.get().batchSize(), profile))
+                            engine.get().context(plan.host(), memory, workers, profile))
                     .run();
         }
     }

@@ -51,7 +51,8 @@ record RemotePlan(
         List<Token> tokens = Lexer.tokenize(job.sql());
         RemoteCatalog catalog = session.newCatalog();
         Host host = session.hostFor(tokens, catalog);
-        BoundStatement bound = new BoundStatement(tokens, query.parameters().values(), query.maxRows(), catalog, host);
+        BoundStatement bound =
+                new BoundStatement(tokens, query.parameters().values(), query.maxRows(), catalog, host, job.token());
         bound.requireMetadataWithoutValues();
         boolean limited = bound.isLimited();
         Statistics statistics = new RemoteStatistics(catalog);

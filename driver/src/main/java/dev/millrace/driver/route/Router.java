@@ -279,7 +279,7 @@ public final class Router {
     }
 
     private void report(Backend.Query query, QueryRecord outcome) {
-        log.add(outcome, query.history(), 0);
+        log.add(outcome, query.history(), settings.slowQueryMillis());
     }
 
     private static Backend backend(Connection connection, Supplier<Engine> engine) {

@@ -2,9 +2,13 @@ package dev.millrace.executor.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchColumn;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -40,7 +44,9 @@ public final class Aggregates {
     private final Map<Slot, Accumulator> accumulators = new LinkedHashMap<>();
     private final List<Feed> feeds = new ArrayList<>();
     private final PrintedDoubles printedDoubles = new PrintedDoubles();
+    private final LoopBuilder loop;
     private int capacity;
+    private int groupsSeen;
 
     private enum State {
         NULLS,
@@ -62,7 +68,7 @@ public final class Aggregates {
      * @param layout the columns of the batches that they will get
      */
     public static Supplier<Aggregates> factory(
-            List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory) {
+            List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory, LoopCache loops) {
         Map<AggregateCall, Host.GroupFunction> inH2 = new HashMap<>();
         for (AggregateCall call : calls) {
             if (call.spelling() != null) {
@@ -72,7 +78,7 @@ public final class Aggregates {
                                 call.spelling(), requireNonNull(call.argument()).type()));
             }
         }
-        return () -> new Aggregates(calls, inH2, layout, host, memory);
+        return () -> new Aggregates(calls, inH2, layout, host, memory, loops);
     }
 
     private Aggregates(
@@ -80,7 +86,9 @@ public final class Aggregates {
             Map<AggregateCall, Host.GroupFunction> inH2,
             List<Symbol> layout,
             Host host,
-            Reservation memory) {
+            Reservation memory,
+            LoopCache loops) {
+        this.loop = new LoopBuilder(loops);
         this.inH2 = inH2;
         this.calls = calls;
         this.host = host;
@@ -98,22 +106,25 @@ public final class Aggregates {
     }
 
     /**
-     * Adds a batch.
+     * Adds a batch, which has a row of each group that is new.
      *
-     * @param groups each row's group; null if all are in group 0 */
+     * @param groups each row's group; null if all are in group 0
+     */
     public void add(Batch batch, int @Nullable [] groups, int groupCount) {
         ensureCapacity(groupCount);
-        if (countsRows) {
+        List<Feed> fused = loop.start(batch.size()) ? addInOneLoop(batch, groups, groupCount) : List.of();
+        if (countsRows && (groups == null || fused.isEmpty())) {
             rows.addRows(groups, batch.size());
         }
         for (Feed feed : feeds) {
-            Vector values = batch.vector(feed.column());
-            feed.accumulator()
-                    .add(
-                            feed.printed() ? printedDoubles.toDecimals(values, batch.size()) : values,
-                            groups,
-                            batch.size());
+            BatchColumn column = batch.column(feed.column());
+            if (!fused.contains(feed) && !(feed.accumulator() instanceof Counter && hasNoNulls(column))) {
+                Vector values =
+                        feed.printed() ? printedDoubles.toDecimals(column.vector(), batch.size()) : column.vector();
+                feed.accumulator().add(values, groups, batch.size());
+            }
         }
+        groupsSeen = groupCount;
     }
 
     /**
@@ -123,6 +134,7 @@ public final class Aggregates {
     public void absorb(Aggregates later, int[] groups, int laterCount, int groupCount) {
         ensureCapacity(groupCount);
         later.ensureCapacity(laterCount);
+        groupsSeen = groupCount;
         rows.absorb(later.rows, groups, laterCount);
         for (int index = 0; index < feeds.size(); index++) {
             feeds.get(index).accumulator().absorb(later.feeds.get(index).accumulator(), groups, laterCount);
@@ -133,6 +145,38 @@ public final class Aggregates {
     public List<Vector> finish(int groupCount) {
         ensureCapacity(groupCount);
         return Lists.map(calls, call -> result(call, groupCount));
+    }
+
+    /** Computes and adds the arguments of the sums that allow it, counts the rows of groups, and returns those sums. */
+    private List<Feed> addInOneLoop(Batch batch, int @Nullable [] groups, int groupCount) {
+        int group = groups == null ? LoopBuilder.NONE : loop.listed(groups);
+        List<Feed> fused = new ArrayList<>();
+        for (Feed feed : feeds) {
+            Formula values = feed.printed() ? null : batch.column(feed.column()).formula();
+            long[] sums = values != null && feed.accumulator() instanceof ExactSum sum
+                    ? sum.sumsFor(values, batch.size(), groupsSeen)
+                    : null;
+            if (values != null && sums != null) {
+                loop.accumulate(sums, group, loop.value(values));
+                fused.add(feed);
+            }
+        }
+        if (countsRows && groups != null) {
+            loop.accumulate(rows.counts(), group, loop.constant(1));
+        }
+        if (fused.isEmpty() || loop.run(batch.size()) == LoopBuilder.NONE) {
+            return List.of();
+        }
+        for (Feed feed : fused) {
+            ((ExactSum) feed.accumulator())
+                    .added(requireNonNull(batch.column(feed.column()).formula()), batch.size(), groupCount);
+        }
+        return fused;
+    }
+
+    private static boolean hasNoNulls(BatchColumn column) {
+        Formula formula = column.formula();
+        return formula != null && formula.encoding() instanceof LongCodec;
     }
 
     private Vector result(AggregateCall call, int groupCount) {

@@ -60,7 +60,7 @@ final class Counter implements Accumulator {
     }
 
     /** Allocated on first use, as most columns have no NULLs to count. */
-    private long[] counts() {
+    long[] counts() {
         if (counts.length < capacity) {
             counts = memory.resize(counts, capacity);
         }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ExactSum implements Accumulator {
     private static final double LONG_RANGE = 0x1p62;
     private static final int DECIMAL_BYTES = 96;
+    private static final int FEW_GROUPS = 4096;
 
     private final Reservation memory;
     private final VectorBuffer rescaling = new VectorBuffer();
@@ -33,6 +36,9 @@ final class ExactSum implements Accumulator {
     private boolean mixedScales;
     /** No group's long is larger in magnitude, so below a long's range no addition needs a check. */
     private double bound;
+
+    /** So many of the first groups have a value of the current scale. */
+    private int marked;
 
     ExactSum(Reservation memory) {
         this.memory = memory;
@@ -54,6 +60,7 @@ final class ExactSum implements Accumulator {
             }
             return;
         }
+        makeRoom(longs.magnitude() * count);
         bound += longs.magnitude() * count;
         mixedScales |= longs.scales() != null;
         if (bound >= LONG_RANGE || mixedScales || longs.mayHaveNulls()) {
@@ -67,6 +74,29 @@ final class ExactSum implements Accumulator {
         } else {
             addUnchecked(longs.values(), groups, count);
         }
+    }
+
+    /**
+     * The sums, if a loop may add a batch of values to them without checks or marks; then call {@link #added}.
+     *
+     * @param earlierGroups how many groups there were before the batch
+     */
+    long @Nullable [] sumsFor(Formula values, int count, int earlierGroups) {
+        if (mixedScales || !(values.encoding() instanceof LongCodec codec) || (scale >= 0 && codec.scale() != scale)) {
+            return null;
+        }
+        while (marked < earlierGroups && marks[marked] != 0) {
+            marked++;
+        }
+        return marked == earlierGroups && makeRoom(values.magnitude() * count) ? sums : null;
+    }
+
+    /** Each group that is new in a batch has had one of its values. */
+    void added(Formula values, int count, int groupCount) {
+        scale = ((LongCodec) values.encoding()).scale();
+        bound += values.magnitude() * count;
+        Arrays.fill(marks, marked, groupCount, (byte) (scale + 1));
+        marked = groupCount;
     }
 
     @Override
@@ -117,6 +147,20 @@ final class ExactSum implements Accumulator {
         long[] bounds = LongLoops.bounds(sums, nulls, groupCount);
         LongCodec codec = integers ? LongCodec.INTEGER : requireNonNull(LongCodec.decimal(Math.max(0, scale)));
         return new LongVector(codec, sums, nulls, scales, bounds[0], bounds[1]);
+    }
+
+    /** Whether so much can be added without a check. The bound is loose, so with few groups it is worked out anew. */
+    private boolean makeRoom(double growth) {
+        if (bound + growth >= LONG_RANGE && growth < LONG_RANGE / 2 && sums.length <= FEW_GROUPS) {
+            bound = 0;
+            for (int group = 0; group < sums.length; group++) {
+                if (Math.abs((double) sums[group]) >= LONG_RANGE / 2) {
+                    spill(group);
+                }
+                bound = Math.max(bound, Math.abs((double) sums[group]));
+            }
+        }
+        return bound + growth < LONG_RANGE;
     }
 
     private @Nullable LongVector aligned(LongVector values, int count) {

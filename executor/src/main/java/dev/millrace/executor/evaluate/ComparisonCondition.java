@@ -1,32 +1,71 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two values of each row. */
-final class ComparisonCondition implements Condition {
+final class ComparisonCondition implements FusableCondition {
     private final Operation comparison;
     private final boolean nullSafe;
     private final Evaluator left;
     private final Evaluator right;
+    private final FormulaCompiler.Source leftFormulas;
+    private final FormulaCompiler.Source rightFormulas;
     private final Comparator<Object> order;
     private final VectorBuffer buffer = new VectorBuffer();
 
     /** @param distinct whether a NOT_DISTINCT is negated */
     ComparisonCondition(
-            Operation operation, boolean distinct, Evaluator left, Evaluator right, Comparator<Object> order) {
-        this.nullSafe = operation == Operation.NOT_DISTINCT;
-        this.comparison = nullSafe ? (distinct ? Operation.NOT_EQUAL : Operation.EQUAL) : operation;
-        this.left = left;
-        this.right = right;
+            Call call,
+            boolean distinct,
+            ExpressionCompiler values,
+            FormulaCompiler formulas,
+            Comparator<Object> order) {
+        Scalar second = call.argument(1);
+        this.nullSafe = call.is(Operation.NOT_DISTINCT);
+        this.comparison = nullSafe ? (distinct ? Operation.NOT_EQUAL : Operation.EQUAL) : call.operation();
+        this.left = values.compile(call.argument(0));
+        this.right = values.compile(second);
+        this.leftFormulas = formulas.compile(call.argument(0));
+        this.rightFormulas = formulas.compile(second);
         this.order = order;
+    }
+
+    @Override
+    public int failure(Batch batch, LoopBuilder loop) {
+        Formula first = leftFormulas.of(batch);
+        Formula second = first == null ? null : rightFormulas.of(batch);
+        if (first == null
+                || second == null
+                || !(first.encoding() instanceof LongCodec firstCodec
+                        && second.encoding() instanceof LongCodec secondCodec)
+                || firstCodec.scale() != secondCodec.scale()
+                || first.magnitude() + second.magnitude() >= 0x1p62) {
+            return LoopBuilder.NONE;
+        }
+        int firstValue = loop.value(first);
+        int secondValue = loop.value(second);
+        return switch (comparison) {
+            case GREATER_OR_EQUAL -> loop.subtract(firstValue, secondValue);
+            case LESS -> loop.not(loop.subtract(firstValue, secondValue));
+            case LESS_OR_EQUAL -> loop.subtract(secondValue, firstValue);
+            case GREATER -> loop.not(loop.subtract(secondValue, firstValue));
+            default -> {
+                int differs = loop.or(loop.subtract(firstValue, secondValue), loop.subtract(secondValue, firstValue));
+                yield comparison == Operation.EQUAL ? differs : loop.not(differs);
+            }
+        };
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LikeMatcher;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
@@ -51,7 +52,12 @@ public final class ConditionCompiler {
 
     public Condition compile(Scalar predicate) {
         List<Conjunction.Term> terms = terms(Predicates.conjuncts(predicate));
-        return terms.size() == 1 ? terms.get(0).condition() : new Conjunction(terms);
+        return terms.size() == 1 ? terms.get(0).condition() : new Conjunction(terms, LoopCache.NONE);
+    }
+
+    /** For a condition that may see enough rows to be worth generated loops. */
+    public Condition compile(Scalar predicate, LoopCache loops) {
+        return new Conjunction(terms(Predicates.conjuncts(predicate)), loops);
     }
 
     /** The parts of a conjunction. All comparisons of one column with constants become one. */
@@ -59,19 +65,14 @@ public final class ConditionCompiler {
         DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts);
         List<Conjunction.Term> terms = new ArrayList<>();
         extraction.domains().forEach((symbol, domain) -> {
-            Condition condition = onOneString(
-                    symbol,
-                    compiler -> new DomainCondition(
-                            compiler.values().compile(symbol),
-                            domain,
-                            symbol.type().kind()));
+            Condition condition = onOneString(symbol, false, compiler -> compiler.within(symbol, domain));
             terms.add(
                     new Conjunction.Term(condition, symbol.type().kind().isString() ? 2 * CHEAP : CHEAP, false, false));
         });
         for (Scalar conjunct : extraction.remainder()) {
             Set<Symbol> symbols = Scalars.symbols(conjunct);
             Condition condition = symbols.size() == 1
-                    ? onOneString(symbols.iterator().next(), compiler -> compiler.single(conjunct))
+                    ? onOneString(symbols.iterator().next(), mayFail(conjunct), compiler -> compiler.single(conjunct))
                     : single(conjunct);
             boolean strings = symbols.stream().anyMatch(symbol -> LongCodec.of(symbol.type()) == null);
             terms.add(new Conjunction.Term(
@@ -81,12 +82,12 @@ public final class ConditionCompiler {
     }
 
     /** A condition that reads one string column is worked out once per dictionary entry. */
-    private Condition onOneString(Symbol symbol, Function<ConditionCompiler, Condition> compile) {
+    private Condition onOneString(Symbol symbol, boolean mayFail, Function<ConditionCompiler, Condition> compile) {
         if (!symbol.type().kind().isString()) {
             return compile.apply(this);
         }
         return new DictionaryCondition(
-                layout.indexOf(symbol), compile.apply(new ConditionCompiler(List.of(symbol), host, memory)));
+                layout.indexOf(symbol), compile.apply(new ConditionCompiler(List.of(symbol), host, memory)), mayFail);
     }
 
     private Condition single(Scalar predicate) {
@@ -126,20 +127,22 @@ public final class ConditionCompiler {
                 .domains()
                 .get(standIn);
         if (domain != null) {
-            return new DomainCondition(
-                    values().compile(operand), domain, operand.type().kind());
+            return within(operand, domain);
         }
         if (call.is(Operation.IN)) {
             Scalar anyEqual = Predicates.or(Lists.map(others, item -> Predicates.equal(operand, item)));
             return compile(negated ? Predicates.not(anyEqual) : anyEqual);
         }
-        ExpressionCompiler values = values();
         return new ComparisonCondition(
-                call.operation(),
-                negated,
-                values.compile(operand),
-                values.compile(others.get(0)),
-                host.order(operand.type()));
+                call, negated, values(), new FormulaCompiler(layout), host.order(operand.type()));
+    }
+
+    private Condition within(Scalar operand, Domain domain) {
+        return new DomainCondition(
+                values().compile(operand),
+                new FormulaCompiler(layout).compile(operand),
+                domain,
+                operand.type().kind());
     }
 
     private ExpressionCompiler values() {

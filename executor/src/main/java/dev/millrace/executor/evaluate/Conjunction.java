@@ -1,5 +1,7 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
@@ -10,18 +12,30 @@ import java.util.List;
 
 /**
  * AND. Each term sees only the rows that passed those before it. Terms that cannot fail go first, ordered by how
- * cheaply they have been removing rows; the others keep their written order, in which one may guard the next.
+ * cheaply they have been removing rows; the others keep their written order, in which one may guard the next. While many
+ * rows are left, neighbouring terms run as one generated loop.
  */
 public final class Conjunction implements Condition {
-    private static final int BATCHES_BETWEEN_REORDERING = 16;
+    /** One batch in so many is tested term by term, to see how many rows each removes. */
+    private static final int BATCHES_BETWEEN_MEASURING = 32;
+
+    private static final int FIRST_MEASURED_BATCHES = 4;
+
     /** An optional term that passes more than this share of its rows costs more than it saves. */
     private static final double USELESS_SHARE = 0.8;
 
     private static final int ROWS_TO_JUDGE = 8192;
 
+    /** Below this share of rows, listing them and testing only those is faster than testing all. */
+    private static final double DENSE_SHARE = 0.3;
+
     private final List<Observed> terms = new ArrayList<>();
     private final VectorBuffer passedRows = new VectorBuffer();
+    private final LoopBuilder loop;
     private int batches;
+
+    /** The first term that has not seen the current batch. */
+    private int next;
 
     /**
      * One conjunct.
@@ -41,40 +55,85 @@ public final class Conjunction implements Condition {
             this.term = term;
         }
 
+        double share() {
+            return (passed + 1) / (tested + 2);
+        }
+
         double rank() {
-            return term.mayFail() ? Double.MAX_VALUE : term.cost() / (1.001 - (passed + 1) / (tested + 2));
+            return term.mayFail() ? Double.MAX_VALUE : term.cost() / (1.001 - share());
         }
     }
 
-    public Conjunction(List<Term> terms) {
+    public Conjunction(List<Term> terms, LoopCache loops) {
         terms.forEach(term -> this.terms.add(new Observed(term)));
+        this.terms.sort(Comparator.comparingDouble(Observed::rank));
+        this.loop = new LoopBuilder(loops);
     }
 
     @Override
     public int select(Batch batch, int[] rows) {
-        if (batches++ % BATCHES_BETWEEN_REORDERING == 0) {
-            terms.removeIf(term ->
-                    term.term.optional() && term.tested > ROWS_TO_JUDGE && term.passed > USELESS_SHARE * term.tested);
+        // The first batch is not measured, so that a test with one batch sees terms run together.
+        boolean measuring =
+                batches > 0 && (batches <= FIRST_MEASURED_BATCHES || batches % BATCHES_BETWEEN_MEASURING == 0);
+        batches++;
+        int count = terms.isEmpty() ? LongLoops.selectAll(batch.size(), rows) : batch.size();
+        for (next = 0; next < terms.size() && count > 0; ) {
+            count = count == batch.size() ? advance(batch, rows, measuring) : narrow(batch, rows, count, measuring);
+        }
+        if (measuring) {
+            terms.removeIf(
+                    term -> term.term.optional() && term.tested >= ROWS_TO_JUDGE && term.share() > USELESS_SHARE);
             terms.sort(Comparator.comparingDouble(Observed::rank));
         }
-        int count = batch.size();
-        for (int index = 0; index < terms.size() && count > 0; index++) {
-            Observed next = terms.get(index);
-            next.tested += count;
-            count = count == batch.size()
-                    ? next.term.condition().select(batch, rows)
-                    : narrow(next, batch, rows, count);
-            next.passed += count;
-        }
-        return terms.isEmpty() ? LongLoops.selectAll(count, rows) : count;
+        return count;
     }
 
-    private int narrow(Observed next, Batch batch, int[] rows, int count) {
+    private int narrow(Batch batch, int[] rows, int count, boolean measuring) {
         int[] passed = passedRows.codes(count);
-        int kept = next.term.condition().select(next.selector.select(batch, rows, count), passed);
+        int kept = advance(terms.get(next).selector.select(batch, rows, count), passed, measuring);
         for (int index = 0; kept < count && index < kept; index++) {
             rows[index] = rows[passed[index]];
         }
         return kept;
+    }
+
+    /** Applies the next term, and unless it is being measured, those after it that can share its loop. */
+    private int advance(Batch batch, int[] rows, boolean measuring) {
+        int first = next;
+        Observed observed = terms.get(first);
+        int kept =
+                loop.start(batch.size()) ? fused(batch, rows, measuring ? first + 1 : terms.size()) : LoopBuilder.NONE;
+        if (kept == LoopBuilder.NONE) {
+            kept = observed.term.condition().select(batch, rows);
+            next = first + 1;
+        }
+        if (next == first + 1) {
+            observed.tested += batch.size();
+            observed.passed += kept;
+        }
+        return kept;
+    }
+
+    private int fused(Batch batch, int[] rows, int end) {
+        int first = next;
+        int anyFailure = FusableCondition.ALL_PASS;
+        for (double share = 1; next < end && share >= DENSE_SHARE; next++) {
+            Observed observed = terms.get(next);
+            int failure = observed.term.condition() instanceof FusableCondition fusable
+                    ? fusable.failure(batch, loop)
+                    : LoopBuilder.NONE;
+            if (failure == LoopBuilder.NONE) {
+                break;
+            }
+            if (failure != FusableCondition.ALL_PASS) {
+                anyFailure = anyFailure == FusableCondition.ALL_PASS ? failure : loop.or(anyFailure, failure);
+                share *= observed.share();
+            }
+        }
+        if (anyFailure == FusableCondition.ALL_PASS) {
+            return next == first ? LoopBuilder.NONE : LongLoops.selectAll(batch.size(), rows);
+        }
+        loop.selectNegative(rows, loop.not(anyFailure));
+        return loop.run(batch.size());
     }
 }

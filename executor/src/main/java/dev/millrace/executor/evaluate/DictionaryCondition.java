@@ -1,7 +1,10 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -9,19 +12,26 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a condition on one string column once per dictionary entry, for the entries that occur. */
-final class DictionaryCondition implements Condition {
+final class DictionaryCondition implements FusableCondition {
     private static final byte FAILS = 2;
     private static final byte PASSES = 3;
 
+    /** Up to this size, all entries are tested at once, which a generated loop needs. */
+    private static final int SMALL_DICTIONARY = 4096;
+
     private final int[] column;
+    private final boolean mayFail;
     private final Condition condition;
     private final VectorBuffer newCodes = new VectorBuffer();
     private @Nullable StringDictionary dictionary;
     /** Per code; 0 while unknown. The low bit is the result. */
     private byte[] verdicts = {};
 
+    private boolean complete;
+
     /** @param condition over batches that have only this column */
-    DictionaryCondition(int column, Condition condition) {
+    DictionaryCondition(int column, Condition condition, boolean mayFail) {
+        this.mayFail = mayFail;
         this.column = new int[] {column};
         this.condition = condition;
     }
@@ -31,11 +41,7 @@ final class DictionaryCondition implements Condition {
         if (!(batch.vector(column[0]) instanceof DictionaryVector strings)) {
             return condition.select(batch.project(column), rows);
         }
-        if (dictionary != strings.dictionary()
-                || verdicts.length < strings.dictionary().size()) {
-            dictionary = strings.dictionary();
-            verdicts = new byte[dictionary.size()];
-        }
+        adopt(strings.dictionary());
         int[] codes = strings.codes();
         byte[] known = verdicts;
         int kept = 0;
@@ -53,6 +59,31 @@ final class DictionaryCondition implements Condition {
         return select(batch, rows);
     }
 
+    @Override
+    public int failure(Batch batch, LoopBuilder loop) {
+        Formula codes = mayFail ? null : batch.column(column[0]).formula();
+        if (codes == null
+                || !(codes.encoding() instanceof StringDictionary strings)
+                || strings.size() > SMALL_DICTIONARY) {
+            return LoopBuilder.NONE;
+        }
+        adopt(strings);
+        if (!complete) {
+            int[] all = new int[verdicts.length];
+            learn(new DictionaryVector(strings, all), LongLoops.selectAll(all.length, all), new int[all.length]);
+            complete = true;
+        }
+        return loop.subtract(loop.lookUp(verdicts, loop.value(codes)), loop.constant(PASSES));
+    }
+
+    private void adopt(StringDictionary strings) {
+        if (dictionary != strings || verdicts.length < strings.size()) {
+            dictionary = strings;
+            verdicts = new byte[strings.size()];
+            complete = false;
+        }
+    }
+
     private void learn(DictionaryVector strings, int count, int[] scratch) {
         int[] unknown = newCodes.codes(count);
         int found = 0;
@@ -62,6 +93,9 @@ final class DictionaryCondition implements Condition {
                 verdicts[code] = FAILS;
                 unknown[found++] = code;
             }
+        }
+        if (found == 0) {
+            return;
         }
         @Nullable Object[] entries = new Object[found];
         Arrays.setAll(entries, index -> strings.dictionary().entries()[unknown[index]]);

@@ -2,9 +2,11 @@ package dev.millrace.executor.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.LongRanges;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -19,8 +21,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tests a value against constants: comparisons, BETWEEN, IN lists and NULL tests, in any combination. */
-final class DomainCondition implements Condition {
+final class DomainCondition implements FusableCondition {
     private final Evaluator operand;
+    private final FormulaCompiler.Source formulas;
     private final Domain domain;
     private final TypeKind kind;
     /** The allowed values, if they are all single points. */
@@ -30,8 +33,9 @@ final class DomainCondition implements Condition {
     private @Nullable LongCodec codec;
     private @Nullable LongRanges ranges;
 
-    DomainCondition(Evaluator operand, Domain domain, TypeKind kind) {
+    DomainCondition(Evaluator operand, FormulaCompiler.Source formulas, Domain domain, TypeKind kind) {
         this.operand = operand;
+        this.formulas = formulas;
         this.domain = domain;
         this.kind = kind;
         boolean hashable = kind.isString() && domain.ranges().stream().allMatch(Domain.Range::isPoint);
@@ -55,13 +59,27 @@ final class DomainCondition implements Condition {
         return kept;
     }
 
-    private int selectLongs(LongVector vector, int count, int[] rows) {
-        if (ranges == null || codec != vector.codec()) {
-            codec = vector.codec();
-            ranges = LongRanges.of(domain, codec);
+    @Override
+    public int failure(Batch batch, LoopBuilder loop) {
+        Formula formula = formulas.of(batch);
+        if (formula == null || !(formula.encoding() instanceof LongCodec encoding)) {
+            return LoopBuilder.NONE;
         }
+        LongRanges allowed = ranges(encoding);
+        return allowed.covers(formula.min(), formula.max()) ? ALL_PASS : allowed.outside(formula, loop);
+    }
+
+    private LongRanges ranges(LongCodec encoding) {
+        if (ranges == null || codec != encoding) {
+            codec = encoding;
+            ranges = LongRanges.of(domain, encoding);
+        }
+        return ranges;
+    }
+
+    private int selectLongs(LongVector vector, int count, int[] rows) {
         boolean[] nulls = vector.nulls();
-        int kept = ranges.select(vector, count, rows);
+        int kept = ranges(vector.codec()).select(vector, count, rows);
         if (nulls == null || !domain.nullAllowed()) {
             return LongLoops.dropNulls(nulls, rows, kept);
         }

@@ -7,18 +7,22 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.expression.Scalars;
+import java.util.List;
 
-/** Replaces CURRENT_DATE and its kin by their values in this execution, so that kernels and scans see constants. */
+/**
+ * Replaces CURRENT_DATE and its kin, and the other constant calls that a plan must keep, by their values in this execution,
+ * so that kernels and scans see constants.
+ */
 public final class SessionValues {
     private SessionValues() {}
 
     /** Call this on the thread that runs the statement. */
     public static Scalar resolve(Scalar scalar, Host host) {
-        if (!(scalar instanceof Call call) || !Scalars.readsSession(call)) {
+        if (!(scalar instanceof Call call) || call.is(Operation.TOO_MANY_ROWS)) {
             return scalar;
         }
-        Call resolved = call.withArguments(Lists.map(call.arguments(), argument -> resolve(argument, host)));
+        List<Scalar> arguments = Lists.map(call.arguments(), argument -> resolve(argument, host));
+        Call resolved = Lists.sameElements(arguments, call.arguments()) ? call : call.withArguments(arguments);
         boolean constant = resolved.arguments().stream()
                 .allMatch(argument -> argument instanceof Literal || argument instanceof BoundParameter);
         // A CASE of constants would be typed by the branch that it takes.

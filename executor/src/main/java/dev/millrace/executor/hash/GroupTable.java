@@ -1,5 +1,7 @@
 package dev.millrace.executor.hash;
 
+import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
@@ -23,7 +25,17 @@ public final class GroupTable {
     private final VectorBuffer missedIds = new VectorBuffer();
     private final VectorBuffer addedRows = new VectorBuffer();
 
+    private final LoopBuilder loop;
+
+    /** Whether the last batch had only keys that the cache knew, as the next then probably has. */
+    private boolean settled;
+
     public GroupTable(List<SqlType> types, Host host, Reservation memory) {
+        this(types, host, memory, LoopCache.NONE);
+    }
+
+    public GroupTable(List<SqlType> types, Host host, Reservation memory, LoopCache loops) {
+        loop = new LoopBuilder(loops);
         encoders = Lists.map(types, type -> new KeyEncoder(type, host, memory));
         table = new KeyTable(types.size(), memory);
         keys = new RowSetBuilder(types.size(), memory);
@@ -41,12 +53,17 @@ public final class GroupTable {
 
     /** Writes the group of each row of a batch that has just the key columns. */
     public void assign(Batch batch, int[] groups) {
+        int[] rows = missedRows.codes(batch.size());
+        if (settled && cache.assignKnown(batch, groups, rows, loop)) {
+            return;
+        }
         if (!cache.locate(batch)) {
+            settled = false;
             lookUp(batch, groups);
             return;
         }
-        int[] rows = missedRows.codes(batch.size());
         int count = cache.get(batch.size(), groups, rows);
+        settled = count == 0;
         if (count > 0) {
             int[] ids = missedIds.codes(count);
             lookUp(missed.filter(batch, rows, count), ids);

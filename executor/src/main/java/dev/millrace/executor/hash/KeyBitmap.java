@@ -1,7 +1,9 @@
 package dev.millrace.executor.hash;
 
+import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.Formula;
 
 /**
  * A set of single keys as one bit for each value of their range. It is far smaller than a hash table, so it stays in
@@ -78,6 +80,21 @@ final class KeyBitmap implements KeyIndex {
             kept += (int) (bits[(int) (offset >>> 6)] >>> offset) & 1;
         }
         return kept;
+    }
+
+    /** Describes a value that is negative where the formula's is no key. */
+    int absent(Formula keys, LoopBuilder loop) {
+        int offset = loop.valueFrom(keys, min);
+        if (keys.min() >= min && keys.max() - min >= 0 && keys.max() - min < outside) {
+            return lacksBit(offset, loop);
+        }
+        int beyond = loop.sign(loop.or(offset, loop.subtract(loop.constant(outside), offset)));
+        return loop.or(beyond, lacksBit(loop.and(offset, loop.not(beyond)), loop));
+    }
+
+    private int lacksBit(int offset, LoopBuilder loop) {
+        int one = loop.constant(1);
+        return loop.subtract(loop.and(loop.bit(words, offset), one), one);
     }
 
     @Override

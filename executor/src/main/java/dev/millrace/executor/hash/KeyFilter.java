@@ -1,7 +1,9 @@
 package dev.millrace.executor.hash;
 
+import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,11 @@ public final class KeyFilter {
             kept += (~bloom[bloomWord(hash)] & bloomBits(hash)) == 0 ? 1 : 0;
         }
         return LongLoops.dropNulls(vector.nulls(), rows, kept);
+    }
+
+    /** Describes a value that is negative where the formula's fails; {@link LoopBuilder#NONE} for a Bloom filter. */
+    public int absent(Formula values, LoopBuilder loop) {
+        return bitmap == null ? LoopBuilder.NONE : bitmap.absent(values, loop);
     }
 
     private int bloomWord(long hash) {

@@ -1,8 +1,10 @@
 package dev.millrace.executor.hash;
 
+import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
@@ -42,6 +44,29 @@ final class SmallKeyCache {
         highs = new long[width];
     }
 
+    /** Writes the groups of a batch in one generated loop; false if there is none, or if some key is new. */
+    boolean assignKnown(Batch batch, int[] found, int[] scratch, LoopBuilder loop) {
+        if (groups.length == 0 || !loop.start(batch.size())) {
+            return false;
+        }
+        int slot = LoopBuilder.NONE;
+        for (int column = 0; column < encodings.length; column++) {
+            Formula key = batch.column(column).formula();
+            if (key == null
+                    || key.encoding() != encodings[column]
+                    || key.min() < lows[column]
+                    || key.max() > highs[column]) {
+                return false;
+            }
+            int digit = loop.valueFrom(key, lows[column]);
+            slot = column == 0 ? digit : loop.add(loop.multiply(slot, loop.constant(radix(column))), digit);
+        }
+        int group = loop.subtract(loop.lookUp(groups, slot), loop.constant(1));
+        loop.write(found, group);
+        loop.selectNegative(scratch, group);
+        return loop.run(batch.size()) == 0;
+    }
+
     /** Works out each row's slot; false if this batch has to do without the cache. */
     boolean locate(Batch batch) {
         rowsSeen += batch.size();
@@ -52,8 +77,7 @@ final class SmallKeyCache {
         int[] slots = slotBuffer.codes(count);
         Arrays.fill(slots, 0, count, 0);
         for (int column = 0; column < encodings.length; column++) {
-            // One more than the range, for NULL.
-            int radix = (int) (highs[column] - lows[column]) + 2;
+            int radix = radix(column);
             if (batch.vector(column) instanceof DictionaryVector strings) {
                 addCodes(strings.codes(), radix, slots, count);
             } else {
@@ -88,6 +112,11 @@ final class SmallKeyCache {
     void release() {
         memory.release((long) Integer.BYTES * groups.length);
         groups = new int[0];
+    }
+
+    /** One more than the range, for NULL. */
+    private int radix(int column) {
+        return (int) (highs[column] - lows[column]) + 2;
     }
 
     private static void addCodes(int[] codes, int radix, int[] slots, int count) {

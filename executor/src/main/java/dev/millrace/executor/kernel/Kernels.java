@@ -25,6 +25,14 @@ public final class Kernels {
         };
     }
 
+    /** Whether it adds, subtracts, multiplies or negates integers or decimals, as longs can. */
+    public static boolean isExactArithmetic(Call call) {
+        return switch (call.operation()) {
+            case ADD, SUBTRACT, MULTIPLY, NEGATE -> arithmetic(call) instanceof ExactArithmetic;
+            default -> false;
+        };
+    }
+
     private static Kernel arithmetic(Call call) {
         TypeKind result = call.type().kind();
         List<TypeKind> operands =

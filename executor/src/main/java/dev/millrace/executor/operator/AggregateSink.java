@@ -27,7 +27,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
     /** The groups of one run. */
     public final class Run implements Operator {
         private final GroupTable table =
-                new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory());
+                new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory(), context.loops());
         private final Aggregates aggregates = newAggregates.get();
         private final int[] keyColumns = ExecutionContext.positions(keys, layout);
         private final VectorBuffer groupBuffer = new VectorBuffer();
@@ -67,7 +67,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
             long groupLimit,
             ExecutionContext context) {
         this.keys = keys;
-        this.newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory());
+        this.newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops());
         this.layout = layout;
         this.groupLimit = groupLimit;
         this.context = context;

@@ -1,5 +1,6 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
@@ -13,13 +14,10 @@ import java.util.List;
  *
  * @param batchSize the most rows in a batch
  */
-public record ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize, Profile profile) {
+public record ExecutionContext(
+        Host host, Reservation memory, Workers workers, int batchSize, LoopCache loops, Profile profile) {
     /** A batch's vectors stay in the first-level cache, and per-batch work is small beside the loops. */
     public static final int DEFAULT_BATCH_SIZE = 2048;
-
-    public ExecutionContext(Host host, Reservation memory, Workers workers, int batchSize) {
-        this(host, memory, workers, batchSize, Profile.OFF);
-    }
 
     public CancelToken token() {
         return workers.token();
@@ -31,10 +29,10 @@ public record ExecutionContext(Host host, Reservation memory, Workers workers, i
     }
 
     public ExecutionContext onOneThread() {
-        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize, profile);
+        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize, loops, profile);
     }
 
     public ExecutionContext with(Reservation other) {
-        return new ExecutionContext(host, other, workers, batchSize, profile);
+        return new ExecutionContext(host, other, workers, batchSize, loops, profile);
     }
 }

@@ -82,7 +82,8 @@ public final class Repartition {
 
     /** The keys and then the results, with the groups in order of first appearance. */
     public RowSet aggregate(List<AggregateCall> calls) {
-        Supplier<Aggregates> newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory());
+        Supplier<Aggregates> newAggregates =
+                Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops());
         RowSet[] results = new RowSet[starts.length - 1];
         boolean[] isFirst = context.memory().booleans(rows.size());
         context.workers().forEach(results.length, partition -> {

@@ -176,7 +176,8 @@ final class Execution {
         }
         List<Symbol> layout = Lists.union(wanted, Scalars.symbols(filter.predicate()));
         produce(filter.input(), layout, output.after(next -> {
-            Condition condition = new ConditionCompiler(layout, context.host(), context.memory()).compile(predicate);
+            Condition condition =
+                    new ConditionCompiler(layout, context.host(), context.memory()).compile(predicate, context.loops());
             return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), next);
         }));
     }

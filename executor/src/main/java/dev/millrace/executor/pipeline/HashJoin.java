@@ -93,7 +93,7 @@ final class HashJoin {
             Condition residual = access.residual().isEmpty()
                     ? null
                     : new ConditionCompiler(pairLayout, context.host(), context.memory())
-                            .compile(Predicates.and(access.residual()));
+                            .compile(Predicates.and(access.residual()), context.loops());
             Matcher matcher = new Matcher(build.finder(probeLayout), residual, build.rows(), context);
             return matched == null
                     ? JoinOperators.streaming(join.kind(), matcher, next)

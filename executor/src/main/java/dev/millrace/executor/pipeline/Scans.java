@@ -121,7 +121,8 @@ final class Scans implements AutoCloseable {
                     List<Conjunction.Term> terms = new ArrayList<>(
                             new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
                     published.forEach(filter -> terms.add(term(filter, scan, !conjuncts.isEmpty())));
-                    return new FilterOperator(new Conjunction(terms), ExecutionContext.positions(wanted, layout), next);
+                    return new FilterOperator(
+                            new Conjunction(terms, context.loops()), ExecutionContext.positions(wanted, layout), next);
                 });
         if (conjuncts.isEmpty()) {
             read(scan, written, tests, pipeline);
@@ -175,7 +176,7 @@ final class Scans implements AutoCloseable {
     private Conjunction.Term term(DynamicFilter filter, ScanNode scan, boolean inFilter) {
         KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
         int column = scan.outputs().indexOf(filter.key());
-        Condition condition = (batch, rows) -> keys.select((LongVector) batch.vector(column), batch.size(), rows);
+        Condition condition = new KeyCondition(keys, column);
         OperatorProfile figures = context.profile().find(scan).orElse(null);
         Condition counted = figures == null
                 ? condition

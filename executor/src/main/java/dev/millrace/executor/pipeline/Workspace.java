@@ -3,6 +3,7 @@ package dev.millrace.executor.pipeline;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.spill.KeyRanges;
 import dev.millrace.executor.spill.Merge;
 import dev.millrace.executor.spill.SpillDisk;
@@ -117,8 +118,8 @@ final class Workspace implements AutoCloseable {
 
     /** Runs plans over this workspace's leaves with the in-memory operators. The profile charges the operator for it all. */
     Execution inMemory(Reservation memory) {
-        ExecutionContext unprofiled =
-                new ExecutionContext(context.host(), memory, context.workers(), context.batchSize());
+        ExecutionContext unprofiled = new ExecutionContext(
+                context.host(), memory, context.workers(), context.batchSize(), context.loops(), Profile.OFF);
         return outer.branch(unprofiled, (plan, wanted, output) -> {
             BiConsumer<List<Symbol>, Pipeline> producer = leaves.get(plan);
             if (producer != null) {

@@ -2,6 +2,7 @@ package dev.millrace.executor.store;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.Packed;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -48,6 +49,11 @@ final class CodeSegment extends Segment {
         int[] gathered = buffer.codes(count);
         codes.gather(rows, count, gathered);
         return new DictionaryVector(dictionary, gathered);
+    }
+
+    @Override
+    public Packed packed() {
+        return new Packed(codes.array(), 0, 0, dictionary.size() - 1L, dictionary);
     }
 
     @Override

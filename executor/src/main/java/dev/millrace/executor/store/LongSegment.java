@@ -3,6 +3,7 @@ package dev.millrace.executor.store;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Packed;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.util.Arrays;
@@ -70,6 +71,11 @@ public final class LongSegment extends Segment {
         long[] values = buffer.longs(count);
         distances.gather(rows, count, min, values);
         return new LongVector(codec, values, buffer.gatherNulls(nulls, rows, count), null, min, max);
+    }
+
+    @Override
+    public @Nullable Packed packed() {
+        return nulls == null ? new Packed(distances.array(), min, min, max, codec) : null;
     }
 
     /** How many values are smaller, if they ascend and none is NULL. */

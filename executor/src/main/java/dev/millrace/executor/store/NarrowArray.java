@@ -21,6 +21,10 @@ final class NarrowArray {
         return (long) width * length;
     }
 
+    Object array() {
+        return array;
+    }
+
     int length() {
         return length;
     }

@@ -2,6 +2,7 @@ package dev.millrace.executor.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * through filters and joins is copied once, for the rows that survive them.
  */
 public final class BatchColumn {
-    private final ColumnData source;
+    private final @Nullable ColumnData source;
     private final @Nullable Selection selection;
     private final @Nullable VectorBuffer buffer;
+    private @Nullable Supplier<Vector> computation;
+    private @Nullable Formula formula;
     private @Nullable Vector vector;
 
     public BatchColumn(ColumnData source, Selection selection, VectorBuffer buffer) {
@@ -21,22 +24,44 @@ public final class BatchColumn {
     }
 
     public BatchColumn(Vector vector) {
-        this.source = vector;
+        this.source = null;
         this.selection = null;
         this.buffer = null;
         this.vector = vector;
     }
 
+    /** A column that is computed when first read, unless its reader uses the formula instead. */
+    public BatchColumn(Formula formula, Supplier<Vector> computation) {
+        this.source = null;
+        this.selection = null;
+        this.buffer = null;
+        this.formula = formula;
+        this.computation = computation;
+    }
+
     public Vector vector() {
         if (vector == null) {
-            vector = requireNonNull(selection).read(source, requireNonNull(buffer));
+            vector = computation != null
+                    ? computation.get()
+                    : requireNonNull(selection).read(requireNonNull(source), requireNonNull(buffer));
+            formula = null;
         }
         return vector;
     }
 
+    /** How a loop gets the values without their being copied; null unless they are {@link Packed}. */
+    public @Nullable Formula formula() {
+        if (formula == null) {
+            Packed data = source().packed();
+            Selection rows = selection();
+            formula = data == null ? null : new Formula.Read(data, rows == null ? Selection.FIRST_ROWS : rows);
+        }
+        return formula;
+    }
+
     /** Where the values are quickest to get from now. */
     ColumnData source() {
-        return vector != null ? vector : source;
+        return vector != null || source == null ? vector() : source;
     }
 
     /** Which rows of {@link #source} it shows; null for the first ones. */

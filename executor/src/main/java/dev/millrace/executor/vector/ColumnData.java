@@ -1,5 +1,7 @@
 package dev.millrace.executor.vector;
 
+import org.jspecify.annotations.Nullable;
+
 /** Values from which the vectors of a batch can be made: another vector, or a stored segment. */
 public interface ColumnData {
     /** The values of {@code count} adjacent rows. */
@@ -7,4 +9,9 @@ public interface ColumnData {
 
     /** The values of the first {@code count} listed rows. */
     Vector gather(int[] rows, int count, VectorBuffer buffer);
+
+    /** Null unless a loop can read the values in place. */
+    default @Nullable Packed packed() {
+        return null;
+    }
 }

@@ -53,4 +53,9 @@ public final class DictionaryVector implements Vector {
         }
         return new DictionaryVector(dictionary, gathered);
     }
+
+    @Override
+    public Packed packed() {
+        return new Packed(codes, 0, 0, dictionary.size() - 1L, dictionary);
+    }
 }

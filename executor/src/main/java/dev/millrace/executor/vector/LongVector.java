@@ -142,4 +142,9 @@ public final class LongVector implements Vector {
         }
         return new LongVector(codec, gathered, buffer.gatherNulls(nulls, rows, count), gatheredScales, min, max);
     }
+
+    @Override
+    public @Nullable Packed packed() {
+        return nulls == null && scales == null ? new Packed(values, 0, min, max, codec) : null;
+    }
 }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Which rows of a source a column of a batch shows: adjacent ones, listed ones, or some of another selection's. */
 public final class Selection {
+    /** Those of a vector that starts with its batch. */
+    static final Selection FIRST_ROWS = range(0, Integer.MAX_VALUE);
+
     private final int count;
     private final int offset;
     private int @Nullable [] rows;
@@ -36,7 +39,13 @@ public final class Selection {
         return listed == null ? source.slice(offset, count, buffer) : source.gather(listed, count, buffer);
     }
 
-    private int @Nullable [] rows() {
+    /** The first of adjacent rows. */
+    public int offset() {
+        return offset;
+    }
+
+    /** Null if they are adjacent. */
+    public int @Nullable [] rows() {
         if (pendingRows != null) {
             rows = pendingRows.get();
             pendingRows = null;

@@ -34,6 +34,7 @@ public final class Binder {
     private final H2Defects defects = new H2Defects();
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
+    private final Runnable checkpoint;
     private final List<Definition> definitions = new ArrayList<>();
     private final List<HintScope> hints = new ArrayList<>();
     private final Map<String, Definition> views = new HashMap<>();
@@ -41,8 +42,19 @@ public final class Binder {
     /** A bound CTE or view, which its readers share. */
     record Definition(Cte cte, BoundQuery query) {}
 
-    /** @param parameters the values of the statement's parameters, in order */
-    public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters) {
+    /** For a text without parameters, whose binding is never cancelled. */
+    public Binder(Catalog catalog, Host host, SymbolAllocator symbols) {
+        this(catalog, host, symbols, List.of(), () -> {});
+    }
+
+    /**
+     * For one statement.
+     *
+     * @param parameters the values of its parameters, in order
+     * @param checkpoint is called often, and throws to stop the binding
+     */
+    public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters, Runnable checkpoint) {
+        this.checkpoint = checkpoint;
         this.catalog = catalog;
         this.dialect = host.dialect();
         this.calls = new CallFactory(host, openTypes, false);
@@ -58,7 +70,7 @@ public final class Binder {
      * @throws UnsupportedQueryException unless the plan is known to mean what the text means in H2
      */
     public QueryPlan bind(List<Token> statement, long maxRows) {
-        ParsedQuery parsed = ParsedQuery.parse(statement, dialect);
+        ParsedQuery parsed = ParsedQuery.parse(statement, dialect, checkpoint);
         BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, false);
         BoundQuery query = new QueryBinder(context).bindRoot(parsed.select(), maxRows);
         Plan root = query.plan();
@@ -77,6 +89,10 @@ public final class Binder {
     /** Whether the result's labels or declared types may differ from those that H2 derives without the parameters' values. */
     public boolean metadataMayFollowParameters() {
         return openTypes.mayShowInMetadata();
+    }
+
+    void checkCancelled() {
+        checkpoint.run();
     }
 
     Catalog catalog() {
@@ -137,7 +153,7 @@ public final class Binder {
     }
 
     private BoundQuery bindView(View view) {
-        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()), dialect);
+        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()), dialect, checkpoint);
         BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, true);
         BoundQuery query = new QueryBinder(context).bind(parsed.select());
         // H2 types a view's readers by the columns it recorded, which a later ALTER TABLE can outdate.

@@ -21,11 +21,11 @@ final class NormalizedText {
         pieces.addAll(startOfTerm(pieces.size() - 1), List.of(function, "("));
     }
 
-    @Override
-    public String toString() {
+    /** What JSqlParser is given. */
+    String forParser(Vocabulary vocabulary) {
         StringBuilder text = new StringBuilder();
         String previous = "";
-        for (String piece : PredicateGrouping.parenthesize(pieces)) {
+        for (String piece : PredicateGrouping.parenthesize(LongLists.shortened(pieces, vocabulary))) {
             text.append(piece.equals(".") || previous.equals(".") ? "" : " ").append(piece);
             previous = piece;
         }

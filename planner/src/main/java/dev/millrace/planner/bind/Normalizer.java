@@ -72,7 +72,7 @@ final class Normalizer {
     static String normalize(List<Token> tokens, Vocabulary vocabulary, Dialect dialect) {
         Normalizer normalizer = new Normalizer(new TokenList(tokens), vocabulary, dialect);
         normalizer.range(0, tokens.size());
-        return normalizer.text.toString();
+        return normalizer.text.forParser(vocabulary);
     }
 
     private void range(int from, int to) {

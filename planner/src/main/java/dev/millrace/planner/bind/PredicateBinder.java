@@ -193,11 +193,12 @@ final class PredicateBinder {
         if (list.size() == 1 && ScalarBinder.unwrap(list) instanceof Select) {
             throw refuse("IN with a subquery in double parentheses");
         }
+        List<Expression> items = LongLists.items(list, binder.vocabulary());
         if (binder.isRow(left)) {
-            return new RowPredicates(binder, calls).in(Lists.concat(List.of(left), List.<Expression>copyOf(list)));
+            return new RowPredicates(binder, calls).in(Lists.concat(List.of(left), items));
         }
         Scalar operand = binder.bindOperand(left);
-        return calls.in(operand, Lists.map(List.<Expression>copyOf(list), binder::bind));
+        return calls.in(operand, Lists.map(items, binder::bind));
     }
 
     private Scalar between(Between between) {

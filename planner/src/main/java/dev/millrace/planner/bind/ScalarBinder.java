@@ -80,6 +80,7 @@ final class ScalarBinder {
     }
 
     Scalar bind(Expression written) {
+        context.binder().checkCancelled();
         Expression expression = unwrap(written);
         if (PredicateBinder.isPredicate(expression)) {
             return new PredicateBinder(this, calls).bind(expression);

@@ -49,12 +49,26 @@ final class SetOperationBinder {
             }
         }
         BoundQuery result = terms.get(0);
-        for (int index = 0; index < operations.size(); index++) {
-            BoundQuery right = terms.get(index + 1);
-            if (operations.get(index) instanceof UnionOp union) {
-                result = union.isAll() ? union(result, right) : distinct(union(result, right));
+        int index = 0;
+        while (index < operations.size()) {
+            if (operations.get(index) instanceof UnionOp first) {
+                List<SqlType> types = commonTypes(result, terms.get(index + 1));
+                List<BoundQuery> branches = new ArrayList<>(List.of(converted(result, types)));
+                // Generated SQL can have hundreds of branches, which must not nest. A UNION absorbs the unions before
+                // it.
+                boolean all = first.isAll();
+                while (index < operations.size()
+                        && operations.get(index) instanceof UnionOp union
+                        && (all || !union.isAll())
+                        && (branches.size() == 1
+                                || commonTypes(branches.get(0), terms.get(index + 1))
+                                        .equals(types))) {
+                    all = union.isAll();
+                    branches.add(converted(terms.get(++index), types));
+                }
+                result = all ? union(branches) : distinct(union(branches));
             } else {
-                result = filtered(JoinKind.ANTI, result, right);
+                result = filtered(JoinKind.ANTI, result, terms.get(++index));
             }
         }
         return result;
@@ -64,16 +78,16 @@ final class SetOperationBinder {
         return context.binder().openTypes().typed(new QueryBinder(context).bind(select));
     }
 
-    private BoundQuery union(BoundQuery left, BoundQuery right) {
-        List<SqlType> types = commonTypes(left, right);
-        BoundQuery first = converted(left, types);
-        BoundQuery second = converted(right, types);
+    private BoundQuery union(List<BoundQuery> branches) {
         List<Field> fields = Lists.map(
-                first.fields(),
+                branches.get(0).fields(),
                 field -> new Field(field.name(), context.symbols().copy(field.symbol()), true));
-        List<Symbol> outputs = Lists.map(fields, Field::symbol);
-        List<List<Symbol>> sources = List.of(first.symbols(), second.symbols());
-        return new BoundQuery(new UnionNode(List.of(first.plan(), second.plan()), outputs, sources), fields);
+        return new BoundQuery(
+                new UnionNode(
+                        Lists.map(branches, BoundQuery::plan),
+                        Lists.map(fields, Field::symbol),
+                        Lists.map(branches, BoundQuery::symbols)),
+                fields);
     }
 
     /** The distinct left rows that are (SEMI) or are not (ANTI) among the right ones. */

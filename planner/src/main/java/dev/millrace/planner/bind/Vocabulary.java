@@ -81,6 +81,16 @@ final class Vocabulary {
         return "n" + add(call);
     }
 
+    String addList(LongLists.Items items) {
+        return "n" + add(items);
+    }
+
+    Optional<LongLists.Items> list(String name) {
+        return isPlaceholder(name) && lookUp(name) instanceof LongLists.Items items
+                ? Optional.of(items)
+                : Optional.empty();
+    }
+
     String addLiteral(String sql) {
         return "'" + add(sql) + "'";
     }

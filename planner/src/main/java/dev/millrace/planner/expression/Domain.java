@@ -60,8 +60,10 @@ public record Domain(List<Range> ranges, boolean nullAllowed, Comparator<Object>
         return new Domain(merged, domains.stream().anyMatch(Domain::nullAllowed), first.order);
     }
 
-    Domain intersect(Domain other) {
-        return union(List.of(complement(true), other.complement(true))).complement(true);
+    static Domain intersection(List<Domain> domains) {
+        return domains.size() == 1
+                ? domains.get(0)
+                : union(Lists.map(domains, domain -> domain.complement(true))).complement(true);
     }
 
     /** All other values; NULL too if {@code flipNull} and it was not allowed. */
@@ -92,7 +94,7 @@ public record Domain(List<Range> ranges, boolean nullAllowed, Comparator<Object>
 
     /** Whether it allows nothing that the other does not. */
     public boolean isWithin(Domain other) {
-        Domain outside = intersect(other.complement(true));
+        Domain outside = intersection(List.of(this, other.complement(true)));
         return outside.ranges.isEmpty() && !outside.nullAllowed;
     }
 

@@ -23,19 +23,19 @@ public final class DomainTranslator {
     public record Extraction(Map<Symbol, Domain> domains, List<Scalar> remainder) {}
 
     public static Extraction extract(List<Scalar> conjuncts) {
-        Map<Symbol, Domain> domains = new LinkedHashMap<>();
+        Map<Symbol, List<Domain>> parts = new LinkedHashMap<>();
         List<Scalar> remainder = new ArrayList<>();
         for (Scalar conjunct : conjuncts) {
             Symbol symbol = Predicates.comparedSymbol(conjunct).orElse(null);
             if (symbol == null || symbol.type().kind() == TypeKind.OPAQUE) {
                 remainder.add(conjunct);
             } else {
-                domains.merge(
-                        symbol,
-                        domain((Call) conjunct, ValueOrder.of(symbol.type().kind())),
-                        Domain::intersect);
+                parts.computeIfAbsent(symbol, absent -> new ArrayList<>())
+                        .add(domain((Call) conjunct, ValueOrder.of(symbol.type().kind())));
             }
         }
+        Map<Symbol, Domain> domains = new LinkedHashMap<>();
+        parts.forEach((symbol, conditions) -> domains.put(symbol, Domain.intersection(conditions)));
         return new Extraction(domains, remainder);
     }
 
@@ -81,11 +81,7 @@ public final class DomainTranslator {
     private static Domain domain(Call condition, Comparator<Object> order) {
         List<Scalar> arguments = condition.arguments();
         return switch (condition.operation()) {
-            case AND ->
-                arguments.stream()
-                        .map(term -> domain((Call) term, order))
-                        .reduce(Domain::intersect)
-                        .orElseThrow();
+            case AND -> Domain.intersection(Lists.map(arguments, term -> domain((Call) term, order)));
             case OR -> Domain.union(Lists.map(arguments, term -> domain((Call) term, order)));
             case NOT -> negated((Call) arguments.get(0), order);
             case IS_NULL -> Domain.onlyNull(order);

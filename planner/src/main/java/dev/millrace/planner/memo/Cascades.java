@@ -34,7 +34,7 @@ public final class Cascades {
         double handOver =
                 EngineCosts.result(root.rows(), context.resultColumns().size())
                         + SpillCosts.stored(root.rows(), List.copyOf(context.resultColumns()), context.statistics());
-        return new Search(memo)
+        return new Search(memo, context.checkpoint())
                 .optimize(root, Required.IN_ENGINE)
                 .map(winner -> new Result(
                         memo.extract(root, Required.IN_ENGINE),

@@ -10,9 +10,11 @@ import java.util.Optional;
 final class Search {
     private final Memo memo;
     private final boolean pruning;
+    private final Runnable checkpoint;
     private final Deque<Runnable> tasks = new ArrayDeque<>();
 
-    Search(Memo memo) {
+    Search(Memo memo, Runnable checkpoint) {
+        this.checkpoint = checkpoint;
         this.memo = memo;
         this.pruning = memo.options().prunes();
     }
@@ -21,6 +23,7 @@ final class Search {
     Optional<Group.Winner> optimize(Group group, Required required) {
         tasks.push(new OptimizeGroup(new Goal(group, required, Double.POSITIVE_INFINITY)));
         while (!tasks.isEmpty()) {
+            checkpoint.run();
             tasks.pop().run();
         }
         return Optional.ofNullable(group.winner(required));

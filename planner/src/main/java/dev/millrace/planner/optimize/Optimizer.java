@@ -120,6 +120,7 @@ public final class Optimizer {
         Plan current = plan;
         for (Rewriter pass : passes) {
             if (context.isEnabled(pass.name())) {
+                context.checkpoint().run();
                 observer.before(pass.name(), bound.withRoot(current));
                 current = pass.rewrite(current, context);
                 observer.after(pass.name(), bound.withRoot(current));

@@ -48,6 +48,7 @@ public final class IterativeRewriter implements Rewriter {
         Plan settle(Plan plan) {
             Plan current = plan;
             while (!settled.contains(current)) {
+                context.checkpoint().run();
                 Optional<Plan> fired = fireAny(current);
                 Plan next = fired.isPresent() ? fired.get() : Plans.mapInputs(current, this::settle);
                 if (next == current) {

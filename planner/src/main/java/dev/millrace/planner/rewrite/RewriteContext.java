@@ -19,6 +19,7 @@ import java.util.function.Consumer;
  * @param disabled the names of the rewriters and rules that are switched off
  * @param firings is told the name of a rule each time that it changes something
  * @param views those that may answer the query
+ * @param checkpoint is called between small steps, and throws to stop the planning
  */
 public record RewriteContext(
         QueryPlan query,
@@ -27,24 +28,29 @@ public record RewriteContext(
         Statistics statistics,
         Set<String> disabled,
         List<MaterializedView> views,
-        Consumer<String> firings) {
+        Consumer<String> firings,
+        Runnable checkpoint) {
     public RewriteContext(
             QueryPlan query, SymbolAllocator symbols, Host host, Statistics statistics, Set<String> disabled) {
-        this(query, symbols, host, statistics, disabled, List.of(), rule -> {});
+        this(query, symbols, host, statistics, disabled, List.of(), rule -> {}, () -> {});
     }
 
     public RewriteContext withFirings(Consumer<String> listener) {
-        return new RewriteContext(query, symbols, host, statistics, disabled, views, listener);
+        return new RewriteContext(query, symbols, host, statistics, disabled, views, listener, checkpoint);
     }
 
     public RewriteContext withViews(List<MaterializedView> replacements) {
-        return new RewriteContext(query, symbols, host, statistics, disabled, replacements, firings);
+        return new RewriteContext(query, symbols, host, statistics, disabled, replacements, firings, checkpoint);
+    }
+
+    public RewriteContext withCheckpoint(Runnable check) {
+        return new RewriteContext(query, symbols, host, statistics, disabled, views, firings, check);
     }
 
     /** With more rewriters switched off. */
     public RewriteContext without(Collection<String> names) {
         return new RewriteContext(
-                query, symbols, host, statistics, Set.copyOf(Lists.union(disabled, names)), views, firings);
+                query, symbols, host, statistics, Set.copyOf(Lists.union(disabled, names)), views, firings, checkpoint);
     }
 
     public boolean isEnabled(String name) {

@@ -62,7 +62,7 @@ public final class ViewBinder {
     public MaterializedView bind(View view, Optional<Cte> readAs) {
         RecordingCatalog read = new RecordingCatalog();
         String sql = "SELECT * FROM " + SqlText.quoteName(view.schema()) + "." + SqlText.quoteName(view.name());
-        QueryPlan query = new Binder(read, host, symbols, List.of()).bind(Lexer.tokenize(sql), 0);
+        QueryPlan query = new Binder(read, host, symbols).bind(Lexer.tokenize(sql), 0);
         List<BaseTable> tables = Lists.distinct(Lists.map(Plans.find(query.root(), ScanNode.class), ScanNode::table));
         if (tables.isEmpty()) {
             throw new UnsupportedQueryException("it reads no table");

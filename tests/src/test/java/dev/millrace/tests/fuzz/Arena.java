@@ -52,10 +52,11 @@ final class Arena implements AutoCloseable {
                         .orElseGet(TestDatabase::newMemoryLocation)
                 + venue.settings();
         SpillDisk disk = TemporaryFiles.inDefaultDirectory();
-        Engine engine = new Engine(budget, venue.segment(), venue.batch(), noise, () -> {
+        SpillDisk counted = () -> {
             spilled = true;
             return disk.create();
-        });
+        };
+        Engine engine = new Engine(budget, venue.options().with(noise).with(counted));
         h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
         millrace = MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),

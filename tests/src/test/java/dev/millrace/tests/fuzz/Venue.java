@@ -1,5 +1,7 @@
 package dev.millrace.tests.fuzz;
 
+import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.planner.expression.Lists;
@@ -14,6 +16,8 @@ import java.util.List;
  */
 record Venue(int segment, int batch, boolean onFile, String settings) {
     static final Venue DEFAULT = new Venue(ColumnStore.SEGMENT_ROWS, ExecutionContext.DEFAULT_BATCH_SIZE, false, "");
+
+    private static final LoopCache GENERATED_LOOPS = LoopCache.forAllShapes();
 
     private static final List<List<Integer>> SIZES = List.of(
             List.of(DEFAULT.segment, DEFAULT.batch),
@@ -39,6 +43,12 @@ record Venue(int segment, int batch, boolean onFile, String settings) {
             settings.append(";TIME ZONE=").append(dice.oneOf("Asia/Kolkata;America/Sao_Paulo"));
         }
         return new Venue(sizes.get(0), sizes.get(1), onFile, settings.toString());
+    }
+
+    /** The middle sizes run generated loops, which small tables would otherwise never get. */
+    EngineOptions options() {
+        EngineOptions sizes = EngineOptions.ofSizes(segment, batch);
+        return segment >= 16 && segment < DEFAULT.segment ? sizes.with(GENERATED_LOOPS) : sizes;
     }
 
     List<Venue> simplerForms() {

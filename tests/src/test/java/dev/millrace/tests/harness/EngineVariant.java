@@ -1,12 +1,17 @@
 package dev.millrace.tests.harness;
 
 import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.store.ColumnStore;
 
-/** Ways to set the engine up. The tiny ones make a handful of rows cross batch, segment and thread boundaries. */
+/**
+ * Ways to set the engine up. The tiny ones make a handful of rows cross batch, segment and thread boundaries. The parallel
+ * ones run generated loops wherever they can, and the others kernels.
+ */
 public enum EngineVariant {
     DEFAULT(ColumnStore.SEGMENT_ROWS, ExecutionContext.DEFAULT_BATCH_SIZE, 2),
     TINY_SERIAL(4, 3, 1),
@@ -28,7 +33,8 @@ public enum EngineVariant {
     public Engine newEngine() {
         MemoryBudget budget =
                 new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection);
-        return new Engine(budget, segmentRows, batchSize);
+        EngineOptions options = EngineOptions.ofSizes(segmentRows, batchSize);
+        return new Engine(budget, threads > DEFAULT.threads ? options.with(LoopCache.forAllShapes()) : options);
     }
 
     public int threads() {

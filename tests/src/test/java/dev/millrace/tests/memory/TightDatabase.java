@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.EngineOptions;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
-import dev.millrace.planner.cost.Distortion;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
@@ -37,7 +37,8 @@ final class TightDatabase implements AutoCloseable {
         database = TestDatabase.at(
                 location,
                 EngineVariant.SMALL_PARALLEL,
-                new Engine(budget, SEGMENT_ROWS, BATCH_SIZE, Distortion.NONE, disk));
+                new Engine(
+                        budget, EngineOptions.ofSizes(SEGMENT_ROWS, BATCH_SIZE).with(disk)));
     }
 
     /** Evicts all that is cached, and leaves so much of the budget. */

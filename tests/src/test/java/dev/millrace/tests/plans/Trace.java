@@ -55,7 +55,7 @@ final class Trace implements Optimizer.Observer {
             H2Session.PreparedQuery prepared = session.prepare(sql, QueryParameters.NONE);
             H2Catalog catalog = session.newCatalog();
             SymbolAllocator symbols = new SymbolAllocator();
-            QueryPlan bound = new Binder(catalog, prepared.host(), symbols, List.of()).bind(Lexer.tokenize(sql), 0);
+            QueryPlan bound = new Binder(catalog, prepared.host(), symbols).bind(Lexer.tokenize(sql), 0);
             Statistics statistics = new SampledStatistics(
                     catalog.tables(),
                     new Samples(),

@@ -1,0 +1,8 @@
+/**
+ * Loops that are generated as bytecode, to do in one pass over packed arrays what kernels do in several. A new class runs
+ * slowly until the JIT compiler has seen it, so a loop is generated only for a shape that has had many rows.
+ */
+@NullMarked
+package dev.millrace.executor.fuse;
+
+import org.jspecify.annotations.NullMarked;

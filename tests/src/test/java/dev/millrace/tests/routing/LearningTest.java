@@ -1,0 +1,123 @@
+package dev.millrace.tests.routing;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.jdbc.MillraceConnection;
+import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.executor.memory.HeapGauge;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.planner.cost.Distortion;
+import dev.millrace.tests.harness.ConnectionPair;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+
+/** Wrong estimates are corrected by measured times. The two routes differ so much here that no load can swap them. */
+class LearningTest {
+    private static final String TABLE =
+            "CREATE TABLE t (id INT PRIMARY KEY, g INT) AS SELECT x, MOD(x, 1000) FROM SYSTEM_RANGE(1, 2500)";
+
+    private static final Distortion ENGINE_LOOKS_SLOW = new Distortion() {
+        @Override
+        public double rowCount(double actual) {
+            return 3;
+        }
+    };
+
+    private static final Distortion H2_LOOKS_SLOW = new Distortion() {
+        @Override
+        public double rowCount(double actual) {
+            return 1000 * actual;
+        }
+
+        @Override
+        public double cost(double estimate) {
+            return 0;
+        }
+    };
+
+    @Test
+    void queryThatH2RunsFarSlowerThanEstimatedMovesToTheEngine() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
+                Connection auto = connect(database, ENGINE_LOOKS_SLOW)) {
+            List<Routing> routings = run(
+                    database,
+                    auto,
+                    "SELECT COUNT(*) FROM t a JOIN t b ON a.g = b.g WHERE a.id < 300 + ?",
+                    8,
+                    Routing::isEngine);
+            routings.get(0).assertH2("estimated", "the first run");
+            assertEquals(
+                    "H2 was measured to be far slower than estimated",
+                    routings.get(routings.size() - 1).reason());
+        }
+    }
+
+    @Test
+    void pageOfAnOpenOrderKeepsItsRoute() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
+                Connection auto = connect(database, ENGINE_LOOKS_SLOW)) {
+            String page = "SELECT a.id FROM t a JOIN t b ON a.g = b.g WHERE a.id < 300 + ? LIMIT 5 OFFSET 700";
+            run(database, auto, page, 6, routing -> false).forEach(routing -> routing.assertH2("estimated", page));
+        }
+    }
+
+    @Test
+    void queryThatTheEngineLosesGoesBackToH2() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
+                Connection auto = connect(database, H2_LOOKS_SLOW)) {
+            String sql = "SELECT SUM(g) FROM t WHERE id > 2490 AND g + id > ?";
+            List<Routing> routings =
+                    run(database, auto, sql, 1100, routing -> routing.route().equals("h2"));
+            assertNotEquals("h2", routings.get(0).route());
+            routings.get(routings.size() - 1).assertH2("measured to be faster", sql);
+            new ConnectionPair(database.h2(), auto).assertSame(sql, -1).assertH2("measured to be faster", sql);
+        }
+    }
+
+    @Test
+    void trialOfH2EndsWhenTheEngineWouldHave() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
+                Connection auto = connect(database, Distortion.NONE);
+                PreparedStatement endlessInH2 = auto.prepareStatement(
+                        "SELECT COUNT(*) FROM t a JOIN t b ON a.g = b.g + 1 JOIN t c ON b.g = c.g + 1 WHERE a.id > -?")) {
+            for (int run = 0; run < 70; run++) {
+                endlessInH2.setInt(1, run);
+                assertEquals(1, Sql.firstColumn(endlessInH2.executeQuery()).size());
+                Routing.last(auto).assertEngine("run " + run);
+            }
+        }
+    }
+
+    /** Runs the query with a new value each time, until a routing passes the test. */
+    private static List<Routing> run(
+            TestDatabase database, Connection auto, String sql, int most, Predicate<Routing> until)
+            throws SQLException {
+        ConnectionPair pair = new ConnectionPair(database.h2(), auto);
+        List<Routing> routings = new ArrayList<>();
+        do {
+            routings.add(pair.assertSame(sql, routings.size()));
+        } while (routings.size() < most && !until.test(routings.get(routings.size() - 1)));
+        return routings;
+    }
+
+    private static Connection connect(TestDatabase database, Distortion distortion) throws SQLException {
+        Engine engine = new Engine(
+                new MemoryBudget(64 << 20, HeapGauge::freeAfterLastCollection),
+                EngineOptions.defaults().with(distortion));
+        return MillraceConnection.open(
+                ConnectionRequest.parse("jdbc:millrace:h2:" + database.location(), new Properties()), () -> engine);
+    }
+}

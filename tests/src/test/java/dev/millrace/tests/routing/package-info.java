@@ -1,0 +1,2 @@
+/** How mode auto chooses and changes routes, and what it reports about them. */
+package dev.millrace.tests.routing;
