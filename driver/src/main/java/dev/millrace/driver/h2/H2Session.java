@@ -6,6 +6,7 @@ import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import org.h2.expression.ExpressionVisitor;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
+import org.h2.message.DbException;
 import org.h2.mvstore.MVMap;
 import org.h2.result.ResultInterface;
 import org.jspecify.annotations.Nullable;
@@ -72,17 +74,21 @@ public final class H2Session {
 
     /** Whether the session is open, and not in the middle of a statement that has called back into the application. */
     public boolean isIdle() {
-        return session.isOpen() && session.getCurrentCommand() == null;
+        return !session.isClosed() && session.getCurrentCommand() == null;
     }
 
     /** Consumes a time-out or cancellation of the session, as H2 does when it raises one, so that it hits only once. */
     public void clearCancellation() {
-        session.setQueryTimeout(session.getQueryTimeout());
+        setQueryTimeout(session.getQueryTimeout());
     }
 
-    /** Whether the session has been closed, or its database is shutting down. */
-    public boolean hasEnded() {
-        return session.isClosed() || session.getDatabase().isClosing();
+    /** Whether the database is shutting down, or another session is in the middle of DDL. */
+    public boolean isBeingAltered() {
+        return session.isClosed()
+                || H2FailureException.guard(() -> session.getDatabase().isClosing()
+                        || Arrays.stream(session.getDatabase().getSessions(false))
+                                .map(SessionLocal::getCurrentCommand)
+                                .anyMatch(command -> command != null && !command.isTransactional()));
     }
 
     public boolean isAdmin() {
@@ -101,17 +107,18 @@ public final class H2Session {
      * @param statement one of H2's; if it is not a prepared one, H2 mostly keeps the plan for when it runs the text
      * @param selects how often the text has that keyword
      * @param limited whether the caller may want only the first rows
+     * @param once whether a plan would serve no further execution
      */
-    public Outlook outlook(Statement statement, String sql, int selects, boolean limited) {
+    public Outlook outlook(Statement statement, String sql, int selects, boolean limited, boolean once) {
         boolean mayStop = limited || session.isLazyQueryExecution();
         if (statement instanceof JdbcPreparedStatement prepared) {
-            return PlanOutlook.of(H2Internals.command(prepared), selects, mayStop, session);
+            return PlanOutlook.of(H2Internals.command(prepared), selects, mayStop, once, session);
         }
         names.beforePreparing(sql);
         return H2FailureException.guard(() -> {
             try (Command command = session.prepareLocal(sql)) {
                 keptLastPlan = command.isCacheable() && session.getDatabase().getSettings().queryCacheSize > 0;
-                return PlanOutlook.of(command, selects, mayStop, session);
+                return PlanOutlook.of(command, selects, mayStop, once, session);
             }
         });
     }
@@ -139,8 +146,13 @@ public final class H2Session {
 
     /** Unlike the SQL statement, this invalidates no plan. */
     public void setQueryTimeout(int millis) {
-        if (session.isOpen()) {
+        try {
             session.setQueryTimeout(millis);
+        } catch (DbException e) {
+            // A SHUTDOWN may have ended the session under its query, whose own failure is the one to report.
+            if (!session.isClosed()) {
+                throw e;
+            }
         }
     }
 

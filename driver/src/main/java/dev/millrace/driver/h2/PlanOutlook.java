@@ -32,6 +32,9 @@ final class PlanOutlook {
     /** H2 reads so many rows in about the time that planning takes. */
     private static final double SMALL_ROWS = 2000;
 
+    /** The same for a connection's only query, which also pays for starting and stopping all that the engine needs. */
+    private static final double SMALL_ROWS_ONCE = 30_000;
+
     /** With no more work for each row of its first table, a query is at worst a few scans' worth. */
     private static final double STREAMING_FAN_OUT = 50;
 
@@ -41,25 +44,29 @@ final class PlanOutlook {
     private static final double UNKNOWN = Double.POSITIVE_INFINITY;
 
     private final SessionLocal session;
+    private final double smallRows;
     private int unseenSelects;
     private int viewDepth;
 
-    private PlanOutlook(SessionLocal session, int selects) {
+    private PlanOutlook(SessionLocal session, int selects, double smallRows) {
         this.session = session;
+        this.smallRows = smallRows;
         this.unseenSelects = selects;
     }
 
     /** @param selects how many the text has; H2's expressions do not all show their operands, so one may be missed */
-    static Outlook of(@Nullable CommandInterface command, int selects, boolean mayStop, SessionLocal session) {
+    static Outlook of(
+            @Nullable CommandInterface command, int selects, boolean mayStop, boolean once, SessionLocal session) {
         if (!(command instanceof CommandContainer single && H2Internals.prepared(single) instanceof Query query)) {
             return Outlook.UNKNOWN;
         }
-        PlanOutlook whole = new PlanOutlook(session, selects);
-        if (whole.rowsRead(query) <= SMALL_ROWS && whole.unseenSelects <= 0) {
+        double smallRows = once ? SMALL_ROWS_ONCE : SMALL_ROWS;
+        PlanOutlook whole = new PlanOutlook(session, selects, smallRows);
+        if (whole.rowsRead(query) <= smallRows && whole.unseenSelects <= 0) {
             return Outlook.SMALL;
         }
         if (mayStop && query instanceof Select select && streams(select)) {
-            PlanOutlook perRow = new PlanOutlook(session, selects);
+            PlanOutlook perRow = new PlanOutlook(session, selects, smallRows);
             if (perRow.rowsRead(select, true) <= STREAMING_FAN_OUT && perRow.unseenSelects <= 0) {
                 return Outlook.STREAMS;
             }
@@ -79,7 +86,7 @@ final class PlanOutlook {
     private double rowsRead(@Nullable Query query) {
         if (query instanceof SelectUnion union) {
             double left = rowsRead(union.getLeft());
-            return left > SMALL_ROWS ? left : left + rowsRead(union.getRight());
+            return left > smallRows ? left : left + rowsRead(union.getRight());
         }
         if (query instanceof TableValueConstructor values) {
             return values.getCost();
@@ -94,7 +101,7 @@ final class PlanOutlook {
         }
         TableFilter first = select.getTopTableFilter();
         double rows = forOneFirstRow ? joined(first.getJoin()) : joined(first);
-        if (rows > SMALL_ROWS || (unseenSelects <= 0 && viewDepth == 0)) {
+        if (rows > smallRows || (unseenSelects <= 0 && viewDepth == 0)) {
             return rows;
         }
         double perRow = 1 + inSubqueries(select.getCondition()) + inJoinConditions(first);
@@ -106,7 +113,7 @@ final class PlanOutlook {
 
     private double joined(@Nullable TableFilter first) {
         double rows = 1;
-        for (TableFilter filter = first; filter != null && rows <= SMALL_ROWS; filter = filter.getJoin()) {
+        for (TableFilter filter = first; filter != null && rows <= smallRows; filter = filter.getJoin()) {
             rows *= Math.max(1, rowsPerSearch(filter)) * joined(filter.getNestedJoin());
         }
         return rows;
@@ -208,7 +215,7 @@ final class PlanOutlook {
             case Comparison.EQUAL -> 1;
             case Comparison.IN_LIST -> condition.getExpressionList().size();
             case Comparison.IN_ARRAY -> MANY;
-            case Comparison.IN_QUERY -> new PlanOutlook(session, 0).rowsRead(condition.getExpressionQuery());
+            case Comparison.IN_QUERY -> new PlanOutlook(session, 0, smallRows).rowsRead(condition.getExpressionQuery());
             // A view gets its reader's equalities in this form. So does IS NULL, and NULL is often the commonest value.
             case Comparison.EQUAL_NULL_SAFE -> condition.getExpression().isNullConstant() ? UNKNOWN : 1;
             default -> UNKNOWN;

@@ -10,6 +10,7 @@ import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.H2QueryNode;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
+import org.h2.command.Prepared;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.Session;
@@ -43,9 +45,16 @@ public final class StatementScope implements AutoCloseable {
         private final CancelToken token;
 
         EngineCommand(SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
-            super(session, sql, new NoOperation(session));
+            super(session, sql, withoutParameters(session));
             tables.forEach(table -> this.tables.add(table.table()));
             this.token = token;
+        }
+
+        /** INFORMATION_SCHEMA.SESSIONS prints the running command of every session, with its parameters. */
+        private static Prepared withoutParameters(SessionLocal session) {
+            Prepared nothing = new NoOperation(session);
+            nothing.setParameterList(new ArrayList<>());
+            return nothing;
         }
 
         @Override

@@ -24,7 +24,10 @@ public final class Lifecycle {
     /** Starting and stopping take a noticeable share of a busy period that is shorter than this. */
     private static final long BRIEF_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    /** So many brief periods in a row show an application that opens a connection per statement. */
+    /** A connection that is opened for one statement gets to it within this time. */
+    private static final long JUST_OPENED_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** So many more brief periods than long ones show an application that opens a connection per statement. */
     private static final int BRIEF_PERIODS = 16;
 
     /** Whatever registers itself outside Millrace's classes is listed here. */
@@ -38,8 +41,8 @@ public final class Lifecycle {
     /** Set while the services run. */
     private volatile @Nullable Thread watcher;
 
-    private long periodStart;
-    private int briefPeriods;
+    private volatile long periodStart;
+    private volatile int briefPeriods;
 
     /**
      * Runs from the first open connection to the end of the last. In an application that opens a connection per
@@ -100,16 +103,25 @@ public final class Lifecycle {
         return running;
     }
 
+    /** Whether the application opens a connection per statement, so that a plan made now would be used only once. */
+    static boolean connectionsAreBrief() {
+        return SHARED.isBrief(JUST_OPENED_NANOS);
+    }
+
     private synchronized Lease begin(SessionWatch session) {
         Lease lease = new Lease(session);
         if (leases.isEmpty()) {
             periodStart = System.nanoTime();
         }
         leases.add(lease);
-        if (briefPeriods < BRIEF_PERIODS || System.nanoTime() - periodStart > BRIEF_NANOS) {
+        if (!isBrief(BRIEF_NANOS)) {
             start();
         }
         return lease;
+    }
+
+    private boolean isBrief(long maxAgeNanos) {
+        return briefPeriods >= BRIEF_PERIODS && System.nanoTime() - periodStart < maxAgeNanos;
     }
 
     private synchronized void adopt(Lease lease, Engine engine) {
@@ -137,7 +149,11 @@ public final class Lifecycle {
         if (!leases.remove(lease) || !leases.isEmpty()) {
             return null;
         }
-        briefPeriods = System.nanoTime() - periodStart < BRIEF_NANOS ? Math.min(BRIEF_PERIODS, briefPeriods + 1) : 0;
+        // A period counts against by its length, so that one collection or stall does not undo the evidence.
+        long against = (System.nanoTime() - periodStart) / BRIEF_NANOS;
+        briefPeriods = against == 0
+                ? Math.min(2 * BRIEF_PERIODS, briefPeriods + 1)
+                : (int) Math.max(0, briefPeriods - against);
         Thread stopped = watcher;
         if (stopped != null) {
             watcher = null;

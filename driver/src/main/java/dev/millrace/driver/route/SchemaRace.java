@@ -33,14 +33,15 @@ final class SchemaRace {
         });
     }
 
-    /** The failure itself, unless it is unexpected and the schema has changed under the query or the session has ended. */
+    /** The failure itself, unless it is unexpected and the database has changed under the query. */
     RuntimeException explained(RuntimeException failure) {
         return Fallback.isExpected(failure) || failure instanceof QueryCancelledException || isUndisturbed()
                 ? failure
                 : new UnsupportedQueryException(Reasons.SCHEMA_CHANGED);
     }
 
+    /** In this order: DDL that has ended by the first test has moved the stamp by the second. */
     private boolean isUndisturbed() {
-        return !session.hasEnded() && session.stamp() == before;
+        return !session.isBeingAltered() && session.stamp() == before;
     }
 }

@@ -43,11 +43,13 @@ final class Triage {
                                 || history.calls() < FREQUENT_CALLS));
     }
 
-    /** Null if the query has to be planned. For one text and state of the tables, the answer is always the same. */
+    /** Null if the query has to be planned. For one paged text and state of the tables, it is always the same. */
     Backend.@Nullable Declined verdict(Backend.Query query) {
         QueryOutline outline = query.outline();
         Lessons lessons = query.history().lessons();
-        Outlook outlook = session.outlook(query.statement(), query.sql(), outline.selects(), query.paged());
+        // A page must take the route of its other pages, however the application connects.
+        boolean once = !query.paged() && Lifecycle.connectionsAreBrief();
+        Outlook outlook = session.outlook(query.statement(), query.sql(), outline.selects(), query.paged(), once);
         if (!(query.statement() instanceof PreparedStatement || session.keptLastPlan())) {
             lessons.h2PlannedTwice();
         }

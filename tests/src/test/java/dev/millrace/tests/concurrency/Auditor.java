@@ -84,7 +84,7 @@ final class Auditor {
                 Sql.execute(h2, "UPDATE payee SET balance = " + OWN_AMOUNT + " WHERE id = " + lane);
                 Totals afterWriting = read(level.repeats() ? atStart : bank.finishedCommits(), OWN_AMOUNT);
                 if (level.repeats()) {
-                    Bank.check(afterWriting.equals(Totals.query(h2)), "not H2's answer", afterWriting);
+                    Bank.check(afterWriting.equals(Totals.askOracle(h2)), "not H2's answer", afterWriting);
                 }
                 h2.rollback(savepoint);
                 Totals last = read(level.repeats() ? atStart : bank.finishedCommits(), 0);

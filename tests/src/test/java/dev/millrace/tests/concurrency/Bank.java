@@ -39,9 +39,18 @@ final class Bank {
     /** What one statement saw, by lane. */
     record Totals(List<Long> paid, List<Long> received, List<Long> journalled, long notices) {
         static Totals query(Connection connection) throws SQLException {
+            return query(connection, TOTALS);
+        }
+
+        /** H2's own views and result cache can give a torn answer, so the oracle gets past both. */
+        static Totals askOracle(Connection h2) throws SQLException {
+            return query(h2, TOTALS.replace("outer_view", "payee").replace(" GROUP BY", " WHERE RAND() < 2 GROUP BY"));
+        }
+
+        private static Totals query(Connection connection, String sql) throws SQLException {
             Long[][] totals = new Long[4][LANES];
             try (Statement statement = connection.createStatement();
-                    ResultSet rows = statement.executeQuery(TOTALS)) {
+                    ResultSet rows = statement.executeQuery(sql)) {
                 while (rows.next()) {
                     totals[rows.getInt(1)][rows.getInt(2)] = rows.getLong(3);
                 }

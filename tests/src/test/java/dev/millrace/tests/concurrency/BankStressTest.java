@@ -42,9 +42,11 @@ class BankStressTest {
     @ParameterizedTest(name = "on file: {0}")
     @ValueSource(booleans = {false, true})
     void noReadIsTornOrStale(boolean onFile, @TempDir Path directory) throws Throwable {
-        String location = onFile ? directory.resolve("bank") + ";RETENTION_TIME=0" : TestDatabase.newMemoryLocation();
-        String settings = ";OPTIMIZE_REUSE_RESULTS=FALSE;LOCK_TIMEOUT=20000";
-        try (TestDatabase database = TestDatabase.at(location + settings, EngineVariant.SMALL_PARALLEL)) {
+        // In memory Millrace may also reuse results, which must be as fresh as any.
+        String location = onFile
+                ? directory.resolve("bank") + ";RETENTION_TIME=0;OPTIMIZE_REUSE_RESULTS=FALSE"
+                : TestDatabase.newMemoryLocation();
+        try (TestDatabase database = TestDatabase.at(location + ";LOCK_TIMEOUT=20000", EngineVariant.SMALL_PARALLEL)) {
             Bank.create(database.h2());
             Maintenance maintenance = new Maintenance(database.connectToH2(""));
             for (int lane = 0; lane < WRITERS; lane++) {

@@ -79,8 +79,12 @@ final class Deployment {
     }
 
     Connection connect(String location) throws SQLException {
+        return connect(location, "engine");
+    }
+
+    Connection connect(String location, String mode) throws SQLException {
         return driver.connect(
-                "jdbc:millrace:h2:" + location + ";millrace.mode=engine;millrace.threads=2", new Properties());
+                "jdbc:millrace:h2:" + location + ";millrace.threads=2;millrace.mode=" + mode, new Properties());
     }
 
     long storedBytes() {

@@ -30,7 +30,7 @@ class KilledProcessTest {
     void plainH2FindsEveryCommitAndNothingElse(@TempDir Path directory) throws Exception {
         for (int kill = 0; kill < KILLS; kill++) {
             Path data = Files.createDirectory(directory.resolve("run" + kill));
-            String location = data.resolve("bank").toString();
+            String location = data.resolve("bank") + ";TRACE_LEVEL_FILE=0";
             List<String> schema;
             try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
                 Bank.create(h2);

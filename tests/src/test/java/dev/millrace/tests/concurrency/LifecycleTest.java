@@ -1,7 +1,9 @@
 package dev.millrace.tests.concurrency;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.tests.harness.Routing;
@@ -16,6 +18,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -30,13 +34,20 @@ class LifecycleTest {
 
     private static final String REPORT = "SELECT MAX(s), COUNT(DISTINCT id), SUM(ASCII(s)) FROM t GROUP BY MOD(id, 3)";
 
+    /** Worth planning for a connection that stays, but not for one that runs nothing else. */
+    private static final String MIDDLING = "SELECT s, COUNT(*) FROM middling GROUP BY s";
+
+    private static final String ENDLESS =
+            "SELECT COUNT(*) FROM t a, t b, t c WHERE MOD(a.id + b.id, 7) = MOD(b.id + c.id, 5) + a.id";
+
     private final Deployment deployment = new Deployment();
 
     LifecycleTest() throws ReflectiveOperationException {}
 
     @Test
     void lastCloseLeavesNothingAtOnce(@TempDir Path directory) throws Exception {
-        String location = TestDatabase.fileLocation(directory);
+        // H2 would trace there that another test has left a connection open.
+        String location = TestDatabase.fileLocation(directory) + ";TRACE_LEVEL_FILE=0";
         try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
             Sql.execute(h2, TABLE);
         }
@@ -60,10 +71,31 @@ class LifecycleTest {
     }
 
     @Test
+    void shutdownEndsAQueryThatIsRunning() throws Exception {
+        String location = TestDatabase.newMemoryLocation();
+        Connection h2 = DriverManager.getConnection("jdbc:h2:" + location);
+        Sql.execute(h2, TABLE);
+        Connection millrace = connectAndReport(location);
+        CompletableFuture<SQLException> failure = CompletableFuture.supplyAsync(
+                () -> assertThrows(SQLException.class, () -> Sql.execute(millrace, ENDLESS)),
+                task -> new Thread(task).start());
+        String running =
+                "SELECT COUNT(*) FROM INFORMATION_SCHEMA.SESSIONS WHERE EXECUTING_STATEMENT = '" + ENDLESS + "'";
+        await(() -> assertDoesNotThrow(() -> Sql.firstColumn(h2, running)).equals(List.of("1")));
+        Sql.execute(h2, "SHUTDOWN");
+        // Cancelled or closed, as in H2.
+        assertTrue(Set.of("57014", "90098", "90121").contains(failure.get().getSQLState()), failure.get()::toString);
+        await(() -> deployment.threads().isEmpty());
+        assertEquals(0, deployment.storedBytes());
+        assertTrue(millrace.isClosed());
+        deployment.undeploy();
+    }
+
+    @Test
     void databaseThatStaysOpenKeepsItsColumnsOnlyForAnApplicationThatComesBack() throws Exception {
         String location = TestDatabase.newMemoryLocation();
         try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location + ";DB_CLOSE_DELAY=-1")) {
-            Sql.execute(h2, TABLE);
+            Sql.execute(h2, TABLE, "CREATE TABLE middling AS SELECT * FROM t WHERE id <= 5000");
         }
         try {
             for (int visit = 0; visit < 3; visit++) {
@@ -71,7 +103,7 @@ class LifecycleTest {
                 assertEquals(List.of(), deployment.threads());
                 assertEquals(visit > 0, deployment.storedBytes() > 0, "columns are kept after visit " + visit);
             }
-            assertConnectionsPerStatementStartFewThreads(location);
+            assertConnectionsPerStatementStartLittle(location);
             assertTrue(deployment.undeploy(), "the open database keeps the class loader alive");
         } finally {
             Sql.execute(DriverManager.getConnection("jdbc:h2:" + location), "SHUTDOWN");
@@ -133,18 +165,26 @@ class LifecycleTest {
         }
     }
 
-    /** A stall of the machine may make a few connections look long-lived, hence the wide margin. */
-    private void assertConnectionsPerStatementStartFewThreads(String location) throws SQLException {
+    /** A stall of the machine may make some connections look long-lived, hence the wide margins. */
+    private void assertConnectionsPerStatementStartLittle(String location) throws SQLException {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         int connections = 1000;
+        int reports = 20;
+        int planned = 0;
         long before = threads.getTotalStartedThreadCount();
-        for (int id = 1; id <= connections; id++) {
-            try (Connection connection = deployment.connect(location)) {
-                Sql.execute(connection, "UPDATE t SET s = 'x' WHERE id = " + id);
+        for (int number = 1; number <= connections; number++) {
+            try (Connection connection = deployment.connect(location, "auto")) {
+                if (number % (connections / reports) == 0) {
+                    Sql.execute(connection, MIDDLING);
+                    planned += Routing.last(connection).reason().contains("cheap by H2's own plan") ? 0 : 1;
+                } else {
+                    Sql.execute(connection, "SELECT s FROM t WHERE id = " + number);
+                }
             }
         }
         long started = threads.getTotalStartedThreadCount() - before;
         assertTrue(started < connections / 2, started + " threads were started");
+        assertTrue(planned < reports / 2, planned + " queries were planned");
     }
 
     private Connection connectAndReport(String location) throws SQLException {

@@ -63,8 +63,7 @@ class PlantedFaultTest {
     }
 
     private void run(Set<Fault> faults, BooleanSupplier done) throws Throwable {
-        String location = TestDatabase.newMemoryLocation() + ";OPTIMIZE_REUSE_RESULTS=FALSE";
-        try (TestDatabase database = TestDatabase.at(location, EngineVariant.SMALL_PARALLEL)) {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.SMALL_PARALLEL)) {
             Bank.create(database.h2());
             Bank bank = new Bank();
             Crowd crowd = new Crowd();
