@@ -83,15 +83,21 @@ final class Windowing {
         }
         Clauses clauses = clauses(definition);
         List<SortKey> order = new ArrayList<>();
+        boolean ordered = false;
         for (OrderByElement element : clauses.order()) {
-            order.add(context.sortKey(input(binder.bind(element.getExpression())), element));
+            Scalar key = binder.bind(element.getExpression());
+            ordered |= !Scalars.isConstant(key);
+            order.add(context.sortKey(input(key), element));
+        }
+        WindowFrame frame = new FrameBinder(context, binder, order, this::input).bind(clauses.frame());
+        if (!ordered && frame.exclusion() != WindowFrame.Exclusion.NO_OTHERS) {
+            throw refuse("EXCLUDE in a window without an order, which H2 may ignore");
         }
 
         Window window = new Window(
                 Lists.distinct(Lists.map(clauses.partition(), key -> input(binder.bind(key)))),
                 SortKey.withoutRepeats(order));
-        WindowCall call =
-                call(written, binder, new FrameBinder(context, binder, order, this::input).bind(clauses.frame()));
+        WindowCall call = call(written, binder, frame);
         calls.computeIfAbsent(window, added -> new ArrayList<>()).add(call);
         results.put(written.toString(), call.output());
         return call.output();

@@ -16,6 +16,8 @@ final class Aggregations {
             "2 FOLLOWING",
             "UNBOUNDED FOLLOWING");
 
+    private static final String EXCLUSIONS = ";;;; EXCLUDE CURRENT ROW; EXCLUDE GROUP; EXCLUDE TIES";
+
     private final Dice dice;
     private final Expressions expressions;
     private final Queries queries;
@@ -178,7 +180,11 @@ final class Aggregations {
 
     private Fragment orderAndFrame(Namespace rows) {
         return switch (dice.below(5)) {
-            case 0 -> Fragment.EMPTY;
+            case 0 ->
+                dice.percent(85)
+                        ? Fragment.EMPTY
+                        : Fragment.of(dice.oneOf("ROWS;RANGE") + " BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+                                + dice.oneOf(EXCLUSIONS));
             case 1 -> Fragment.of("##", order(rows), frame("GROUPS")).optional();
             case 2 -> {
                 Namespace.Value key = dice.pick(rows.values());
@@ -206,8 +212,7 @@ final class Aggregations {
         }
         int start = dice.below(BOUNDS.size() - 1);
         int end = dice.between(Math.max(1, start), BOUNDS.size() - 1);
-        Fragment exclusion = Fragment.of(dice.oneOf(";;;; EXCLUDE CURRENT ROW; EXCLUDE GROUP; EXCLUDE TIES"))
-                .optional();
+        Fragment exclusion = Fragment.of(dice.oneOf(EXCLUSIONS)).optional();
         return Fragment.of(" # BETWEEN # AND ##", dice.oneOf(units), BOUNDS.get(start), BOUNDS.get(end), exclusion)
                 .optional();
     }

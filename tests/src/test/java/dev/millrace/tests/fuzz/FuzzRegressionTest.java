@@ -59,6 +59,8 @@ class FuzzRegressionTest {
             empty CHAR; SELECT * FROM (SELECT k, COALESCE(''::CHAR(3), 'b'::CHAR(3)) || k FROM u)
             nothing but constants; SELECT 5 AS c FROM u WHERE k = 7 ORDER BY 1
             wrong row; SELECT a, (SELECT COUNT(u.k) FROM t x LEFT JOIN u ON u.k = t.a) FROM t GROUP BY a
+            EXCLUDE; SELECT SUM(a) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW) FROM t
+            EXCLUDE; SELECT SUM(a) OVER (ORDER BY 1 + 1 RANGE UNBOUNDED PRECEDING EXCLUDE TIES) FROM t
             wrong row; SELECT a, (SELECT SUM(k + t.a) FROM u) FROM t GROUP BY a
             """)
     void queryThatH2MisreadsOrAnswersWronglyIsLeftToIt(String reason, String sql) throws SQLException {
