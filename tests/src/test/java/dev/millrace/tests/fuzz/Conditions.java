@@ -103,7 +103,7 @@ final class Conditions {
                         "(# #LIKE #)",
                         family == Family.TEXT ? operand : expressions.of(Family.TEXT, scope, depth),
                         not,
-                        dice.oneOf(PATTERNS));
+                        dice.percent(85) ? dice.oneOf(PATTERNS) : expressions.leaf(Family.TEXT, scope));
             default -> condition("(# # #)", operand, dice.oneOf(COMPARISONS), comparand.get());
         };
     }

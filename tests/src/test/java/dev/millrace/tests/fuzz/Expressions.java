@@ -10,40 +10,57 @@ import java.util.regex.Pattern;
 final class Expressions {
     private static final Pattern OPERAND = Pattern.compile("\\$([a-z])");
     private static final Map<String, Family> OPERANDS = Map.of(
-            "i", Family.INTEGER,
-            "n", Family.DECIMAL,
-            "f", Family.FLOAT,
-            "s", Family.TEXT,
-            "c", Family.PADDED,
-            "d", Family.DATE,
-            "t", Family.TIME,
-            "b", Family.BOOLEAN);
+            "i",
+            Family.INTEGER,
+            "n",
+            Family.DECIMAL,
+            "f",
+            Family.FLOAT,
+            "s",
+            Family.TEXT,
+            "c",
+            Family.PADDED,
+            "d",
+            Family.DATE,
+            "t",
+            Family.TIME,
+            "v",
+            Family.INTERVAL,
+            "b",
+            Family.BOOLEAN);
 
     /** In these, a dollar sign and a letter stand for an operand of that family, $x for one of the result's, and $k for a constant or parameter. */
     private static final String FORMS_OF_ANY_FAMILY =
             "COALESCE($x, $x);COALESCE($x, $x);CASE WHEN $b THEN $x ELSE $x END;"
                     + "CASE WHEN $b THEN $x END;CASE $i WHEN 1 THEN $x WHEN $i THEN $x ELSE $x END;NULLIF($x, $x);"
-                    + "COALESCE($x, $k);CASE WHEN $b THEN $k ELSE $x END;GREATEST($x, $x);NVL2($i, $x, $x)";
+                    + "COALESCE($x, $k);CASE WHEN $b THEN $k ELSE $x END;GREATEST($x, $x);LEAST($x, $k);NVL2($i, $x, $x)";
 
     private static final Map<Family, String> FORMS = Map.of(
             Family.INTEGER,
             "($i + $k);($k * $i);($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
                     + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
-                    + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT)",
+                    + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT);"
+                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
-                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i",
+                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
+                    + "($n / NULLIF($n, 0));MOD($n, 1.5);CEIL($n);CAST($n AS DECIMAL(12))",
             Family.FLOAT,
-            "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL)",
+            "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL);"
+                    + "($f * $n);($f + $i);CAST($n AS REAL)",
             Family.TEXT,
             "($s || $k);($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
-                    + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c)",
+                    + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c);"
+                    + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i)",
             Family.PADDED,
             "CAST($s AS CHAR(3))",
             Family.DATE,
-            "DATEADD(DAY, 1, $d);DATEADD(MONTH, -1, $d);CAST($d AS DATE);CAST($d AS TIMESTAMP);($d + INTERVAL '1' DAY)",
+            "DATEADD(DAY, 1, $d);DATEADD(MONTH, -1, $d);CAST($d AS DATE);CAST($d AS TIMESTAMP);($d + INTERVAL '1' DAY);"
+                    + "DATE_TRUNC(MONTH, $d);($d - $v)",
             Family.TIME,
-            "DATEADD(HOUR, 1, $t)");
+            "DATEADD(HOUR, 1, $t)",
+            Family.INTERVAL,
+            "(- $v);($v + $v)");
 
     private final Dice dice;
     private final Conditions conditions;

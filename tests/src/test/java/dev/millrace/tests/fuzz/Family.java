@@ -2,8 +2,10 @@ package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.HexFormat;
 import java.util.List;
 
 /** Types whose values can be compared with each other. Few values are common, so that joins match and groups form. */
@@ -34,13 +36,19 @@ enum Family {
             "DATE '0001-01-01';DATE '9999-12-31';TIMESTAMP '2020-02-01 12:30:00.123456';DATE '1582-10-10'"),
     /** Stands for the types that the engine holds as H2's own objects. */
     TIME("TIME", "TIME '00:00:00';TIME '08:15:00';TIME '12:00:00'", "TIME '23:59:59'"),
+    INTERVAL(
+            "INTERVAL DAY;INTERVAL DAY TO HOUR",
+            "INTERVAL '1' DAY;INTERVAL '2' DAY;INTERVAL '0' DAY;INTERVAL '-1' DAY",
+            "INTERVAL '48' HOUR"),
+    BINARY("VARBINARY(4);VARBINARY(4);BINARY(2)", "X'01';X'0100';X'FF';X'7F00'", "X''"),
     BOOLEAN("BOOLEAN", "TRUE;FALSE", "TRUE");
 
     static final int STAND_INS = 3;
 
     private static final List<Family> WEIGHTED = List.of(
             INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DECIMAL, DECIMAL,
-            DECIMAL, FLOAT, TEXT, TEXT, TEXT, TEXT, PADDED, DATE, DATE, TIME, BOOLEAN, CASELESS, ENUM);
+            DECIMAL, FLOAT, TEXT, TEXT, TEXT, TEXT, PADDED, DATE, DATE, TIME, BOOLEAN, CASELESS, ENUM, INTERVAL,
+            BINARY);
 
     private final String types;
     private final String common;
@@ -75,6 +83,8 @@ enum Family {
             case TEXT, PADDED, CASELESS, ENUM -> text;
             case DATE -> LocalDate.parse(text);
             case TIME -> LocalTime.parse(text);
+            case INTERVAL -> Duration.ofDays(dice.between(-1, 2));
+            case BINARY -> HexFormat.of().parseHex(text);
             case BOOLEAN -> Boolean.valueOf(text);
         };
     }

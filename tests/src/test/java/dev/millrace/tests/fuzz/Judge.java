@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
-            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|UNION|LAG|LEAD|EXCEPT|INTERSECT|SET MODE");
+            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT|SET MODE");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
     private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|90053|90008|HYC00");
