@@ -48,6 +48,9 @@ final class PlanOutlook {
     private int unseenSelects;
     private int viewDepth;
 
+    /** Whether any count of rows so far could be exceeded. */
+    private boolean guessed;
+
     private PlanOutlook(SessionLocal session, int selects, double smallRows) {
         this.session = session;
         this.smallRows = smallRows;
@@ -63,7 +66,7 @@ final class PlanOutlook {
         double smallRows = once ? SMALL_ROWS_ONCE : SMALL_ROWS;
         PlanOutlook whole = new PlanOutlook(session, selects, smallRows);
         if (whole.rowsRead(query) <= smallRows && whole.unseenSelects <= 0) {
-            return Outlook.SMALL;
+            return whole.guessed ? Outlook.SMALL : Outlook.BOUNDED;
         }
         if (mayStop && query instanceof Select select && streams(select)) {
             PlanOutlook perRow = new PlanOutlook(session, selects, smallRows);
@@ -147,6 +150,7 @@ final class PlanOutlook {
             double rows = (double) table.getRowCountApproximation(session);
             return index.getIndexType().isScan() ? rows : Math.min(rows, matches(filter, index, rows));
         }
+        guessed = true;
         if (index instanceof RegularQueryExpressionIndex derived) {
             int inView = table instanceof TableView ? 1 : 0;
             viewDepth += inView;
@@ -178,6 +182,7 @@ final class PlanOutlook {
             double recorded = selectivity > 1 ? 100.0 / selectivity : Math.max(MANY, perKey / 10);
             perKey = Math.min(perKey, Math.max(recorded, rows / parentRows(conditions, columns[position])));
         }
+        guessed = true;
         return keys * perKey;
     }
 
@@ -211,6 +216,7 @@ final class PlanOutlook {
     }
 
     private double valuesSought(IndexCondition condition) {
+        guessed |= condition.getCompareType() != Comparison.EQUAL && condition.getCompareType() != Comparison.IN_LIST;
         return switch (condition.getCompareType()) {
             case Comparison.EQUAL -> 1;
             case Comparison.IN_LIST -> condition.getExpressionList().size();

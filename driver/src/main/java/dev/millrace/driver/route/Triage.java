@@ -54,6 +54,8 @@ final class Triage {
             lessons.h2PlannedTwice();
         }
         return switch (outlook) {
+            // If such a query runs long, the machine is busy, and planning it from then on would only add to that.
+            case BOUNDED -> new Backend.Declined(Reasons.CHEAP);
             case SMALL -> new Backend.Declined(Reasons.CHEAP, lessons::ranUnplanned);
             case STREAMS -> new Backend.Declined(Reasons.STREAMS, lessons::ranUnplanned);
             case UNKNOWN -> null;

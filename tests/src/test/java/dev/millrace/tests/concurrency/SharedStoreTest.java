@@ -152,6 +152,17 @@ class SharedStoreTest {
         database.assertSameInEngine("SELECT SUM(a), SUM(b) FROM t");
     }
 
+    /** On a busy machine any statement may take long. The pause stands for that. */
+    @Test
+    void keyLookUpThatWasHeldUpIsStillNotPlanned() throws SQLException {
+        database.execute("CREATE ALIAS pause FOR 'java.lang.Thread.sleep(long)'");
+        Connection connection = database.connect(";millrace.mode=auto");
+        for (int id = 1; id <= 6; id++) {
+            Sql.execute(connection, "SELECT a, pause(5) FROM t WHERE id = " + id);
+            Routing.last(connection).assertH2("cheap by H2's own plan", "look-up " + id);
+        }
+    }
+
     /** The third run shows that the first would notice: a pinned snapshot does make the file grow. */
     @Test
     void fileDoesNotGrowThroughTheStoreOrOpenResults(@TempDir Path directory) throws Exception {
