@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @see MillracePool
  */
 public final class MillraceDataSource implements DataSource {
-    private final Properties settings = new Properties();
+    /** Millrace's settings, and any other connection properties that a pool was given. */
+    private final Properties properties = new Properties();
+
     private final BorrowedConnections borrowed = new BorrowedConnections();
 
     private volatile @Nullable DataSource dataSource;
@@ -63,13 +65,13 @@ public final class MillraceDataSource implements DataSource {
     public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
         DataSource source = dataSource;
         if (source != null) {
-            return borrowed.wrap(settingsForWrapping(), source.getConnection(username, password));
+            return borrowed.wrap(settingsForWrapping(), borrowAs(source, username, password));
         }
         String location = url;
         if (location == null) {
             throw new SQLException("This MillraceDataSource needs a url or a dataSource", ConnectionRequest.BAD_URL);
         }
-        Properties info = new Properties(settings);
+        Properties info = new Properties(properties);
         if (username != null) {
             info.setProperty("user", username);
         }
@@ -148,13 +150,18 @@ public final class MillraceDataSource implements DataSource {
         setSetting(Setting.MATERIALIZE.key(), views);
     }
 
+    /** Queries that take this many milliseconds or longer are logged; 0 for none. */
+    public void setSlowQueryMs(int millis) {
+        setSetting(Setting.SLOW_QUERY_MS.key(), Integer.toString(millis));
+    }
+
     /** Gives any of Millrace's settings, by its name without the prefix {@code millrace.}. Null withdraws the value. */
     public void setSetting(String name, @Nullable String value) {
         String key = Setting.PREFIX + name.toLowerCase(Locale.ENGLISH);
         if (value == null) {
-            settings.remove(key);
+            properties.remove(key);
         } else {
-            settings.setProperty(key, value);
+            properties.setProperty(key, value);
         }
     }
 
@@ -213,6 +220,23 @@ public final class MillraceDataSource implements DataSource {
         return type.isInstance(this) || (source != null && (type.isInstance(source) || source.isWrapperFor(type)));
     }
 
+    void addConnectionProperties(Properties more) {
+        more.forEach((name, value) -> properties.setProperty(name.toString(), value.toString()));
+    }
+
+    private static Connection borrowAs(DataSource source, @Nullable String username, @Nullable String password)
+            throws SQLException {
+        try {
+            return source.getConnection(username, password);
+        } catch (SQLFeatureNotSupportedException | UnsupportedOperationException refusal) {
+            // Pools refuse this without a message.
+            throw new SQLFeatureNotSupportedException(
+                    "The wrapped " + source.getClass().getSimpleName()
+                            + " takes no user and password for a connection; set them on it, not on MillraceDataSource",
+                    refusal);
+        }
+    }
+
     /** Runs before a connection is borrowed, so that a mistake leaks none. */
     private Settings settingsForWrapping() throws SQLException {
         if (url != null) {
@@ -220,6 +244,6 @@ public final class MillraceDataSource implements DataSource {
                     "This MillraceDataSource has both a url and a dataSource; give it only one",
                     ConnectionRequest.BAD_URL);
         }
-        return ConnectionRequest.settingsIn(settings);
+        return ConnectionRequest.settingsIn(properties);
     }
 }

@@ -28,7 +28,8 @@ public final class MillracePool {
     }
 
     /**
-     * A started pool, whose configuration the caller has adjusted.
+     * A started pool, whose configuration the caller has adjusted. Its data source properties become connection
+     * properties.
      *
      * @param url a {@code jdbc:millrace:h2:} or a {@code jdbc:h2:} URL
      * @throws SQLException if the first connection cannot be made
@@ -38,11 +39,14 @@ public final class MillracePool {
             throws SQLException {
         MillraceDataSource source = new MillraceDataSource();
         source.setUrl(url);
-        source.setUser(user);
-        source.setPassword(password);
         HikariConfig config = new HikariConfig();
         config.setDataSource(source);
+        config.setUsername(user);
+        config.setPassword(password);
         adjustment.accept(config);
+        // HikariCP passes a password on only with a user, and properties only to a data source that it has built.
+        source.setPassword(config.getPassword());
+        source.addConnectionProperties(config.getDataSourceProperties());
         try {
             return new HikariDataSource(config);
         } catch (RuntimeException failure) {

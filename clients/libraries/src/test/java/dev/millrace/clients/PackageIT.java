@@ -54,7 +54,7 @@ class PackageIT {
                 .filter(file -> file.startsWith("dev/millrace/shaded/"))
                 .map(file -> file.split("/")[3])
                 .collect(Collectors.toSet());
-        assertTrue(libraries.containsAll(Set.of("jsqlparser", "slf4j")), libraries.toString());
+        assertTrue(libraries.containsAll(Set.of("asm", "jsqlparser", "slf4j")), libraries.toString());
         libraries.forEach(library -> assertTrue(notice.contains(library + " (relocated"), library));
     }
 
@@ -68,7 +68,9 @@ class PackageIT {
                 XPathFactory.newInstance()
                         .newXPath()
                         .evaluate("concat(count(" + required + "), ' ', " + required + "/artifactId)", pom));
-        assertFalse(Files.readString(file).contains("jsqlparser"));
+        for (String bundled : List.of("jsqlparser", "org.ow2.asm")) {
+            assertFalse(Files.readString(file).contains(bundled), bundled);
+        }
     }
 
     @Test

@@ -39,6 +39,12 @@ class SurroundingsIT {
                                 .executeQuery();
                         rows.next();
                         System.out.println("count: " + rows.getInt(1));
+                        if (Boolean.getBoolean("hot")) {
+                            statement.execute("CREATE TABLE u AS SELECT x FROM SYSTEM_RANGE(1, 100000)");
+                            for (int run = 0; run < 50; run++) {
+                                statement.execute("SELECT /*+ MILLRACE(engine) */ SUM(x * 3 + " + run + ") FROM u");
+                            }
+                        }
                         if (connection.getMetaData().getDriverName().contains("Millrace")) {
                             rows = statement.executeQuery("SHOW MILLRACE LAST QUERY");
                             rows.next();
@@ -98,15 +104,23 @@ class SurroundingsIT {
         assertOneWarning("1.4.200", output);
     }
 
+    /** A hot loop needs the relocated ASM, and the right to define a class. Without that right it is only slower. */
     @Test
-    void modulePathWorks() throws Exception {
-        assertContains("route: engine", asModule("requires org.slf4j;", Jars.DRIVER, Jars.H2, Jars.SLF4J));
-        assertContains("route: engine", asModule("requires dev.millrace;", Jars.ALL));
+    void modulePathWorksAndLoopsAreGeneratedThere() throws Exception {
+        List<String> options = List.of("-Dhot=true", "-verbose:class");
+        String output = asModule("requires org.slf4j;", options, Jars.DRIVER, Jars.H2, Jars.SLF4J);
+        assertContains("route: engine", output);
+        assertContains("dev.millrace.executor.fuse.LoopGenerated/", output);
+    }
+
+    @Test
+    void allJarIsAModuleToo() throws Exception {
+        assertContains("route: engine", asModule("requires dev.millrace;", List.of(), Jars.ALL));
     }
 
     @Test
     void modulePathWithSlf4jUnresolvedIsPassedThroughWithAReason() throws Exception {
-        String output = asModule("requires dev.millrace;", Jars.DRIVER, Jars.H2, Jars.SLF4J);
+        String output = asModule("requires dev.millrace;", List.of(), Jars.DRIVER, Jars.H2, Jars.SLF4J);
         assertContains("route: h2, SLF4J is missing", output);
         assertOneWarning("--add-modules org.slf4j", output);
     }
@@ -116,10 +130,12 @@ class SurroundingsIT {
         return run("-cp", Jars.path(jars) + File.pathSeparator + classes, "app.Main");
     }
 
-    private String asModule(String requires, Path... jars) throws Exception {
+    private String asModule(String requires, List<String> options, Path... jars) throws Exception {
         String descriptor = "module app { requires java.sql; " + requires + " }";
         Path classes = compile(Map.of("Main.java", APPLICATION, "module-info.java", descriptor), "-p", Jars.path(jars));
-        return run("-p", Jars.path(jars) + File.pathSeparator + classes, "-m", "app/app.Main");
+        List<String> arguments = new ArrayList<>(options);
+        arguments.addAll(List.of("-p", Jars.path(jars) + File.pathSeparator + classes, "-m", "app/app.Main"));
+        return run(arguments.toArray(String[]::new));
     }
 
     private String run(String... arguments) throws Exception {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** A Millrace URL and its properties, split into what H2 gets and Millrace's own settings. */
 public record ConnectionRequest(String h2Url, Properties h2Properties, Settings settings) {
@@ -16,6 +17,7 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
 
     private static final String PREFIX = SCHEME + "h2:";
     private static final String H2_PREFIX = "jdbc:h2:";
+    private static final Pattern SETTING_IN_NAME = Pattern.compile("(?i)[?&,:\\s]" + Pattern.quote(Setting.PREFIX) + "\\w+=");
 
     /** Millrace's URL for one of H2's. Any other is returned as it is. */
     public static String millraceUrl(String url) {
@@ -38,13 +40,17 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
             String start = url.replaceFirst("(?s)^((?:" + SCHEME + "|jdbc:)?\\w*:?).*", "$1");
             throw new SQLException("Malformed Millrace URL \"" + start + "\"; it must start with " + PREFIX, BAD_URL);
         }
+        if (SETTING_IN_NAME.matcher(parts.get(0)).find()) {
+            // H2 would take it for a part of the name, and create an empty database.
+            throw missingSemicolon("the database's name");
+        }
         Settings settings = settingsIn(info);
         StringJoiner h2Url = new StringJoiner(";").add("jdbc:" + parts.get(0).substring(SCHEME.length()));
         for (String part : parts.subList(1, parts.size())) {
             String[] nameAndValue = part.split("=", 2);
             if (isOurs(nameAndValue[0].strip())) {
-                settings = settings.with(
-                        setting(nameAndValue[0].strip()), nameAndValue.length > 1 ? nameAndValue[1] : "", Origin.URL);
+                settings = withUrlValue(
+                        settings, setting(nameAndValue[0].strip()), nameAndValue.length > 1 ? nameAndValue[1] : "");
             } else {
                 h2Url.add(part);
             }
@@ -62,6 +68,22 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
     @Override
     public String toString() {
         return settings.toString();
+    }
+
+    private static Settings withUrlValue(Settings settings, Setting setting, String value) throws SQLException {
+        try {
+            return settings.with(setting, value, Origin.URL);
+        } catch (SQLException invalid) {
+            // That error quotes the value, which has run on into the next setting. It may be the password.
+            throw value.contains("=") ? missingSemicolon(Setting.PREFIX + setting.key()) : invalid;
+        }
+    }
+
+    private static SQLException missingSemicolon(String after) {
+        return new SQLException(
+                "Malformed Millrace URL: a semicolon is missing after " + after + ". Each setting needs one before it,"
+                        + " as in " + PREFIX + "./shop;millrace.threads=2;USER=sa",
+                BAD_URL);
     }
 
     private static Settings withProperties(Settings settings, Properties properties, Origin origin)

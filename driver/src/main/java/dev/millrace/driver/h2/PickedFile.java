@@ -2,11 +2,13 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.driver.config.ConnectionRequest;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.h2.api.ErrorCode;
 import org.h2.engine.ConnectionInfo;
 import org.h2.engine.SysProperties;
 import org.h2.message.DbException;
@@ -20,7 +22,7 @@ final class PickedFile {
     private static final String SCHEME = "jdbc:h2:";
     private static final String SUFFIX = ".mv.db";
     private static final Pattern PICKED =
-            Pattern.compile("(?s)" + SCHEME + "(?!mem:|tcp:|ssl:)([^;]*)((?i:\\.mv\\.db))(;.*)?");
+            Pattern.compile("(?s)" + SCHEME + "(?!mem:|tcp:|ssl:)([^;]*)((?i:\\.mv\\.db)\\s*)(;.*)?");
     private static final String IF_EXISTS = "IFEXISTS";
 
     private PickedFile() {}
@@ -35,9 +37,10 @@ final class PickedFile {
         String picked = database + parts.group(2);
         String settings = Objects.toString(parts.group(3), "");
         if (!exists(picked)) {
-            boolean decided = settings.toUpperCase(Locale.ENGLISH).contains(";" + IF_EXISTS + "=")
-                    || properties.keySet().stream().anyMatch(name -> IF_EXISTS.equalsIgnoreCase(name.toString()));
-            return SCHEME + database + (decided ? "" : ";" + IF_EXISTS + "=TRUE") + settings;
+            if (!exists(database) && !hasIfExists(settings, properties)) {
+                throw notFound(picked);
+            }
+            return SCHEME + database + settings;
         }
         // An application that has used this URL with plain H2 keeps its data in the file with two suffixes.
         if (!exists(database)) {
@@ -49,10 +52,27 @@ final class PickedFile {
                 ConnectionRequest.BAD_URL);
     }
 
+    private static boolean hasIfExists(String settings, Properties properties) {
+        return settings.toUpperCase(Locale.ENGLISH).contains(";" + IF_EXISTS + "=")
+                || properties.keySet().stream().anyMatch(name -> IF_EXISTS.equalsIgnoreCase(name.toString()));
+    }
+
+    /** With H2's code for it. H2's message would blame a setting that the user has not given. */
+    private static SQLException notFound(String picked) {
+        int code = ErrorCode.DATABASE_NOT_FOUND_WITH_IF_EXISTS_1;
+        return new SQLNonTransientConnectionException(
+                "The database file " + picked + " does not exist. To create it, add ;" + IF_EXISTS
+                        + "=FALSE to the URL, or leave " + SUFFIX + " out",
+                Integer.toString(code),
+                code);
+    }
+
     /** Whether H2 would find a file for the database of this name. */
     private static boolean exists(String database) throws SQLException {
         try {
             ConnectionInfo location = new ConnectionInfo(database);
+            // H2 quotes it if the path is invalid.
+            location.setOriginalURL(SCHEME + database);
             if (SysProperties.getBaseDir() != null) {
                 location.setBaseDir(SysProperties.getBaseDir());
             }

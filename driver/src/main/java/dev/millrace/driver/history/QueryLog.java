@@ -31,7 +31,6 @@ public final class QueryLog {
         history.add(query);
         Counters.SHARED.count(query);
         if (slowMillis > 0
-                && Dependencies.hasSlf4j()
                 && query.totalNanos() >= TimeUnit.MILLISECONDS.toNanos(slowMillis)
                 && Dependencies.hasSlf4j()) {
             logSlow(query, history);

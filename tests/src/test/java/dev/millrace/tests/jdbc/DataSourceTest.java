@@ -13,6 +13,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.millrace.H2UrlDriver;
 import dev.millrace.MillraceDataSource;
 import dev.millrace.MillracePool;
+import dev.millrace.driver.config.Setting;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -31,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcConnectionPool;
@@ -100,8 +102,23 @@ class DataSourceTest {
             assertRefused(name, source);
             setter.accept(null);
         });
+        source.setSlowQueryMs(-1);
+        assertRefused("slow_query_ms", source);
+        source.setSlowQueryMs(0);
         source.setThreads(0);
         assertRefused("threads", source);
+    }
+
+    /** A container cannot call setSetting. */
+    @Test
+    void everySettingIsABeanProperty() {
+        for (Setting setting : Setting.values()) {
+            String setter = "set" + setting.key().replace("_", "");
+            assertTrue(
+                    Stream.of(MillraceDataSource.class.getMethods())
+                            .anyMatch(method -> method.getName().equalsIgnoreCase(setter)),
+                    setter);
+        }
     }
 
     @Test
@@ -112,6 +129,9 @@ class DataSourceTest {
         source.setDataSource(pool);
         assertRefused("both", source);
         assertNull(pool.getHikariPoolMXBean(), "no connection was borrowed");
+        source.setUrl(null);
+        source.setUser("ann");
+        assertRefused("HikariDataSource takes no user and password", source);
     }
 
     @Test
@@ -239,6 +259,20 @@ class DataSourceTest {
                 "90113",
                 assertThrows(SQLException.class, () -> MillracePool.open(url + ";NO_SUCH=1", "ann", "secret"))
                         .getSQLState());
+    }
+
+    @Test
+    void poolInOneCallHonoursThePasswordAndPropertiesOfItsConfiguration() throws SQLException {
+        try (HikariDataSource opened = MillracePool.open(url, "ann", null, config -> {
+                    config.setPassword("secret");
+                    config.addDataSourceProperty("millrace.mode", "engine");
+                    config.addDataSourceProperty("LOCK_TIMEOUT", 1234);
+                });
+                Connection connection = opened.getConnection()) {
+            assertSum("3", connection);
+            assertEquals(List.of("1234"), Sql.firstColumn(connection, "CALL LOCK_TIMEOUT()"));
+            assertEquals("ann", opened.getUsername());
+        }
     }
 
     private static <T> T stub(Class<T> type, InvocationHandler handler) {

@@ -29,6 +29,7 @@ class PickedFileTest {
             strings = {
                 "%s.mv.db",
                 "%s.MV.DB",
+                "%s.mv.db ",
                 "file:%s.mv.db",
                 "nioMapped:%s.mv.db",
                 "%s.mv.db;millrace.mode=off;ACCESS_MODE_DATA=r",
@@ -42,10 +43,9 @@ class PickedFileTest {
 
     @Test
     void missingFileIsNotCreated() throws IOException {
-        assertEquals(
-                "90146",
-                assertThrows(SQLException.class, () -> nameInside(path("shop.mv.db")))
-                        .getSQLState());
+        SQLException error = assertThrows(SQLException.class, () -> nameInside(path("shop.mv.db")));
+        assertEquals("90146", error.getSQLState());
+        assertTrue(error.getMessage().contains(path("shop.mv.db") + " does not exist"), error.getMessage());
         assertEquals(List.of(), databaseFiles());
     }
 
@@ -62,6 +62,7 @@ class PickedFileTest {
     void applicationThatUsedSuchAUrlWithPlainH2KeepsItsData() throws Exception {
         create("shop.mv.db");
         assertEquals("shop.mv.db", nameInside(path("shop.mv.db")));
+        assertEquals("shop.mv.db", nameInside(path("shop.mv.db;IFEXISTS=FALSE")));
         assertEquals(List.of("shop.mv.db.mv.db"), databaseFiles());
     }
 

@@ -92,6 +92,11 @@ class UrlTest {
             jdbc:millrace:h2:mem:;millrace.mode | mode
             jdbc:millrace:h2:mem:;millrace.threads=0 | threads
             jdbc:millrace:h2:mem:;millrace.memory=lots | memory
+            jdbc:millrace:h2:mem:;millrace.mode=off&password=hunter2 | semicolon is missing after millrace.mode
+            jdbc:millrace:h2:mem:;millrace.materialize=v,PASSWORD=hunter2 | semicolon is missing after millrace.materialize
+            jdbc:millrace:h2:mem:shop?millrace.mode=off&password=hunter2 | semicolon is missing after the database
+            jdbc:millrace:h2:mem:shop,MILLRACE.THREADS=2 | semicolon is missing after the database
+            jdbc:millrace:h2:shop.mv.db | "jdbc:h2:shop.mv.db"
             """)
     void errorNamesWhatIsWrongAndNotThePassword(String url, String named) {
         SQLException error =
