@@ -17,7 +17,8 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
 
     private static final String PREFIX = SCHEME + "h2:";
     private static final String H2_PREFIX = "jdbc:h2:";
-    private static final Pattern SETTING_IN_NAME = Pattern.compile("(?i)[?&,:\\s]" + Pattern.quote(Setting.PREFIX) + "\\w+=");
+    private static final Pattern SETTING_IN_NAME =
+            Pattern.compile("(?i)[?&,:\\s]" + Pattern.quote(Setting.PREFIX) + "\\w+=");
 
     /** Millrace's URL for one of H2's. Any other is returned as it is. */
     public static String millraceUrl(String url) {
