@@ -5,6 +5,7 @@ import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.Text;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
@@ -74,6 +75,10 @@ public final class StoredSize {
         if (isString && distinct <= FEW_STRINGS) {
             return rows * (distinct < 0x1p8 ? 1 : CODE_BYTES)
                     + distinct * (DICTIONARY_ENTRY_BYTES + column.objectBytes());
+        }
+        double length = (column.objectBytes() - ObjectVector.sizeOf("")) / Character.BYTES;
+        if (isString && length <= Text.MAX_MEAN_LENGTH) {
+            return rows * (Math.max(0, length) + Integer.BYTES + (table.isInMemory() ? REFERENCE_BYTES : 0));
         }
         return rows * (REFERENCE_BYTES + (isString && table.isInMemory() ? 0 : column.objectBytes()));
     }

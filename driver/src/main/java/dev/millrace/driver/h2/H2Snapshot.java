@@ -23,6 +23,7 @@ import org.h2.mvstore.Page;
 import org.h2.mvstore.tx.Transaction;
 import org.h2.mvstore.tx.TransactionMap;
 import org.h2.result.SearchRow;
+import org.h2.value.ValueNumeric;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
@@ -212,6 +213,10 @@ final class H2Snapshot implements TableSnapshot {
         final Map<Integer, List<KeyRange>> met = new HashMap<>();
         private final KeyRange range;
         private final RowCollector into;
+
+ /** Keeps the compiler from dropping {@link #prefetch}. */
+ @SuppressWarnings("UnusedVariable")
+ private int touched;
         private final Deque<Map.Entry<Long, Optional<SearchRow>>> pendingWrites;
 
         RangeReader(KeyRange range, RowCollector into) {
@@ -243,7 +248,21 @@ final class H2Snapshot implements TableSnapshot {
             return replaced;
         }
 
+        /**
+         * Touches each row, and then each wanted value. These loads do not depend on each other, so the processor waits for
+         * many at once; decoding row by row would wait for each in turn.
+         */
+        private void prefetch(Page<Long, VersionedValue<SearchRow>> leaf) {
+            for (int column : into.columns()) {
+                for (int index = 0; index < leaf.getKeyCount(); index++) {
+                    SearchRow row = leaf.getValue(index).getCurrentValue();
+ if (row != null && row.getValue(column) instanceof ValueNumeric number) { touched += number.getBigDecimal().scale(); }
+                }
+            }
+        }
+
         private void readLeaf(Page<Long, VersionedValue<SearchRow>> leaf) {
+            if (sharesValues()) { prefetch(leaf); }
             long firstKeyOfLeaf = leaf.getKeyCount() == 0 ? 0 : Math.max(range.from(), leaf.getKey(0));
             for (int index = 0; index < leaf.getKeyCount(); index++) {
                 long key = leaf.getKey(index);

@@ -8,6 +8,7 @@ import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
+import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
@@ -45,6 +46,9 @@ public final class Aggregates {
     private final List<Feed> feeds = new ArrayList<>();
     private final PrintedDoubles printedDoubles = new PrintedDoubles();
     private final LoopBuilder loop;
+ private final BatchSelector selector = new BatchSelector();
+ private final VectorBuffer firstRows = new VectorBuffer();
+ private final VectorBuffer newGroups = new VectorBuffer();
     private int capacity;
     private int groupsSeen;
 
@@ -118,7 +122,10 @@ public final class Aggregates {
         }
         for (Feed feed : feeds) {
             BatchColumn column = batch.column(feed.column());
-            if (!fused.contains(feed) && !(feed.accumulator() instanceof Counter && hasNoNulls(column))) {
+            boolean done = fused.contains(feed)
+                    || (feed.accumulator() instanceof Counter && hasNoNulls(column))
+                    || (feed.accumulator() instanceof ValuePicker picker && addFirstRows(picker, batch, feed.column(), groups, groupCount));
+            if (!done) {
                 Vector values =
                         feed.printed() ? printedDoubles.toDecimals(column.vector(), batch.size()) : column.vector();
                 feed.accumulator().add(values, groups, batch.size());
@@ -172,6 +179,25 @@ public final class Aggregates {
                     .added(requireNonNull(batch.column(feed.column()).formula()), batch.size(), groupCount);
         }
         return fused;
+    }
+
+    /** ANY_VALUE carries the columns that a key fixes, which are often wide. This reads them once per group if it can. */
+    private boolean addFirstRows(ValuePicker picker, Batch batch, int column, int @Nullable [] groups, int groupCount) {
+        if (groups == null || !picker.isSettled(groupsSeen)) {
+            return false;
+        }
+        int[] rows = firstRows.codes(batch.size());
+        int[] added = newGroups.codes(batch.size());
+        int found = 0;
+        for (int row = 0; row < batch.size() && groupsSeen + found < groupCount; row++) {
+            rows[found] = row;
+            added[found] = groups[row];
+            found += groups[row] == groupsSeen + found ? 1 : 0;
+        }
+        if (found > 0) {
+            picker.add(selector.filter(batch.project(new int[] {column}), rows, found).vector(0), added, found);
+        }
+        return picker.isSettled(groupCount);
     }
 
     private static boolean hasNoNulls(BatchColumn column) {

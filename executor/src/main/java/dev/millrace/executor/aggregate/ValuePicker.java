@@ -23,6 +23,7 @@ final class ValuePicker implements Accumulator {
     private boolean[] seen = {};
     private @Nullable Object[] objects = {};
     private int capacity;
+    private int settled;
     private long objectBytes;
     private long reservedBytes;
 
@@ -67,6 +68,18 @@ final class ValuePicker implements Accumulator {
             }
         }
         reserveObjects();
+    }
+
+    /** Whether it keeps any value, and so many of the first groups have theirs. Their later rows then change nothing. */
+    boolean isSettled(int groupCount) {
+        while (function == AggregateFunction.ANY_VALUE && settled < groupCount && hasValue(settled)) {
+            settled++;
+        }
+        return function == AggregateFunction.ANY_VALUE && settled >= groupCount;
+    }
+
+    private boolean hasValue(int group) {
+        return asObjects ? objects[group] != null : codec != null && seen[group];
     }
 
     @Override

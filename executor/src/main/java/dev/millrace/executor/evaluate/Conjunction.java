@@ -117,7 +117,8 @@ public final class Conjunction implements Condition {
     private int fused(Batch batch, int[] rows, int end) {
         int first = next;
         int anyFailure = FusableCondition.ALL_PASS;
-        for (double share = 1; next < end && share >= DENSE_SHARE; next++) {
+        double share = 1;
+ for (; next < end && share >= DENSE_SHARE; next++) {
             Observed observed = terms.get(next);
             int failure = observed.term.condition() instanceof FusableCondition fusable
                     ? fusable.failure(batch, loop)
@@ -133,7 +134,7 @@ public final class Conjunction implements Condition {
         if (anyFailure == FusableCondition.ALL_PASS) {
             return next == first ? LoopBuilder.NONE : LongLoops.selectAll(batch.size(), rows);
         }
-        loop.selectNegative(rows, loop.not(anyFailure));
+        loop.selectNegative(rows, loop.not(anyFailure), share);
         return loop.run(batch.size());
     }
 }

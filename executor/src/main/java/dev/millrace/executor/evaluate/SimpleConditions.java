@@ -2,8 +2,10 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.LikeMatcher;
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.kernel.TextMatcher;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Text;
 import dev.millrace.executor.vector.Vector;
 import java.util.function.IntPredicate;
 
@@ -32,8 +34,14 @@ final class SimpleConditions {
         };
     }
 
-    static Condition like(Evaluator value, LikeMatcher matcher, boolean wanted) {
+    /** @param column the position of the value if it is a column, else -1 */
+    static Condition like(Evaluator value, int column, LikeMatcher matcher, boolean wanted) {
+        TextMatcher inPlace = column < 0 ? null : matcher.forText().orElse(null);
         return (batch, rows) -> {
+            Text text = inPlace == null ? null : batch.column(column).text();
+            if (inPlace != null && text != null) {
+                return inPlace.select(text, batch.column(column).rowsOfSource(), batch.size(), wanted, rows);
+            }
             Vector vector = value.evaluate(batch);
             int kept = 0;
             for (int row = 0; row < batch.size(); row++) {

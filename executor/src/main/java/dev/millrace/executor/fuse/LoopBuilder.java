@@ -18,6 +18,9 @@ public final class LoopBuilder {
     /** The JIT compiler runs out of registers well before this, and gives up on huge methods. */
     private static final int MAX_STEPS = 256;
 
+    /** Below this share of rows, mispredicting a branch for each costs less than avoiding the branch for all. */
+    private static final double PREDICTABLE_SHARE = 0.06;
+
     private final LoopCache cache;
     private int[] code = {};
     private int steps;
@@ -117,7 +120,8 @@ public final class LoopBuilder {
     }
 
     public int not(int value) {
-        return step(Step.NOT, value, 0, 0);
+        int at = value * Shape.INTS_PER_STEP;
+ return code[at] == Step.NOT.number() ? code[at + 1] : step(Step.NOT, value, 0, 0);
     }
 
     /** -1 if the value is negative, else 0. */
@@ -125,9 +129,9 @@ public final class LoopBuilder {
         return step(Step.SIGN, value, 0, 0);
     }
 
-    /** A value whose lowest bit is the bitmap's at a position. */
+        /** A value that is negative where the bitmap has the bit at a position set. */
     public int bit(long[] bitmap, int position) {
-        return step(Step.SHIFT_RIGHT, lookUp(bitmap, step(Step.WORD, position, 0, 0)), position, 0);
+        return step(Step.SHIFT_LEFT, lookUp(bitmap, step(Step.WORD, position, 0, 0)), not(position), 0);
     }
 
     /** An index for {@link #accumulate}: the element of the array at the row's position. */
@@ -152,9 +156,13 @@ public final class LoopBuilder {
         }
     }
 
-    /** Lists the rows in which the value is negative. A loop can do this once. */
-    public void selectNegative(int[] rows, int value) {
-        step(Step.SELECT, array(rows), value, 0);
+        /**
+     * Lists the rows in which the value is negative. A loop can do this once.
+     *
+     * @param share of the rows that are expected to be listed
+     */
+    public void selectNegative(int[] rows, int value, double share) {
+        step(share < PREDICTABLE_SHARE ? Step.SELECT_FEW : Step.SELECT, array(rows), value, 0);
     }
 
     private int distance(Formula.Read read) {

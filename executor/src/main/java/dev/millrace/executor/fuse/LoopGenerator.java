@@ -11,7 +11,7 @@ import org.objectweb.asm.Type;
 
 /**
  * Writes the class of a {@link Loop}. Its one method fetches arrays and constants into local variables, and then runs the
- * steps for each row, without a branch. Each step keeps its result in a variable of its own.
+ * steps for each row. Each step keeps its result in a variable of its own.
  */
 final class LoopGenerator {
     private static final String CLASS_NAME = Type.getInternalName(Loop.class) + "Generated";
@@ -103,7 +103,7 @@ final class LoopGenerator {
             }
             case READ_BYTE -> fetchArray(step, byte[].class);
             case READ_CHAR -> fetchArray(step, char[].class);
-            case LISTED, READ_INT, WRITE_INT, SELECT -> fetchArray(step, int[].class);
+            case LISTED, READ_INT, WRITE_INT, SELECT, SELECT_FEW -> fetchArray(step, int[].class);
             case READ_LONG, WRITE_LONG, ACCUMULATE -> fetchArray(step, long[].class);
             case TOTAL -> {
                 fetchArray(step, long[].class);
@@ -125,7 +125,7 @@ final class LoopGenerator {
                 read(step);
                 method.visitVarInsn(Opcodes.LSTORE, result(step));
             }
-            case WRITE_INT, WRITE_LONG, ACCUMULATE, TOTAL, SELECT -> output(step);
+            case WRITE_INT, WRITE_LONG, ACCUMULATE, TOTAL, SELECT, SELECT_FEW -> output(step);
             default -> {
                 loadLong(step, 0);
                 compute(step);
@@ -170,7 +170,7 @@ final class LoopGenerator {
             case WORD -> withConstant(WORD_SHIFT, Opcodes.LUSHR);
             case SIGN -> withConstant(SIGN_SHIFT, Opcodes.LSHR);
             case NOT -> withConstant(-1L, Opcodes.LXOR);
-            case SHIFT_RIGHT -> withSecond(step, Opcodes.L2I, Opcodes.LUSHR);
+            case SHIFT_LEFT -> withSecond(step, Opcodes.L2I, Opcodes.LSHL);
             case ADD -> withSecond(step, Opcodes.LADD);
             case SUBTRACT -> withSecond(step, Opcodes.LSUB);
             case MULTIPLY -> withSecond(step, Opcodes.LMUL);
@@ -194,6 +194,7 @@ final class LoopGenerator {
                 addToElement(shape.operand(step, 2));
             }
             case SELECT -> select(step);
+ case SELECT_FEW -> selectByBranch(step);
             default -> {
                 loadArray(step);
                 method.visitVarInsn(Opcodes.ILOAD, ROW);
@@ -208,15 +209,29 @@ final class LoopGenerator {
 
     /** The position is always stored, and then counted or not. */
     private void select(int step) {
-        loadArray(step);
-        method.visitVarInsn(Opcodes.ILOAD, SELECTED);
-        method.visitVarInsn(Opcodes.ILOAD, ROW);
-        method.visitInsn(Opcodes.IASTORE);
+ storePosition(step);
         method.visitVarInsn(Opcodes.ILOAD, SELECTED);
         loadLong(step, 1);
         withConstant(SIGN_SHIFT, Opcodes.LUSHR);
         instructions(Opcodes.L2I, Opcodes.IADD);
         method.visitVarInsn(Opcodes.ISTORE, SELECTED);
+    }
+
+    private void selectByBranch(int step) {
+        Label passedOver = new Label();
+        loadLong(step, 1);
+        instructions(Opcodes.LCONST_0, Opcodes.LCMP);
+        method.visitJumpInsn(Opcodes.IFGE, passedOver);
+        storePosition(step);
+        method.visitIincInsn(SELECTED, 1);
+        method.visitLabel(passedOver);
+    }
+
+    private void storePosition(int step) {
+        loadArray(step);
+        method.visitVarInsn(Opcodes.ILOAD, SELECTED);
+        method.visitVarInsn(Opcodes.ILOAD, ROW);
+        method.visitInsn(Opcodes.IASTORE);
     }
 
     /** Adds a step's result to the element whose array and index are on the stack. */

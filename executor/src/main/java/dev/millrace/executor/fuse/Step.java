@@ -27,8 +27,8 @@ enum Step {
     AND,
     OR,
 
-    /** The long {@code a} shifted by the long {@code b}, filling with zeros. */
-    SHIFT_RIGHT,
+    /** The long {@code a} shifted by the lowest six bits of the long {@code b}. */
+    SHIFT_LEFT,
     /** The long {@code a} divided by 64, if it is not negative. */
     WORD,
     NOT,
@@ -43,7 +43,9 @@ enum Step {
     /** Adds the long {@code b} of all rows to the first element of the long array {@code a}. */
     TOTAL,
     /** Appends the row's position to the int array {@code a} if the long {@code b} is negative. */
-    SELECT;
+    SELECT,
+    /** The same by a branch, which is faster where few rows take it. */
+    SELECT_FEW;
 
     @SuppressWarnings("EnumOrdinal") // A shape is never stored.
     int number() {

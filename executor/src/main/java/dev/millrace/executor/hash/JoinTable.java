@@ -5,6 +5,7 @@ import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,7 @@ public final class JoinTable {
     private static final int CHUNK = 4096;
 
     private final List<KeyEncoder> encoders;
+    private final @Nullable KeyPacker packer;
     private final KeyIndex index;
     /** The build rows, grouped by key number. */
     private final int[] rows;
@@ -44,7 +46,10 @@ public final class JoinTable {
                 ids[row] |= encoded[column][row] == KeyEncoder.NULL ? -1 : 0;
             }
         }
-        index = number(encoded, ids, memory, token);
+        packer = encoded.length > 1 ? KeyPacker.of(encoded, ids) : null;
+        long[][] numbered = packer == null ? encoded : new long[][] {packer.pack(encoded, count, memory.longs(count))};
+        index = number(numbered, ids, memory, token);
+        memory.release(packer == null ? 0 : (long) Long.BYTES * count);
         memory.release((long) Long.BYTES * count * encoded.length);
         int kept = 0;
         for (int id : ids) {
@@ -60,13 +65,15 @@ public final class JoinTable {
     public final class Prober {
         private final List<KeyEncoder> readers = Lists.map(encoders, KeyEncoder::reader);
         private final long[][] encoded = new long[readers.size()][];
+ private final VectorBuffer packed = new VectorBuffer();
 
         /** As {@link KeyIndex#find}. */
         public int find(Vector[] keys, int count, int[] foundRows, int[] ids) {
             for (int column = 0; column < encoded.length; column++) {
                 encoded[column] = readers.get(column).encode(keys[column], count);
             }
-            return index.find(encoded, count, foundRows, ids);
+            long[][] sought = packer == null ? encoded : new long[][] {packer.pack(encoded, count, packed.longs(count))};
+            return index.find(sought, count, foundRows, ids);
         }
     }
 
@@ -105,14 +112,9 @@ public final class JoinTable {
     /** Replaces each 0 among the ids by the number of that row's key; -1 marks a row that is left out. */
     private static KeyIndex number(long[][] keys, int[] ids, Reservation memory, CancelToken token) {
         if (keys.length == 1) {
-            long min = Long.MAX_VALUE;
-            long max = Long.MIN_VALUE;
-            for (int row = 0; row < ids.length; row++) {
-                if (ids[row] == 0) {
-                    min = Math.min(min, keys[0][row]);
-                    max = Math.max(max, keys[0][row]);
-                }
-            }
+            long[] bounds = KeyPacker.bounds(keys[0], ids);
+ long min = bounds[0];
+ long max = bounds[1];
             if (min <= max && KeyBitmap.suits(min, max, ids.length)) {
                 return numberByBitmap(keys[0], ids, new KeyBitmap(min, max, memory), memory);
             }

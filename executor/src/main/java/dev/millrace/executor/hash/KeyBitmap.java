@@ -93,8 +93,20 @@ final class KeyBitmap implements KeyIndex {
     }
 
     private int lacksBit(int offset, LoopBuilder loop) {
-        int one = loop.constant(1);
-        return loop.subtract(loop.and(loop.bit(words, offset), one), one);
+        return loop.not(loop.bit(words, offset));
+    }
+
+    /** The same keys in a range that also covers another, so that tests of values from that need no bounds. */
+    KeyBitmap covering(long low, long high, Reservation memory) {
+        double below = Math.max(0, (double) min - (double) low);
+        double above = Math.max(0, (double) high - (double) min - (double) outside);
+        if (below + above == 0 || below + above > CACHED_RANGE || Math.abs((double) min) > 0x1p62) {
+            return this;
+        }
+        int wordsBelow = low < min ? (int) ((min - low + Long.SIZE - 1) / Long.SIZE) : 0;
+        KeyBitmap wider = new KeyBitmap(min - (long) Long.SIZE * wordsBelow, Math.max(high, min + outside - 1), memory);
+        System.arraycopy(words, 0, wider.words, wordsBelow, words.length);
+        return wider;
     }
 
     @Override

@@ -38,6 +38,18 @@ public final class KeyFilter {
         }
     }
 
+    private KeyFilter(KeyFilter original, KeyBitmap bitmap) {
+        this.min = original.min;
+        this.max = original.max;
+        this.bitmap = bitmap;
+        this.bloom = original.bloom;
+    }
+
+    /** The same test, made faster for values within some bounds. */
+    public KeyFilter forValuesIn(long low, long high, Reservation memory) {
+        return bitmap == null || low > high ? this : new KeyFilter(this, bitmap.covering(low, high, memory));
+    }
+
     public boolean overlaps(long low, long high) {
         return low <= max && high >= min;
     }

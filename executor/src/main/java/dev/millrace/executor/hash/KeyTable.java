@@ -64,9 +64,10 @@ final class KeyTable implements KeyIndex {
 
     @Override
     public int find(long[][] keys, int count, int[] rows, int[] ids) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            long hash = 0;
+        if (width == 1) {
+            return findSingle(keys[0], count, rows, ids);
+        }
+        int found = 0; for (int row = 0; row < count; row++) { long hash = 0;
             for (long[] column : keys) {
                 hash = mix(hash, column[row]);
             }
@@ -80,6 +81,30 @@ final class KeyTable implements KeyIndex {
 
     void release() {
         memory.release((long) Long.BYTES * (tuples.length + (long) slots.length));
+    }
+
+    /** All first slots are fetched before any is used, so that the processor waits for them together. */
+    private int findSingle(long[] keys, int count, int[] rows, int[] ids) {
+        long[] table = slots;
+        int mask = table.length - 1;
+        int candidates = 0;
+        for (int row = 0; row < count; row++) {
+            rows[candidates] = row;
+            candidates += -(int) table[(int) (mix(0, keys[row]) >>> shift)] >>> 31;
+        }
+        int found = 0;
+        for (int index = 0; index < candidates; index++) {
+            int row = rows[index];
+            long hash = mix(0, keys[row]);
+            int slot = (int) (hash >>> shift);
+            while (table[slot] != 0 && (tag(table[slot]) != tag(hash) || tuples[(int) table[slot] - 1] != keys[row])) {
+                slot = (slot + 1) & mask;
+            }
+            rows[found] = row;
+            ids[found] = (int) table[slot] - 1;
+            found += -(int) table[slot] >>> 31;
+        }
+        return found;
     }
 
     /** Returns how many keys it took before one was out of order. */

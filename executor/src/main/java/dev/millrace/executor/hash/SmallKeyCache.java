@@ -63,7 +63,7 @@ final class SmallKeyCache {
         }
         int group = loop.subtract(loop.lookUp(groups, slot), loop.constant(1));
         loop.write(found, group);
-        loop.selectNegative(scratch, group);
+        loop.selectNegative(scratch, group, 0);
         return loop.run(batch.size()) == 0;
     }
 

@@ -1,6 +1,8 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.planner.expression.Lists;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Matches a LIKE pattern made of plain text and {@code %} by searching for its pieces in turn. */
@@ -21,6 +23,14 @@ public final class LikeMatcher {
                 && pattern.indexOf('%') >= 0
                 && (escape.isEmpty() || !pattern.contains(escape));
         return plain ? Optional.of(new LikeMatcher(pattern.split("%", -1))) : Optional.empty();
+    }
+
+    /** The same pattern for strings as bytes; nothing if it has a character that they cannot. */
+    public Optional<TextMatcher> forText() {
+        List<String> pieces = Lists.append(Lists.concat(List.of(prefix), List.of(middle)), suffix);
+        return pieces.stream().flatMapToInt(String::chars).allMatch(character -> character <= 0xFF)
+                ? Optional.of(new TextMatcher(pieces))
+                : Optional.empty();
     }
 
     public boolean matches(String value) {

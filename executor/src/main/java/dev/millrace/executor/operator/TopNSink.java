@@ -1,5 +1,7 @@
 package dev.millrace.executor.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.sort.QuickSelect;
 import dev.millrace.executor.sort.RowSorter;
@@ -7,6 +9,7 @@ import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -39,7 +42,10 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
         @Override
         public boolean push(Batch batch) {
-            int[] better = candidates.codes(batch.size());
+ if (isBeyondThreshold(batch)) {
+ return true;
+ }
+ int[] better = candidates.codes(batch.size());
             int found = selectByFirstKey(batch, better);
             if (threshold != null) {
                 found = retainPreceding(threshold, batch, better, found);
@@ -51,6 +57,16 @@ public final class TopNSink implements Sink<TopNSink.Run> {
                 cut();
             }
             return true;
+        }
+
+        /** Whether the bounds of the first key rule the whole batch out, so that none of it need be read. */
+        private boolean isBeyondThreshold(Batch batch) {
+            Formula first = threshold == null ? null : batch.column(keys.get(0).column()).formula();
+            return first != null
+                    && requireNonNull(threshold).get(0) instanceof LongVector bound
+                    && first.encoding() == bound.codec()
+                    && !bound.isNull(0)
+                    && (keys.get(0).descending() ? first.max() < bound.values()[0] : first.min() > bound.values()[0]);
         }
 
         /** The rows that the first key alone does not rule out. */

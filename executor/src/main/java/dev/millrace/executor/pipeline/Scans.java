@@ -43,6 +43,8 @@ final class Scans implements AutoCloseable {
     /** A literal, its boxed value and its place in the list. */
     private static final long LOOK_UP_KEY_BYTES = 56;
 
+    private static final int SEGMENTS_WORTH_FITTING = 8;
+
     private final DataSource provider;
     private final ExecutionContext context;
     private final TableAccess tables;
@@ -115,21 +117,24 @@ final class Scans implements AutoCloseable {
             tests.add(new ScanSource.SegmentTest(
                     scan.columnOf((Symbol) filter.key()), segment -> keys.overlaps(segment.min(), segment.max())));
         }
-        Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
+        Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
+ Reservation filterMemory = context.memory().part();
+ Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
                 ? output.selecting(wanted, layout)
                 : output.after(next -> {
                     List<Conjunction.Term> terms = new ArrayList<>(
                             new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
-                    published.forEach(filter -> terms.add(term(filter, scan, !conjuncts.isEmpty())));
+                    for (DynamicFilter filter : published) {
+                        KeyFilter keys = fitted.computeIfAbsent(filter, absent -> fit(filter, scan, filterMemory));
+                        terms.add(term(keys, scan.outputs().indexOf(filter.key()), scan, !conjuncts.isEmpty()));
+                    }
                     return new FilterOperator(
                             new Conjunction(terms, context.loops()), ExecutionContext.positions(wanted, layout), next);
                 });
-        if (conjuncts.isEmpty()) {
-            read(scan, written, tests, pipeline);
-        } else {
-            // So far the work was the filter's.
-            Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured));
-        }
+        try (filterMemory) {
+        if (conjuncts.isEmpty()) { read(scan, written, tests, pipeline); } else {
+ // So far the work was the filter's.
+ Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured)); } }
     }
 
     @Override
@@ -172,10 +177,18 @@ final class Scans implements AutoCloseable {
         }
     }
 
-    /** @param inFilter whether the term runs in the filter above the scan, on rows that the scan has counted as its own */
-    private Conjunction.Term term(DynamicFilter filter, ScanNode scan, boolean inFilter) {
+    /** A dynamic filter in its fastest form for the scanned column. Making that pays only on a large table. */
+    private KeyFilter fit(DynamicFilter filter, ScanNode scan, Reservation memory) {
         KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
-        int column = scan.outputs().indexOf(filter.key());
+        return tables.ifOpen(scan.table())
+                .filter(table -> table.segmentCount() >= SEGMENTS_WORTH_FITTING)
+                .map(table -> table.bounds(scan.columnOf((Symbol) filter.key())))
+                .map(bounds -> keys.forValuesIn(bounds[0], bounds[1], memory))
+                .orElse(keys);
+    }
+
+    /** @param inFilter whether the term runs in the filter above the scan, on rows that the scan has counted as its own */
+    private Conjunction.Term term(KeyFilter keys, int column, ScanNode scan, boolean inFilter) {
         Condition condition = new KeyCondition(keys, column);
         OperatorProfile figures = context.profile().find(scan).orElse(null);
         Condition counted = figures == null

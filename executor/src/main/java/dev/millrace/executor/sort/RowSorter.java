@@ -7,7 +7,7 @@ import dev.millrace.executor.vector.Vector;
 import java.util.List;
 
 /**
- * A stable merge sort of row numbers. Each travels with a long prefix of its first key, which decides most
+ * A stable merge sort of row numbers. Each travels with a long prefix of its keys, which decides most
  * comparisons without touching the rows. Chunks are sorted, and then merged in pairs, on all threads.
  */
 public final class RowSorter {
@@ -16,6 +16,9 @@ public final class RowSorter {
 
     private final SortColumn[] keys;
     private final Vector[] vectors;
+
+    /** While sorting, how many keys need no comparing once the prefixes are equal. */
+    private int decidedKeys;
 
     /** Row numbers and their prefixes. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -48,7 +51,10 @@ public final class RowSorter {
 
     /** Compares two rows by all keys. */
     public int compare(int left, int right) {
-        for (int key = 0; key < keys.length; key++) {
+ return compareFrom(0, left, right);
+ }
+
+ private int compareFrom(int firstKey, int left, int right) { for (int key = firstKey; key < keys.length; key++) {
             int sign = keys[key].compare(vectors[key], left, vectors[key], right);
             if (sign != 0) {
                 return sign;
@@ -58,13 +64,15 @@ public final class RowSorter {
     }
 
     private void sortChunks(Entries entries, Entries spare, int size, Workers workers) {
-        workers.forEach((size + CHUNK_ROWS - 1) / CHUNK_ROWS, chunk -> {
+ SortPrefixes prefixes = new SortPrefixes(keys, vectors, size);
+ decidedKeys = prefixes.decidedKeys();
+ workers.forEach((size + CHUNK_ROWS - 1) / CHUNK_ROWS, chunk -> {
             int from = chunk * CHUNK_ROWS;
             int to = Math.min(size, from + CHUNK_ROWS);
             for (int row = from; row < to; row++) {
                 entries.rows()[row] = row;
-                entries.prefixes()[row] = keys.length == 0 ? 0 : keys[0].prefix(vectors[0], row);
-            }
+                }
+ prefixes.write(from, to, entries.prefixes());
             entries.copyTo(from, spare, from, to - from);
             sortInto(spare, entries, from, to);
         });
@@ -124,6 +132,6 @@ public final class RowSorter {
     }
 
     private boolean precedes(long prefix, int row, long otherPrefix, int otherRow) {
-        return prefix != otherPrefix ? prefix < otherPrefix : compare(row, otherRow) < 0;
+        return prefix != otherPrefix ? prefix < otherPrefix : compareFrom(decidedKeys, row, otherRow) < 0;
     }
 }

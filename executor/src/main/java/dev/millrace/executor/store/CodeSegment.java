@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Strings as one or two bytes each, numbering the entries of their column's dictionary. */
 final class CodeSegment extends Segment {
-    /** With more distinct strings than this in one segment, a dictionary would save little. */
-    private static final int MAX_DISTINCT = 2048;
+    
 
     private final StringDictionary dictionary;
     private final NarrowArray codes;
@@ -27,8 +26,7 @@ final class CodeSegment extends Segment {
     }
 
     /** Nothing if the strings are too varied, or the dictionary is full. */
-    static Optional<Segment> of(Vector strings, int count, StringDictionary dictionary) {
-        return codes(strings, count, dictionary)
+    static Optional<Segment> of(Vector strings, int count, int maxDistinct, StringDictionary dictionary) { return codes(strings, count, maxDistinct, dictionary)
                 .map(codes -> new CodeSegment(dictionary, new NarrowArray(codes, count, 0, largest(codes))));
     }
 
@@ -59,7 +57,7 @@ final class CodeSegment extends Segment {
     @Override
     @Nullable
     Segment spliced(Splices splices, Vector fresh) {
-        return codes(fresh, splices.freshRows(), dictionary)
+        return codes(fresh, splices.freshRows(), splices.oldRows() / 2 + 1, dictionary)
                 .filter(added -> codes.canHold(largest(added)))
                 .map(added -> new CodeSegment(dictionary, codes.spliced(splices, added, 0)))
                 .orElse(null);
@@ -69,7 +67,7 @@ final class CodeSegment extends Segment {
         return LongLoops.bounds(codes, null, codes.length)[1];
     }
 
-    private static Optional<long[]> codes(Vector strings, int count, StringDictionary dictionary) {
+    private static Optional<long[]> codes(Vector strings, int count, int maxDistinct, StringDictionary dictionary) {
         Map<String, Integer> localCodes = new HashMap<>();
         List<String> distinct = new ArrayList<>();
         long[] codes = new long[count];
@@ -77,7 +75,7 @@ final class CodeSegment extends Segment {
             if (strings.get(row) instanceof String string) {
                 Integer code = localCodes.get(string);
                 if (code == null) {
-                    if (distinct.size() == MAX_DISTINCT) {
+                    if (distinct.size() == maxDistinct) {
                         return Optional.empty();
                     }
                     distinct.add(string);

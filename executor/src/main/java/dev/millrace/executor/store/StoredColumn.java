@@ -29,12 +29,13 @@ final class StoredColumn {
             this(position, type, new StringDictionary(), new ColumnUse());
         }
 
-        Segment encode(Vector vector, int count, boolean sharedValues) {
+        /** @param maxDistinct with more distinct strings than this, a dictionary would save little */
+ Segment encode(Vector vector, int count, int maxDistinct, boolean sharedValues) {
             if (vector instanceof LongVector longs && longs.scales() == null) {
                 return new LongSegment(longs, count);
             }
             Optional<Segment> coded =
-                    type.kind().isString() ? CodeSegment.of(vector, count, dictionary) : Optional.empty();
+                    type.kind().isString() ? CodeSegment.of(vector, count, maxDistinct, dictionary).or(() -> TextSegment.of(vector, count, sharedValues)) : Optional.empty();
             return coded.orElseGet(() ->
                     new PlainSegment(vector, count, sharedValues && type.kind().isString()));
         }

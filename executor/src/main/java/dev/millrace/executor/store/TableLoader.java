@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads columns from a snapshot, and encodes them as segments. */
 final class TableLoader {
-    private final TableSnapshot snapshot;
+    private static final int MIN_DISTINCT_STRINGS = 3;
+
+ private final TableSnapshot snapshot;
     private final int segmentRows;
     private final MemoryBudget budget;
     private final Reservation loaded;
@@ -88,7 +90,8 @@ final class TableLoader {
     Segment encode(Format format, Vector vector, int count) {
         // Without rows a vector may have any representation, but the row keys must always be longs.
         Vector values = count == 0 ? new VectorBuffer().encode(format.type(), new Object[0], 0) : vector;
-        return requireNonNull(reserving(format, () -> format.encode(values, count, snapshot.sharesValues())));
+        int maxDistinct = Math.max(MIN_DISTINCT_STRINGS, segmentRows / 4);
+ return requireNonNull(reserving(format, () -> format.encode(values, count, maxDistinct, snapshot.sharesValues())));
     }
 
     /** Makes a segment, if the maker can, and reserves its memory. */

@@ -51,6 +51,6 @@ final class UsageCounts {
         if (segment instanceof LongSegment) {
             return "packed";
         }
-        return segment instanceof CodeSegment ? "dictionary" : "plain";
+        return segment instanceof CodeSegment ? "dictionary" : segment instanceof TextSegment ? "text" : "plain";
     }
 }

@@ -53,10 +53,19 @@ public final class BatchColumn {
     public @Nullable Formula formula() {
         if (formula == null) {
             Packed data = source().packed();
-            Selection rows = selection();
-            formula = data == null ? null : new Formula.Read(data, rows == null ? Selection.FIRST_ROWS : rows);
+            formula = data == null ? null : new Formula.Read(data, rowsOfSource());
         }
         return formula;
+    }
+
+    /** The strings of which it shows {@link #rowsOfSource}; null unless they can be searched in place. */
+    public @Nullable Text text() {
+        return source().text();
+    }
+
+    public Selection rowsOfSource() {
+        Selection rows = selection();
+        return rows == null ? Selection.FIRST_ROWS : rows;
     }
 
     /** Where the values are quickest to get from now. */

@@ -1,0 +1,89 @@
+package dev.millrace.executor.store;
+
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Short strings that are too varied for a dictionary, as {@link Text}. */
+final class TextSegment extends Segment {
+    
+
+    private final Text text;
+
+    /** The same strings as H2's own objects, if it keeps them anyway. They spare a query making new ones. */
+    private final @Nullable Segment shared;
+
+    private TextSegment(Text text, @Nullable Segment shared) {
+        this.text = text;
+        this.shared = shared;
+    }
+
+    static Optional<Segment> of(Vector strings, int count, boolean sharedValues) {
+        return Optional.ofNullable(Text.of(strings, count, Text.MAX_MEAN_LENGTH * count))
+                .map(text -> new TextSegment(text, sharedValues ? new PlainSegment(strings, count, true) : null));
+    }
+
+    @Override
+    public long bytes() {
+        return text.heapBytes() + (shared == null ? 0 : shared.bytes());
+    }
+
+    @Override
+    public Text text() {
+        return text;
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer buffer) {
+        if (shared != null) {
+            return shared.slice(from, count, buffer);
+        }
+        @Nullable Object[] strings = buffer.objects(count);
+        Arrays.setAll(strings, index -> text.get(from + index));
+        return new ObjectVector(strings);
+    }
+
+    @Override
+    public Vector gather(int[] rows, int count, VectorBuffer buffer) {
+        if (shared != null) {
+            return shared.gather(rows, count, buffer);
+        }
+        @Nullable Object[] strings = buffer.objects(count);
+        Arrays.setAll(strings, index -> text.get(rows[index]));
+        return new ObjectVector(strings);
+    }
+
+    @Override
+    @Nullable
+    Segment spliced(Splices splices, Vector fresh) {
+        Text added = Text.of(fresh, splices.freshRows(), Text.MAX_MEAN_LENGTH * splices.newRows());
+        if (added == null) {
+            return null;
+        }
+        int[] starts = new int[splices.newRows() + 1];
+        boolean[] nulls = text.mayHaveNulls() || added.mayHaveNulls() ? new boolean[splices.newRows()] : null;
+        splices.forEachPiece((fromFresh, from, to, length) -> {
+            Text source = fromFresh ? added : text;
+            int shift = starts[to] - source.start(from);
+            for (int row = 1; row <= length; row++) {
+                starts[to + row] = source.start(from + row) + shift;
+            }
+            for (int row = 0; nulls != null && row < length; row++) {
+                nulls[to + row] = source.isNull(from + row);
+            }
+        });
+        if (starts[splices.newRows()] > Text.MAX_MEAN_LENGTH * splices.newRows()) {
+            return null;
+        }
+        byte[] bytes = new byte[starts[splices.newRows()] + Text.PADDING];
+        splices.forEachPiece((fromFresh, from, to, length) -> {
+            Text source = fromFresh ? added : text;
+            System.arraycopy(source.bytes(), source.start(from), bytes, starts[to], starts[to + length] - starts[to]);
+        });
+        return new TextSegment(new Text(bytes, starts, nulls), shared == null ? null : shared.spliced(splices, fresh));
+    }
+}
