@@ -214,9 +214,10 @@ final class H2Snapshot implements TableSnapshot {
         private final KeyRange range;
         private final RowCollector into;
 
- /** Keeps the compiler from dropping {@link #prefetch}. */
- @SuppressWarnings("UnusedVariable")
- private int touched;
+        /** Keeps the compiler from dropping {@link #prefetch}. */
+        @SuppressWarnings("UnusedVariable")
+        private int touched;
+
         private final Deque<Map.Entry<Long, Optional<SearchRow>>> pendingWrites;
 
         RangeReader(KeyRange range, RowCollector into) {
@@ -256,13 +257,17 @@ final class H2Snapshot implements TableSnapshot {
             for (int column : into.columns()) {
                 for (int index = 0; index < leaf.getKeyCount(); index++) {
                     SearchRow row = leaf.getValue(index).getCurrentValue();
- if (row != null && row.getValue(column) instanceof ValueNumeric number) { touched += number.getBigDecimal().scale(); }
+                    if (row != null && row.getValue(column) instanceof ValueNumeric number) {
+                        touched += number.getBigDecimal().scale();
+                    }
                 }
             }
         }
 
         private void readLeaf(Page<Long, VersionedValue<SearchRow>> leaf) {
-            if (sharesValues()) { prefetch(leaf); }
+            if (sharesValues()) {
+                prefetch(leaf);
+            }
             long firstKeyOfLeaf = leaf.getKeyCount() == 0 ? 0 : Math.max(range.from(), leaf.getKey(0));
             for (int index = 0; index < leaf.getKeyCount(); index++) {
                 long key = leaf.getKey(index);

@@ -46,9 +46,9 @@ public final class Aggregates {
     private final List<Feed> feeds = new ArrayList<>();
     private final PrintedDoubles printedDoubles = new PrintedDoubles();
     private final LoopBuilder loop;
- private final BatchSelector selector = new BatchSelector();
- private final VectorBuffer firstRows = new VectorBuffer();
- private final VectorBuffer newGroups = new VectorBuffer();
+    private final BatchSelector selector = new BatchSelector();
+    private final VectorBuffer firstRows = new VectorBuffer();
+    private final VectorBuffer newGroups = new VectorBuffer();
     private int capacity;
     private int groupsSeen;
 
@@ -124,7 +124,8 @@ public final class Aggregates {
             BatchColumn column = batch.column(feed.column());
             boolean done = fused.contains(feed)
                     || (feed.accumulator() instanceof Counter && hasNoNulls(column))
-                    || (feed.accumulator() instanceof ValuePicker picker && addFirstRows(picker, batch, feed.column(), groups, groupCount));
+                    || (feed.accumulator() instanceof ValuePicker picker
+                            && addFirstRows(picker, batch, feed.column(), groups, groupCount));
             if (!done) {
                 Vector values =
                         feed.printed() ? printedDoubles.toDecimals(column.vector(), batch.size()) : column.vector();
@@ -195,7 +196,11 @@ public final class Aggregates {
             found += groups[row] == groupsSeen + found ? 1 : 0;
         }
         if (found > 0) {
-            picker.add(selector.filter(batch.project(new int[] {column}), rows, found).vector(0), added, found);
+            picker.add(
+                    selector.filter(batch.project(new int[] {column}), rows, found)
+                            .vector(0),
+                    added,
+                    found);
         }
         return picker.isSettled(groupCount);
     }

@@ -113,7 +113,10 @@ public final class ConditionCompiler {
             case IS_NULL -> SimpleConditions.isNull(values().compile(call.argument(0)), !negated);
             case LIKE ->
                 SimpleConditions.like(
-                        values().compile(call.argument(0)), layout.indexOf(call.argument(0)), likeMatcher(call).orElseThrow(), !negated);
+                        values().compile(call.argument(0)),
+                        layout.indexOf(call.argument(0)),
+                        likeMatcher(call).orElseThrow(),
+                        !negated);
             default -> comparison(call, negated);
         };
     }

@@ -118,7 +118,7 @@ public final class Conjunction implements Condition {
         int first = next;
         int anyFailure = FusableCondition.ALL_PASS;
         double share = 1;
- for (; next < end && share >= DENSE_SHARE; next++) {
+        for (; next < end && share >= DENSE_SHARE; next++) {
             Observed observed = terms.get(next);
             int failure = observed.term.condition() instanceof FusableCondition fusable
                     ? fusable.failure(batch, loop)

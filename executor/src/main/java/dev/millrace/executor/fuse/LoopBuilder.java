@@ -121,7 +121,7 @@ public final class LoopBuilder {
 
     public int not(int value) {
         int at = value * Shape.INTS_PER_STEP;
- return code[at] == Step.NOT.number() ? code[at + 1] : step(Step.NOT, value, 0, 0);
+        return code[at] == Step.NOT.number() ? code[at + 1] : step(Step.NOT, value, 0, 0);
     }
 
     /** -1 if the value is negative, else 0. */
@@ -129,7 +129,7 @@ public final class LoopBuilder {
         return step(Step.SIGN, value, 0, 0);
     }
 
-        /** A value that is negative where the bitmap has the bit at a position set. */
+    /** A value that is negative where the bitmap has the bit at a position set. */
     public int bit(long[] bitmap, int position) {
         return step(Step.SHIFT_LEFT, lookUp(bitmap, step(Step.WORD, position, 0, 0)), not(position), 0);
     }
@@ -156,7 +156,7 @@ public final class LoopBuilder {
         }
     }
 
-        /**
+    /**
      * Lists the rows in which the value is negative. A loop can do this once.
      *
      * @param share of the rows that are expected to be listed

@@ -194,7 +194,7 @@ final class LoopGenerator {
                 addToElement(shape.operand(step, 2));
             }
             case SELECT -> select(step);
- case SELECT_FEW -> selectByBranch(step);
+            case SELECT_FEW -> selectByBranch(step);
             default -> {
                 loadArray(step);
                 method.visitVarInsn(Opcodes.ILOAD, ROW);
@@ -209,7 +209,7 @@ final class LoopGenerator {
 
     /** The position is always stored, and then counted or not. */
     private void select(int step) {
- storePosition(step);
+        storePosition(step);
         method.visitVarInsn(Opcodes.ILOAD, SELECTED);
         loadLong(step, 1);
         withConstant(SIGN_SHIFT, Opcodes.LUSHR);

@@ -65,14 +65,15 @@ public final class JoinTable {
     public final class Prober {
         private final List<KeyEncoder> readers = Lists.map(encoders, KeyEncoder::reader);
         private final long[][] encoded = new long[readers.size()][];
- private final VectorBuffer packed = new VectorBuffer();
+        private final VectorBuffer packed = new VectorBuffer();
 
         /** As {@link KeyIndex#find}. */
         public int find(Vector[] keys, int count, int[] foundRows, int[] ids) {
             for (int column = 0; column < encoded.length; column++) {
                 encoded[column] = readers.get(column).encode(keys[column], count);
             }
-            long[][] sought = packer == null ? encoded : new long[][] {packer.pack(encoded, count, packed.longs(count))};
+            long[][] sought =
+                    packer == null ? encoded : new long[][] {packer.pack(encoded, count, packed.longs(count))};
             return index.find(sought, count, foundRows, ids);
         }
     }
@@ -113,8 +114,8 @@ public final class JoinTable {
     private static KeyIndex number(long[][] keys, int[] ids, Reservation memory, CancelToken token) {
         if (keys.length == 1) {
             long[] bounds = KeyPacker.bounds(keys[0], ids);
- long min = bounds[0];
- long max = bounds[1];
+            long min = bounds[0];
+            long max = bounds[1];
             if (min <= max && KeyBitmap.suits(min, max, ids.length)) {
                 return numberByBitmap(keys[0], ids, new KeyBitmap(min, max, memory), memory);
             }

@@ -67,7 +67,9 @@ final class KeyTable implements KeyIndex {
         if (width == 1) {
             return findSingle(keys[0], count, rows, ids);
         }
-        int found = 0; for (int row = 0; row < count; row++) { long hash = 0;
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            long hash = 0;
             for (long[] column : keys) {
                 hash = mix(hash, column[row]);
             }

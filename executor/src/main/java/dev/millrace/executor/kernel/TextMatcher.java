@@ -23,7 +23,9 @@ public final class TextMatcher {
     TextMatcher(List<String> pieces) {
         List<byte[]> encoded = Lists.map(pieces, piece -> piece.getBytes(StandardCharsets.ISO_8859_1));
         prefix = encoded.get(0);
-        middle = encoded.subList(1, encoded.size() - 1).stream().filter(piece -> piece.length > 0).toArray(byte[][]::new);
+        middle = encoded.subList(1, encoded.size() - 1).stream()
+                .filter(piece -> piece.length > 0)
+                .toArray(byte[][]::new);
         suffix = encoded.get(encoded.size() - 1);
     }
 

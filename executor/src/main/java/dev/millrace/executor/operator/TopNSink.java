@@ -42,10 +42,10 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
         @Override
         public boolean push(Batch batch) {
- if (isBeyondThreshold(batch)) {
- return true;
- }
- int[] better = candidates.codes(batch.size());
+            if (isBeyondThreshold(batch)) {
+                return true;
+            }
+            int[] better = candidates.codes(batch.size());
             int found = selectByFirstKey(batch, better);
             if (threshold != null) {
                 found = retainPreceding(threshold, batch, better, found);
@@ -61,7 +61,9 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
         /** Whether the bounds of the first key rule the whole batch out, so that none of it need be read. */
         private boolean isBeyondThreshold(Batch batch) {
-            Formula first = threshold == null ? null : batch.column(keys.get(0).column()).formula();
+            Formula first = threshold == null
+                    ? null
+                    : batch.column(keys.get(0).column()).formula();
             return first != null
                     && requireNonNull(threshold).get(0) instanceof LongVector bound
                     && first.encoding() == bound.codec()

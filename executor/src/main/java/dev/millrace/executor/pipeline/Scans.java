@@ -118,8 +118,8 @@ final class Scans implements AutoCloseable {
                     scan.columnOf((Symbol) filter.key()), segment -> keys.overlaps(segment.min(), segment.max())));
         }
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
- Reservation filterMemory = context.memory().part();
- Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
+        Reservation filterMemory = context.memory().part();
+        Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
                 ? output.selecting(wanted, layout)
                 : output.after(next -> {
                     List<Conjunction.Term> terms = new ArrayList<>(
@@ -132,9 +132,13 @@ final class Scans implements AutoCloseable {
                             new Conjunction(terms, context.loops()), ExecutionContext.positions(wanted, layout), next);
                 });
         try (filterMemory) {
-        if (conjuncts.isEmpty()) { read(scan, written, tests, pipeline); } else {
- // So far the work was the filter's.
- Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured)); } }
+            if (conjuncts.isEmpty()) {
+                read(scan, written, tests, pipeline);
+            } else {
+                // So far the work was the filter's.
+                Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured));
+            }
+        }
     }
 
     @Override

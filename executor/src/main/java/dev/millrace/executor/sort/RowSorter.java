@@ -51,10 +51,11 @@ public final class RowSorter {
 
     /** Compares two rows by all keys. */
     public int compare(int left, int right) {
- return compareFrom(0, left, right);
- }
+        return compareFrom(0, left, right);
+    }
 
- private int compareFrom(int firstKey, int left, int right) { for (int key = firstKey; key < keys.length; key++) {
+    private int compareFrom(int firstKey, int left, int right) {
+        for (int key = firstKey; key < keys.length; key++) {
             int sign = keys[key].compare(vectors[key], left, vectors[key], right);
             if (sign != 0) {
                 return sign;
@@ -64,15 +65,15 @@ public final class RowSorter {
     }
 
     private void sortChunks(Entries entries, Entries spare, int size, Workers workers) {
- SortPrefixes prefixes = new SortPrefixes(keys, vectors, size);
- decidedKeys = prefixes.decidedKeys();
- workers.forEach((size + CHUNK_ROWS - 1) / CHUNK_ROWS, chunk -> {
+        SortPrefixes prefixes = new SortPrefixes(keys, vectors, size);
+        decidedKeys = prefixes.decidedKeys();
+        workers.forEach((size + CHUNK_ROWS - 1) / CHUNK_ROWS, chunk -> {
             int from = chunk * CHUNK_ROWS;
             int to = Math.min(size, from + CHUNK_ROWS);
             for (int row = from; row < to; row++) {
                 entries.rows()[row] = row;
-                }
- prefixes.write(from, to, entries.prefixes());
+            }
+            prefixes.write(from, to, entries.prefixes());
             entries.copyTo(from, spare, from, to - from);
             sortInto(spare, entries, from, to);
         });

@@ -38,7 +38,8 @@ final class SortPrefixes {
             if (values.isNull(row)) {
                 return key.nullsFirst() ? 0 : largest + 1;
             }
-            return (key.descending() ? largest - rank.applyAsLong(row) : rank.applyAsLong(row)) + (key.nullsFirst() ? 1 : 0);
+            return (key.descending() ? largest - rank.applyAsLong(row) : rank.applyAsLong(row))
+                    + (key.nullsFirst() ? 1 : 0);
         }
     }
 
@@ -92,7 +93,8 @@ final class SortPrefixes {
         int[] ranks = new int[dictionary.size()];
         @Nullable String[] entries = dictionary.entries();
         Comparator<Integer> byEntry = Comparator.comparing(code -> requireNonNull(entries[code]), order);
-        List<Integer> codes = IntStream.range(1, ranks.length).boxed().sorted(byEntry).toList();
+        List<Integer> codes =
+                IntStream.range(1, ranks.length).boxed().sorted(byEntry).toList();
         for (int index = 1; index < codes.size(); index++) {
             int previous = codes.get(index - 1);
             ranks[codes.get(index)] = ranks[previous] + (byEntry.compare(previous, codes.get(index)) == 0 ? 0 : 1);

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Strings as one or two bytes each, numbering the entries of their column's dictionary. */
 final class CodeSegment extends Segment {
-    
 
     private final StringDictionary dictionary;
     private final NarrowArray codes;
@@ -26,7 +25,8 @@ final class CodeSegment extends Segment {
     }
 
     /** Nothing if the strings are too varied, or the dictionary is full. */
-    static Optional<Segment> of(Vector strings, int count, int maxDistinct, StringDictionary dictionary) { return codes(strings, count, maxDistinct, dictionary)
+    static Optional<Segment> of(Vector strings, int count, int maxDistinct, StringDictionary dictionary) {
+        return codes(strings, count, maxDistinct, dictionary)
                 .map(codes -> new CodeSegment(dictionary, new NarrowArray(codes, count, 0, largest(codes))));
     }
 

@@ -30,12 +30,14 @@ final class StoredColumn {
         }
 
         /** @param maxDistinct with more distinct strings than this, a dictionary would save little */
- Segment encode(Vector vector, int count, int maxDistinct, boolean sharedValues) {
+        Segment encode(Vector vector, int count, int maxDistinct, boolean sharedValues) {
             if (vector instanceof LongVector longs && longs.scales() == null) {
                 return new LongSegment(longs, count);
             }
-            Optional<Segment> coded =
-                    type.kind().isString() ? CodeSegment.of(vector, count, maxDistinct, dictionary).or(() -> TextSegment.of(vector, count, sharedValues)) : Optional.empty();
+            Optional<Segment> coded = type.kind().isString()
+                    ? CodeSegment.of(vector, count, maxDistinct, dictionary)
+                            .or(() -> TextSegment.of(vector, count, sharedValues))
+                    : Optional.empty();
             return coded.orElseGet(() ->
                     new PlainSegment(vector, count, sharedValues && type.kind().isString()));
         }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class TableLoader {
     private static final int MIN_DISTINCT_STRINGS = 3;
 
- private final TableSnapshot snapshot;
+    private final TableSnapshot snapshot;
     private final int segmentRows;
     private final MemoryBudget budget;
     private final Reservation loaded;
@@ -91,7 +91,8 @@ final class TableLoader {
         // Without rows a vector may have any representation, but the row keys must always be longs.
         Vector values = count == 0 ? new VectorBuffer().encode(format.type(), new Object[0], 0) : vector;
         int maxDistinct = Math.max(MIN_DISTINCT_STRINGS, segmentRows / 4);
- return requireNonNull(reserving(format, () -> format.encode(values, count, maxDistinct, snapshot.sharesValues())));
+        return requireNonNull(
+                reserving(format, () -> format.encode(values, count, maxDistinct, snapshot.sharesValues())));
     }
 
     /** Makes a segment, if the maker can, and reserves its memory. */

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Short strings that are too varied for a dictionary, as {@link Text}. */
 final class TextSegment extends Segment {
-    
 
     private final Text text;
 

@@ -71,7 +71,9 @@ public final class Text {
     }
 
     public @Nullable String get(int row) {
-        return isNull(row) ? null : new String(bytes, starts[row], starts[row + 1] - starts[row], StandardCharsets.ISO_8859_1);
+        return isNull(row)
+                ? null
+                : new String(bytes, starts[row], starts[row + 1] - starts[row], StandardCharsets.ISO_8859_1);
     }
 
     public long heapBytes() {

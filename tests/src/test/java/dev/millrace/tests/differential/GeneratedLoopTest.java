@@ -47,7 +47,7 @@ class GeneratedLoopTest {
                 "SELECT id FROM t WHERE (tag IS NULL OR tag LIKE '%2') AND edge < id + 1",
                 "SELECT t.id FROM t JOIN pick ON pick.id = t.short WHERE tiny < 90",
                 "SELECT t.id FROM t JOIN pick ON pick.id = t.wide + 0 OR pick.id = t.id WHERE tiny = 19",
- "SELECT id, price * (1 - rate) * (1 + rate) - tiny, -tiny * short, sparse + 1 FROM t WHERE tiny > -90",
+                "SELECT id, price * (1 - rate) * (1 + rate) - tiny, -tiny * short, sparse + 1 FROM t WHERE tiny > -90",
                 "SELECT SUM(price * rate), SUM(tiny), AVG(price), COUNT(sparse), SUM(edge) FROM t WHERE short > 50",
                 "SELECT tag, sparse, SUM(price * (1 - rate)), SUM(huge), COUNT(*), AVG(rate) FROM t GROUP BY tag, sparse",
                 "SELECT id / 40, SUM(sparse), SUM(huge * 400), COUNT(tag) FROM t GROUP BY id / 40",

@@ -41,7 +41,8 @@ class TextSearchTest {
             write(database, id, randomString());
         }
         for (int round = 0; round < 120; round++) {
-            String pattern = word(2) + "%" + word(4) + (round % 2 == 0 ? "%" : "") + word(2) + (round % 3 == 0 ? "" : "%");
+            String pattern =
+                    word(2) + "%" + word(4) + (round % 2 == 0 ? "%" : "") + word(2) + (round % 3 == 0 ? "" : "%");
             String test = (round % 5 == 0 ? "s NOT LIKE '" : "s LIKE '") + (round == 7 ? "%\u20ac%" : pattern) + "'";
             database.assertSameInEngine("SELECT id, s FROM t WHERE " + (round % 4 == 0 ? "id > 300 AND " : "") + test);
             write(database, random.nextInt(700), round == 100 ? "a\u20acb" : randomString());

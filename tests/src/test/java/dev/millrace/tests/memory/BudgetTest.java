@@ -63,8 +63,8 @@ class BudgetTest {
     /** On file, nothing else holds the strings, so a load that went on would fill the heap. */
     @Test
     void dictionaryCountsWhileItIsLoaded() throws SQLException {
- database.execute("UPDATE t SET s = REPEAT('x', 400) || id / 8");
- budget.setLimit(300 << 10);
+        database.execute("UPDATE t SET s = REPEAT('x', 400) || id / 8");
+        budget.setLimit(300 << 10);
         assertThrows(MemoryRefusedException.class, () -> probe.refresh("T", 3));
         assertTrue(probe.rowsRead() < ROWS / 2, probe.rowsRead() + " rows were read");
     }
