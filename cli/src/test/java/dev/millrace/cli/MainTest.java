@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +27,7 @@ class MainTest {
         Invocation demo = run("demo", "--scale", "0.003");
 
         assertEquals(0, demo.exitCode(), demo.toString());
-        demo.assertLine(" +orders +4,500 rows .*");
+        demo.assertLine(" +orders +4,500 rows");
         demo.assertLine("Price summary .* 4 +engine +same");
         demo.assertLine("Order by key .* 1 +h2 +same");
         demo.assertLine("6 of 6 answers are the same.*");
@@ -33,8 +36,19 @@ class MainTest {
     }
 
     @Test
-    void benchmarkRunsEveryQueryWithTheAnswerOfH2() {
-        Invocation bench = run("bench", "tpch", "--scale", "0.001", "--runs", "1");
+    void benchmarkRunsEveryQueryWithTheAnswerOfH2(@TempDir Path directory) throws IOException {
+        Path json = directory.resolve("tpch.json");
+        Path svg = directory.resolve("tpch.svg");
+
+        Invocation bench = run(
+                "bench",
+                "tpch",
+                "--scale=0.001",
+                "--runs=1",
+                "--warm-ups=0",
+                "--threads=2",
+                "--json=" + json,
+                "--svg=" + svg);
 
         assertEquals(0, bench.exitCode(), bench.toString());
         assertEquals(22, queries(bench).size());
@@ -43,6 +57,25 @@ class MainTest {
         bench.assertLine("geomean .* ms .* ms .* ms .*x");
         bench.assertLine("Millrace .*, H2 2\\..*");
         bench.assertLine(".*not comparable with published TPC results.*");
+        bench.assertLine(" +scaling: +2 threads are .*x as fast as one");
+        bench.assertLine(" +store, in full: .* 61 of 61 columns, .* of H2's rows");
+        JsonObject figures = JsonParser.parseString(Files.readString(json)).getAsJsonObject();
+        assertEquals(22, figures.getAsJsonArray("queries").size());
+        JsonObject size = figures.getAsJsonObject("size");
+        assertTrue(size.get("usedBytes").getAsLong() < size.get("allBytes").getAsLong(), size::toString);
+        assertTrue(Files.readString(svg).contains(">q22<"));
+    }
+
+    /** No build fetches DuckDB: run this with -Dduckdb.jar=/absolute/path. */
+    @Test
+    @EnabledIfSystemProperty(named = "duckdb.jar", matches = ".+")
+    void duckDbHasTheSameRowsAndAnswers() {
+        String jar = "--duckdb-jar=" + System.getProperty("duckdb.jar");
+
+        run("bench", "tpch", "--scale=0.001", "--runs=1", "--warm-ups=0", "--threads=2", jar)
+                .assertExit(0)
+                .assertLine("22 of 22 answers agree with DuckDB's.*")
+                .assertLine(" +against DuckDB: .* its time .* on one thread.*");
     }
 
     @Test
@@ -73,6 +106,8 @@ class MainTest {
         assertEquals(List.of("q15", "q1"), queries(bench));
         bench.assertLine(".*into a temporary file");
         bench.assertLine(".*runs: 2, threads: 1.*");
+        bench.assertLine(" +H2's heap: +measured only without --file");
+        assertFalse(bench.out().contains("scaling"), bench.out());
         try (Stream<Path> left = Files.list(directory)) {
             assertEquals(List.of(), left.toList());
         }
@@ -92,6 +127,12 @@ class MainTest {
             bench tpch --threads 0        | '0' is not a whole number from 1
             bench tpch --h2-cap -5        | '-5' is not a whole number from 0
             bench tpch --file no/such/dir | is not a writable directory
+            bench tpch --warm-ups -1      | '-1' is not a whole number from 0
+            bench tpch --duckdb           | use --duckdb-jar
+            bench tpch --duckdb-jar no.jar  | 'no.jar' is not a file
+            bench tpch --duckdb-jar pom.xml | has no DuckDB driver
+            bench tpch --svg pom.xml      | only an .svg file is overwritten
+            bench tpch --json no/a.json   | in a directory that exists
             bench planning --tables 20,1  | '1' is not a whole number from 5
             bench planning --tables ,     | names no size
             bench tpcx                    | tpch

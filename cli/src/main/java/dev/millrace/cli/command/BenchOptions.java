@@ -16,8 +16,15 @@ final class BenchOptions {
             names = "--runs",
             paramLabel = "N",
             converter = Converters.Runs.class,
-            description = "Warm runs of each query, after the first (default: ${DEFAULT-VALUE}).")
+            description = "Timed warm runs of each query (default: ${DEFAULT-VALUE}).")
     int runs = 5;
+
+    @Option(
+            names = "--warm-ups",
+            paramLabel = "N",
+            converter = Converters.WarmUps.class,
+            description = "Untimed runs between the first and the warm ones (default: ${DEFAULT-VALUE}).")
+    int warmUps = 3;
 
     @Option(
             names = "--threads",
@@ -59,15 +66,19 @@ final class BenchOptions {
     }
 
     SideBySide sideBySide(ScratchDatabase database) {
-        return new SideBySide(
-                database.h2(), database.millrace(), new SideBySide.Limits(runs, h2CapSeconds, timeoutSeconds));
+        return new SideBySide(database.h2(), database.millrace(), limits());
+    }
+
+    SideBySide.Limits limits() {
+        return new SideBySide.Limits(warmUps, runs, h2CapSeconds, timeoutSeconds);
     }
 
     /** How the figures are taken. */
     List<String> legend() {
         return List.of(
                 "first: Millrace's first run, which plans the query and loads columns not yet used.",
-                "warm:  the median of Millrace's later runs (runs: " + runs + ", threads: " + threads + ").",
+                "warm:  the median of Millrace's later runs (warm-ups: " + warmUps + ", runs: " + runs + ", threads: "
+                        + threads + ").",
                 "H2:    measured like warm, but not run again once a query has had " + SideBySide.H2_REPEAT_SECONDS
                         + " s (cap: " + (h2CapSeconds == 0 ? "none" : h2CapSeconds + " s") + ").",
                 "Times include fetching every cell. No run is answered from a result cache.");

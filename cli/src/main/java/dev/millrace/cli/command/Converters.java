@@ -58,6 +58,14 @@ final class Converters {
         }
     }
 
+    /** A number of runs that may be 0. */
+    static final class WarmUps implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, 1_000_000);
+        }
+    }
+
     /** A number of threads, in the driver's range. */
     static final class Threads implements ITypeConverter<Integer> {
         @Override
@@ -93,20 +101,40 @@ final class Converters {
     static final class HtmlFile implements ITypeConverter<Path> {
         @Override
         public Path convert(String text) {
-            Path path = Path.of(text);
-            Path directory = path.toAbsolutePath().getParent();
-            if (Files.isDirectory(path) || directory == null || !Files.isDirectory(directory)) {
-                throw refusal(text, "a file in a directory that exists");
-            }
-            // With the name left out, --html takes the next argument, which may be the user's file of queries.
-            if (Files.isRegularFile(path) && !text.matches("(?is).*\\.html?")) {
-                throw new TypeConversionException("'" + text + "' exists, and only an .html file is overwritten");
-            }
-            if (!Files.isWritable(Files.exists(path) ? path : directory)) {
-                throw refusal(text, "writable");
-            }
-            return path;
+            return outputFile(text, "an .html", "html?");
         }
+    }
+
+    /** Where figures may be written. */
+    static final class JsonFile implements ITypeConverter<Path> {
+        @Override
+        public Path convert(String text) {
+            return outputFile(text, "a .json", "json");
+        }
+    }
+
+    /** Where a chart may be written. */
+    static final class SvgFile implements ITypeConverter<Path> {
+        @Override
+        public Path convert(String text) {
+            return outputFile(text, "an .svg", "svg");
+        }
+    }
+
+    private static Path outputFile(String text, String kind, String suffixPattern) {
+        Path path = Path.of(text);
+        Path directory = path.toAbsolutePath().getParent();
+        if (Files.isDirectory(path) || directory == null || !Files.isDirectory(directory)) {
+            throw refusal(text, "a file in a directory that exists");
+        }
+        // With the name left out, the option takes the next argument, which may be the user's file of queries.
+        if (Files.isRegularFile(path) && !text.matches("(?is).*\\." + suffixPattern)) {
+            throw new TypeConversionException("'" + text + "' exists, and only " + kind + " file is overwritten");
+        }
+        if (!Files.isWritable(Files.exists(path) ? path : directory)) {
+            throw refusal(text, "writable");
+        }
+        return path;
     }
 
     private static int wholeNumber(String text, int min, int max) {

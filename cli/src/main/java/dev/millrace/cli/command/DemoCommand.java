@@ -6,6 +6,7 @@ import dev.millrace.cli.database.Heap;
 import dev.millrace.cli.database.ScratchDatabase;
 import dev.millrace.cli.measure.Query;
 import dev.millrace.cli.measure.SideBySide;
+import dev.millrace.cli.report.TpchReport;
 import dev.millrace.cli.tpch.TpchLoader;
 import dev.millrace.cli.tpch.TpchQueries;
 import java.sql.Connection;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Spec;
 /** {@code millrace demo}: a first look, in under a minute. */
 @Command(name = "demo", description = "Runs a few reports on generated data, in H2 and in Millrace.")
 public final class DemoCommand implements Callable<Integer> {
-    private static final SideBySide.Limits LIMITS = new SideBySide.Limits(5, 20, 120);
+    private static final SideBySide.Limits LIMITS = new SideBySide.Limits(0, 5, 20, 120);
 
     /** Shows that what H2 is good at stays there. */
     private static final Query LOOK_UP =
@@ -76,7 +77,7 @@ public final class DemoCommand implements Callable<Integer> {
             plan(database.millrace(), explained).lines().forEach(line -> terminal.line(("  " + line).stripTrailing()));
             terminal.blankLine();
             int exitCode = scoreboard.printVerdict();
-            terminal.line(TpchCommand.DISCLAIMER);
+            terminal.line(TpchReport.DISCLAIMER);
             terminal.blankLine();
             terminal.line("In your application, change jdbc:h2: to jdbc:millrace:h2: and add the driver's jar.");
             terminal.line("For all 22 TPC-H queries, run: ./millrace bench tpch");

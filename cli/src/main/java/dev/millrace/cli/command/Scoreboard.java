@@ -6,6 +6,7 @@ import dev.millrace.cli.console.TextTable;
 import dev.millrace.cli.console.TextTable.Column;
 import dev.millrace.cli.database.Heap;
 import dev.millrace.cli.measure.Averages;
+import dev.millrace.cli.measure.Entrant;
 import dev.millrace.cli.measure.Measurement;
 import dev.millrace.cli.measure.Query;
 import dev.millrace.cli.measure.Routing;
@@ -15,7 +16,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.ExitCode;
 
 /** Measures queries, and prints a row for each as soon as it is done. A query that fails does not stop the others. */
@@ -24,9 +29,12 @@ final class Scoreboard {
 
     private final Terminal terminal;
     private final List<Query> queries;
+    private final Set<Entrant> entrants;
+    private final List<Figure> figures = new ArrayList<>();
     private final TextTable table;
     private final List<Measurement> measurements = new ArrayList<>();
     private final Map<Routing, List<String>> routes = new LinkedHashMap<>();
+    private final List<String> failed = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
     /** As {@link SideBySide#measure}, for queries that do not share a database. */
@@ -34,20 +42,56 @@ final class Scoreboard {
         Measurement measure(Query query, Consumer<String> status) throws SQLException;
     }
 
+    /** @param followsH2 whether it is a lower bound where H2 reached the cap */
+    private record Figure(
+            Column column, ToDoubleFunction<Measurement> value, DoubleFunction<String> format, boolean followsH2) {
+        Figure(String heading, int width, ToDoubleFunction<Measurement> value, DoubleFunction<String> format) {
+            this(Column.right(heading, width), value, format, false);
+        }
+
+        String geomean(List<Measurement> queries) {
+            boolean isBound = followsH2 && queries.stream().anyMatch(Measurement::h2Capped);
+            return (isBound ? ">" : "") + format.apply(Averages.geometricMean(queries, value));
+        }
+    }
+
     Scoreboard(Terminal terminal, List<Query> queries) {
+        this(terminal, queries, Set.of(Entrant.MILLRACE));
+    }
+
+    Scoreboard(Terminal terminal, List<Query> queries, Set<Entrant> entrants) {
         this.terminal = terminal;
         this.queries = queries;
+        this.entrants = entrants;
+        figures.add(new Figure(Column.right("H2", 11), Measurement::h2Nanos, Figures::millis, true));
+        figures.add(new Figure("first", 9, Measurement::firstNanos, Figures::millis));
+        figures.add(new Figure("warm", 9, Measurement::warmNanos, Figures::millis));
+        figures.add(new Figure(Column.right("H2/warm", 9), Measurement::speedup, Figures::ratio, true));
+        if (entrants.contains(Entrant.MILLRACE_ON_ONE_THREAD)) {
+            figures.add(
+                    new Figure("1 thread", 9, query -> query.nanos(Entrant.MILLRACE_ON_ONE_THREAD), Figures::millis));
+            figures.add(new Figure("scaling", 7, Measurement::scaling, Figures::closeRatio));
+        }
+        if (entrants.contains(Entrant.DUCKDB)) {
+            figures.add(new Figure("DuckDB", 9, query -> query.nanos(Entrant.DUCKDB), Figures::millis));
+            figures.add(new Figure("warm/DuckDB", 11, Measurement::shareOfDuckDb, Figures::closeRatio));
+        }
         int longest =
                 queries.stream().mapToInt(query -> query.name().length()).max().orElse(0);
-        this.table = new TextTable(
-                Column.left("query", Math.max(longest, GEOMEAN.length())),
-                Column.right("H2", 11),
-                Column.right("first", 9),
-                Column.right("warm", 9),
-                Column.right("H2/warm", 9),
-                Column.right("rows", 6),
-                Column.left("route", 9),
-                Column.left("answer", 6));
+        List<Column> columns = new ArrayList<>(List.of(Column.left("query", Math.max(longest, GEOMEAN.length()))));
+        figures.forEach(figure -> columns.add(figure.column()));
+        columns.addAll(List.of(Column.right("rows", 6), Column.left("route", 9), Column.left("answer", 6)));
+        this.table = new TextTable(columns);
+    }
+
+    /** Of the queries that did not fail. */
+    List<Measurement> measurements() {
+        return List.copyOf(measurements);
+    }
+
+    /** The names of the queries that failed. */
+    List<String> failed() {
+        return List.copyOf(failed);
     }
 
     void run(SideBySide sideBySide) throws SQLException {
@@ -64,8 +108,9 @@ final class Scoreboard {
                 if (Heap.ranOut(e)) {
                     throw e;
                 }
+                failed.add(query.name());
                 problems.add(query.name() + " failed: " + e.getMessage());
-                terminal.line(table.row(query.name(), "-", "-", "-", "-", "-", "-", "FAILED"));
+                printRow(query.name(), figure -> "-", "-", "-", "FAILED");
             }
         }
     }
@@ -74,15 +119,9 @@ final class Scoreboard {
         if (measurements.isEmpty()) {
             return;
         }
-        String bound = bound(cappedCount() > 0);
         terminal.line(table.rule());
-        terminal.line(table.row(
-                GEOMEAN,
-                bound + Figures.millis(Averages.geometricMean(measurements, Measurement::h2Nanos)),
-                Figures.millis(Averages.geometricMean(measurements, Measurement::firstNanos)),
-                Figures.millis(Averages.geometricMean(measurements, Measurement::warmNanos)),
-                bound + Figures.ratio(Averages.geometricMean(measurements, Measurement::speedup))));
-        if (measurements.size() < queries.size()) {
+        printRow(GEOMEAN, figure -> figure.geomean(measurements));
+        if (!failed.isEmpty()) {
             terminal.line("The geomeans leave out the queries that failed.");
         }
     }
@@ -111,9 +150,18 @@ final class Scoreboard {
                 .count();
         terminal.line(agreeing + " of " + queries.size()
                 + " answers are the same as H2's in values, order, Java classes and decimal scales.");
-        if (cappedCount() > 0) {
-            terminal.line("H2 reached the cap on " + cappedCount()
-                    + ": those answers are unchecked, and figures marked > are lower bounds.");
+        boolean withDuckDb = entrants.contains(Entrant.DUCKDB);
+        if (withDuckDb) {
+            long confirmed = measurements.stream()
+                    .filter(measurement -> measurement.difference().isEmpty())
+                    .count();
+            terminal.line(confirmed + " of " + queries.size() + " answers agree with DuckDB's in values and order.");
+        }
+        long capped = measurements.stream().filter(Measurement::h2Capped).count();
+        if (capped > 0) {
+            terminal.line("H2 reached the cap on " + capped + ": those answers are "
+                    + (withDuckDb ? "checked by DuckDB alone" : "unchecked")
+                    + ", and figures marked > are lower bounds.");
         }
         return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
@@ -123,30 +171,18 @@ final class Scoreboard {
         routes.computeIfAbsent(measurement.routing(), routing -> new ArrayList<>())
                 .add(query.name());
         measurement.difference().ifPresent(text -> problems.add(query.name() + " differs: " + text));
-        String bound = bound(measurement.h2Capped());
-        terminal.line(table.row(
+        printRow(
                 query.name(),
-                bound + Figures.millis(measurement.h2Nanos()),
-                Figures.millis(measurement.firstNanos()),
-                Figures.millis(measurement.warmNanos()),
-                bound + Figures.ratio(measurement.speedup()),
+                figure -> figure.geomean(List.of(measurement)),
                 Figures.count(measurement.rowCount()),
                 measurement.routing().route(),
-                verdict(measurement)));
+                measurement.verdict());
     }
 
-    private long cappedCount() {
-        return measurements.stream().filter(Measurement::h2Capped).count();
-    }
-
-    private static String verdict(Measurement measurement) {
-        if (measurement.difference().isPresent()) {
-            return "DIFFERS";
-        }
-        return measurement.h2Capped() ? "unchecked" : "same";
-    }
-
-    private static String bound(boolean lower) {
-        return lower ? ">" : "";
+    private void printRow(String name, Function<Figure, String> cell, String... rest) {
+        List<String> cells = new ArrayList<>(List.of(name));
+        figures.forEach(figure -> cells.add(cell.apply(figure)));
+        cells.addAll(List.of(rest));
+        terminal.line(table.row(cells.toArray(String[]::new)));
     }
 }

@@ -2,12 +2,23 @@ package dev.millrace.cli.command;
 
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Terminal;
+import dev.millrace.cli.database.DuckDb;
 import dev.millrace.cli.database.Heap;
 import dev.millrace.cli.database.ScratchDatabase;
+import dev.millrace.cli.input.BadInputException;
 import dev.millrace.cli.measure.Query;
+import dev.millrace.cli.measure.SideBySide;
+import dev.millrace.cli.report.TpchChart;
+import dev.millrace.cli.report.TpchJson;
+import dev.millrace.cli.report.TpchReport;
+import dev.millrace.cli.report.TpchSummary;
+import dev.millrace.cli.tpch.StoreSize;
 import dev.millrace.cli.tpch.TpchLoader;
 import dev.millrace.cli.tpch.TpchQueries;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -25,10 +36,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "tpch",
         sortOptions = false,
-        description = "Times the TPC-H queries in H2 and in Millrace, and compares the answers.")
+        description = "Times the TPC-H queries in H2, in Millrace and perhaps in DuckDB, and compares the answers.")
 final class TpchCommand implements Callable<Integer> {
-    static final String DISCLAIMER = "Derived from TPC-H; these figures are not comparable with published TPC results.";
-
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;
@@ -53,31 +62,121 @@ final class TpchCommand implements Callable<Integer> {
     @Mixin
     BenchOptions options = new BenchOptions();
 
+    @Option(names = "--duckdb", description = "Also time DuckDB, which the millrace script fetches through Maven.")
+    boolean duckDb;
+
+    @Option(names = "--duckdb-jar", paramLabel = "FILE", description = "Also time DuckDB, from this duckdb_jdbc jar.")
+    @Nullable
+    Path duckDbJar;
+
+    @Option(
+            names = "--json",
+            paramLabel = "FILE",
+            converter = Converters.JsonFile.class,
+            description = "Write the figures to this file.")
+    @Nullable
+    Path json;
+
+    @Option(
+            names = "--svg",
+            paramLabel = "FILE",
+            converter = Converters.SvgFile.class,
+            description = "Write a chart to this file.")
+    @Nullable
+    Path svg;
+
     @Override
-    public Integer call() throws SQLException, IOException {
+    public Integer call() throws SQLException, IOException, BadInputException {
         List<Query> queries = queries();
         requireHeap();
         try (Terminal terminal = Terminal.of(spec.commandLine().getOut());
-                ScratchDatabase database = options.openDatabase()) {
-            Environment.describe(database).forEach(terminal::line);
+                DuckDb peer = openPeer();
+                ScratchDatabase database = options.openDatabase();
+                Connection onOneThread = database.connectMillrace(1)) {
+            List<String> environment = Environment.describe(database, peer);
+            environment.forEach(terminal::line);
             terminal.blankLine();
-            terminal.line("Loading TPC-H at scale " + Figures.plain(scale)
-                    + (options.inMemory() ? " into memory" : " into a temporary file"));
-            new TpchLoader(database.h2(), terminal).load(scale);
+            Optional<TpchReport.H2Heap> h2Heap = load(database, peer, terminal);
             terminal.blankLine();
             options.legend().forEach(terminal::line);
             terminal.blankLine();
 
-            Scoreboard scoreboard = new Scoreboard(terminal, queries);
-            scoreboard.run(options.sideBySide(database));
+            SideBySide sideBySide = options.sideBySide(database);
+            if (options.threads > 1) {
+                sideBySide.addMillraceOnOneThread(onOneThread);
+            }
+            if (peer != null) {
+                sideBySide.addDuckDb(peer, options.threads);
+            }
+            Scoreboard scoreboard = new Scoreboard(terminal, queries, sideBySide.entrants());
+            scoreboard.run(sideBySide);
             scoreboard.printGeomeans();
             terminal.blankLine();
             terminal.line("Routes:");
             scoreboard.printRoutes();
             terminal.blankLine();
             int exitCode = scoreboard.printVerdict();
-            terminal.line(DISCLAIMER);
+            if (!scoreboard.measurements().isEmpty()) {
+                terminal.blankLine();
+                terminal.status("loading all columns");
+                StoreSize used = StoreSize.now(database.millrace());
+                StoreSize all = StoreSize.withAllColumns(database.millrace());
+                publish(
+                        new TpchReport(
+                                environment,
+                                new TpchReport.Setup(scale, options.inMemory(), options.threads, options.limits()),
+                                scoreboard.measurements(),
+                                scoreboard.failed(),
+                                new TpchReport.Footprint(h2Heap, used, all)),
+                        terminal);
+            }
             return exitCode;
+        }
+    }
+
+    private @Nullable DuckDb openPeer() throws SQLException, IOException, BadInputException {
+        if (duckDbJar == null) {
+            if (duckDb) {
+                throw new ParameterException(
+                        spec.commandLine(), "--duckdb needs the millrace script; without it, use --duckdb-jar FILE");
+            }
+            return null;
+        }
+        if (!Files.isRegularFile(duckDbJar)) {
+            throw new ParameterException(spec.commandLine(), "'" + duckDbJar + "' is not a file");
+        }
+        return DuckDb.open(duckDbJar);
+    }
+
+    /** Returns what the data takes in the heap, if it is there. */
+    private Optional<TpchReport.H2Heap> load(ScratchDatabase database, @Nullable DuckDb peer, Terminal terminal)
+            throws SQLException {
+        terminal.line("Loading TPC-H at scale " + Figures.plain(scale)
+                + (options.inMemory() ? " into memory" : " into a temporary file"));
+        TpchLoader loader = new TpchLoader(database.h2(), terminal);
+        if (!options.inMemory()) {
+            loader.loadRows(scale, peer);
+            loader.index();
+            return Optional.empty();
+        }
+        long empty = Heap.liveBytes();
+        loader.loadRows(scale, peer);
+        terminal.status("  measuring the heap");
+        long rows = Heap.liveBytes() - empty;
+        loader.index();
+        terminal.status("  measuring the heap");
+        return Optional.of(new TpchReport.H2Heap(rows, Heap.liveBytes() - empty));
+    }
+
+    private void publish(TpchReport report, Terminal terminal) throws IOException {
+        TpchSummary.lines(report).forEach(terminal::line);
+        terminal.blankLine();
+        terminal.line(TpchReport.DISCLAIMER);
+        if (json != null) {
+            Files.writeString(json, TpchJson.of(report));
+        }
+        if (svg != null) {
+            Files.writeString(svg, TpchChart.of(report));
         }
     }
 

@@ -26,7 +26,11 @@ public final class TextTable {
     }
 
     public TextTable(Column... columns) {
-        this.columns = List.of(columns);
+        this(List.of(columns));
+    }
+
+    public TextTable(List<Column> columns) {
+        this.columns = List.copyOf(columns);
     }
 
     public String heading() {

@@ -1,6 +1,7 @@
 package dev.millrace.cli.database;
 
 import dev.millrace.cli.console.Figures;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -37,6 +38,12 @@ public final class Heap {
     public static String exhaustedMessage() {
         return "The heap of " + Figures.bytes(limit())
                 + " ran out. Set a larger -Xmx in JAVA_OPTS or, for a benchmark, choose a smaller --scale.";
+    }
+
+    /** What a full collection leaves, which takes seconds on a large heap. */
+    public static long liveBytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
     public static double limit() {

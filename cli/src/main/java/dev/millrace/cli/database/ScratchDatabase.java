@@ -13,6 +13,7 @@ public final class ScratchDatabase implements AutoCloseable {
     /** On Ctrl-C, H2's own shutdown hook would write to files that are being deleted. */
     private static final String SETTINGS = ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
 
+    private final String location;
     private final Connection h2;
     private final Connection millrace;
     private final @Nullable TemporaryDirectory directory;
@@ -21,15 +22,14 @@ public final class ScratchDatabase implements AutoCloseable {
             String name, int threads, @Nullable TemporaryDirectory directory, @Nullable LoopbackServer server)
             throws SQLException {
         this.directory = directory;
-        String location = (server == null ? "" : server.prefix()) + name + SETTINGS;
+        this.location = (server == null ? "" : server.prefix()) + name + SETTINGS;
         // Only an embedded connection may create the database.
         try (Connection creator = DriverManager.getConnection("jdbc:h2:" + name + SETTINGS)) {
             this.h2 = DriverManager.getConnection(
                     "jdbc:h2:" + location, creator.getMetaData().getUserName(), "");
         }
         try {
-            this.millrace =
-                    DriverManager.getConnection("jdbc:millrace:h2:" + location + ";millrace.threads=" + threads);
+            this.millrace = connectMillrace(threads);
         } catch (SQLException e) {
             h2.close();
             throw e;
@@ -65,6 +65,11 @@ public final class ScratchDatabase implements AutoCloseable {
     /** Through {@code jdbc:millrace:h2:}. */
     public Connection millrace() {
         return millrace;
+    }
+
+    /** A further connection through Millrace, which the caller closes. */
+    public Connection connectMillrace(int threads) throws SQLException {
+        return DriverManager.getConnection("jdbc:millrace:h2:" + location + ";millrace.threads=" + threads);
     }
 
     @Override

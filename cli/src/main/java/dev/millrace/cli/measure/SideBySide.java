@@ -1,38 +1,66 @@
 package dev.millrace.cli.measure;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.cli.database.DuckDb;
 import dev.millrace.cli.measure.QueryTimer.Run;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
-/** Runs a query in plain H2 and then through Millrace, and checks the answer of every Millrace run. */
+/** Runs a query in plain H2, then in Millrace and any other entrants by turns, and checks the answer of every run. */
 public final class SideBySide {
     /** H2 gets repeated runs to warm up too, until they add up to this; a longer run has warmed itself up. */
     public static final int H2_REPEAT_SECONDS = 2;
 
-    private final Connection h2;
+    private final Lane h2;
     private final Connection millrace;
+    private final Map<Entrant, Lane> lanes = new EnumMap<>(Entrant.class);
     private final Limits limits;
 
     /**
      * How often and how long a query runs. 0 seconds stands for no limit.
      *
+     * @param warmUps the number of runs between the first and the warm ones, whose times do not count
      * @param runs the number of warm runs, at least 1
      * @param h2CapSeconds after which H2's time becomes a lower bound
      * @param timeoutSeconds after which a run through Millrace fails
      */
-    public record Limits(int runs, int h2CapSeconds, int timeoutSeconds) {}
+    public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds) {}
 
     private record Baseline(double nanos, Answer answer) {}
 
     public SideBySide(Connection h2, Connection millrace, Limits limits) {
-        this.h2 = h2;
+        this.h2 = Lane.withoutKeptResults(h2);
         this.millrace = millrace;
         this.limits = limits;
+        lanes.put(Entrant.MILLRACE, Lane.withoutKeptResults(millrace));
+    }
+
+    /** @param connection to the same database, and limited to one thread */
+    public void addMillraceOnOneThread(Connection connection) {
+        lanes.put(Entrant.MILLRACE_ON_ONE_THREAD, Lane.withoutKeptResults(connection));
+    }
+
+    /** Enters DuckDB on this many threads, and on one. */
+    public void addDuckDb(DuckDb peer, int threads) {
+        // The setting belongs to the database, so a second connection could not have its own.
+        lanes.put(Entrant.DUCKDB, new Lane(peer.connection(), () -> peer.execute("SET threads = " + threads)));
+        if (threads > 1) {
+            lanes.put(Entrant.DUCKDB_ON_ONE_THREAD, new Lane(peer.connection(), () -> peer.execute("SET threads = 1")));
+        }
+    }
+
+    public Set<Entrant> entrants() {
+        return EnumSet.copyOf(lanes.keySet());
     }
 
     /** Tells {@code status} what it turns to, outside the timed spans. */
@@ -40,55 +68,113 @@ public final class SideBySide {
         status.accept("running in H2");
         Optional<Baseline> baseline = runInH2(query);
         status.accept("running in Millrace");
-        try (QueryTimer timer = new QueryTimer(millrace, limits.timeoutSeconds())) {
-            Run first = runToEnd(timer, query);
+        try (Race race = new Race(query)) {
+            race.openTimers();
+            Run first = race.run(Entrant.MILLRACE);
             Answer expected = baseline.map(Baseline::answer).orElse(first.answer());
-            Optional<String> difference = AnswerComparison.difference(expected, first.answer(), query.sortColumns());
-            List<Long> warm = new ArrayList<>();
-            while (warm.size() < limits.runs()) {
-                Run run = runToEnd(timer, query);
-                warm.add(run.nanos());
-                if (difference.isEmpty()) {
-                    difference = AnswerComparison.difference(expected, run.answer(), query.sortColumns())
-                            .map(text -> "warm run " + warm.size() + ": " + text);
-                }
-            }
+            race.check(Entrant.MILLRACE, expected, first, "");
+            Map<Entrant, Double> medians = race.warmMedians(expected);
             return new Measurement(
+                    query.name(),
                     baseline.map(Baseline::nanos).orElse(limits.h2CapSeconds() * 1e9),
                     baseline.isEmpty(),
                     (double) first.nanos(),
-                    Averages.median(warm),
+                    medians,
                     first.answer().rows().size(),
                     Routing.ofLastQuery(millrace),
-                    difference);
+                    race.difference);
         }
     }
 
     /** Empty if the first run reached the cap. */
     private Optional<Baseline> runInH2(Query query) throws SQLException {
-        try (QueryTimer timer = new QueryTimer(h2, limits.h2CapSeconds())) {
+        try (QueryTimer timer = new QueryTimer(h2.connection(), limits.h2CapSeconds())) {
+            h2.preparation().run();
             Optional<Run> first = timer.run(query.sql());
             if (first.isEmpty()) {
                 return Optional.empty();
             }
-            List<Long> warm = new ArrayList<>();
+            List<Long> later = new ArrayList<>();
             long spent = first.get().nanos();
-            while (warm.size() < limits.runs() && spent < H2_REPEAT_SECONDS * 1_000_000_000L) {
+            while (later.size() < limits.warmUps() + limits.runs() && spent < H2_REPEAT_SECONDS * 1_000_000_000L) {
+                h2.preparation().run();
                 Optional<Run> run = timer.run(query.sql());
                 if (run.isEmpty()) {
                     break;
                 }
-                warm.add(run.get().nanos());
+                later.add(run.get().nanos());
                 spent += run.get().nanos();
             }
+            List<Long> warm = later.subList(Math.max(0, later.size() - limits.runs()), later.size());
             double nanos = warm.isEmpty() ? (double) first.get().nanos() : Averages.median(warm);
             return Optional.of(new Baseline(nanos, first.get().answer()));
         }
     }
 
-    private Run runToEnd(QueryTimer timer, Query query) throws SQLException {
-        return timer.run(query.sql())
-                .orElseThrow(() ->
-                        new SQLTimeoutException("Millrace did not finish within " + limits.timeoutSeconds() + " s"));
+    /** The entrants' runs of one query. By taking turns they meet the same machine, and an equally warm JVM. */
+    private final class Race implements AutoCloseable {
+        private final Query query;
+        private final Map<Entrant, QueryTimer> timers = new EnumMap<>(Entrant.class);
+        private Optional<String> difference = Optional.empty();
+
+        Race(Query query) {
+            this.query = query;
+        }
+
+        void openTimers() throws SQLException {
+            for (Map.Entry<Entrant, Lane> lane : lanes.entrySet()) {
+                int timeout = lane.getKey().isDuckDb() ? 0 : limits.timeoutSeconds();
+                timers.put(lane.getKey(), new QueryTimer(lane.getValue().connection(), timeout));
+            }
+        }
+
+        Map<Entrant, Double> warmMedians(Answer expected) throws SQLException {
+            // DuckDB starts new threads when their number changes, which would slow each of its turns.
+            List<Entrant> together = new ArrayList<>(lanes.keySet());
+            boolean runsApart = together.remove(Entrant.DUCKDB_ON_ONE_THREAD);
+            Map<Entrant, List<Long>> times = timeByTurns(together, expected);
+            if (runsApart) {
+                times.putAll(timeByTurns(List.of(Entrant.DUCKDB_ON_ONE_THREAD), expected));
+            }
+            Map<Entrant, Double> medians = new EnumMap<>(Entrant.class);
+            times.forEach((entrant, nanos) -> medians.put(entrant, Averages.median(nanos)));
+            return medians;
+        }
+
+        private Map<Entrant, List<Long>> timeByTurns(List<Entrant> entrants, Answer expected) throws SQLException {
+            Map<Entrant, List<Long>> times = new EnumMap<>(Entrant.class);
+            for (int round = 1; round <= limits.warmUps() + limits.runs(); round++) {
+                for (Entrant entrant : entrants) {
+                    Run run = run(entrant);
+                    check(entrant, expected, run, "warm run " + round + " of " + entrant.title() + ": ");
+                    if (round > limits.warmUps()) {
+                        times.computeIfAbsent(entrant, key -> new ArrayList<>()).add(run.nanos());
+                    }
+                }
+            }
+            return times;
+        }
+
+        Run run(Entrant entrant) throws SQLException {
+            requireNonNull(lanes.get(entrant)).preparation().run();
+            return requireNonNull(timers.get(entrant))
+                    .run(query.sql())
+                    .orElseThrow(() -> new SQLTimeoutException(
+                            entrant.title() + " did not finish within " + limits.timeoutSeconds() + " s"));
+        }
+
+        void check(Entrant entrant, Answer expected, Run run, String prefix) {
+            difference = difference.or(() -> (entrant.isDuckDb()
+                            ? PeerComparison.difference(expected, run.answer(), query.sortColumns())
+                            : AnswerComparison.difference(expected, run.answer(), query.sortColumns()))
+                    .map(text -> prefix + text));
+        }
+
+        @Override
+        public void close() throws SQLException {
+            for (QueryTimer timer : timers.values()) {
+                timer.close();
+            }
+        }
     }
 }

@@ -1,44 +1,48 @@
 package dev.millrace.cli.tpch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Terminal;
 import dev.millrace.cli.console.TextTable;
 import dev.millrace.cli.console.TextTable.Column;
-import io.trino.tpch.CustomerGenerator;
-import io.trino.tpch.Distributions;
-import io.trino.tpch.LineItemGenerator;
-import io.trino.tpch.NationGenerator;
-import io.trino.tpch.OrderGenerator;
-import io.trino.tpch.PartGenerator;
-import io.trino.tpch.PartSupplierGenerator;
-import io.trino.tpch.RegionGenerator;
-import io.trino.tpch.SupplierGenerator;
-import io.trino.tpch.TextPool;
-import io.trino.tpch.TpchColumn;
-import io.trino.tpch.TpchEntity;
+import dev.millrace.cli.database.BulkTable;
+import dev.millrace.cli.database.DuckDb;
 import io.trino.tpch.TpchTable;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
-/** Fills an empty H2 database with TPC-H's tables, indexes, statistics and view, and shows its progress. */
+/** Fills an empty, embedded H2 database with TPC-H's data on all cores, and shows its progress. */
 public final class TpchLoader {
     /** Ten suppliers. Much further down, the generator has none to choose from. */
     public static final double MIN_SCALE = 0.001;
 
-    private static final int MEGABYTE = 1 << 20;
-    private static final double H2_BYTES_AT_SCALE_1 = 6144.0 * MEGABYTE;
-    private static final double BASE_BYTES = 64.0 * MEGABYTE;
-    private static final int ROWS_PER_COMMIT = 1_000;
-    private static final TextTable STEPS =
-            new TextTable(Column.left("", 10), Column.right("", 15), Column.right("", 7));
+    private static final double MEGABYTE = 1 << 20;
+    private static final double H2_BYTES_AT_SCALE_1 = 6144 * MEGABYTE;
+    /** The keys of lineitem's three indexes, while they are sorted. */
+    private static final double SORT_BYTES_AT_SCALE_1 = 2400 * MEGABYTE;
+
+    private static final double BASE_BYTES = 64 * MEGABYTE;
+    private static final TextTable STEPS = new TextTable(Column.left("", 10), Column.right("", 15));
 
     private final Connection connection;
     private final Terminal terminal;
+    private final List<BulkTable> tables = new ArrayList<>();
+
+    private interface Job {
+        void run() throws SQLException;
+    }
 
     public TpchLoader(Connection connection, Terminal terminal) {
         this.connection = connection;
@@ -47,80 +51,97 @@ public final class TpchLoader {
 
     /** Roughly the least heap in which the data can be loaded. */
     public static double heapNeeded(double scale, boolean inMemory) {
-        return BASE_BYTES + textPoolBytes(scale) + (inMemory ? scale * H2_BYTES_AT_SCALE_1 : 0);
+        return BASE_BYTES
+                + TpchData.textPoolBytes(scale)
+                + scale * (inMemory ? H2_BYTES_AT_SCALE_1 : SORT_BYTES_AT_SCALE_1);
     }
 
     public void load(double scale) throws SQLException {
-        connection.setAutoCommit(false);
-        loadTables(scale);
-        connection.setAutoCommit(true);
+        loadRows(scale, null);
+        index();
+    }
 
+    /** The first half of {@link #load}. Also gives the peer, if there is one, the same tables, rows and view. */
+    public void loadRows(double scale, @Nullable DuckDb peer) throws SQLException {
         long start = System.nanoTime();
-        for (String index : TpchSchema.INDEXES) {
-            terminal.status("  indexing " + index);
-            execute("CREATE INDEX ON " + index);
+        terminal.status("  generating text");
+        List<TpchData> data = TpchData.at(scale);
+        createSchema();
+        terminal.status("  generating rows");
+        Map<String, Long> counts = new ConcurrentHashMap<>();
+        List<Job> jobs = new ArrayList<>();
+        for (TpchData table : data) {
+            BulkTable target = new BulkTable(connection, table.name());
+            tables.add(target);
+            jobs.add(() -> counts.put(table.name(), target.fill(table.rows().iterator())));
         }
+        if (peer != null) {
+            // It takes about as long as lineitem does in H2, so it starts early too.
+            jobs.add(1, () -> fill(peer, data));
+        }
+        inParallel(jobs);
+        for (TpchData table : data) {
+            terminal.line(
+                    STEPS.row("  " + table.name(), Figures.count(requireNonNull(counts.get(table.name())), "row")));
+        }
+        finished(peer == null ? "rows loaded" : "rows loaded, in DuckDB too,", start);
+    }
+
+    /** The second half of {@link #load}. The tables cannot be queried before it. */
+    public void index() throws SQLException {
+        long start = System.nanoTime();
+        terminal.status("  indexing");
+        inParallel(tables.stream()
+                .flatMap(table -> table.indexJobs().stream())
+                .<Job>map(job -> job::run)
+                .toList());
         terminal.status("  analyzing");
         execute("ANALYZE");
         execute(TpchQueries.createView());
-        finished("indexes", "and ANALYZE", start);
+        // Writing a file's last pages is no part of the first query.
+        execute("CHECKPOINT");
+        finished("indexed and analyzed", start);
     }
 
-    /**
-     * Comments are cut from a pool of random sentences. The standard 300 MB take longer to write than a small database
-     * takes to load, so that gets a small pool: the same grammar, and the same values in all other columns.
-     */
-    private static int textPoolBytes(double scale) {
-        return (scale < 0.1 ? 4 : 300) * MEGABYTE;
-    }
-
-    private void loadTables(double scale) throws SQLException {
-        terminal.status("  generating text");
-        Distributions words = Distributions.getDefaultDistributions();
-        // The generator's default pool would stay in the heap while the queries run.
-        TextPool text = new TextPool(textPoolBytes(scale), words);
-        loadTable(TpchTable.REGION, new RegionGenerator(words, text));
-        loadTable(TpchTable.NATION, new NationGenerator(words, text));
-        loadTable(TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, words, text));
-        loadTable(TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, text));
-        loadTable(TpchTable.PART, new PartGenerator(scale, 1, 1, words, text));
-        loadTable(TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
-        loadTable(TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, words, text));
-        loadTable(TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, words, text));
-    }
-
-    private <E extends TpchEntity> void loadTable(TpchTable<E> table, Iterable<E> rows) throws SQLException {
-        long start = System.nanoTime();
-        String name = table.getTableName();
-        List<TpchColumn<E>> columns = table.getColumns();
-        execute(TpchSchema.createTable(table));
-        // With few suppliers, the generator can give a part the same one twice.
-        String verb = table.equals(TpchTable.PART_SUPPLIER) ? "MERGE" : "INSERT";
-        String parameters = String.join(", ", Collections.nCopies(columns.size(), "?"));
-        try (PreparedStatement insert =
-                connection.prepareStatement(verb + " INTO " + name + " VALUES (" + parameters + ")")) {
-            long written = 0;
-            for (E row : rows) {
-                for (int index = 0; index < columns.size(); index++) {
-                    insert.setObject(index + 1, TpchSchema.value(columns.get(index), row));
-                }
-                insert.executeUpdate();
-                written++;
-                if (written % ROWS_PER_COMMIT == 0) {
-                    connection.commit();
-                    terminal.status(STEPS.row("  " + name, Figures.count(written) + " rows"));
-                }
-            }
+    private void createSchema() throws SQLException {
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            execute(TpchSchema.createTable(table));
         }
-        connection.commit();
-        finished(name, Figures.count(rowCount(name)) + " rows", start);
+        for (String index : TpchSchema.INDEXES) {
+            execute("CREATE INDEX ON " + index);
+        }
     }
 
-    private long rowCount(String table) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery("SELECT COUNT(*) FROM " + table)) {
-            result.next();
-            return result.getLong(1);
+    private static void fill(DuckDb peer, List<TpchData> data) throws SQLException {
+        for (TpchData table : data) {
+            peer.execute(TpchSchema.createTableWithoutKey(table.table()));
+            peer.append(table.name(), table.rows().iterator());
+        }
+        peer.execute("ANALYZE");
+        peer.execute(TpchQueries.createView());
+    }
+
+    private static void inParallel(List<Job> jobs) throws SQLException {
+        List<Callable<Boolean>> tasks = new ArrayList<>();
+        for (Job job : jobs) {
+            tasks.add(() -> {
+                job.run();
+                return true;
+            });
+        }
+        ExecutorService workers =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        try {
+            for (Future<Boolean> task : workers.invokeAll(tasks)) {
+                task.get();
+            }
+        } catch (ExecutionException e) {
+            throw new SQLException("Loading failed: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("Loading was interrupted", e);
+        } finally {
+            workers.shutdown();
         }
     }
 
@@ -130,7 +151,7 @@ public final class TpchLoader {
         }
     }
 
-    private void finished(String step, String detail, long start) {
-        terminal.line(STEPS.row("  " + step, detail, Figures.seconds((double) (System.nanoTime() - start))));
+    private void finished(String step, long start) {
+        terminal.line("  " + step + " in " + Figures.seconds((double) (System.nanoTime() - start)));
     }
 }

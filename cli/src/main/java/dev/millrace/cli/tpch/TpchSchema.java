@@ -23,10 +23,13 @@ final class TpchSchema {
     private TpchSchema() {}
 
     static String createTable(TpchTable<?> table) {
-        String columns = table.getColumns().stream()
-                .map(column -> column.getColumnName() + " " + sqlType(column) + " NOT NULL")
-                .collect(Collectors.joining(", "));
-        return "CREATE TABLE " + table.getTableName() + " (" + columns + ", PRIMARY KEY (" + primaryKey(table) + "))";
+        return "CREATE TABLE " + table.getTableName() + " (" + columns(table) + ", PRIMARY KEY (" + primaryKey(table)
+                + "))";
+    }
+
+    /** For DuckDB, which scans and hashes, and would only load more slowly with keys. */
+    static String createTableWithoutKey(TpchTable<?> table) {
+        return "CREATE TABLE " + table.getTableName() + " (" + columns(table) + ")";
     }
 
     /** The Java value for the column's SQL type. */
@@ -39,6 +42,12 @@ final class TpchSchema {
             case DATE -> LocalDate.ofEpochDay(column.getDate(row));
             case VARCHAR -> column.getString(row);
         };
+    }
+
+    private static String columns(TpchTable<?> table) {
+        return table.getColumns().stream()
+                .map(column -> column.getColumnName() + " " + sqlType(column) + " NOT NULL")
+                .collect(Collectors.joining(", "));
     }
 
     private static String sqlType(TpchColumn<?> column) {

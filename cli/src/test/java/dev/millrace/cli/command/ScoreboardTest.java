@@ -50,7 +50,7 @@ class ScoreboardTest {
         set(database.millrace(), "0");
 
         assertEquals(1, run("SELECT SET(@x, @x + 1) AS x"));
-        assertLine("query differs: warm run 1: .*");
+        assertLine("query differs: warm run 1 of Millrace: .*");
     }
 
     @Test
@@ -77,7 +77,7 @@ class ScoreboardTest {
                 .map(sql -> new Query("query", sql, List.of()))
                 .toList();
         Scoreboard scoreboard = new Scoreboard(new Terminal(new PrintWriter(out), false), queries);
-        scoreboard.run(new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(1, 1, 0)));
+        scoreboard.run(new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(0, 1, 1, 0)));
         scoreboard.printGeomeans();
         return scoreboard.printVerdict();
     }

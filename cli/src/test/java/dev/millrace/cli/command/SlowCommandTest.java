@@ -17,7 +17,8 @@ class SlowCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"--runs=1", "--tcp"})
     void timesAShapeAndComparesItsAnswer(String option) {
-        assertEquals(0, run(option, "--queries=left-join-ranked-subquery", "--h2-cap=0"), output::toString);
+        assertEquals(
+                0, run(option, "--queries=left-join-ranked-subquery", "--h2-cap=0", "--warm-ups=0"), output::toString);
         assertTrue(
                 output.toString().lines().anyMatch(line -> line.matches("left-join.* 600 +engine +same *")),
                 output::toString);

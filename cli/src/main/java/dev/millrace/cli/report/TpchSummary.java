@@ -1,0 +1,66 @@
+package dev.millrace.cli.report;
+
+import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.measure.Entrant;
+import dev.millrace.cli.measure.Measurement;
+import dev.millrace.cli.tpch.StoreSize;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A run's findings in a few lines of text. */
+public final class TpchSummary {
+    private TpchSummary() {}
+
+    public static List<String> lines(TpchReport report) {
+        List<String> lines = new ArrayList<>(List.of("Geometric means:"));
+        String atLeast = report.anyCapped() ? "at least " : "";
+        lines.add("  against H2:      " + atLeast + Figures.ratio(report.geomean(Measurement::speedup))
+                + " as fast when warm, " + atLeast + Figures.ratio(report.geomean(Measurement::firstSpeedup))
+                + " on the first run");
+        if (report.has(Entrant.DUCKDB)) {
+            lines.add("  against DuckDB:  " + againstDuckDb(report));
+        }
+        if (report.has(Entrant.MILLRACE_ON_ONE_THREAD)) {
+            lines.add("  scaling:         " + scaling(report));
+        }
+        lines.add("Size:");
+        TpchReport.Footprint footprint = report.footprint();
+        lines.add("  H2's heap:       "
+                + footprint
+                        .h2()
+                        .map(heap -> Figures.bytes((double) heap.rows()) + " for the rows, "
+                                + Figures.bytes((double) heap.withIndexes()) + " with their indexes")
+                        .orElse("measured only without --file"));
+        lines.add("  store, as used:  " + store(footprint.usedColumns(), footprint));
+        lines.add("  store, in full:  " + store(footprint.allColumns(), footprint));
+        return lines;
+    }
+
+    private static String againstDuckDb(TpchReport report) {
+        Measurement worst = report.worstAgainstDuckDb();
+        String onOneThread = report.has(Entrant.DUCKDB_ON_ONE_THREAD)
+                ? " (" + Figures.closeRatio(report.geomean(Measurement::shareOfDuckDbOnOneThread)) + " on one thread)"
+                : "";
+        return Figures.closeRatio(report.geomean(Measurement::shareOfDuckDb)) + " its time" + onOneThread
+                + "; slower on " + report.lossesToDuckDb() + " of "
+                + report.measurements().size() + ", at worst "
+                + Figures.closeRatio(worst.shareOfDuckDb()) + " on " + worst.query();
+    }
+
+    private static String scaling(TpchReport report) {
+        String peer = report.has(Entrant.DUCKDB_ON_ONE_THREAD)
+                ? " (DuckDB: " + Figures.closeRatio(report.geomean(Measurement::duckDbScaling)) + ")"
+                : "";
+        return report.setup().threads() + " threads are " + Figures.closeRatio(report.geomean(Measurement::scaling))
+                + " as fast as one" + peer;
+    }
+
+    private static String store(StoreSize size, TpchReport.Footprint footprint) {
+        return Figures.bytes((double) size.bytes()) + " for " + size.columns() + " of " + StoreSize.ALL_COLUMNS
+                + " columns"
+                + footprint
+                        .h2()
+                        .map(heap -> ", " + Math.round(100.0 * size.bytes() / heap.rows()) + "% of H2's rows")
+                        .orElse("");
+    }
+}
