@@ -24,7 +24,7 @@ public final class DuckDb implements AutoCloseable {
         this.connection = connection;
     }
 
-    /** @param jar of org.duckdb:duckdb_jdbc */
+    /** Starts it from a jar of org.duckdb:duckdb_jdbc. */
     public static DuckDb open(Path jar) throws SQLException, IOException, BadInputException {
         Properties settings = new Properties();
         // DuckDB would download extensions, and spill into the working directory.

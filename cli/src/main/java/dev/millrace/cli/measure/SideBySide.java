@@ -45,7 +45,7 @@ public final class SideBySide {
         lanes.put(Entrant.MILLRACE, Lane.withoutKeptResults(millrace));
     }
 
-    /** @param connection to the same database, and limited to one thread */
+    /** Enters a connection to the same database that is limited to one thread. */
     public void addMillraceOnOneThread(Connection connection) {
         lanes.put(Entrant.MILLRACE_ON_ONE_THREAD, Lane.withoutKeptResults(connection));
     }
