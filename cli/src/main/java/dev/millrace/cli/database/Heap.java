@@ -48,7 +48,9 @@ public final class Heap {
         long least = Long.MAX_VALUE;
         for (int collection = 0; collection < (serial ? 4 : 1); collection++) {
             System.gc();
-            least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+            least = Math.min(
+                    least,
+                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
         }
         return least;
     }

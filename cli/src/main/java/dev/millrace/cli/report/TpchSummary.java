@@ -33,6 +33,9 @@ public final class TpchSummary {
                         .orElse("measured only without --file"));
         lines.add("  store, as used:  " + store(footprint.usedColumns(), footprint));
         lines.add("  store, in full:  " + store(footprint.allColumns(), footprint));
+        if (report.setup().inMemory()) {
+            lines.add("  Strings that the store shares with H2 count as H2's. With --file it has its own.");
+        }
         return lines;
     }
 

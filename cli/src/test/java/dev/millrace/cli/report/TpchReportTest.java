@@ -45,7 +45,8 @@ class TpchReportTest {
                         "Size:",
                         "  H2's heap:       400 MB for the rows, 500 MB with their indexes",
                         "  store, as used:  40 MB for 50 of 61 columns, 10% of H2's rows",
-                        "  store, in full:  100 MB for 61 of 61 columns, 25% of H2's rows"),
+                        "  store, in full:  100 MB for 61 of 61 columns, 25% of H2's rows",
+                        "  Strings that the store shares with H2 count as H2's. With --file it has its own."),
                 TpchSummary.lines(report));
     }
 
