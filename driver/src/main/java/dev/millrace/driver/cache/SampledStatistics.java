@@ -105,6 +105,11 @@ public final class SampledStatistics implements Statistics {
     }
 
     @Override
+    public double rowsSortedInMemory() {
+        return tables.values().stream().findAny().map(StoredTable::rowsSortedInMemory).orElse(Double.POSITIVE_INFINITY);
+    }
+
+    @Override
     public boolean isStreamed(ScanNode scan) {
         return !new StoredSize(scan.table(), stored(scan.table()), () -> sample(scan.table()))
                 .fits(scan.columns(), memoryBytes);

@@ -2,10 +2,12 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.h2.engine.Database;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.db.MVPrimaryIndex;
@@ -38,6 +40,12 @@ public final class StoredTable {
 
     public boolean isInMemory() {
         return !rows.getStore().isPersistent();
+    }
+
+    /** As {@link Statistics#rowsSortedInMemory}, for this table's database. */
+    public double rowsSortedInMemory() {
+        Database database = table.getDatabase();
+        return database.isPersistent() && !database.isReadOnly() ? database.getMaxMemoryRows() : Double.POSITIVE_INFINITY;
     }
 
     public long rowCount() {

@@ -6,6 +6,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ProjectOperator;
+import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.spill.RowFlags;
 import dev.millrace.executor.spill.Spool;
 import dev.millrace.executor.vector.RowSet;
@@ -25,7 +26,6 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,9 @@ final class SpillingJoin {
     /** A build side stays in memory while other operators work, so it gets less than a step does. */
     private static final int RESIDENT_SHARE = 3;
 
-    private final JoinNode join;
+    private static final int SLICE_GROWTH = 4;
+
+private final JoinNode join;
     private final List<Symbol> wanted;
     private final Workspace workspace;
     private final ExecutionContext context;
@@ -100,30 +102,42 @@ final class SpillingJoin {
     }
 
     private void joinInParts(Spool build, Pipeline output) {
-        boolean hasKeys =
-                access.keySets().size() == 1 && !access.keySets().get(0).isEmpty();
-        if (!hasKeys && join.kind().outputsRight() && output.sink().stopsEarly()) {
-            throw new UnsupportedQueryException(
-                    "a join without keys would have to spill all its rows before a row limit applies");
+        List<JoinKey> keys = access.keySets().size() == 1 ? access.keySets().get(0) : List.of();
+        Spool probe = spoolFilteredProbe(build);
+        RowFlags matchedInBuild = buildsLeft ? new RowFlags(build, buildNumber, context) : null;
+        // Without keys the pairs can be countless, so under a row limit they are made for more and more probe rows.
+        long count = keys.isEmpty() && output.sink().stopsEarly() ? 1 : probe.size();
+        for (long from = 0; from < probe.size() && !output.sink().isSatisfied(); from += count, count *= SLICE_GROWTH) {
+            Spool slice = slice(probe, from, count).numbered(probeNumber);
+            RowFlags matched = matchedInBuild != null ? matchedInBuild : new RowFlags(slice, probeNumber, context);
+            emitInProbeOrder(pairs(build, slice, keys), matched, output);
         }
-        Spool probe = spoolFilteredProbe(build).numbered(probeNumber);
-        List<Spool> runs = pairs(build, probe, hasKeys ? access.keySets().get(0) : List.of());
-        List<SortKey> probeOrder = SortKey.ascending(List.of(probeNumber));
-        if (join.kind() == JoinKind.INNER) {
-            workspace.merge(runs, probeOrder, wanted, output);
-            return;
+        if (matchedInBuild != null && join.kind() != JoinKind.INNER) {
+            emitLeftRows(matchedInBuild, wanted, output);
         }
-        RowFlags matched = new RowFlags(buildsLeft ? build : probe, leftNumber, context);
-        runs.forEach(run -> matched.set(run, leftNumber));
-        if (join.kind() != JoinKind.LEFT) {
+    }
+
+    private Spool slice(Spool rows, long from, long count) {
+        if (from == 0 && count >= rows.size()) {
+            return rows;
+        }
+        Source source = rows.source(rows.layout(), from, from + count, context.memory());
+        return workspace.spool(rows.layout(), LimitNode.ALL, target -> target.run(source, context.workers()));
+    }
+
+    /** Flags the left rows in the outputs of steps, and pushes all that the in-memory join would while it probes. */
+    private void emitInProbeOrder(List<Spool> runs, RowFlags matched, Pipeline output) {
+        List<Spool> merged = new ArrayList<>(runs);
+        if (join.kind() != JoinKind.INNER) {
+            runs.forEach(run -> matched.set(run, leftNumber));
+        }
+        if (join.kind() == JoinKind.LEFT && !buildsLeft) {
+            merged.add(workspace.spool(stepColumns, LimitNode.ALL, target -> emitLeftRows(matched, stepColumns, target)));
+        }
+        if (join.kind().outputsRight()) {
+            workspace.merge(merged, SortKey.ascending(List.of(probeNumber)), wanted, output);
+        } else if (!buildsLeft) {
             emitLeftRows(matched, wanted, output);
-        } else if (buildsLeft) {
-            workspace.merge(runs, probeOrder, wanted, output);
-            emitLeftRows(matched, wanted, output);
-        } else {
-            Spool padded =
-                    workspace.spool(stepColumns, LimitNode.ALL, target -> emitLeftRows(matched, stepColumns, target));
-            workspace.merge(Lists.append(runs, padded), probeOrder, wanted, output);
         }
     }
 

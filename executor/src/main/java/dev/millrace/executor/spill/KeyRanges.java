@@ -42,6 +42,8 @@ public final class KeyRanges {
     /** Sorted. Part i ends with bound i, unless the next bound is the same key, which then has that part to itself. */
     private final RowSet bounds;
 
+private final boolean[] singleKey;
+
     /**
      * Ranges that divide the rows about evenly. Unless all keys are equal, no part gets them all.
      *
@@ -67,11 +69,15 @@ public final class KeyRanges {
                 .map(part -> sorted[part * sample.size() / parts])
                 .toArray();
         this.bounds = sample.reordered(picked, picked.length, context.memory());
+        this.singleKey = new boolean[parts + 1];
+        for (int part = 1; part < bounds.size(); part++) {
+            singleKey[part] = order.compare(bounds, part - 1, bounds, part) == 0;
+        }
     }
 
     /** Whether a part can hold only one key, and so cannot be divided again. */
     public boolean isSingleKey(int part) {
-        return part > 0 && part < bounds.size() && order.compare(bounds, part - 1, bounds, part) == 0;
+        return singleKey[part];
     }
 
     /** One spool for each range. The keys are the sampled ones, or others that compare directly with them. */
@@ -103,7 +109,7 @@ public final class KeyRanges {
 
     private int partOf(RowSet keys, int row) {
         int part = order.search(bounds, 0, keys, row, false);
-        return part + 1 < bounds.size() && order.compare(bounds, part + 1, keys, row) == 0 ? part + 1 : part;
+        return singleKey[part + 1] && order.compare(bounds, part + 1, keys, row) == 0 ? part + 1 : part;
     }
 
     private RowSet sample(Spool rows, List<? extends Scalar> keys, int parts) {

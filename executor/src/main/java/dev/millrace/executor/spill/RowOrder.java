@@ -1,6 +1,7 @@
 package dev.millrace.executor.spill;
 
 import dev.millrace.executor.sort.SortColumn;
+import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import java.util.List;
 
@@ -20,6 +21,18 @@ record RowOrder(List<SortColumn> keys) {
     int search(RowSet sorted, int from, RowSet targets, int target, boolean after) {
         int low = from;
         int high = sorted.size();
+        SortColumn first = keys.get(0);
+        if (!first.descending()
+                && sorted.column(first.column()) instanceof LongVector values
+                && targets.column(first.column()) instanceof LongVector wanted
+                && values.codec() == wanted.codec()
+                && !values.mayHaveNulls()
+                && !wanted.isNull(target)) {
+            // Plain numbers settle most searches, and leave only the rows that agree in the first key.
+            long value = wanted.values()[target];
+            low = firstNotBelow(values.values(), low, high, value);
+            high = low == high || values.values()[low] != value ? low : high;
+        }
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (compare(sorted, middle, targets, target) < (after ? 1 : 0)) {
@@ -27,6 +40,14 @@ record RowOrder(List<SortColumn> keys) {
             } else {
                 high = middle;
             }
+        }
+        return low;
+    }
+
+    private static int firstNotBelow(long[] sorted, int from, int to, long value) {
+        int low = from;
+        for (int count = to - from; count > 0; count /= 2) {
+            low += sorted[low + (count - 1) / 2] < value ? (count + 1) / 2 : 0;
         }
         return low;
     }

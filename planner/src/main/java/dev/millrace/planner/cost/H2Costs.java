@@ -51,6 +51,7 @@ public final class H2Costs {
 
     private static final double GROUPED_ROW = 120;
     private static final double COMPARISON = 30;
+    private static final double ROW_SORTED_ON_DISK = 3_000;
 
     private final Estimator estimator;
     private final List<List<String>> joinOrders;
@@ -268,7 +269,8 @@ public final class H2Costs {
         if (!work.order().isEmpty() && work.order().get(0).equals(order.get(0))) {
             return work;
         }
-        return work.blocking(work.rows() * (RESULT_ROW + COMPARISON * Math.log(work.rows() + 1)), work.rows());
+        double perRow = work.rows() > estimator.statistics().rowsSortedInMemory() ? ROW_SORTED_ON_DISK : RESULT_ROW;
+        return work.blocking(work.rows() * (perRow + COMPARISON * Math.log(work.rows() + 1)), work.rows());
     }
 
     private static Set<Symbol> translate(Set<Symbol> outputs, Map<Symbol, ? extends Scalar> sources) {

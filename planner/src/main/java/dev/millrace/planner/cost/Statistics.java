@@ -28,6 +28,11 @@ public interface Statistics {
         return Double.POSITIVE_INFINITY;
     }
 
+    /** How many rows H2 sorts on the heap. With more, it inserts them one by one into a temporary file. */
+    default double rowsSortedInMemory() {
+        return Double.POSITIVE_INFINITY;
+    }
+
     /** Whether a scan's columns are too large to be stored, so that every run reads them from H2. */
     default boolean isStreamed(ScanNode scan) {
         return false;

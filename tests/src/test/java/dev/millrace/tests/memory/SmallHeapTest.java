@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * H2 answers an OutOfMemoryError by closing the database, which wipes one that is in memory. So what only just fits
@@ -64,17 +65,27 @@ class SmallHeapTest {
         assertTrue(run.figures("blocks").size() > blocksThatJustFit / 2, run.messages());
     }
 
+    /** The JVM ends at the first OutOfMemoryError, so not even one that Millrace catches can pass. */
+    @Test
+    void longValuesLargerThanTheHeapAreStreamedAndSpilled(@TempDir Path directory) throws Exception {
+        Run run = fork("64m", "-XX:+ExitOnOutOfMemoryError", LongTextWorkload.class.getName(), directory.toString());
+
+        long rows = LongTextWorkload.ROWS;
+        assertEquals(0, run.exitCode(), run.messages());
+        assertEquals(List.of(1L, rows), run.figures("engine"), run.messages());
+    }
+
     private static Run fork(Access access, int blocks) throws Exception {
+        return fork("112m", FillingWorkload.class.getName(), access.name(), Integer.toString(blocks));
+    }
+
+    private static Run fork(String heap, String... arguments) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xms112m",
-                        "-Xmx112m",
+                        "-Xms" + heap, "-Xmx" + heap,
                         "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        FillingWorkload.class.getName(),
-                        access.name(),
-                        Integer.toString(blocks))
-                .redirectErrorStream(true);
+                        "-XX:TieredStopAtLevel=1").redirectErrorStream(true);
+        builder.command().addAll(List.of(arguments));
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = builder.start();
         try {

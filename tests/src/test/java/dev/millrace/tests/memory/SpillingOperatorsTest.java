@@ -1,13 +1,23 @@
 package dev.millrace.tests.memory;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,5 +110,55 @@ class SpillingOperatorsTest {
     @ValueSource(strings = {"SELECT * FROM a", "SELECT s, s, id FROM a UNION ALL SELECT s, 'b', id FROM b"})
     void largeResults(String sql) throws SQLException {
         assertEquals(0, tight.assertSameWhenSpilled(sql, MEMORY));
+    }
+
+    /** All two million pairs would not fit on the disk. */
+    @ParameterizedTest
+    @ValueSource(strings = {"JOIN", "LEFT JOIN"})
+    void joinWithoutKeysStopsAtALimit(String join) throws SQLException {
+        String sql = "SELECT /*+ HASH_JOIN(a) */ a.s, a.few, b.s, b.k FROM b " + join + " a ON MOD(a.id + b.id, 20) = 0 LIMIT 10 OFFSET 1000";
+        tight.disk.fillAfter(10 << 20);
+        try {
+            tight.assertOperatorsSpill(sql, MEMORY);
+        } finally {
+            tight.disk.fillAfter(Long.MAX_VALUE);
+        }
+    }
+
+    /** Each session spills or is left to H2, depending on what the others hold at the moment. */
+    @Test
+    void sessionsShareTheBudget() throws Exception {
+        String sql = "SELECT a.s, COUNT(*), SUM(b.d) FROM a JOIN b ON a.k = b.k GROUP BY a.s ORDER BY 1";
+        Answer expected = Answer.of(tight.database.h2(), sql);
+        tight.leave(3 * MEMORY);
+        tight.disk.takeWritten();
+        List<Callable<Routing>> sessions = Collections.nCopies(3, () -> {
+            try (Connection session = connect()) {
+                Answer.of(session, sql).assertSameAs(expected, true, sql);
+                return Routing.last(session);
+            }
+        });
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Routing> routing : threads.invokeAll(sessions)) {
+                assertTrue(routing.get().isEngine() || routing.get().reason().contains("'memory'"));
+            }
+        } finally {
+            threads.shutdown();
+        }
+        assertTrue(tight.disk.takeWritten() > 0);
+        tight.assertNothingIsHeld();
+    }
+
+    /** One partition of a window has to fit. */
+    @Test
+    void windowOverAllRowsIsLeftToH2() throws SQLException {
+        tight.leave(MEMORY);
+        tight.database.assertSameInH2("SELECT s, RANK() OVER (ORDER BY s) FROM a", "the setting 'memory'");
+        tight.assertNothingIsHeld();
+    }
+
+    private static synchronized Connection connect() throws SQLException {
+        return tight.database.connect("");
     }
 }
