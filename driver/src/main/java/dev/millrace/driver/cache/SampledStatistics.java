@@ -106,7 +106,10 @@ public final class SampledStatistics implements Statistics {
 
     @Override
     public double rowsSortedInMemory() {
-        return tables.values().stream().findAny().map(StoredTable::rowsSortedInMemory).orElse(Double.POSITIVE_INFINITY);
+        return tables.values().stream()
+                .findAny()
+                .map(StoredTable::rowsSortedInMemory)
+                .orElse(Double.POSITIVE_INFINITY);
     }
 
     @Override

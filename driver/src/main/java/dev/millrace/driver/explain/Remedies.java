@@ -15,7 +15,9 @@ public final class Remedies {
             new Remedy("rewriter that this query needs", "SET MILLRACE disable = ''"),
             new Remedy("mode verify needs an embedded", "SET MILLRACE mode = 'auto'"),
             new Remedy("than the setting 'memory' allows", "raise the setting, as in SET MILLRACE memory = '2g'"),
-            new Remedy("a temporary file failed", "make room in the directory java.io.tmpdir, or raise the setting 'memory'"),
+            new Remedy(
+                    "a temporary file failed",
+                    "make room in the directory java.io.tmpdir, or raise the setting 'memory'"),
             new Remedy("half of the free heap|the heap ran out", "give the JVM more heap with -Xmx"),
             new Remedy("a temporary file failed", "make room in java.io.tmpdir, or raise the setting 'memory'"),
             new Remedy("hold too many rows", "filter more rows, select fewer columns, or open the database embedded"),

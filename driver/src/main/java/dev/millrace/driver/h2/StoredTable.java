@@ -45,7 +45,9 @@ public final class StoredTable {
     /** As {@link Statistics#rowsSortedInMemory}, for this table's database. */
     public double rowsSortedInMemory() {
         Database database = table.getDatabase();
-        return database.isPersistent() && !database.isReadOnly() ? database.getMaxMemoryRows() : Double.POSITIVE_INFINITY;
+        return database.isPersistent() && !database.isReadOnly()
+                ? database.getMaxMemoryRows()
+                : Double.POSITIVE_INFINITY;
     }
 
     public long rowCount() {

@@ -22,7 +22,8 @@ record Attachment(Connection h2, Router router, Lifecycle.Lease lease) {
         }
         Lifecycle.Lease lease = Lifecycle.open(h2);
         try {
-            return Optional.of(new Attachment(h2, new Router(h2, settings, () -> lease.use(engine.get())), lease));
+            return Optional.of(new Attachment(
+                    h2, new Router(h2, settings, () -> lease.use(engine.get()), lease.openResults()), lease));
         } catch (SQLException | RuntimeException | Error failure) {
             lease.close();
             throw failure;

@@ -60,10 +60,16 @@ public final class Lifecycle {
     /** One connection's hold on what the JVM shares. */
     public final class Lease implements AutoCloseable {
         private final SessionWatch session;
+        private final OpenResults openResults = new OpenResults();
         private volatile @Nullable Engine used;
 
         private Lease(SessionWatch session) {
             this.session = session;
+        }
+
+        /** They lose their files when the connection ends, also by SHUTDOWN. */
+        public OpenResults openResults() {
+            return openResults;
         }
 
         /** Notes that the connection may leave data in the engine, which it returns. */
@@ -146,6 +152,7 @@ public final class Lifecycle {
      * @param died whether nobody closed the connection. SHUTDOWN ends the sessions first and the tables later.
      */
     private synchronized @Nullable Thread end(Lease lease, boolean died) {
+        lease.openResults.releaseAll();
         if (!leases.remove(lease) || !leases.isEmpty()) {
             return null;
         }

@@ -9,8 +9,10 @@ import java.util.WeakHashMap;
  * The results of one connection that have a temporary file. H2 does not close a connection's result sets with it, so
  * this does. They are held weakly, as the file of an abandoned one goes when it is collected.
  */
-final class OpenResults {
+public final class OpenResults {
     private final Set<ResultRows> results = Collections.newSetFromMap(new WeakHashMap<>());
+
+    OpenResults() {}
 
     synchronized void add(ResultRows rows) {
         results.add(rows);

@@ -34,7 +34,7 @@ public final class Router {
     private final Connection connection;
     private final @Nullable Backend backend;
     private final String unavailable;
-    private final OpenResults openResults = new OpenResults();
+    private final OpenResults openResults;
     private final Supplier<Engine> engine;
 
     private final QueryLog log;
@@ -56,7 +56,9 @@ public final class Router {
      * @param connection H2's own
      * @param engine is asked only once a query needs it
      */
-    public Router(Connection connection, Settings settings, Supplier<Engine> engine) throws SQLException {
+    public Router(Connection connection, Settings settings, Supplier<Engine> engine, OpenResults openResults)
+            throws SQLException {
+        this.openResults = openResults;
         Optional<String> problem = H2Library.problem();
         this.connection = connection;
         this.backend = problem.isPresent() ? null : backend(connection, engine);
@@ -127,7 +129,7 @@ public final class Router {
         try {
             connection.close();
         } finally {
-            openResults.releaseAll();
+
             log.close();
             if (backend != null) {
                 backend.close();

@@ -46,7 +46,7 @@ final class SpillingJoin {
 
     private static final int SLICE_GROWTH = 4;
 
-private final JoinNode join;
+    private final JoinNode join;
     private final List<Symbol> wanted;
     private final Workspace workspace;
     private final ExecutionContext context;
@@ -132,7 +132,8 @@ private final JoinNode join;
             runs.forEach(run -> matched.set(run, leftNumber));
         }
         if (join.kind() == JoinKind.LEFT && !buildsLeft) {
-            merged.add(workspace.spool(stepColumns, LimitNode.ALL, target -> emitLeftRows(matched, stepColumns, target)));
+            merged.add(
+                    workspace.spool(stepColumns, LimitNode.ALL, target -> emitLeftRows(matched, stepColumns, target)));
         }
         if (join.kind().outputsRight()) {
             workspace.merge(merged, SortKey.ascending(List.of(probeNumber)), wanted, output);

@@ -42,7 +42,7 @@ public final class KeyRanges {
     /** Sorted. Part i ends with bound i, unless the next bound is the same key, which then has that part to itself. */
     private final RowSet bounds;
 
-private final boolean[] singleKey;
+    private final boolean[] singleKey;
 
     /**
      * Ranges that divide the rows about evenly. Unless all keys are equal, no part gets them all.

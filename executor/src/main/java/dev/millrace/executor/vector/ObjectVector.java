@@ -16,7 +16,7 @@ public final class ObjectVector implements Vector {
         this(values, false);
     }
 
-    /** @param counted whether the objects are in reserved memory already, or are H2's own */
+    /** @param counted whether the objects are the column store's, which accounts for them */
     public ObjectVector(@Nullable Object[] values, boolean counted) {
         this.values = values;
         this.counted = counted;

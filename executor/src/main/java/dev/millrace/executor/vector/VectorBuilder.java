@@ -28,6 +28,7 @@ public final class VectorBuilder {
     private int[] codes = {};
     private @Nullable Object[] objects = {};
     private long objectBytes;
+    private boolean objectsAreCounted = true;
 
     public VectorBuilder(Reservation memory) {
         this.memory = memory;
@@ -80,7 +81,9 @@ public final class VectorBuilder {
         if (codec != null) {
             return new LongVector(codec, longs, nulls, scales, min, max);
         }
-        return dictionary != null ? new DictionaryVector(dictionary, codes) : new ObjectVector(objects, true);
+        return dictionary != null
+                ? new DictionaryVector(dictionary, codes)
+                : new ObjectVector(objects, objectsAreCounted);
     }
 
     /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
@@ -153,7 +156,9 @@ public final class VectorBuilder {
 
     private void copyObjects(Vector source, int to, int count) {
         long bytes = 0;
-        int step = source instanceof ObjectVector plain && !plain.isCounted() ? 1 : SIZE_SAMPLING;
+        boolean counted = !(source instanceof ObjectVector fresh) || fresh.isCounted();
+        int step = counted ? SIZE_SAMPLING : 1;
+        objectsAreCounted &= counted;
         for (int row = 0; row < count; row += step) {
             bytes += ObjectVector.sizeOf(source.get(row)) * Math.min(step, count - row);
         }

@@ -86,7 +86,8 @@ public final class SpillCosts {
         if (fits(groups, aggregate.outputs(), statistics) && (!keepsValues || fits(input, read, statistics))) {
             return 0;
         }
-        boolean groupFits = !aggregate.isGlobal() && (!keepsValues || fits(input / Math.max(1, groups), read, statistics));
+        boolean groupFits =
+                !aggregate.isGlobal() && (!keepsValues || fits(input / Math.max(1, groups), read, statistics));
         return groupFits ? reordering(input, read) : input * REFUSED_ROW;
     }
 

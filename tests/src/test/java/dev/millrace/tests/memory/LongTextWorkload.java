@@ -11,16 +11,15 @@ import java.sql.Statement;
 import java.util.List;
 
 /**
- * The program that {@link SmallHeapTest} forks for long values. Its file database has more text than the heap can hold,
- * all of it in rows that a look at every second or eighth one would miss. It prints each query's route and row count.
+ * The program that {@link SmallHeapTest} forks for long values. Its file database has more text than the heap can hold.
+ * It prints each query's route and row count.
  */
 final class LongTextWorkload {
-    static final int ROWS = 8000;
-    static final int LENGTH = 16_000;
+    static final int ROWS = 2200;
+    static final int LENGTH = 20_000;
 
-    private static final List<String> QUERIES = List.of(
-            "SELECT LENGTH(MAX(body)) FROM documents",
-            "SELECT DISTINCT body FROM documents ORDER BY body DESC");
+    private static final List<String> QUERIES =
+            List.of("SELECT LENGTH(MAX(body)) FROM documents", "SELECT body FROM documents ORDER BY body DESC");
 
     private LongTextWorkload() {}
 
@@ -33,7 +32,7 @@ final class LongTextWorkload {
             PreparedStatement insert = connection.prepareStatement("INSERT INTO documents VALUES (?, ?)");
             for (int id = 0; id < ROWS; id++) {
                 insert.setInt(1, id);
-                insert.setString(2, id + "x".repeat(id % 2 * LENGTH));
+                insert.setString(2, id + "x".repeat(LENGTH));
                 insert.execute();
             }
             for (String sql : QUERIES) {

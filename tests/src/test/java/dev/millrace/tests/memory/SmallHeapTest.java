@@ -68,7 +68,13 @@ class SmallHeapTest {
     /** The JVM ends at the first OutOfMemoryError, so not even one that Millrace catches can pass. */
     @Test
     void longValuesLargerThanTheHeapAreStreamedAndSpilled(@TempDir Path directory) throws Exception {
-        Run run = fork("64m", "-XX:+ExitOnOutOfMemoryError", LongTextWorkload.class.getName(), directory.toString());
+        // H2's soft cache of strings would fill half of so small a heap, and the time would go to collecting it.
+        Run run = fork(
+                "40m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dh2.objectCache=false",
+                LongTextWorkload.class.getName(),
+                directory.toString());
 
         long rows = LongTextWorkload.ROWS;
         assertEquals(0, run.exitCode(), run.messages());
@@ -82,9 +88,11 @@ class SmallHeapTest {
     private static Run fork(String heap, String... arguments) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xms" + heap, "-Xmx" + heap,
+                        "-Xms" + heap,
+                        "-Xmx" + heap,
                         "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1").redirectErrorStream(true);
+                        "-XX:TieredStopAtLevel=1")
+                .redirectErrorStream(true);
         builder.command().addAll(List.of(arguments));
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = builder.start();

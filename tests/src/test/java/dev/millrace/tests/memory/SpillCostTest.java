@@ -19,7 +19,8 @@ class SpillCostTest {
 
     SpillCostTest(@TempDir Path directory) throws SQLException {
         database = TestDatabase.onFile(directory, EngineVariant.DEFAULT);
-        database.execute("CREATE TABLE t (id INT PRIMARY KEY, g INT, s VARCHAR) AS SELECT x, MOD(x, 100), 'text ' || x FROM SYSTEM_RANGE(1, 30000)");
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, g INT, s VARCHAR) AS SELECT x, MOD(x, 100), 'text ' || x FROM SYSTEM_RANGE(1, 30000)");
     }
 
     @Test

@@ -116,7 +116,8 @@ class SpillingOperatorsTest {
     @ParameterizedTest
     @ValueSource(strings = {"JOIN", "LEFT JOIN"})
     void joinWithoutKeysStopsAtALimit(String join) throws SQLException {
-        String sql = "SELECT /*+ HASH_JOIN(a) */ a.s, a.few, b.s, b.k FROM b " + join + " a ON MOD(a.id + b.id, 20) = 0 LIMIT 10 OFFSET 1000";
+        String sql = "SELECT /*+ HASH_JOIN(a) */ a.s, a.few, b.s, b.k FROM b " + join
+                + " a ON MOD(a.id + b.id, 20) = 0 LIMIT 10 OFFSET 1000";
         tight.disk.fillAfter(10 << 20);
         try {
             tight.assertOperatorsSpill(sql, MEMORY);
@@ -160,5 +161,13 @@ class SpillingOperatorsTest {
 
     private static synchronized Connection connect() throws SQLException {
         return tight.database.connect("");
+    }
+
+    /** An estimate from every second or eighth row would see none of the long values. */
+    @Test
+    void everyComputedValueCounts() throws SQLException {
+        tight.assertOperatorsSpill(
+                "SELECT COUNT(*) FROM (SELECT DISTINCT REPEAT('x', (1 - MOD(id, 2)) * 1000) || id FROM a WHERE id <= 3000)",
+                5 * MEMORY);
     }
 }

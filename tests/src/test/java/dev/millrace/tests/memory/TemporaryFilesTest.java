@@ -88,6 +88,18 @@ class TemporaryFilesTest {
         assertThrows(SQLException.class, result::next);
     }
 
+    @Test
+    void shutdownRemovesTheFilesOfOpenResults() throws Exception {
+        ResultSet result = millrace.createStatement().executeQuery(SORT);
+        assertEquals(1, tight.disk.openFiles());
+        tight.database.execute("SHUTDOWN");
+        for (int attempt = 0; attempt < 500 && tight.disk.openFiles() > 0; attempt++) {
+            Thread.sleep(20);
+        }
+        assertEquals(0, tight.disk.openFiles());
+        assertThrows(SQLException.class, result::next);
+    }
+
     /** A file without a name cannot be opened by another user, nor be left behind by a killed process. */
     @Test
     void fileHasNoNameAndGoesWithAnAbandonedResult() throws Exception {
