@@ -1,5 +1,6 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.TableRoots;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.vector.RowSet;
@@ -13,6 +14,9 @@ public final class ResultCache {
     /** As many as H2 keeps statements for, by default. */
     private static final int MAX_RESULTS = 8;
 
+    /** About what a value takes once it has been handed to H2. */
+    private static final int H2_VALUE_BYTES = 48;
+
     private final RecentEntries<String, Entry> results;
 
     /**
@@ -20,7 +24,7 @@ public final class ResultCache {
      *
      * @param roots the state of the tables that they were computed from
      */
-    public record Entry(PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet rows, long bytes) {}
+    public record Entry(PlanCache.Key key, PlannedQuery query, TableRoots roots, H2Results.Result rows, long bytes) {}
 
     public ResultCache(CacheRoll roll) {
         results = roll.newCache(MAX_RESULTS, Entry::bytes);
@@ -41,8 +45,8 @@ public final class ResultCache {
         Plan plan = query.decision().plan().root();
         if (query.prepared().deterministic()
                 && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
-            long bytes = 2L * sql.length() + key.bytes() + PlanCache.bytes(plan) + ResultStore.bytes(rows);
-            results.put(sql, new Entry(key, query, roots, rows, bytes));
+            long bytes = 2L * sql.length() + key.bytes() + PlanCache.bytes(plan) + ResultStore.bytes(rows) + (long) H2_VALUE_BYTES * rows.size() * (rows.width() + 1);
+ results.put(sql, new Entry(key, query, roots, H2Results.repeatable(query.prepared().columns(), rows), bytes));
         }
     }
 

@@ -27,9 +27,14 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
 
     /** The settings among the properties, which win over system properties. */
     public static Settings settingsIn(Properties info) throws SQLException {
-        return withProperties(
-                withProperties(Settings.defaults(), System.getProperties(), Origin.SYSTEM_PROPERTY),
-                info,
+        // Copying all system properties would take longer than H2 needs to connect.
+        Properties system = new Properties();
+        System.getProperties().forEach((name, value) -> {
+            if (isOurs(name.toString())) {
+                system.put(name, value);
+            }
+        });
+        return withProperties(withProperties(Settings.defaults(), system, Origin.SYSTEM_PROPERTY), info,
                 Origin.CONNECTION_PROPERTY);
     }
 

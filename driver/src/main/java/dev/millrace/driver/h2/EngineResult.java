@@ -13,10 +13,13 @@ final class EngineResult implements ResultInterface {
     private final List<ResultColumn> columns;
     private final int size;
     private final ResultRows rows;
-    private int position = -1;
+    private final Value @Nullable [] @Nullable [] converted;
+ private int position = -1;
     private Value @Nullable [] current;
 
-    EngineResult(List<ResultColumn> columns, ResultRows rows) {
+    /** @param converted keeps each row that is read, for other results over the same rows; null if none should */
+ EngineResult(List<ResultColumn> columns, ResultRows rows, Value @Nullable [] @Nullable [] converted) {
+ this.converted = converted;
         this.columns = columns;
         this.rows = rows;
         this.size = rows.size();
@@ -32,10 +35,9 @@ final class EngineResult implements ResultInterface {
     @Override
     public Value @Nullable [] currentRow() {
         if (current == null && position >= 0 && position < size) {
-            current = new Value[columns.size()];
-            for (int column = 0; column < current.length; column++) {
-                current[column] = H2Values.toH2(
-                        rows.value(position, column), columns.get(column).type());
+            current = converted == null ? null : converted[position];
+            if (current == null) {
+                current = convert(position);
             }
         }
         return current;
@@ -138,6 +140,17 @@ final class EngineResult implements ResultInterface {
 
     @Override
     public ResultInterface createShallowCopy(Session targetSession) {
-        return new EngineResult(columns, rows);
+        return new EngineResult(columns, rows, converted);
+    }
+
+    private Value[] convert(int row) {
+        Value[] values = new Value[columns.size()];
+        for (int column = 0; column < values.length; column++) {
+            values[column] = H2Values.toH2(rows.value(row, column), columns.get(column).type());
+        }
+        if (converted != null) {
+            converted[row] = values;
+        }
+        return values;
     }
 }

@@ -6,10 +6,12 @@ import dev.millrace.planner.expression.Lists;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
@@ -28,6 +30,7 @@ import org.h2.jdbc.JdbcStatement;
 import org.h2.mvstore.Page;
 import org.h2.mvstore.RootReference;
 import org.h2.mvstore.tx.TransactionMap;
+import org.h2.mvstore.tx.TransactionStore;
 import org.h2.result.SearchRow;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
@@ -72,6 +75,14 @@ final class H2Internals {
             member(() -> Select.class.getDeclaredField("indexSortedColumns"));
     private static final @Nullable Field PREDICATE_QUERY =
             member(() -> ExistsPredicate.class.getSuperclass().getDeclaredField("query"));
+
+    private static final @Nullable Field ALL_COMMITTING = member(() -> TransactionStore.class.getDeclaredField("committingTransactions"));
+
+ /** The class of that set is the JDK's up to H2 2.4, and H2's own after. */
+    private static final @Nullable Method COMMITTING_LENGTH = member(() -> {
+        ParameterizedType reference = (ParameterizedType) requireNonNull(ALL_COMMITTING).getGenericType();
+        return ((Class<?>) reference.getActualTypeArguments()[0]).getMethod("length");
+    });
 
     private H2Internals() {}
 
@@ -169,6 +180,14 @@ final class H2Internals {
         call(() -> Optional.ofNullable((Iterable<?>) requireNonNull(CONSTRAINTS).invoke(table)))
                 .ifPresent(all -> all.forEach(constraint -> constraints.add((Constraint) constraint)));
         return constraints;
+    }
+
+        /** Whether no transaction is in the middle of its commit. */
+    static boolean isNoneCommitting(TransactionStore store) {
+        return call(() -> {
+            Object committing = ((AtomicReference<?>) requireNonNull(ALL_COMMITTING).get(store)).get();
+            return (Integer) requireNonNull(COMMITTING_LENGTH).invoke(committing) == 0;
+        });
     }
 
     /** The entries below one child of a page, without reading that child. */

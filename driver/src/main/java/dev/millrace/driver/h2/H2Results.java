@@ -38,8 +38,14 @@ public final class H2Results {
     }
 
     public static Result of(List<ResultColumn> columns, ResultRows rows) {
-        Result result = of(new EngineResult(columns, rows));
+        Result result = of(new EngineResult(columns, rows, null));
         return rows instanceof RowSet ? result : new SpilledResult(result, rows);
+    }
+
+    /** A result that can be put on statements again and again, and converts each row for H2 only once. */
+    public static Result repeatable(List<ResultColumn> columns, RowSet rows) {
+        Value[][] converted = new Value[rows.size()][];
+        return statement -> of(new EngineResult(columns, rows, converted)).putOn(statement);
     }
 
     private record SpilledResult(Result result, ResultRows rows) implements Result {

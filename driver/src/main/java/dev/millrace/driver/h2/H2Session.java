@@ -139,6 +139,11 @@ public final class H2Session {
                 && session.getIsolationLevel() != IsolationLevel.READ_UNCOMMITTED;
     }
 
+    /** True only if a statement would see the roots; false also if it takes one to tell. */
+    public boolean stillSees(TableRoots roots) {
+        return roots.areStillSeenBy(session);
+    }
+
     /** In milliseconds; 0 for none. */
     public int queryTimeout() {
         return session.getQueryTimeout();

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.h2.engine.Database;
+import org.h2.engine.IsolationLevel;
 import org.h2.engine.SessionLocal;
 import org.h2.mvstore.Page;
 
@@ -43,6 +45,19 @@ public final class TableRoots {
             }
         }
         return true;
+    }
+
+    /**
+     * Whether a statement would see these roots, if that can be told without starting one: where starting it would
+     * neither begin a transaction's snapshot nor wait.
+     */
+    boolean areStillSeenBy(SessionLocal session) {
+        Database database = session.getDatabase();
+        return session.getIsolationLevel() == IsolationLevel.READ_COMMITTED
+                && database.getExclusiveSession() == null
+                && !database.isClosing()
+                && H2Internals.isNoneCommitting(database.getStore().getTransactionStore())
+                && areLatest();
     }
 
     boolean areSeenBy(SessionLocal session) {

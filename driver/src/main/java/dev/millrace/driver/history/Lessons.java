@@ -1,5 +1,8 @@
 package dev.millrace.driver.history;
 
+import dev.millrace.planner.optimize.Route;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * What measured times have taught about the estimates for one shape of query. It keeps a correction for each side
  * rather than a route, because one shape can be light with some values and heavy with others.
@@ -10,6 +13,7 @@ public final class Lessons {
 
     private static final long LONG_NANOS = 2_000_000;
     private static final int LONG_RUNS_TO_BELIEVE = 3;
+    private static final int QUICK_RUNS_TO_TRUST = 1000;
 
     /** A run in H2 that takes this many times the estimate has disproved it. */
     private static final double FAR_SLOWER = 3;
@@ -23,6 +27,7 @@ public final class Lessons {
     /** After H2 has won, the engine gets another chance once H2 has run for so many of the engine's runs. */
     private static final int RUNS_BEFORE_REMATCH = 1000;
 
+    private final AtomicInteger quickRuns = new AtomicInteger();
     private volatile boolean distrustsTriage;
     private volatile boolean makesH2PlanTwice;
     private volatile double h2Factor = 1;
@@ -62,6 +67,18 @@ public final class Lessons {
     public void ranUnplanned(long nanos) {
         if (isLongAgain(nanos > LONG_NANOS, nanos)) {
             distrustsTriage = true;
+        }
+    }
+
+    /** A busy machine makes any query run long now and then. One that is quick in H2 ever after is trusted again. */
+    void ran(QueryRecord run) {
+        if (distrustsTriage) {
+            if (run.route() != Route.H2) {
+                quickRuns.set(0);
+            } else if (run.executionNanos() < LONG_NANOS && quickRuns.incrementAndGet() == QUICK_RUNS_TO_TRUST) {
+                quickRuns.set(0);
+                distrustsTriage = false;
+            }
         }
     }
 

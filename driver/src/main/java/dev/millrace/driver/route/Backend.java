@@ -54,12 +54,15 @@ interface Backend {
     /** What to do with a query. */
     sealed interface Choice {}
 
+    /** What triage can settle a query with. */
+    sealed interface Triaged {}
+
     /**
      * The original text runs in H2.
      *
      * @param afterRun is told how many nanoseconds that took
      */
-    record Declined(String reason, LongConsumer afterRun) implements Choice {
+    record Declined(String reason, LongConsumer afterRun) implements Choice, Triaged {
         Declined(String reason) {
             this(reason, nanos -> {});
         }
@@ -73,7 +76,7 @@ interface Backend {
     record Accepted(Supplier<Answer> run) implements Choice {}
 
     /** The rows of an accepted query, and how they came about. */
-    record Answer(Route route, String reason, H2Results.Result rows) {}
+    record Answer(Route route, String reason, H2Results.Result rows) implements Triaged {}
 
     /** Keeps other threads off the connection. Needed for {@link #isIdle}, choosing, running and explaining. */
     void lock();
@@ -85,9 +88,9 @@ interface Backend {
 
     boolean isAdmin();
 
-    /** In mode auto, settles the queries that are plainly H2's in a fraction of a microsecond; null for the others. */
-    @Nullable
-    Declined triage(Query query);
+    /** In mode auto, settles in a fraction of a microsecond the queries that are plainly H2's or repeated; else null. */
+ @Nullable
+ Triaged triage(Query query) throws SQLException;
 
     /** The session's time-out if it is known without asking a server, else 0. */
     int timeoutMillis();

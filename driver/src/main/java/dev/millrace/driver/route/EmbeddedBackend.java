@@ -5,6 +5,7 @@ import dev.millrace.driver.explain.Inspection;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.optimize.Route;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -48,9 +49,10 @@ final class EmbeddedBackend implements Backend {
     }
 
     @Override
-    public @Nullable Declined triage(Query query) {
-        session.beforeExecution(query.statement());
-        return triage.goesFirst(query) ? triage.verdict(query) : null;
+    public @Nullable Triaged triage(Query query) throws SQLException {
+        EmbeddedRouting used = routing;
+        Answer reused = used == null || query.history().lastRoute() == Route.H2 ? null : used.reuseAtOnce(query);
+        return reused != null ? reused : byPlanOfH2(query);
     }
 
     @Override
@@ -88,7 +90,7 @@ final class EmbeddedBackend implements Backend {
     @Override
     public Optional<String> verdict(Job job) {
         return job.settings().mode() == Mode.AUTO
-                ? Optional.ofNullable(triage(job.query()))
+                ? Optional.ofNullable(byPlanOfH2(job.query()))
                         .or(() -> routing().recentFailure(job))
                         .map(Declined::reason)
                 : Optional.empty();
@@ -133,6 +135,11 @@ final class EmbeddedBackend implements Backend {
             used.clear();
             engine.get().sweep();
         }
+    }
+
+    private @Nullable Declined byPlanOfH2(Query query) {
+        session.beforeExecution(query.statement());
+        return triage.goesFirst(query) ? triage.verdict(query) : null;
     }
 
     private EmbeddedRouting routing() {

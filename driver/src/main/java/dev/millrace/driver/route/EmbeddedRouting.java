@@ -77,6 +77,18 @@ final class EmbeddedRouting {
         this.results = new ResultCache(engine.caches());
     }
 
+    /** The last result, if it is certain to be current without a statement being started; else null. */
+    Backend.@Nullable Answer reuseAtOnce(Backend.Query query) throws SQLException {
+        ResultCache.Entry earlier = results.find(query.sql()).orElse(null);
+        if (earlier == null
+                || !session.stillSees(earlier.roots())
+                || !answers(earlier, session.parametersOf(query.statement()), query.statement().getLargeMaxRows())) {
+            return null;
+        }
+        session.refreshMetadata(query.statement(), earlier.query().prepared().columns());
+        return reused(earlier);
+    }
+
     Backend.Choice choose(Backend.Job job) throws SQLException {
         QueryParameters parameters = session.parametersOf(job.statement());
         long maxRows = job.statement().getLargeMaxRows();
@@ -159,19 +171,22 @@ final class EmbeddedRouting {
     }
 
     private Optional<Backend.Choice> reuse(Backend.Job job, QueryParameters parameters, long maxRows) {
-        ResultCache.Entry earlier = results.find(job.sql()).orElse(null);
-        if (earlier == null
-                || !session.reusesResults()
-                || earlier.key().maxRows() != maxRows
-                || !earlier.key().parameters().equals(parameters)
-                || !earlier.query().facts().holdAt(session.stamp())
-                || engine.differences().reasonToAvoid(earlier.key().text()).isPresent()) {
-            return Optional.empty();
-        }
-        Route route = earlier.query().decision().route();
-        return new EmbeddedRun(session, engine, job, earlier.key(), earlier.query())
-                .reusing(earlier)
-                .map(result -> new Backend.Accepted(() -> new Backend.Answer(route, Reasons.REUSED, result)));
+        return results.find(job.sql())
+                .filter(earlier -> answers(earlier, parameters, maxRows))
+                .filter(earlier -> new EmbeddedRun(session, engine, job, earlier.key(), earlier.query()).sees(earlier.roots()))
+                .map(earlier -> new Backend.Accepted(() -> reused(earlier)));
+    }
+
+    private boolean answers(ResultCache.Entry earlier, QueryParameters parameters, long maxRows) {
+        return session.reusesResults()
+                && earlier.key().maxRows() == maxRows
+                && earlier.key().parameters().equals(parameters)
+                && earlier.query().facts().holdAt(session.stamp())
+                && engine.differences().reasonToAvoid(earlier.key().text()).isEmpty();
+    }
+
+    private static Backend.Answer reused(ResultCache.Entry earlier) {
+        return new Backend.Answer(earlier.query().decision().route(), Reasons.REUSED, earlier.rows());
     }
 
     private Backend.Choice afterPlanning(Backend.Job job, PlanCache.Key key) {

@@ -8,6 +8,7 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.TableRoots;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
@@ -63,10 +64,10 @@ final class EmbeddedRun {
         }
     }
 
-    /** An earlier result, if the statement's snapshot is the one that it was computed from. */
-    Optional<H2Results.Result> reusing(ResultCache.Entry earlier) {
+        /** Whether the statement's snapshot is the one that an earlier result was computed from. */
+    boolean sees(TableRoots roots) {
         try (StatementScope scope = open(job.token())) {
-            return scope.sees(earlier.roots()) ? Optional.of(result(earlier.rows())) : Optional.empty();
+            return scope.sees(roots);
         }
     }
 

@@ -93,7 +93,7 @@ final class RemoteBackend implements Backend {
 
     /** {@link RemoteTriage} needs no more than a job has, and a round trip dwarfs the cost of making one. */
     @Override
-    public @Nullable Declined triage(Query query) {
+    public @Nullable Triaged triage(Query query) {
         return null;
     }
 

@@ -93,12 +93,16 @@ public final class Router {
             return runOther(request.statement(), original, start);
         }
         Backend.Query query = query(request);
-        Declined declined = triage(request, query);
-        if (declined != null) {
-            return runInH2(query, declined, original, start, start);
+        Backend.Triaged triaged = triage(request, query);
+        if (triaged instanceof Declined quick) {
+            return runInH2(query, quick, original, start, start);
+        }
+        if (triaged instanceof Backend.Answer reused) {
+            deliver(query, reused, start, start);
+            return true;
         }
         Backend target = requireNonNull(backend);
-        declined = tryEngine(query, mode(request), start);
+        Declined declined = tryEngine(query, mode(request), start);
         long planned = System.nanoTime();
         return declined == null
                 || runInH2(query, declined, () -> target.runOriginal(original, planned - start), start, planned);
@@ -216,7 +220,7 @@ public final class Router {
     }
 
     /** Null if the query needs a closer look. Every query comes this way, so it has to stay quick. */
-    private @Nullable Declined triage(Request request, Backend.Query query) throws SQLException {
+    private Backend.@Nullable Triaged triage(Request request, Backend.Query query) throws SQLException {
         String refusal = refusal(request);
         if (refusal != null) {
             return new Declined(refusal);
@@ -271,13 +275,14 @@ public final class Router {
         long planned = System.nanoTime();
         // H2 closes the previous result before it starts, and that may be holding much memory.
         job.statement().getMoreResults();
-        Backend.Answer answer = accepted.run().get();
-        answer.rows().spilled().ifPresent(openResults::add);
-        long rows = answer.rows().putOn(job.statement());
-        report(
-                job.query(),
-                new QueryRecord(answer.route(), answer.reason(), planned - start, System.nanoTime() - planned, rows));
+        deliver(job.query(), accepted.run().get(), start, planned);
         return null;
+    }
+
+    private void deliver(Backend.Query query, Backend.Answer answer, long start, long planned) throws SQLException {
+        answer.rows().spilled().ifPresent(openResults::add);
+        long rows = answer.rows().putOn(query.statement());
+        report(query, new QueryRecord(answer.route(), answer.reason(), planned - start, System.nanoTime() - planned, rows));
     }
 
     private void report(Backend.Query query, QueryRecord outcome) {

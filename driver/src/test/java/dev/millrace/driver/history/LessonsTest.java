@@ -22,12 +22,17 @@ class LessonsTest {
     }
 
     @Test
-    void threeLongRunsInARowEndTheTriage() {
+    void threeLongRunsInARowEndTheTriageUntilAThousandAreQuick() {
         for (int run = 0; run < 3; run++) {
             assertFalse(lessons.distrustsTriage());
             lessons.ranUnplanned(5 * MILLI);
         }
         assertTrue(lessons.distrustsTriage());
+        for (int run = 0; run < 1500; run++) {
+            assertTrue(lessons.distrustsTriage());
+            lessons.ran(new QueryRecord(run == 499 ? Route.ENGINE : Route.H2, "", 0, 2_000, 1));
+        }
+        assertFalse(lessons.distrustsTriage());
     }
 
     @Test

@@ -77,9 +77,17 @@ public final class Lexer {
         return position;
     }
 
-    /** Whether the current token is this keyword or symbol, in any letter case. */
-    public boolean isAt(String expected) {
-        return position - start == expected.length() && sql.regionMatches(true, start, expected, 0, position - start);
+        /** Whether the current token, in any letter case, is this keyword, which is given in upper case. */
+    public boolean isAt(String keyword) {
+        if (position - start != keyword.length()) {
+            return false;
+        }
+        for (int index = 0; index < keyword.length(); index++) {
+            if ((sql.charAt(start + index) & ~' ') != keyword.charAt(index)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Token nextWithoutHints() {

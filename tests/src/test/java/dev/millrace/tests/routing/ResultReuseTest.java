@@ -11,6 +11,7 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -75,6 +76,26 @@ class ResultReuseTest {
         assertComputed(REPORT, 5);
         database.execute(change);
         assertComputed(REPORT, 5);
+    }
+
+    /** Mode auto has a shorter way to the result, without a statement of H2's. */
+    @Test
+    void readerThatKeepsReusingNeverMissesACommitThatItHasHeardOf() throws Exception {
+        database.execute("CREATE TABLE big (id INT PRIMARY KEY, v INT) AS SELECT x, 0 FROM SYSTEM_RANGE(1, 20000)");
+        Connection auto = database.connect(";millrace.mode=auto");
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            for (int round = 0; round < 25; round++) {
+                assertDoesNotThrow(() -> database.execute("UPDATE big SET v = v + 1 WHERE id <= 2000"));
+            }
+        });
+        int reuses = 0;
+        while (!writer.isDone() || reuses == 0) {
+            long byKey = Long.parseLong(Sql.firstColumn(auto, "SELECT v FROM big WHERE id = 1").get(0));
+            long total = Long.parseLong(Sql.firstColumn(auto, "SELECT SUM(v) FROM big").get(0));
+            assertTrue(total >= 2000 * byKey && total % 2000 == 0, total + " after " + byKey);
+            reuses += isReused(Routing.last(auto)) ? 1 : 0;
+        }
+        writer.get();
     }
 
     @Test
