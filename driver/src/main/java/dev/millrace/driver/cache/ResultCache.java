@@ -45,8 +45,19 @@ public final class ResultCache {
         Plan plan = query.decision().plan().root();
         if (query.prepared().deterministic()
                 && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
-            long bytes = 2L * sql.length() + key.bytes() + PlanCache.bytes(plan) + ResultStore.bytes(rows) + (long) H2_VALUE_BYTES * rows.size() * (rows.width() + 1);
- results.put(sql, new Entry(key, query, roots, H2Results.repeatable(query.prepared().columns(), rows), bytes));
+            long bytes = 2L * sql.length()
+                    + key.bytes()
+                    + PlanCache.bytes(plan)
+                    + ResultStore.bytes(rows)
+                    + (long) H2_VALUE_BYTES * rows.size() * (rows.width() + 1);
+            results.put(
+                    sql,
+                    new Entry(
+                            key,
+                            query,
+                            roots,
+                            H2Results.repeatable(query.prepared().columns(), rows),
+                            bytes));
         }
     }
 

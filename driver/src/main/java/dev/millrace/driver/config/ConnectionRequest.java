@@ -34,8 +34,8 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
                 system.put(name, value);
             }
         });
-        return withProperties(withProperties(Settings.defaults(), system, Origin.SYSTEM_PROPERTY), info,
-                Origin.CONNECTION_PROPERTY);
+        return withProperties(
+                withProperties(Settings.defaults(), system, Origin.SYSTEM_PROPERTY), info, Origin.CONNECTION_PROPERTY);
     }
 
     /** The URL's settings win over the properties', and those over system properties. */

@@ -14,12 +14,12 @@ final class EngineResult implements ResultInterface {
     private final int size;
     private final ResultRows rows;
     private final Value @Nullable [] @Nullable [] converted;
- private int position = -1;
+    private int position = -1;
     private Value @Nullable [] current;
 
     /** @param converted keeps each row that is read, for other results over the same rows; null if none should */
- EngineResult(List<ResultColumn> columns, ResultRows rows, Value @Nullable [] @Nullable [] converted) {
- this.converted = converted;
+    EngineResult(List<ResultColumn> columns, ResultRows rows, Value @Nullable [] @Nullable [] converted) {
+        this.converted = converted;
         this.columns = columns;
         this.rows = rows;
         this.size = rows.size();
@@ -146,7 +146,8 @@ final class EngineResult implements ResultInterface {
     private Value[] convert(int row) {
         Value[] values = new Value[columns.size()];
         for (int column = 0; column < values.length; column++) {
-            values[column] = H2Values.toH2(rows.value(row, column), columns.get(column).type());
+            values[column] =
+                    H2Values.toH2(rows.value(row, column), columns.get(column).type());
         }
         if (converted != null) {
             converted[row] = values;

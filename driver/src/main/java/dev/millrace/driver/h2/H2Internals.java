@@ -76,11 +76,13 @@ final class H2Internals {
     private static final @Nullable Field PREDICATE_QUERY =
             member(() -> ExistsPredicate.class.getSuperclass().getDeclaredField("query"));
 
-    private static final @Nullable Field ALL_COMMITTING = member(() -> TransactionStore.class.getDeclaredField("committingTransactions"));
+    private static final @Nullable Field ALL_COMMITTING =
+            member(() -> TransactionStore.class.getDeclaredField("committingTransactions"));
 
- /** The class of that set is the JDK's up to H2 2.4, and H2's own after. */
+    /** The class of that set is the JDK's up to H2 2.4, and H2's own after. */
     private static final @Nullable Method COMMITTING_LENGTH = member(() -> {
-        ParameterizedType reference = (ParameterizedType) requireNonNull(ALL_COMMITTING).getGenericType();
+        ParameterizedType reference =
+                (ParameterizedType) requireNonNull(ALL_COMMITTING).getGenericType();
         return ((Class<?>) reference.getActualTypeArguments()[0]).getMethod("length");
     });
 
@@ -182,10 +184,11 @@ final class H2Internals {
         return constraints;
     }
 
-        /** Whether no transaction is in the middle of its commit. */
+    /** Whether no transaction is in the middle of its commit. */
     static boolean isNoneCommitting(TransactionStore store) {
         return call(() -> {
-            Object committing = ((AtomicReference<?>) requireNonNull(ALL_COMMITTING).get(store)).get();
+            Object committing =
+                    ((AtomicReference<?>) requireNonNull(ALL_COMMITTING).get(store)).get();
             return (Integer) requireNonNull(COMMITTING_LENGTH).invoke(committing) == 0;
         });
     }

@@ -30,7 +30,7 @@ public final class ShapeHistory {
     public void add(QueryRecord run) {
         calls.increment();
         nanos.add(run.totalNanos());
- lessons.ran(run);
+        lessons.ran(run);
         // Many threads run one shape, and a write on each run would make them wait for each other's caches.
         if (last.route() != run.route() || !last.reason().equals(run.reason())) {
             last = new Outcome(run.route(), run.reason());

@@ -89,8 +89,8 @@ interface Backend {
     boolean isAdmin();
 
     /** In mode auto, settles in a fraction of a microsecond the queries that are plainly H2's or repeated; else null. */
- @Nullable
- Triaged triage(Query query) throws SQLException;
+    @Nullable
+    Triaged triage(Query query) throws SQLException;
 
     /** The session's time-out if it is known without asking a server, else 0. */
     int timeoutMillis();

@@ -82,7 +82,10 @@ final class EmbeddedRouting {
         ResultCache.Entry earlier = results.find(query.sql()).orElse(null);
         if (earlier == null
                 || !session.stillSees(earlier.roots())
-                || !answers(earlier, session.parametersOf(query.statement()), query.statement().getLargeMaxRows())) {
+                || !answers(
+                        earlier,
+                        session.parametersOf(query.statement()),
+                        query.statement().getLargeMaxRows())) {
             return null;
         }
         session.refreshMetadata(query.statement(), earlier.query().prepared().columns());
@@ -173,7 +176,8 @@ final class EmbeddedRouting {
     private Optional<Backend.Choice> reuse(Backend.Job job, QueryParameters parameters, long maxRows) {
         return results.find(job.sql())
                 .filter(earlier -> answers(earlier, parameters, maxRows))
-                .filter(earlier -> new EmbeddedRun(session, engine, job, earlier.key(), earlier.query()).sees(earlier.roots()))
+                .filter(earlier ->
+                        new EmbeddedRun(session, engine, job, earlier.key(), earlier.query()).sees(earlier.roots()))
                 .map(earlier -> new Backend.Accepted(() -> reused(earlier)));
     }
 

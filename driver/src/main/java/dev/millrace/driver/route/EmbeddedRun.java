@@ -64,7 +64,7 @@ final class EmbeddedRun {
         }
     }
 
-        /** Whether the statement's snapshot is the one that an earlier result was computed from. */
+    /** Whether the statement's snapshot is the one that an earlier result was computed from. */
     boolean sees(TableRoots roots) {
         try (StatementScope scope = open(job.token())) {
             return scope.sees(roots);

@@ -282,7 +282,9 @@ public final class Router {
     private void deliver(Backend.Query query, Backend.Answer answer, long start, long planned) throws SQLException {
         answer.rows().spilled().ifPresent(openResults::add);
         long rows = answer.rows().putOn(query.statement());
-        report(query, new QueryRecord(answer.route(), answer.reason(), planned - start, System.nanoTime() - planned, rows));
+        report(
+                query,
+                new QueryRecord(answer.route(), answer.reason(), planned - start, System.nanoTime() - planned, rows));
     }
 
     private void report(Backend.Query query, QueryRecord outcome) {

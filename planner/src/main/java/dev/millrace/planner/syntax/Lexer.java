@@ -77,7 +77,7 @@ public final class Lexer {
         return position;
     }
 
-        /** Whether the current token, in any letter case, is this keyword, which is given in upper case. */
+    /** Whether the current token, in any letter case, is this keyword, which is given in upper case. */
     public boolean isAt(String keyword) {
         if (position - start != keyword.length()) {
             return false;

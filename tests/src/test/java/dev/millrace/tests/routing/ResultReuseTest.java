@@ -1,5 +1,6 @@
 package dev.millrace.tests.routing;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,13 +12,13 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,8 +91,10 @@ class ResultReuseTest {
         });
         int reuses = 0;
         while (!writer.isDone() || reuses == 0) {
-            long byKey = Long.parseLong(Sql.firstColumn(auto, "SELECT v FROM big WHERE id = 1").get(0));
-            long total = Long.parseLong(Sql.firstColumn(auto, "SELECT SUM(v) FROM big").get(0));
+            long byKey = Long.parseLong(
+                    Sql.firstColumn(auto, "SELECT v FROM big WHERE id = 1").get(0));
+            long total = Long.parseLong(
+                    Sql.firstColumn(auto, "SELECT SUM(v) FROM big").get(0));
             assertTrue(total >= 2000 * byKey && total % 2000 == 0, total + " after " + byKey);
             reuses += isReused(Routing.last(auto)) ? 1 : 0;
         }
