@@ -27,6 +27,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.expression.TimeZoneOperation;
+import org.h2.expression.condition.CompareLike;
 import org.h2.expression.function.CurrentDateTimeValueFunction;
 import org.h2.message.DbException;
 import org.h2.util.DateTimeUtils;
@@ -157,13 +158,21 @@ final class H2Host implements Host {
         int[] varying = IntStream.range(0, call.arguments().size())
                 .filter(index -> call.argument(index) instanceof Symbol || call.argument(index) instanceof Call)
                 .toArray();
+        boolean patternVaries =
+                expression instanceof CompareLike && IntStream.of(varying).anyMatch(index -> index > 0);
         return arguments -> {
             for (int index : varying) {
                 resolver.set(
                         index,
                         H2Values.toH2(arguments[index], call.argument(index).type()));
             }
-            return H2Values.fromH2(H2FailureException.guard(() -> expression.getValue(session)), call.type());
+            Object result = H2Values.fromH2(H2FailureException.guard(() -> expression.getValue(session)), call.type());
+            if (patternVaries && result == null && IntStream.of(varying).allMatch(index -> arguments[index] != null)) {
+                // H2's LIKE is unknown from then on, so its answer depends on the order in which H2 meets the rows.
+                throw new UnsupportedQueryException(
+                        "not supported by the engine: a LIKE pattern in a column that ends in its escape character");
+            }
+            return result;
         };
     }
 

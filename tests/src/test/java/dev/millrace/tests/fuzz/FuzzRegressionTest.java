@@ -92,6 +92,18 @@ class FuzzRegressionTest {
         assertTrue(database.assertSameFailure(sql).getSQLState().startsWith("42"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"LIKE", "NOT ILIKE"})
+    void brokenPatternThatSpoilsH2sLaterRowsIsLeftToIt(String operator) throws SQLException {
+        database.execute(
+                "CREATE TABLE rule (pattern VARCHAR) AS VALUES '\\', 'a%', NULL",
+                "CREATE INDEX ON rule (pattern DESC)");
+        String sql = "SELECT 'ab' " + operator + " pattern FROM rule";
+        database.assertSameInH2(sql, "ends in its escape character");
+        database.execute("DELETE FROM rule WHERE LENGTH(pattern) = 1");
+        database.assertSameInEngine(sql);
+    }
+
     @Test
     void existsThatH2MisprintsBesideARecursiveCteFails() throws SQLException {
         String sql = """
