@@ -67,14 +67,19 @@ final class ComparisonTable {
                     totals.first().toString(),
                     totals.warm().toString(),
                     totals.speedup()));
-            terminal.line(table.row("", "geometric mean", "", "", "", totals.meanSpeedup()));
+            terminal.line(table.row("", "geometric mean of " + totals.rated(), "", "", "", totals.meanSpeedup()));
         });
+        summary.remarkOnQuickQueries().ifPresent(terminal::line);
         printByLine(
                 "Routes",
                 summary,
                 outcome -> outcome.times()
                         .map(times ->
                                 times.routing().route() + " (" + times.routing().reason() + ")"));
+        printByLine(
+                "Remedies",
+                summary,
+                outcome -> outcome.times().flatMap(times -> times.routing().remedy()));
         printByLine(
                 "Notes",
                 summary,

@@ -9,7 +9,7 @@ import dev.millrace.cli.input.BadInputException;
 import dev.millrace.cli.input.Quoting;
 import dev.millrace.cli.input.ScriptStatement;
 import dev.millrace.cli.input.SqlSource;
-import dev.millrace.cli.page.Explainer;
+import dev.millrace.cli.page.PlanFetcher;
 import dev.millrace.cli.page.PlanPage;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -99,10 +99,10 @@ public final class ExplainCommand implements Callable<Integer> {
                 Terminal terminal = Terminal.of(spec.commandLine().getOut())) {
             ScriptStatement query = onlyQuery(source, database.quoting());
             boolean run = Objects.requireNonNullElse(analyze, html != null);
-            Explainer.Runs runs = run ? Explainer.Runs.WARMED_UP : Explainer.Runs.NONE;
-            Explainer explainer = new Explainer(database, capSeconds);
+            PlanFetcher.Runs runs = run ? PlanFetcher.Runs.WARMED_UP : PlanFetcher.Runs.NONE;
+            PlanFetcher fetcher = new PlanFetcher(database, capSeconds);
             terminal.status(run ? "Running the query" : "Planning the query");
-            Explainer.Explained explained = html == null ? explainer.text(query, runs) : explainer.json(query, runs);
+            PlanFetcher.Explained explained = html == null ? fetcher.text(query, runs) : fetcher.json(query, runs);
             if (html == null) {
                 terminal.line(Messages.printable(explained.plan().stripTrailing()));
                 explained
@@ -110,8 +110,7 @@ public final class ExplainCommand implements Callable<Integer> {
                         .ifPresent(nanos -> terminal.line("\nThis was the second run. The first, on a cold JVM, took "
                                 + Figures.millis((double) nanos) + "."));
             } else {
-                PlanPage.of(database, query, explained, explainer.rewrites(query))
-                        .writeTo(html);
+                PlanPage.of(database, query, explained, fetcher.rewrites(query)).writeTo(html);
                 terminal.line("The plan is in " + html);
             }
             PrintWriter err = spec.commandLine().getErr();

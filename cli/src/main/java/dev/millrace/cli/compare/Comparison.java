@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 
 /** Times statements in H2 and through Millrace, one after another, and judges the answers. */
 public final class Comparison implements AutoCloseable {
-    private static final String IN_H2 = "h2";
 
     private final UserDatabase database;
     private final Repeats repeats;
@@ -67,7 +66,8 @@ public final class Comparison implements AutoCloseable {
         try {
             return measure(statement, theirs, status);
         } catch (SQLException e) {
-            return theirs.answers().isEmpty()
+            // A run in H2 can fail by chance too, such as on a lock, and that is no difference.
+            return theirs.answers().isEmpty() || theirs.hasFailed()
                     ? failure(statement, Kind.FAILED, "", e)
                     : failure(statement, Kind.DIFFERS, "H2 answered it, but a later run failed: ", e);
         }
@@ -138,7 +138,7 @@ public final class Comparison implements AutoCloseable {
         if (theirs.answers().size() > 1) {
             verdict = runs.onOneSnapshot(() -> judgeAgain(query, referee));
         }
-        boolean ranInH2 = Routing.ofLastQuery(database.millrace()).route().equals(IN_H2);
+        boolean ranInH2 = Routing.ofLastQuery(database.millrace()).isH2();
         return ranInH2 && !verdict.kind().isAgreement()
                 ? Verdict.unchecked("H2 ran it both times, and its own answer changes from run to run")
                 : verdict;

@@ -15,6 +15,10 @@ import java.util.OptionalLong;
 public record Outcome(ScriptStatement statement, Verdict verdict, Optional<Times> times) {
     /** A time in nanoseconds, which is only a lower bound if the run was stopped at the cap. */
     public record Time(double nanos, boolean capped) {
+        String excessOver(Time other) {
+            return (nanos < other.nanos ? "-" : "+") + Figures.millis(Math.abs(nanos - other.nanos));
+        }
+
         @Override
         public String toString() {
             return (capped ? ">" : "") + Figures.millis(nanos);
@@ -31,12 +35,25 @@ public record Outcome(ScriptStatement statement, Verdict verdict, Optional<Times
      * @param routing of Millrace's last run
      */
     public record Times(Time h2, Time first, Time warm, OptionalLong rows, Routing routing) {
+        private static final double QUICK_NANOS = 1e6;
+
+        /**
+         * Whether H2 ran it on both sides, in under a millisecond. What Millrace adds is then mostly code that this new JVM
+         * has not compiled yet, so a ratio would say nothing about an application.
+         */
+        public boolean isTooQuickForARatio() {
+            return routing.isH2() && h2.nanos() < QUICK_NANOS && warm.nanos() < QUICK_NANOS;
+        }
+
         public double speedup() {
             return h2.nanos() / warm.nanos();
         }
 
-        /** With a mark if it is only a bound. */
+        /** With a mark if it is only a bound; the added time if it is {@linkplain #isTooQuickForARatio too quick}. */
         public String speedupText() {
+            if (isTooQuickForARatio()) {
+                return warm.excessOver(h2);
+            }
             if (h2.capped() && warm.capped()) {
                 return "-";
             }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.compare;
 
-import dev.millrace.cli.compare.QueryOutline.SortKey;
+import dev.millrace.cli.compare.RowChoices.SortKey;
 import dev.millrace.cli.compare.Verdict.Kind;
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Messages;
@@ -28,13 +28,13 @@ final class Referee {
 
     private final QueryTimer h2;
     private final Definitions definitions;
-    private final QueryOutline outline;
+    private final RowChoices choices;
 
     /** @param h2 for the further queries that a limit or a sort key outside the result calls for */
     Referee(ScriptStatement query, QueryTimer h2, Definitions definitions) {
         this.h2 = h2;
         this.definitions = definitions;
-        this.outline = new QueryOutline(query);
+        this.choices = new RowChoices(query);
     }
 
     Verdict judge(Fetched expected, Fetched actual) {
@@ -48,7 +48,7 @@ final class Referee {
         if (verdict.kind() != Kind.DIFFERS) {
             return verdict;
         }
-        return outline.innerChoice(definitions)
+        return choices.innerChoice(definitions)
                 .map(construct -> Verdict.unchecked("the answers are not the same, and with " + construct
                         + " both can be right if rows tie: " + verdict.detail()))
                 .orElse(verdict);
@@ -59,7 +59,7 @@ final class Referee {
             return Verdict.differs("H2 has " + Figures.count(expected.count(), "row") + ", and Millrace "
                     + Figures.count(actual.count()));
         }
-        List<SortKey> keys = outline.sortKeys(expected.labels());
+        List<SortKey> keys = choices.sortKeys(expected.labels());
         if (!expected.hasAllRows()) {
             return judgeChecksums(expected, actual, keys);
         }
@@ -77,7 +77,7 @@ final class Referee {
             return keys.isEmpty() ? equivalent(keys) : Verdict.unchecked("the order of the rows differs" + tooLarge);
         }
         boolean exact = expected.columns().stream().map(Answer.Column::type).noneMatch(LOOSE_TYPES::contains);
-        return exact && !outline.hasLimit()
+        return exact && !choices.hasLimit()
                 ? Verdict.differs("the checksums of the rows are not the same")
                 : Verdict.unchecked("the checksums of the rows are not the same" + tooLarge);
     }
@@ -85,16 +85,16 @@ final class Referee {
     private Verdict judgePlaces(Fetched expected, Fetched actual, List<SortKey> keys) throws SQLException {
         List<String> hidden =
                 keys.stream().filter(key -> key.column() < 0).map(SortKey::sql).toList();
-        Fetched keyed = hidden.isEmpty() ? expected : ask(outline.rewritten(hidden, true), Fetched::read);
+        Fetched keyed = hidden.isEmpty() ? expected : ask(choices.rewritten(hidden, true), Fetched::read);
         if (keyed.rows().size() != actual.rows().size()) {
             return Verdict.unchecked("the answers are not the same, and H2's sort keys could not be read");
         }
         RowBag places = places(keyed, actual, keys);
         keyed.rows().forEach(row -> places.remove(candidate(row, actual, keys)));
-        if (places.isEmpty() || !outline.hasLimit()) {
+        if (places.isEmpty() || !choices.hasLimit()) {
             return verdict(places, expected, actual, equivalent(keys));
         }
-        RowBag left = ask(outline.rewritten(hidden, false), result -> {
+        RowBag left = ask(choices.rewritten(hidden, false), result -> {
             RowBag unseen = places(keyed, actual, keys);
             Cells cells = new Cells(result);
             while (!unseen.isEmpty() && result.next()) {

@@ -22,6 +22,7 @@ final class Series {
 
     private long spent;
     private boolean capped;
+    private boolean failed;
 
     Series(ColdRuns runs, QueryTimer timer, String sql, int capSeconds) {
         this.runs = runs;
@@ -31,7 +32,9 @@ final class Series {
     }
 
     void run() throws SQLException {
+        failed = true;
         Optional<QueryTimer.Timed<Fetched>> run = runs.run(timer, sql);
+        failed = false;
         capped = run.isEmpty();
         run.ifPresent(finished -> {
             nanos.add(finished.nanos());
@@ -50,6 +53,11 @@ final class Series {
     /** Whether the last run was stopped. */
     boolean isCapped() {
         return capped;
+    }
+
+    /** Whether the last run raised an error. */
+    boolean hasFailed() {
+        return failed;
     }
 
     /** Empty if the first run was stopped. */

@@ -41,20 +41,42 @@ public record Summary(List<Outcome> outcomes) {
             return Optional.empty();
         }
         boolean capped = finished.stream().anyMatch(times -> times.h2().capped());
+        Outcome.Time h2 = new Outcome.Time(sum(finished, Times::h2), capped);
+        Outcome.Time warm = new Outcome.Time(sum(finished, Times::warm), false);
+        List<Times> rated =
+                finished.stream().filter(times -> !times.isTooQuickForARatio()).toList();
+        String bound = capped ? ">" : "";
         return Optional.of(new Totals(
                 finished.size(),
-                new Outcome.Time(sum(finished, Times::h2), capped),
+                h2,
                 new Outcome.Time(sum(finished, Times::first), false),
-                new Outcome.Time(sum(finished, Times::warm), false),
-                (capped ? ">" : "") + Figures.ratio(Averages.geometricMean(finished, Times::speedup))));
+                warm,
+                rated.isEmpty() ? warm.excessOver(h2) : bound + Figures.ratio(h2.nanos() / warm.nanos()),
+                rated.size(),
+                rated.isEmpty() ? "-" : bound + Figures.ratio(Averages.geometricMean(rated, Times::speedup))));
     }
 
-    /** Over the queries that Millrace finished. */
-    public record Totals(int queries, Outcome.Time h2, Outcome.Time first, Outcome.Time warm, String meanSpeedup) {
-        public String speedup() {
-            return (h2.capped() ? ">" : "") + Figures.ratio(h2.nanos() / warm.nanos());
-        }
+    /** Why some queries have no ratio, if that is so. */
+    public Optional<String> remarkOnQuickQueries() {
+        return finished().stream().anyMatch(Times::isTooQuickForARatio)
+                ? Optional.of(
+                        "A query that stays in H2 and takes under 1 ms shows the added time, and is left out of the mean: in a JVM that has just started, a ratio would mislead.")
+                : Optional.empty();
     }
+
+    /**
+     * Over the queries that Millrace finished.
+     *
+     * @param rated how many of them the mean is over
+     */
+    public record Totals(
+            int queries,
+            Outcome.Time h2,
+            Outcome.Time first,
+            Outcome.Time warm,
+            String speedup,
+            int rated,
+            String meanSpeedup) {}
 
     private static double sum(List<Times> all, Function<Times, Outcome.Time> part) {
         return all.stream().map(part).mapToDouble(Outcome.Time::nanos).sum();

@@ -1,9 +1,11 @@
 package dev.millrace.cli.measure;
 
+import dev.millrace.driver.explain.Remedies;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 
 /** Where Millrace ran a query, and why. */
 public record Routing(String route, String reason) {
@@ -13,5 +15,14 @@ public record Routing(String route, String reason) {
             result.next();
             return new Routing(result.getString("ROUTE"), result.getString("REASON"));
         }
+    }
+
+    public boolean isH2() {
+        return route.equals("h2");
+    }
+
+    /** What would let Millrace run a query that stayed in H2. */
+    public Optional<String> remedy() {
+        return isH2() ? Remedies.of(reason) : Optional.empty();
     }
 }

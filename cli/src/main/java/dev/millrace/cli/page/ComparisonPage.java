@@ -31,18 +31,21 @@ public final class ComparisonPage {
             throws SQLException {
         JsonObject data = Page.dataOf(database);
         data.addProperty("source", source);
-        data.addProperty("method", String.join(" ", method));
+        data.addProperty(
+                "method",
+                String.join(" ", method)
+                        + summary.remarkOnQuickQueries().map(" "::concat).orElse(""));
         data.addProperty("answers", summary.answers());
         summary.totals().ifPresent(totals -> data.add("totals", totals(totals)));
 
-        Explainer explainer = new Explainer(database, capSeconds);
+        PlanFetcher fetcher = new PlanFetcher(database, capSeconds);
         JsonArray statements = new JsonArray();
         for (Outcome outcome : summary.outcomes()) {
             status.accept("line " + outcome.statement().line() + ": explaining");
             JsonObject statement = statement(outcome);
             outcome.times().ifPresent(times -> {
                 addTimes(statement, times);
-                addPlan(statement, outcome.statement(), times, explainer);
+                addPlan(statement, outcome.statement(), times, fetcher);
             });
             statements.add(statement);
         }
@@ -50,12 +53,13 @@ public final class ComparisonPage {
         return new Page("compare.js", data);
     }
 
-    private static void addPlan(JsonObject json, ScriptStatement query, Outcome.Times times, Explainer explainer) {
+    private static void addPlan(JsonObject json, ScriptStatement query, Outcome.Times times, PlanFetcher fetcher) {
         boolean analyze = !times.warm().capped()
                 && ROUTES_WITH_OPERATOR_FIGURES.contains(times.routing().route());
         List<String> notes;
         try {
-            Explainer.Explained explained = explainer.json(query, analyze ? Explainer.Runs.ONCE : Explainer.Runs.NONE);
+            PlanFetcher.Explained explained =
+                    fetcher.json(query, analyze ? PlanFetcher.Runs.ONCE : PlanFetcher.Runs.NONE);
             json.add("explained", JsonParser.parseString(explained.plan()));
             notes = explained.notes();
         } catch (SQLException e) {
@@ -71,6 +75,7 @@ public final class ComparisonPage {
         json.add("first", time(totals.first()));
         json.add("warm", time(totals.warm()));
         json.addProperty("speedup", totals.speedup());
+        json.addProperty("rated", totals.rated());
         json.addProperty("meanSpeedup", totals.meanSpeedup());
         return json;
     }

@@ -12,7 +12,7 @@ public final class PlanPage {
     private PlanPage() {}
 
     public static Page of(
-            UserDatabase database, ScriptStatement query, Explainer.Explained explained, String rewritesJson)
+            UserDatabase database, ScriptStatement query, PlanFetcher.Explained explained, String rewritesJson)
             throws SQLException {
         JsonObject rewrites = JsonParser.parseString(rewritesJson).getAsJsonObject();
         JsonObject data = Page.dataOf(database);

@@ -9,7 +9,7 @@ function totalFigures({totals, answers, statements}) {
   const tried = statements.filter(statement => statement.answer !== "skipped").length;
   return element("section.figures",
     totals && [
-      figure("Speed-up of the total", totals.speedup, `geometric mean ${totals.meanSpeedup}`),
+      figure("Speed-up of the total", totals.speedup, `geometric mean of ${totals.rated}: ${totals.meanSpeedup}`),
       figure("H2", totals.h2.text, `for ${totals.queries} ${totals.queries === 1 ? "query" : "queries"}`),
       figure("Millrace", totals.warm.text, `${totals.first.text} on first runs`),
     ],

@@ -64,7 +64,24 @@ public class CompareCommandTest {
                 .assertLine(" +total of 2 .*x")
                 // A reused result would have another reason.
                 .assertLine("  line 2: engine \\(mode is engine.*")
+                .assertLine("  line 5: SET MILLRACE mode = 'auto'.*")
                 .assertLine("Answers: 2 same.");
+    }
+
+    @Test
+    void wrongAnswerFailsTheCommandAndShowsTheRow() throws Exception {
+        String query = "SELECT customer, SUM(total) FROM orders GROUP BY customer ORDER BY customer";
+        FaultyDriver.during(
+                        "FROM orders",
+                        "FROM orders WHERE id <> 101",
+                        () -> compare(shop.engineUrl(), query + ";\nSELECT 1"))
+                .assertExit(1)
+                .assertLine(" +1 .* 100 +engine +DIFFERS")
+                .assertLine("  line 1: DIFFERS: row 8 is \\(8, 260.00\\) in H2, and \\(8, 247.00\\) in Millrace")
+                .assertLine("Answers: 1 same, 1 DIFFERS.");
+        FaultyDriver.during("SUM(total)", "SUM(nosuch)", () -> compare(shop.engineUrl(), query))
+                .assertExit(1)
+                .assertLine("  line 1: DIFFERS: H2 answered it, but a later run failed: .*NOSUCH.*");
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The final ORDER BY and limit of a query, which decide how far two right answers may differ. */
-final class QueryOutline {
+final class RowChoices {
     private static final Set<String> LIMITS = Set.of("LIMIT", "OFFSET", "FETCH");
     private static final int AFTER_TOP = 3;
     private static final Set<String> TOP_OPTIONS = Set.of("PERCENT", "WITH");
@@ -58,7 +58,7 @@ final class QueryOutline {
      */
     record SortKey(String sql, int column) {}
 
-    QueryOutline(ScriptStatement query) {
+    RowChoices(ScriptStatement query) {
         sql = query.sql();
         tokens = query.tokens();
         int depth = 0;

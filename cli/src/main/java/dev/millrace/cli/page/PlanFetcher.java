@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Asks for EXPLAIN MILLRACE. If the query cannot be run for ANALYZE, the estimates are shown, with a note. */
-public final class Explainer {
+public final class PlanFetcher {
     private static final Duration LONGEST_REPEATED = Duration.ofSeconds(10);
 
     private final UserDatabase database;
@@ -38,7 +38,7 @@ public final class Explainer {
      */
     public record Explained(String plan, OptionalLong firstRunNanos, List<String> notes) {}
 
-    public Explainer(UserDatabase database, int capSeconds) throws SQLException {
+    public PlanFetcher(UserDatabase database, int capSeconds) throws SQLException {
         this.database = database;
         this.capSeconds = capSeconds;
         this.definitions = new Definitions(database);
