@@ -11,12 +11,13 @@ function routeView(explained, notes) {
   ];
 }
 
-function operatorFacts({location, role, estimatedRows, actual = {}}) {
+function operatorFacts({location, role, parallel, estimatedRows, actual = {}}) {
   const some = (value, show) => value ? show(value) : undefined;
   const known = (value, show) => value === undefined ? undefined : show(value);
   return [
     ["Runs in", known(location, place => place === "h2" ? "H2" : "the engine")],
     ["Role", role],
+    ["Threads", some(parallel, () => "several")],
     ["Estimated rows", known(estimatedRows, format.count)],
     ["Actual rows", known(actual.rows, format.count)],
     ["Started", actual.runs === 1 ? undefined : known(actual.runs, runs => format.count(runs) + " times")],

@@ -8,6 +8,13 @@ import java.util.regex.Pattern;
 public final class Remedies {
     private static final List<Remedy> ALL = List.of(
             new Remedy("^mode is off", "SET MILLRACE mode = 'auto', and remove any hint MILLRACE(off)"),
+            new Remedy("^only SELECT, WITH", "run any heavy query in it as a statement of its own"),
+            new Remedy(
+                    "more than [\\d,]+ (literals and parameters|conditions)",
+                    "put the values into a table, and join that"),
+            new Remedy(
+                    "^too large to be planned|too deeply nested|nesting deeper than",
+                    "split it up, and keep the results of the parts in temporary tables"),
             new Remedy("result set is updatable", "create the statement with ResultSet.CONCUR_READ_ONLY"),
             new Remedy("current schema has changed", "prepare the statement again"),
             new Remedy("parameter is not set", "explain it through a PreparedStatement with all parameters set"),
@@ -34,7 +41,7 @@ public final class Remedies {
                     " of type (CHARACTER LARGE OBJECT|CLOB|BINARY LARGE OBJECT|BLOB|JAVA_OBJECT)",
                     "leave the column out, and fetch it by key afterwards"),
             new Remedy(
-                    "a parameter (as a result column|as the value of|without a CAST|that decides)",
+                    "parameter (as the value of|without a CAST)",
                     "give the parameter a type, as in CAST(? AS INTEGER)"),
             new Remedy("a parameter as a sort key", "name the sort column in the text"),
             new Remedy("the table function |does not store itself", "copy its rows into a temporary table first"),
@@ -44,7 +51,7 @@ public final class Remedies {
                     "the setting COLLATION",
                     "create the database without a collation; VARCHAR_IGNORECASE is accelerated"),
             new Remedy("outside GROUP BY and aggregates", "add the column to GROUP BY, or wrap it in ANY_VALUE"),
-            new Remedy("NATURAL JOIN|USING", "write the join with ON"),
+            new Remedy("NATURAL JOIN |USING (on other|over nested)|both ON and USING", "write the join with ON"),
             new Remedy("ORed equalities", "write them as an IN list"),
             new Remedy("a CHAR constant compared|of CHAR, whose padding", "cast the CHAR value to VARCHAR"),
             new Remedy(
@@ -54,6 +61,12 @@ public final class Remedies {
             new Remedy("both inside and outside parentheses", "make the inner query a derived table in FROM"),
             new Remedy("a row value with NULLs in IN", "write the test with EXISTS"),
             new Remedy("predicates chained without parentheses", "put each comparison in parentheses"),
+            new Remedy("result column without an alias", "give the column an alias"),
+            new Remedy(
+                    "the alias of a subquery in HAVING",
+                    "make the query a derived table, and test the column in the outer WHERE"),
+            new Remedy("two CTEs named|CTE with the name of a table|both a table and a CTE", "rename the CTE"),
+            new Remedy("recursive CTE whose column", "cast the column to one type on both sides of the UNION"),
             new Remedy("a server with H2 ", "use the server's version of H2 in the client"),
             new Remedy("^internal error", "report the query, with the stack trace in the log dev.millrace"));
 

@@ -7,10 +7,14 @@ import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.history.ShapeHistory;
 import dev.millrace.executor.store.ColumnUsage;
+import dev.millrace.executor.store.ResultStore;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs one of Millrace's own statements. None of them commits, or counts as the connection's last query. */
 final class CommandRunner {
@@ -106,7 +110,8 @@ final class CommandRunner {
                 .with(SqlType.BIGINT, "ROW_COUNT", "BYTES")
                 .with(SqlType.VARCHAR, "ENCODING")
                 .with(SqlType.BIGINT, "HITS", "REFRESHES");
-        for (ReadableTables.Entry stored : router.readableTables()) {
+        List<ReadableTables.Entry> readable = router.readableTables();
+        for (ReadableTables.Entry stored : readable) {
             for (ColumnUsage column : router.engine().store().usage(stored.identity())) {
                 String name =
                         column.position() < 0 ? "_ROWID_" : stored.columns().get(column.position());
@@ -120,6 +125,18 @@ final class CommandRunner {
                         column.hits(),
                         column.refreshes());
             }
+        }
+        for (ResultStore.Usage kept :
+                router.engine().results().usage(Set.copyOf(Lists.map(readable, ReadableTables.Entry::identity)))) {
+            table.add(
+                    kept.schema(),
+                    kept.name(),
+                    null,
+                    kept.rows(),
+                    kept.bytes(),
+                    "kept result",
+                    kept.hits(),
+                    kept.refreshes());
         }
         return table;
     }

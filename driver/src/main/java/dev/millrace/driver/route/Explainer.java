@@ -254,6 +254,7 @@ final class Explainer {
         OperatorTree tree = new OperatorTree(
                         requireNonNull(inspection).decision().plan().root())
                 .inEngine()
+                .foldingExchanges()
                 .estimatedFrom(statistics());
         return (measurement == null ? tree : tree.measured(measurement::of)).build();
     }

@@ -85,7 +85,7 @@ final class SnapshotSource implements DataSource {
         Host host = query.prepared().host();
         List<?> constants = Lists.map(
                 result.constants(), constant -> constant instanceof Call call ? host.evaluate(call) : constant);
-        return results.read(result.key(), constants, Lists.map(result.tables(), this::snapshot), compute);
+        return results.read(result, constants, Lists.map(result.tables(), this::snapshot), compute);
     }
 
     @Override

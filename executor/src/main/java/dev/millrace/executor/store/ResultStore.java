@@ -9,6 +9,7 @@ import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.plan.KeptResult;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -17,11 +18,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kept results of all databases in the JVM, softly held. Each remembers the fingerprints of its tables, and is
@@ -31,7 +35,10 @@ public final class ResultStore implements MemoryBudget.Cache {
     private final ColumnStore columns;
     private final Map<Key, Entry> entries = new ConcurrentHashMap<>();
 
-    private record Key(Object definition, List<TableIdentity> tables) {}
+    private record Key(String schema, String name, Object definition, List<TableIdentity> tables) {}
+
+    /** One kept result, as SHOW MILLRACE CACHE lists it. The counts are as in {@link ColumnUsage}. */
+    public record Usage(String schema, String name, long rows, long bytes, long hits, long refreshes) {}
 
     /** A result and what it was computed from. */
     private static final class Result {
@@ -48,13 +55,20 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     private static final class Entry {
         final SoftReference<Result> result;
+        final long rows;
         final long bytes;
+        final long refreshes;
+        final AtomicLong hits;
         final AtomicInteger readers = new AtomicInteger();
         volatile long lastUsed = System.nanoTime();
 
-        Entry(Result result) {
+        /** @param outdated the entry that this one replaces, whose counts it continues */
+        Entry(Result result, @Nullable Entry outdated) {
             this.result = new SoftReference<>(result);
+            this.rows = result.rows.size();
             this.bytes = bytes(result.rows);
+            this.refreshes = outdated == null ? 0 : outdated.refreshes + 1;
+            this.hits = outdated == null ? new AtomicLong() : outdated.hits;
         }
 
         /** Reading a soft reference would tell the collector that it is in use. */
@@ -98,22 +112,22 @@ public final class ResultStore implements MemoryBudget.Cache {
         /**
          * The kept result if it is current, else a new one, which replaces it.
          *
-         * @param definition equal only for the same computation
          * @param conditions whatever else than the rows of the tables it depends on
          * @param compute reads these snapshots, and reserves its result in the statement's memory
          */
         public RowSet read(
-                Object definition, List<?> conditions, List<TableSnapshot> tables, Supplier<RowSet> compute) {
-            Key key = new Key(definition, Lists.map(tables, TableIdentity::new));
+                KeptResult definition, List<?> conditions, List<TableSnapshot> tables, Supplier<RowSet> compute) {
+            Key key = new Key(
+                    definition.schema(), definition.name(), definition.key(), Lists.map(tables, TableIdentity::new));
             Optional<RowSet> current = current(key, conditions, tables);
             if (current.isPresent()) {
                 return current.get();
             }
-            entries.remove(key);
+            Entry outdated = entries.remove(key);
             RowSet rows = compute.get();
             // A fingerprint is valid only once the store has caught up, and the plan need not have opened every table.
             tables.forEach(table -> columns.open(table, Map.of(), workers).close());
-            entries.put(key, use(new Entry(new Result(rows, conditions, tables))));
+            entries.put(key, use(new Entry(new Result(rows, conditions, tables), outdated)));
             return rows;
         }
 
@@ -140,6 +154,7 @@ public final class ResultStore implements MemoryBudget.Cache {
             // The newer fingerprints know where pages have been written to since.
             result.fingerprints = now;
             memory.reserve(use(entry).bytes);
+            entry.hits.incrementAndGet();
             return Optional.of(result.rows);
         }
 
@@ -164,6 +179,22 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     public Reader reader(Reservation memory, Workers workers) {
         return new Reader(memory, workers);
+    }
+
+    /** The results that were computed from none but the tables with these identities, by schema and name. */
+    public List<Usage> usage(Set<Object> identities) {
+        List<Usage> found = new ArrayList<>();
+        entries.forEach((key, entry) -> {
+            if (!entry.result.refersTo(null)
+                    && key.tables().stream()
+                            .map(TableIdentity::get)
+                            .allMatch(table -> table != null && identities.contains(table))) {
+                found.add(new Usage(
+                        key.schema(), key.name(), entry.rows, entry.bytes, entry.hits.get(), entry.refreshes));
+            }
+        });
+        found.sort(Comparator.comparing(Usage::schema).thenComparing(Usage::name));
+        return found;
     }
 
     /** Forgets the results over any table whose identity passes the test, and those that the collector took. */

@@ -134,6 +134,7 @@ final class SetOperationBinder {
         for (int index = 0; index < types.size(); index++) {
             Field field = query.fields().get(index);
             Symbol output = context.symbols().create(field.symbol().name(), types.get(index));
+            output.inheritNames(field.symbol());
             assignments.put(
                     output, context.calls().convert(QueryUseOptimizerChecker.readable(field.symbol()), output.type()));
             fields.add(new Field(field.name(), output, true));

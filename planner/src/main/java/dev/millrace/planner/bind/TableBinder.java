@@ -73,15 +73,16 @@ final class TableBinder {
             throw refuse("the name " + name + " of both a table and a CTE, where H2 may have bound it earlier");
         }
         if (found.isEmpty() && schema == null && cte != null) {
-            return result(read(cte), null, exposed, table);
+            return result(read(cte, exposed), null, exposed, table);
         }
         Optional<Relation> stored = found.or(() -> context.binder().catalog().findOnSearchPath(name));
         if (stored.isEmpty() && schema == null && name.equalsIgnoreCase("DUAL")) {
             return result(new BoundQuery(ValuesNode.SINGLE_ROW, List.of()), null, exposed, table);
         }
         Relation relation = stored.orElseThrow(() -> refuse("the table " + name));
-        BoundQuery query =
-                relation instanceof View view ? read(context.binder().view(view)) : scan((BaseTable) relation, exposed);
+        BoundQuery query = relation instanceof View view
+                ? read(context.binder().view(view), exposed)
+                : scan((BaseTable) relation, exposed);
         return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, table);
     }
 
@@ -112,11 +113,12 @@ final class TableBinder {
         return new BoundQuery(scan, fields);
     }
 
-    private BoundQuery read(Binder.Definition definition) {
+    private BoundQuery read(Binder.Definition definition, String alias) {
         List<Field> fields = new ArrayList<>();
         for (Field field : definition.query().fields()) {
             Symbol source = field.symbol();
             Symbol own = context.symbols().create(field.name() == null ? source.name() : field.name(), source.type());
+            own.qualifyBy(alias);
             fields.add(new Field(field.name(), own, true));
         }
         return new BoundQuery(

@@ -20,6 +20,11 @@ public record Actual(
     /** An operator below a satisfied limit, beside an empty join input, or in a kept result that was still valid. */
     public static final Actual NEVER_RAN = new Actual(0, 0, 0, new Report.Memory(0, 0), 0, false, null);
 
+    /** With the time of an operator that is not shown by itself. */
+    Actual plusNanos(long more) {
+        return new Actual(runs, rows, nanos + more, memory, lookUps, stoppedEarly, scan);
+    }
+
     /**
      * What a scan loaded and what it left out.
      *

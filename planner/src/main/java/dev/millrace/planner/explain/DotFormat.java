@@ -162,8 +162,8 @@ final class DotFormat {
     /** The label of the edge from an operator. It holds no text of the user's. */
     private static String flow(OperatorView operator) {
         StringJoiner label = new StringJoiner("\\l  ", "  ", "\\l");
-        if (operator.role() != null) {
-            label.add(operator.role());
+        if (!operator.traits().isEmpty()) {
+            label.add(String.join(", ", operator.traits()));
         }
         if (operator.outcome() != null) {
             Actual actual = operator.outcome().actual();

@@ -40,7 +40,8 @@ final class JsonFormat {
     private static JsonObject operator(OperatorView operator) {
         JsonObject json = withLabel(new JsonObject().put("id", operator.id()), operator.label())
                 .put("location", operator.location())
-                .put("role", operator.role());
+                .put("role", operator.role())
+                .put("parallel", operator.parallel() ? true : null);
         operator.estimatedRows().ifPresent(rows -> json.put("estimatedRows", Math.rint(rows)));
         return json.put("changed", operator.changed() ? true : null)
                 .put("actual", operator.outcome() == null ? null : outcome(operator.outcome()))

@@ -7,6 +7,7 @@ import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.DynamicFilter;
+import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
@@ -39,6 +40,7 @@ public final class OperatorTree {
     private @Nullable Estimator estimator;
     private @Nullable Function<Plan, Actual> actuals;
     private IntPredicate changed = id -> false;
+    private boolean foldsExchanges;
     private long totalNanos;
     private int lastId;
 
@@ -61,6 +63,12 @@ public final class OperatorTree {
     /** The plan is a physical one. */
     public OperatorTree inEngine() {
         location = node -> node instanceof H2QueryNode ? OperatorView.IN_H2 : OperatorView.IN_ENGINE;
+        return this;
+    }
+
+    /** An exchange that only collects rows becomes a mark on its input. As lines, they would be up to half of a plan. */
+    public OperatorTree foldingExchanges() {
+        foldsExchanges = true;
         return this;
     }
 
@@ -96,10 +104,16 @@ public final class OperatorTree {
         return build(root, null).view();
     }
 
-    private Built build(Plan node, @Nullable String role) {
+    private Built build(Plan top, @Nullable String role) {
+        boolean folded = foldsExchanges
+                && top instanceof ExchangeNode exchange
+                && exchange.kind() != ExchangeNode.Kind.REPARTITION;
+        Plan node = folded ? top.inputs().get(0) : top;
         int id = ++lastId;
         OperatorView.Label label = printer.label(node);
-        Actual actual = actuals == null ? null : actuals.apply(node);
+        Actual actual = actuals == null
+                ? null
+                : actuals.apply(node).plusNanos(folded ? actuals.apply(top).nanos() : 0);
         Set<Integer> narrowedBy = new HashSet<>(effectiveFilters(node, actual));
         List<Built> inputs = new ArrayList<>();
         for (Plan input : node.inputs()) {
@@ -125,6 +139,7 @@ public final class OperatorTree {
                         label,
                         location.apply(node),
                         role,
+                        folded && !(node instanceof H2QueryNode),
                         estimate,
                         outcome,
                         changed.test(id),

@@ -1,8 +1,10 @@
 package dev.millrace.planner.explain;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location where it runs; null in a logical plan
  * @param role what it is to its parent, if that has several kinds of input
+ * @param parallel whether several threads produce its rows, for an exchange that is not shown
  * @param changed whether the rewriter whose result this is has added or changed it
  */
 public record OperatorView(
@@ -17,6 +20,7 @@ public record OperatorView(
         Label label,
         @Nullable String location,
         @Nullable String role,
+        boolean parallel,
         OptionalDouble estimatedRows,
         @Nullable Outcome outcome,
         boolean changed,
@@ -49,6 +53,13 @@ public record OperatorView(
         boolean isHot() {
             return share >= HOT_SHARE;
         }
+    }
+
+    /** What it is to its parent and whether it runs on several threads, as far as that is worth saying. */
+    List<String> traits() {
+        return Stream.of("probe".equals(role) ? null : role, parallel ? "parallel" : null)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** Whether the test holds for this operator or one below it. */

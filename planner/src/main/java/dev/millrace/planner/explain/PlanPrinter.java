@@ -1,12 +1,7 @@
 package dev.millrace.planner.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.expression.SqlTemplate;
-import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.CteScanNode;
@@ -41,15 +36,17 @@ import java.util.Map;
 
 /** Prints a plan as an indented tree, one operator to a line. */
 public final class PlanPrinter {
+    private final ColumnNames names;
     private final ScalarPrinter scalars;
     private final boolean asWritten;
 
     private final Map<Integer, Integer> filterNumbers = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
-    /** @param asWritten see {@link ScalarPrinter} */
+    /** @param asWritten whether to use the query's names; else the shortest ones */
     PlanPrinter(Plan root, boolean asWritten) {
-        this.scalars = new ScalarPrinter(root, asWritten);
+        this.names = asWritten ? ColumnNames.asWritten(root) : ColumnNames.shortest(root);
+        this.scalars = new ScalarPrinter(names);
         this.asWritten = asWritten;
     }
 
@@ -97,16 +94,15 @@ public final class PlanPrinter {
             return join(join);
         }
         if (node instanceof ScanNode scan) {
-            String alias = scan.alias().equals(scan.table().name()) ? "" : " " + SqlText.displayName(scan.alias());
-            return "Scan " + SqlText.displayName(scan.table().name()) + alias + " [" + scanned(scan) + "]"
-                    + filters(" applies ", scan.dynamicFilters()) + hint(scan.hint());
+            return "Scan " + scanned(scan, scan.table().name()) + filters(" applies ", scan.dynamicFilters())
+                    + hint(scan.hint());
         }
         if (node instanceof ApplyNode apply) {
             return "Subquery " + scalars.print(apply.result()) + " := " + apply.kind()
                     + (apply.tests().isEmpty() ? "" : " " + scalars.list(apply.tests()));
         }
         if (node instanceof CteScanNode scan) {
-            return "Read " + SqlText.displayName(scan.cte().name()) + " [" + scalars.list(scan.outputs()) + "]";
+            return "Read " + scanned(scan, scan.cte().name());
         }
         if (node instanceof H2QueryNode query) {
 
@@ -131,13 +127,16 @@ public final class PlanPrinter {
         return "UnionAll [" + scalars.list(node.outputs()) + "]";
     }
 
-    /** The line names the table already. */
-    private String scanned(ScanNode scan) {
-        String qualifier = SqlText.displayName(scan.alias()) + ".";
-        return String.join(", ", Lists.map(scan.outputs(), column -> {
+    /** The table, its alias, and its columns, which need no qualifier here. */
+    private String scanned(Plan scan, String table) {
+        String alias = asWritten || scan instanceof ScanNode ? names.qualifier(scan) : table;
+        String qualifier = SqlText.displayName(alias) + ".";
+        List<String> columns = Lists.map(scan.outputs(), column -> {
             String name = scalars.print(column);
             return asWritten && name.startsWith(qualifier) ? name.substring(qualifier.length()) : name;
-        }));
+        });
+        return SqlText.displayName(table) + (alias.equals(table) ? "" : " " + SqlText.displayName(alias)) + " ["
+                + String.join(", ", columns) + "]";
     }
 
     private String unary(UnaryPlan node) {
@@ -148,7 +147,9 @@ public final class PlanPrinter {
             List<String> items = new ArrayList<>();
             project.assignments()
                     .forEach((output, value) -> items.add(
-                            scalars.print(output) + (output.equals(value) ? "" : " := " + scalars.print(value))));
+                            output.equals(value)
+                                    ? scalars.print(output)
+                                    : scalars.definition(output, scalars.print(value))));
             return ("Project " + String.join(", ", items)).strip();
         }
         if (node instanceof AggregateNode aggregate) {
@@ -178,15 +179,37 @@ public final class PlanPrinter {
                 window.calls(),
                 call -> scalars.print(call.output()) + " := "
                         + (call.spelling() != null
-                                ? overFields(call.spelling(), call.arguments().get(0))
+                                ? scalars.overFields(
+                                        call.spelling(), call.arguments().get(0))
                                 : (call.aggregate() == null ? call.function() : call.aggregate()) + "("
                                         + scalars.list(call.arguments()) + ")")
-                        + (call.frame().equals(WindowFrame.DEFAULT)
-                                ? ""
-                                : " over a frame of " + call.frame().unit()));
+                        + (call.ignoreNulls() ? " IGNORE NULLS" : "") + frame(call.frame()));
         return "Window " + String.join(", ", calls)
                 + (window.partition().isEmpty() ? "" : " per " + scalars.list(window.partition()))
                 + (window.order().isEmpty() ? "" : " by " + scalars.order(window.order()));
+    }
+
+    private String frame(WindowFrame frame) {
+        if (frame.equals(WindowFrame.DEFAULT)) {
+            return "";
+        }
+        return " over " + frame.unit() + " from " + bound(frame.start(), "PRECEDING") + " to "
+                + bound(frame.end(), "FOLLOWING")
+                + (frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS
+                        ? ""
+                        : " EXCLUDE " + frame.exclusion().name().replace('_', ' '));
+    }
+
+    private String bound(WindowFrame.Bound bound, String ifUnbounded) {
+        if (bound.unbounded()) {
+            return "UNBOUNDED " + ifUnbounded;
+        }
+        if (bound.boundary() != null) {
+            return scalars.print(bound.boundary());
+        }
+        return bound.offset() == 0
+                ? "CURRENT ROW"
+                : Math.abs(bound.offset()) + (bound.offset() < 0 ? " PRECEDING" : " FOLLOWING");
     }
 
     private static String limit(LimitNode limit) {
@@ -204,25 +227,12 @@ public final class PlanPrinter {
         return rows.isEmpty() ? "Empty" : "Values " + String.join(", ", shown) + more;
     }
 
-    /** An aggregate whose arguments are the fields of a ROW. */
-    private String overFields(SqlTemplate spelling, Symbol row) {
-        return spelling.render(field -> scalars.print(row) + ".c" + (field + 1));
-    }
-
-    private String aggregate(AggregateCall call) {
-        if (call.spelling() != null) {
-            return overFields(call.spelling(), requireNonNull(call.argument()));
-        }
-        return call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
-                + (call.argument() == null ? "*" : scalars.print(call.argument())) + ")";
-    }
-
     private String aggregate(AggregateNode aggregate) {
         if (aggregate.calls().isEmpty() && !aggregate.isGlobal()) {
             return "Distinct " + scalars.list(aggregate.keys());
         }
         List<String> calls =
-                Lists.map(aggregate.calls(), call -> scalars.print(call.output()) + " := " + aggregate(call));
+                Lists.map(aggregate.calls(), call -> scalars.definition(call.output(), scalars.aggregate(call)));
         return "Aggregate " + String.join(", ", calls)
                 + (aggregate.isGlobal() ? "" : " by " + scalars.list(aggregate.keys()));
     }

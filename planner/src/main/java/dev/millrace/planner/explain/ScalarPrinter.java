@@ -1,5 +1,7 @@
 package dev.millrace.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
@@ -8,57 +10,33 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.CteScanNode;
-import dev.millrace.planner.plan.H2QueryNode;
-import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 
-/** Prints the expressions of one plan. No two of its columns get the same name. */
+/** Prints the expressions of one plan.  */
 final class ScalarPrinter {
     static final int MAX_LIST_ITEMS = 12;
 
-    private final Map<Symbol, String> names = new HashMap<>();
+    private final ColumnNames names;
 
-    /** @param asWritten whether to use aliases, and always a qualifier if there are several tables; else the shortest names */
-    ScalarPrinter(Plan root, boolean asWritten) {
-        List<Symbol> defined = new ArrayList<>();
-        Map<Symbol, String> tables = new HashMap<>();
-        collect(root, asWritten, defined, tables);
-        boolean qualifies = asWritten && Set.copyOf(tables.values()).size() > 1;
-        Map<String, List<Symbol>> byName = new LinkedHashMap<>();
-        for (Symbol symbol : Lists.distinct(defined)) {
-            String name = asWritten && !tables.containsKey(symbol) ? symbol.alias() : symbol.name();
-            byName.computeIfAbsent(name, key -> new ArrayList<>()).add(symbol);
-        }
-        Map<String, Integer> uses = new HashMap<>();
-        byName.forEach((name, symbols) -> {
-            for (Symbol symbol : symbols) {
-                String table = qualifies || symbols.size() > 1 ? tables.get(symbol) : null;
-                String shown = (table == null ? "" : SqlText.displayName(table) + ".") + SqlText.displayName(name);
-                int use = uses.merge(shown, 1, Integer::sum);
-                names.put(symbol, use == 1 ? shown : shown + "#" + use);
-            }
-        });
+    /** Spells out the aggregates that have no name. */
+    ScalarPrinter(ColumnNames names) {
+        this.names = names;
+        names.spelledAggregates().forEach(call -> names.assign(call.output(), aggregate(call)));
     }
 
-    String print(Scalar scalar) {
+    String print(Scalar written) {
+        Scalar scalar = shown(written);
         if (scalar instanceof Symbol symbol) {
-            return names.getOrDefault(symbol, SqlText.displayName(symbol.name()));
+            return names.of(symbol);
         }
         if (scalar instanceof BoundParameter parameter) {
             return "?" + parameter.number();
@@ -74,12 +52,49 @@ final class ScalarPrinter {
         return String.join(", ", Lists.map(keys, key -> print(key.symbol()) + key.direction()));
     }
 
+    /** As in "spent := SUM(total)", or the value alone if that is what the column is called. */
+    String definition(Symbol column, String value) {
+        return names.isSpelledOut(column) ? print(column) : print(column) + " := " + value;
+    }
+
+    String aggregate(AggregateCall call) {
+        if (call.spelling() != null) {
+            return overFields(call.spelling(), requireNonNull(call.argument()));
+        }
+        return call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
+                + (call.argument() == null ? "*" : print(call.argument())) + ")";
+    }
+
+    /** An aggregate whose arguments are the fields of a ROW. */
+    String overFields(SqlTemplate spelling, Symbol row) {
+        if (shown(row) instanceof Call call
+                && call.template()
+                        .equals(SqlTemplate.function("ROW", call.arguments().size()))) {
+            return spelling.render(field -> print(call.argument(field)));
+        }
+        String whole = names.isSpelledOut(row) ? "(" + print(row) + ")" : print(row);
+        return spelling.render(field -> whole + ".c" + (field + 1));
+    }
+
+    /** A conversion that changes only length or precision is not worth printing. */
+    static Scalar withoutResizing(Scalar scalar) {
+        return scalar instanceof Call call
+                        && call.is(Operation.CONVERT)
+                        && call.type().kind() == call.argument(0).type().kind()
+                ? withoutResizing(call.argument(0))
+                : scalar;
+    }
+
+    private Scalar shown(Scalar scalar) {
+        Scalar bare = withoutResizing(scalar);
+        return bare instanceof Symbol symbol
+                ? names.expressionOf(symbol).map(this::shown).orElse(symbol)
+                : bare;
+    }
+
     private String call(Call call) {
         if (call.is(Operation.CONVERT)) {
-            boolean sameKind = call.type().kind() == call.argument(0).type().kind();
-            return sameKind
-                    ? print(call.argument(0))
-                    : operand(call.argument(0), call) + "::" + call.type().name();
+            return operand(call.argument(0), call) + "::" + call.type().name();
         }
         if (call.is(Operation.NOT) && call.argument(0) instanceof Call test && test.is(Operation.IS_NULL)) {
             return operand(test.argument(0), test) + " IS NOT NULL";
@@ -90,16 +105,20 @@ final class ScalarPrinter {
                     + list(call.arguments().subList(1, MAX_LIST_ITEMS + 1)) + more;
         }
         SqlTemplate template = call.template();
-        return template.render(
-                index -> template.isOperator() ? operand(call.argument(index), call) : print(call.argument(index)));
+        return template.render(index -> template.isOperator() && !(index == 0 && continuesChain(call))
+                ? operand(call.argument(index), call)
+                : print(call.argument(index)));
     }
 
-    private String operand(Scalar operand, Call parent) {
-        if (operand instanceof Call inner
-                && inner.is(Operation.CONVERT)
-                && inner.type().kind() == inner.argument(0).type().kind()) {
-            return operand(inner.argument(0), parent);
-        }
+    /** As the second + in a + b + c, whose left operand needs no parentheses. */
+    private boolean continuesChain(Call call) {
+        return (call.is(Operation.ADD) || call.is(Operation.SUBTRACT) || call.is(Operation.MULTIPLY))
+                && shown(call.argument(0)) instanceof Call left
+                && precedence(left) == precedence(call);
+    }
+
+    private String operand(Scalar written, Call parent) {
+        Scalar operand = shown(written);
         boolean bare = !(operand instanceof Call call)
                 || !call.template().isOperator()
                 || precedence(call) > precedence(parent);
@@ -130,17 +149,5 @@ final class ScalarPrinter {
         return value instanceof BigDecimal decimal && literal.type().kind() == TypeKind.NUMERIC
                 ? decimal.toPlainString()
                 : value.toString();
-    }
-
-    private static void collect(Plan node, boolean asWritten, List<Symbol> defined, Map<Symbol, String> tables) {
-        node.inputs().forEach(input -> collect(input, asWritten, defined, tables));
-        defined.addAll(Plans.definedBy(node));
-        if (node instanceof ScanNode scan) {
-            scan.outputs().forEach(symbol -> tables.put(symbol, scan.alias()));
-        } else if (asWritten && node instanceof CteScanNode scan) {
-            scan.outputs().forEach(symbol -> tables.put(symbol, scan.cte().name()));
-        } else if (asWritten && node instanceof H2QueryNode query) {
-            collect(query.source(), true, new ArrayList<>(), tables);
-        }
     }
 }

@@ -1,6 +1,9 @@
 package dev.millrace.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.optimize.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +32,7 @@ final class TextFormat {
         Remarks.heading(report).forEach(format::line);
         if (!report.rewrites().isEmpty()) {
             format.rewrites(report.rewrites());
+            format.result(report);
         } else if (!report.memo().isEmpty()) {
             format.memo(report.memo());
         } else {
@@ -41,7 +45,7 @@ final class TextFormat {
         if (report.plan() != null) {
             line("");
             if (report.h2Plan() != null) {
-                line("The query as written:");
+                line("The query as written, before H2 chooses indexes and a join order:");
             }
             tree(report.plan());
         }
@@ -123,9 +127,8 @@ final class TextFormat {
      * @param trunk what continues below it
      */
     private static void addRows(OperatorView operator, String branch, String trunk, List<Row> rows) {
-        boolean namesRole = operator.role() != null && !operator.role().equals("probe");
-        rows.add(
-                new Row(operator, branch + operator.label().line() + (namesRole ? "  (" + operator.role() + ")" : "")));
+        String traits = String.join(", ", operator.traits());
+        rows.add(new Row(operator, branch + operator.label().line() + (traits.isEmpty() ? "" : "  (" + traits + ")")));
         List<OperatorView> inputs = operator.inputs();
         Remarks.about(operator)
                 .forEach(remark -> rows.add(new Row(null, trunk + (inputs.isEmpty() ? "  " : "| ") + remark)));
@@ -156,9 +159,14 @@ final class TextFormat {
                 eliding = !shown;
             }
         }
+    }
+
+    /** On route H2, the report's own plan is the query as written. */
+    private void result(Report report) {
         line("");
         line("The result:");
-        tree(steps.get(steps.size() - 1).plan());
+        List<RewriteStep> steps = report.rewrites();
+        tree(report.verdict().route() == Route.H2 ? steps.get(steps.size() - 1).plan() : requireNonNull(report.plan()));
     }
 
     private void memo(List<GroupView> groups) {

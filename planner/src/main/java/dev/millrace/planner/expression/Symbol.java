@@ -1,6 +1,7 @@
 package dev.millrace.planner.expression;
 
 import dev.millrace.planner.type.SqlType;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a plan. One node defines it and others refer to it; two symbols are equal only if identical. */
@@ -9,6 +10,7 @@ public final class Symbol implements Scalar {
     private final String name;
     private final SqlType type;
     private @Nullable String alias;
+    private @Nullable String qualifier;
 
     Symbol(int id, String name, SqlType type) {
         this.id = id;
@@ -29,6 +31,26 @@ public final class Symbol implements Scalar {
     /** The first name that the query gives it, such as an aggregate's alias; else {@link #name}. Only EXPLAIN reads it. */
     public String alias() {
         return alias == null ? name : alias;
+    }
+
+    /** Whether the query gives it a name. */
+    public boolean hasAlias() {
+        return alias != null;
+    }
+
+    /** For a column of a CTE or view, what its FROM clause calls that. Only EXPLAIN reads it. */
+    public Optional<String> qualifier() {
+        return Optional.ofNullable(qualifier);
+    }
+
+    public void qualifyBy(String exposedName) {
+        qualifier = exposedName;
+    }
+
+    /** Takes over what the query calls another symbol, whose values this one has. */
+    public void inheritNames(Symbol source) {
+        alias = source.alias;
+        qualifier = source.qualifier;
     }
 
     /** For the binder, which makes an aggregate's symbol before it knows that a select item consists of it. */

@@ -12,7 +12,7 @@ public final class SymbolAllocator {
 
     public Symbol copy(Symbol symbol) {
         Symbol copy = create(symbol.name(), symbol.type());
-        copy.offerAlias(symbol.alias());
+        copy.inheritNames(symbol);
         return copy;
     }
 

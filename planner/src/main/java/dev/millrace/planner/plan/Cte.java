@@ -24,8 +24,8 @@ public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept) {
         this(id, name, kind, null);
     }
 
-    public Cte(int id, String name, KeptResult kept) {
-        this(id, name, Kind.KEPT, kept);
+    public Cte(int id, KeptResult kept) {
+        this(id, kept.name(), Kind.KEPT, kept);
     }
 
     public boolean isKept() {

@@ -8,13 +8,20 @@ import java.util.List;
 /**
  * Describes a result that outlives its query. It serves another query only if that sees the same rows in its tables.
  *
+ * @param schema that of the view, or of the table that has the foreign key
  * @param key equal for two definitions only if they give the same columns from the same tables
  * @param columns the outputs of the definition, in the order in which they are kept
  * @param tables all that the definition reads
  * @param constants its expressions without columns. They may depend on the clock, so their values must match too.
  */
 public record KeptResult(
-        Origin origin, List<?> key, List<Symbol> columns, List<BaseTable> tables, List<Scalar> constants) {
+        Origin origin,
+        String schema,
+        String name,
+        List<?> key,
+        List<Symbol> columns,
+        List<BaseTable> tables,
+        List<Scalar> constants) {
     /** Why a result is kept. */
     public enum Origin {
         /** The user has named a view. */

@@ -48,7 +48,7 @@ public final class LowerDistinctAggregates implements Rule<AggregateNode> {
         for (Symbol argument : arguments) {
             Symbol marker = context.symbols().create("FIRST", SqlType.BOOLEAN);
             marked = new MarkDistinctNode(marked, Lists.union(aggregate.keys(), List.of(argument)), marker);
-            Symbol firstValue = context.symbols().copy(argument);
+            Symbol firstValue = context.symbols().create(argument.name(), argument.type());
             firstValues.put(firstValue, Scalars.onlyIf(marker, argument));
             replacements.put(argument, firstValue);
         }

@@ -31,12 +31,14 @@ record Orphans(Cte cte, Plan definition) {
         List<Symbol> columns = children.outputs();
         KeptResult kept = new KeptResult(
                 KeptResult.Origin.ORPHANS,
+                child.schema(),
+                "ORPHANS_IN_" + child.name(),
                 List.of(key, Lists.map(Lists.concat(columns, parents.outputs()), Symbol::type)),
                 columns,
                 List.of(child, parent),
                 List.of());
         return new Orphans(
-                new Cte(symbols.nextId(), "ORPHANS_IN_" + child.name(), kept),
+                new Cte(symbols.nextId(), kept),
                 AggregateNode.distinct(unmatched(children, columns, parents), columns));
     }
 

@@ -69,11 +69,13 @@ public final class ViewBinder {
         }
         KeptResult kept = new KeptResult(
                 KeptResult.Origin.VIEW,
+                view.schema(),
+                view.name(),
                 List.of(settings, Lists.map(read.relations, ViewBinder::meaning)),
                 query.columns(),
                 tables,
                 constants(query.root()));
-        return new MaterializedView(new Cte(symbols.nextId(), view.name(), kept), query, readAs);
+        return new MaterializedView(new Cte(symbols.nextId(), kept), query, readAs);
     }
 
     /** All about a table or view that decides what a query over it gives, apart from the rows. */

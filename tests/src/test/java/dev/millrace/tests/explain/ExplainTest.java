@@ -94,6 +94,37 @@ class ExplainTest {
         assertEquals(0, database.engine().store().totalBytes(), "nothing was loaded");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT SUM(total), SUM(total * 2) FROM orders | Aggregate SUM(total), SUM(total * 2)
+            SELECT SUM(total + 1) s FROM orders | Aggregate s := SUM(total + 1)
+            SELECT id FROM orders GROUP BY id HAVING MAX(total) > 9 | Filter MAX(total) > 9
+            SELECT COUNT(*) FROM orders GROUP BY total / 7 ORDER BY total / 7 | Sort total / 7
+            SELECT k * 2 FROM (SELECT total + 1 FROM orders LIMIT 9) t (k) | Project (total + 1) * 2
+            SELECT id + total - customer - (id - total) d FROM orders | Project d := id + total - customer - (id - total)
+            SELECT MEDIAN(total) FROM orders | Aggregate MEDIAN(total)
+            SELECT id FROM orders WHERE total > (SELECT AVG(total) FROM orders) | Scan orders orders_2 [total]
+            SELECT id FROM orders UNION ALL SELECT id FROM customer | UnionAll [id]
+            SELECT 1 FROM customer c WHERE id = 3 OR id IN (SELECT total FROM orders) | Filter c.id = 3 OR matched
+            WITH s AS (SELECT customer, SUM(total) t FROM orders GROUP BY customer) SELECT a.t - b.t d FROM s a \
+            JOIN s b ON a.customer = b.customer + 1 | Project d := a.t - b.t
+            SELECT SUM(total) OVER (ORDER BY id ROWS 2 PRECEDING) s FROM orders \
+            | Window s := SUM(total) over ROWS from 2 PRECEDING to CURRENT ROW by id
+            """)
+    void columnsHaveTheNamesOrTheExpressionsOfTheQuery(String query, String line) throws SQLException {
+        List<String> lines = lines(JsonPlan.of(millrace, "", query));
+        assertTrue(lines.contains(line), lines::toString);
+    }
+
+    @Test
+    void exchangeThatOnlyCollectsRowsIsAMarkOnItsInput() throws SQLException {
+        String query = "SELECT SUM(total) FROM orders";
+        JsonPlan plan = JsonPlan.of(millrace, "", query);
+        assertEquals(List.of("Aggregate SUM(total)", "Scan orders [total]"), lines(plan));
+        assertTrue(plan.operator("Scan").has("parallel"));
+        assertTrue(Shop.text(millrace, "EXPLAIN MILLRACE " + query).contains("Scan orders [total]  (parallel)"));
+    }
+
     @Test
     void queryLeftToH2ShowsThePlanOfH2() throws SQLException {
         String lookUp = "SELECT name FROM customer WHERE id = 7";
@@ -166,7 +197,9 @@ class ExplainTest {
                             .map(JsonPlan::line)
                             .toList());
         }
-        assertEquals(lines(JsonPlan.of(millrace, "", query)), current);
+        assertEquals(
+                lines(JsonPlan.of(millrace, "", query)),
+                Lists.filter(current, line -> !line.matches("Exchange (gather|broadcast)")));
     }
 
     @Test

@@ -4,14 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.driver.explain.Remedies;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.JsonPlan;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +28,7 @@ class RemedyTest {
             EngineVariant.DEFAULT,
             "CREATE TABLE t (a INT, b INT, c CHAR(3), v VARCHAR, note CLOB) AS VALUES (1, 2, 'x', 'x', 'text')",
             "CREATE TABLE u (a INT) AS VALUES 1",
+            "CREATE TABLE w (i VARCHAR_IGNORECASE)",
             "CREATE ALIAS twice FOR 'java.lang.Math.addExact(int, int)'");
 
     private final Connection millrace = database.millrace();
@@ -52,6 +57,16 @@ class RemedyTest {
             | SELECT 1 FROM t JOIN u ON t.a = u.a JOIN u w ON w.a = u.a
             SELECT 1 FROM t WHERE (a, b) NOT IN (SELECT a, a FROM u) | row value | EXISTS \
             | SELECT 1 FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.a = t.a AND u.a = t.b)
+            SELECT DISTINCT i FROM w ORDER BY UPPER(i) | DISTINCT | select list \
+            | SELECT DISTINCT i, UPPER(i) FROM w ORDER BY UPPER(i)
+            SELECT (SELECT 1 UNION SELECT 1) FROM t | set operation | alias | SELECT (SELECT 1 UNION SELECT 1) x FROM t
+            SELECT (SELECT MAX(a) FROM u) m FROM t GROUP BY a HAVING m > 0 | HAVING | derived table \
+            | SELECT * FROM (SELECT (SELECT MAX(a) FROM u) m FROM t GROUP BY a) WHERE m > 0
+            WITH RECURSIVE u (a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM u WHERE a < 0) SELECT a FROM u | CTE | rename \
+            | WITH RECURSIVE r (a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM r WHERE a < 0) SELECT a FROM r
+            WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 0.5 FROM r WHERE n < 3) SELECT n FROM r | type | cast \
+            | WITH RECURSIVE r (n) AS (SELECT 1::REAL UNION ALL SELECT (n + 0.5)::REAL FROM r WHERE n < 3) SELECT n FROM r
+            INSERT INTO u SELECT SUM(a) FROM t | only SELECT | of its own | SELECT SUM(a) FROM t
             SELECT /*+ MILLRACE(off) */ a FROM t | mode is off | hint | SELECT a FROM t
             """)
     void inTheQuery(String blocked, String construct, String advice, String mended) throws SQLException {
@@ -82,9 +97,64 @@ class RemedyTest {
     }
 
     @Test
+    void inTheSize() throws SQLException {
+        assertRemedy(
+                JsonPlan.of(millrace, "", "SELECT a FROM t WHERE b = 0" + " OR b = 1".repeat(10_001)),
+                "conditions",
+                "into a table");
+        assertRemedy(
+                JsonPlan.of(millrace, "", "SELECT " + "(".repeat(101) + "a" + ")".repeat(101) + " FROM t"),
+                "nesting",
+                "split");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT a FROM t ORDER BY ? | sort key | in the text | SELECT a FROM t WHERE a > ? ORDER BY a
+            SELECT x + 1 FROM (VALUES ?) v (x) | parameter | CAST | SELECT x + 1 FROM (VALUES CAST(? AS INTEGER)) v (x)
+            """)
+    void inAParameter(String blocked, String construct, String advice, String mended) throws SQLException {
+        assertRemedy(withParameter(blocked), construct, advice);
+        assertEquals("engine", withParameter(mended).text("route"));
+    }
+
+    @Test
+    void inTheSchemaOfAPreparedStatement() throws SQLException {
+        database.execute("CREATE SCHEMA other; CREATE TABLE other.t (a INT)");
+        try (PreparedStatement query = millrace.prepareStatement("SELECT a FROM t")) {
+            millrace.setSchema("OTHER");
+            query.execute();
+            assertEquals(
+                    Optional.of("prepare the statement again"),
+                    Remedies.of(Routing.last(millrace).reason()));
+        }
+    }
+
+    @Test
+    void inTheCollation() throws SQLException {
+        try (TestDatabase collated =
+                TestDatabase.inMemory(EngineVariant.DEFAULT, "SET COLLATION ENGLISH", "CREATE TABLE t (v VARCHAR)")) {
+            assertRemedy(
+                    JsonPlan.of(collated.millrace(), "", "SELECT MAX(v) FROM t"), "COLLATION", "without a collation");
+        }
+    }
+
+    @Test
+    void nameInAReasonChoosesNoRemedy() {
+        assertEquals(Optional.empty(), Remedies.of("not supported by the engine: the ambiguous name HOUSING"));
+    }
+
+    @Test
     void queryThatH2SimplyRunsFasterNeedsNone() throws SQLException {
         assertFalse(JsonPlan.of(database.connect(";millrace.mode=auto"), "", "SELECT a FROM t")
                 .has("remedy"));
+    }
+
+    private JsonPlan withParameter(String query) throws SQLException {
+        try (PreparedStatement explain = millrace.prepareStatement("EXPLAIN MILLRACE FORMAT JSON " + query)) {
+            explain.setInt(1, 1);
+            return JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
+        }
     }
 
     private static void assertRemedy(JsonPlan plan, String construct, String advice) {

@@ -50,6 +50,26 @@ class ShowTest {
     }
 
     @Test
+    void cacheListsKeptResultsToThoseWhoMayReadTheirTables() throws SQLException {
+        database.execute("CREATE VIEW spending AS SELECT customer, SUM(total) spent FROM orders GROUP BY customer");
+        database.execute("CREATE USER guest PASSWORD 'guest'");
+        database.execute("GRANT SELECT ON spending TO guest");
+        Sql.execute(millrace, "SET MILLRACE materialize = spending");
+        database.assertSameInEngine("SELECT MAX(spent) FROM spending");
+        database.assertSameInEngine("SELECT MIN(spent) FROM spending");
+        database.execute("DELETE FROM orders WHERE customer = 5");
+        database.assertSameInEngine("SELECT SUM(spent) FROM spending");
+        database.assertSameInEngine("SELECT AVG(spent) FROM spending");
+        List<String> cache =
+                rows(millrace, "CACHE", "TABLE_NAME", "COLUMN_NAME", "ROW_COUNT", "ENCODING", "HITS", "REFRESHES");
+        assertEquals("SPENDING null 63 kept result 2 1", cache.get(cache.size() - 1));
+        assertEquals(
+                String.valueOf(database.engine().results().totalBytes()),
+                rows(millrace, "CACHE", "BYTES").get(cache.size() - 1));
+        assertEquals(List.of(), rows(database.connect(";USER=guest;PASSWORD=guest"), "CACHE", "TABLE_NAME"));
+    }
+
+    @Test
     void settingsSayWhereEachValueComesFrom() throws SQLException {
         Connection connection = database.connect(";millrace.disable=limitpushdown");
         Sql.execute(connection, "SET MILLRACE mode = OFF");

@@ -12,6 +12,7 @@ import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -52,16 +53,14 @@ class LearningTest {
     void queryThatH2RunsFarSlowerThanEstimatedMovesToTheEngine() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
                 Connection auto = connect(database, ENGINE_LOOKS_SLOW)) {
-            List<Routing> routings = run(
-                    database,
-                    auto,
-                    "SELECT COUNT(*) FROM t a JOIN t b ON a.g = b.g WHERE a.id < 300 + ?",
-                    8,
-                    Routing::isEngine);
+            String sql = "SELECT COUNT(*) FROM t a JOIN t b ON a.g = b.g WHERE a.id < 300 + ?";
+            explained(auto, sql).assertH2("estimated", "before any run");
+            List<Routing> routings = run(database, auto, sql, 8, Routing::isEngine);
             routings.get(0).assertH2("estimated", "the first run");
             assertEquals(
                     "H2 was measured to be far slower than estimated",
                     routings.get(routings.size() - 1).reason());
+            assertEquals(routings.get(routings.size() - 1), explained(auto, sql));
         }
     }
 
@@ -84,6 +83,7 @@ class LearningTest {
             assertNotEquals("h2", routings.get(0).route());
             routings.get(routings.size() - 1).assertH2("measured to be faster", sql);
             new ConnectionPair(database.h2(), auto).assertSame(sql, -1).assertH2("measured to be faster", sql);
+            explained(auto, sql).assertH2("measured to be faster", "EXPLAIN");
         }
     }
 
@@ -98,6 +98,15 @@ class LearningTest {
                 assertEquals(1, Sql.firstColumn(endlessInH2.executeQuery()).size());
                 Routing.last(auto).assertEngine("run " + run);
             }
+        }
+    }
+
+    private static Routing explained(Connection auto, String sql) throws SQLException {
+        try (PreparedStatement explain = auto.prepareStatement("EXPLAIN MILLRACE FORMAT JSON " + sql)) {
+            explain.setInt(1, 0);
+            JsonPlan plan =
+                    JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
+            return new Routing(plan.text("route"), plan.text("reason"));
         }
     }
 
