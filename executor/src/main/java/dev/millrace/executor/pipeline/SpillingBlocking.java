@@ -147,6 +147,7 @@ final class SpillingBlocking {
         List<Spool> runs = new ArrayList<>();
         for (Workspace.Part part : workspace.split(rows, keys, Optional.empty(), List.of())) {
             runs.addAll(byKey(part.rows(), part.isSingleKey() ? List.of() : keys, operator, columns));
+            part.rows().discard();
         }
         return runs;
     }

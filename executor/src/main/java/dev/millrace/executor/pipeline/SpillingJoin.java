@@ -166,6 +166,8 @@ final class SpillingJoin {
         for (Workspace.Part part : workspace.split(
                 build, Lists.map(keys, JoinKey::right), Optional.of(probe), Lists.map(keys, JoinKey::left))) {
             runs.addAll(pairs(part.rows(), part.others().orElseThrow(), part.isSingleKey() ? List.of() : keys));
+            part.rows().discard();
+            part.others().ifPresent(Spool::discard);
         }
         return runs;
     }

@@ -71,7 +71,7 @@ public final class Merge implements Source {
     }
 
     /**
-     * The merged rows. If there are too many runs for the memory, neighbours are first merged into the file.
+     * The merged rows. If there are too many runs for the memory, neighbours are first merged into the file, and discarded.
      *
      * @param columns include the keys
      */
@@ -87,12 +87,13 @@ public final class Merge implements Source {
             List<Spool> longer = new ArrayList<>();
             for (int from = 0; from < left.size(); from += most) {
                 SpoolWriter writer = new SpoolWriter(file, columns.size(), context.memory());
-                new Merge(left.subList(from, Math.min(left.size(), from + most)), columns, keys, context)
-                        .readAll(batch -> {
-                            writer.append(batch, batch.size());
-                            return true;
-                        });
+                List<Spool> neighbours = left.subList(from, Math.min(left.size(), from + most));
+                new Merge(neighbours, columns, keys, context).readAll(batch -> {
+                    writer.append(batch, batch.size());
+                    return true;
+                });
                 longer.add(new Spool(file, columns, writer.finish()));
+                neighbours.forEach(Spool::discard);
             }
             left = longer;
         }

@@ -19,6 +19,9 @@ public final class SpillFile implements AutoCloseable {
     /** A block's entry in the lists of its spool, which stay on the heap. */
     private static final int ENTRY_BYTES = 56;
 
+    /** The part of that which is the block's own record. */
+    private static final int RECORD_BYTES = 40;
+
     private static final int MIN_BLOCK_BYTES = 4 << 10;
     private static final int MAX_BLOCK_BYTES = 256 << 10;
     /** Dealing rows out and merging them hold a block for each of a few dozen spools. */
@@ -101,6 +104,11 @@ public final class SpillFile implements AutoCloseable {
             }
         }
         return codec.decode(bytes, block.rows(), columns);
+    }
+
+    /** Frees the heap of a block that is no longer referenced. Its place in the file is not used again. */
+    void forget(Block block) {
+        memory.release(RECORD_BYTES + (block.resident() == null ? 0L : block.length()));
     }
 
     @Override

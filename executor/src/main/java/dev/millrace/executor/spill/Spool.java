@@ -118,6 +118,12 @@ public final class Spool {
         return rows.build();
     }
 
+    /** Empties a spool that will not be read again, so that the list of its blocks takes no more memory. */
+    public void discard() {
+        blocks.forEach(file::forget);
+        blocks.clear();
+    }
+
     /** The position of a block's first row. */
     long start(int block) {
         return starts[block] - starts[0];

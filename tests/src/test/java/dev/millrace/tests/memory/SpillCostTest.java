@@ -27,21 +27,21 @@ class SpillCostTest {
     void plainScanOfATableThatCannotBeStoredStaysInH2() throws SQLException {
         String sql = "SELECT id, g FROM t WHERE s LIKE '%777%'";
         assertEquals("engine", plannedRoute(sql, "64m"));
-        assertEquals("h2", plannedRoute(sql, "1m"));
+        assertEquals("h2", plannedRoute(sql, "256k"));
     }
 
     @Test
     void badJoinGoesToTheEngineEvenIfItSpills() throws SQLException {
-        assertEquals("engine", plannedRoute("SELECT COUNT(*) FROM t a JOIN t b ON a.s = b.s", "1m"));
+        assertEquals("engine", plannedRoute("SELECT COUNT(*) FROM t a JOIN t b ON a.s = b.s", "256k"));
     }
 
     @Test
     void sortThatSpillsGoesToTheEngineOnlyIfH2SpillsToo() throws SQLException {
         String sql = "SELECT * FROM t ORDER BY s";
         database.execute("SET MAX_MEMORY_ROWS 100000");
-        assertEquals("h2", plannedRoute(sql, "1m"));
+        assertEquals("h2", plannedRoute(sql, "256k"));
         database.execute("SET MAX_MEMORY_ROWS 1000");
-        assertEquals("engine", plannedRoute(sql, "1m"));
+        assertEquals("engine", plannedRoute(sql, "256k"));
     }
 
     private String plannedRoute(String sql, String memory) throws SQLException {

@@ -96,6 +96,7 @@ class SpillingOperatorsTest {
                 "a.id, a.s, small.k FROM a LEFT JOIN small ON a.skewed = small.k",
                 "a.id, a.s, small.k FROM small JOIN a ON a.skewed = small.k AND a.k * 2 > small.bound",
                 "a.id, a.s, small.k FROM small LEFT JOIN a ON a.k * 2 > small.bound + 1000 * small.k - 5000",
+                "a.id, a.s, b.id, b.s FROM b JOIN a ON a.k > b.id + 3960",
                 "a.id, a.s, small.k FROM small JOIN a ON a.skewed = small.k OR a.k = small.bound",
                 "a.id, a.s, small.k FROM small JOIN a ON MOD(a.id + small.bound, 9) = 0",
             })
