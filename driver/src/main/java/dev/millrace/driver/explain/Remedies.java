@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 public final class Remedies {
     private static final List<Remedy> ALL = List.of(
             new Remedy("^mode is off", "SET MILLRACE mode = 'auto', and remove any hint MILLRACE(off)"),
-            new Remedy("^only SELECT, WITH", "run any heavy query in it as a statement of its own"),
+            new Remedy("^only SELECT, WITH", "if it holds a heavy query, run that as a statement of its own"),
             new Remedy(
                     "more than [\\d,]+ (literals and parameters|conditions)",
                     "put the values into a table, and join that"),

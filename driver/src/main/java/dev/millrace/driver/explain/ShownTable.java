@@ -29,8 +29,9 @@ public final class ShownTable {
         return this;
     }
 
-    /** Makes it the result of a statement of H2's. */
+    /** Makes it the result of a statement of H2's, within that statement's row limit. */
     public void showOn(Statement statement) throws SQLException {
-        H2Results.setTable(statement, columns, rows);
+        long most = statement.getLargeMaxRows();
+ H2Results.setTable(statement, columns, most > 0 && most < rows.size() ? rows.subList(0, (int) most) : rows);
     }
 }

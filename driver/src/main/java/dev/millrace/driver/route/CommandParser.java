@@ -59,7 +59,9 @@ final class CommandParser {
             format = acceptAny(EnumSet.allOf(ExplainFormat.class))
                     .orElseThrow(() -> expected("TEXT, JSON or DOT", EXPLAIN_FORM));
         }
-        if (!ExplainedText.startsStatement(token)) {
+        // PostgreSQL's options in parentheses would otherwise pass for the start of a query.
+ while (token.is("(")) { advance(); }
+ if (!ExplainedText.startsStatement(token)) {
             throw expected("a query", EXPLAIN_FORM);
         }
         String query = sql.substring(accepted).stripLeading();
