@@ -57,7 +57,7 @@ public final class DatabaseUrl {
     /** What to do about a database that is not there. */
     String notFoundAdvice() {
         if (location.endsWith(FILE_SUFFIX)) {
-            return "Leave " + FILE_SUFFIX + " out of the URL.";
+            return "That file does not exist, and a URL that creates one has no " + FILE_SUFFIX + ".";
         }
         return isRemote()
                 ? "The server has none of that name."

@@ -73,7 +73,7 @@ class ShellCommandTest {
             jdbc:millrace:h2:file:%s/new/shop   | There is no database
             jdbc:h2:%s/shop;ifexists=false      | There is no database
             jdbc:h2:%s/shop;AUTO_SERVER=TRUE    | There is no database
-            jdbc:h2:%s/shop.mv.db               | Leave .mv.db out
+            jdbc:h2:%s/shop.mv.db               | That file does not exist
             jdbc:h2:shop;PASSWORD=hunter2       | Start the path with ./
             jdbc:sqlite:%s/x;PASSWORD=hunter2   | must start with jdbc:h2:
             jdbc:h2:mem:;millrace.mood=off      | mood

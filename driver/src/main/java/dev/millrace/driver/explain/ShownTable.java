@@ -32,6 +32,6 @@ public final class ShownTable {
     /** Makes it the result of a statement of H2's, within that statement's row limit. */
     public void showOn(Statement statement) throws SQLException {
         long most = statement.getLargeMaxRows();
- H2Results.setTable(statement, columns, most > 0 && most < rows.size() ? rows.subList(0, (int) most) : rows);
+        H2Results.setTable(statement, columns, most > 0 && most < rows.size() ? rows.subList(0, (int) most) : rows);
     }
 }

@@ -60,8 +60,10 @@ final class CommandParser {
                     .orElseThrow(() -> expected("TEXT, JSON or DOT", EXPLAIN_FORM));
         }
         // PostgreSQL's options in parentheses would otherwise pass for the start of a query.
- while (token.is("(")) { advance(); }
- if (!ExplainedText.startsStatement(token)) {
+        while (token.is("(")) {
+            advance();
+        }
+        if (!ExplainedText.startsStatement(token)) {
             throw expected("a query", EXPLAIN_FORM);
         }
         String query = sql.substring(accepted).stripLeading();

@@ -83,14 +83,15 @@ class ShowTest {
     }
 
     @Test
- void maxRowsLimitsATable() throws SQLException {
-   try (PreparedStatement show = millrace.prepareStatement("SHOW MILLRACE SETTINGS")) {
-     show.setMaxRows(2);
-     assertEquals(rows(millrace, "SETTINGS", "NAME").subList(0, 2), Sql.firstColumn(show.executeQuery()));
-   }
- }
+    void maxRowsLimitsATable() throws SQLException {
+        try (PreparedStatement show = millrace.prepareStatement("SHOW MILLRACE SETTINGS")) {
+            show.setMaxRows(2);
+            assertEquals(rows(millrace, "SETTINGS", "NAME").subList(0, 2), Sql.firstColumn(show.executeQuery()));
+        }
+    }
 
- @Test void memoryIsThatOfTheWholeJvm() throws SQLException {
+    @Test
+    void memoryIsThatOfTheWholeJvm() throws SQLException {
         Connection other = database.connect(";millrace.memory=1.5g");
         assertTrue(rows(other, "SETTINGS", "NAME", "VALUE", "ORIGIN").contains("memory 1536m URL"));
         Sql.execute(millrace, "SET MILLRACE memory = '100000'");
