@@ -3,6 +3,7 @@ package dev.millrace.planner.bind;
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.AnyComparisonExpression;
 import net.sf.jsqlparser.expression.AnyType;
 import net.sf.jsqlparser.expression.BinaryExpression;
@@ -201,12 +203,27 @@ final class PredicateBinder {
         return calls.in(operand, Lists.map(items, binder::bind));
     }
 
+    /** Is a constant just where H2 makes it one, since a CASE takes its type from the branches that remain. */
     private Scalar between(Between between) {
         Scalar value = binder.bindOperand(between.getLeftExpression());
         Scalar low = binder.bindOperand(between.getBetweenExpressionStart());
         Scalar high = binder.bindOperand(between.getBetweenExpressionEnd());
+        boolean symmetric = between.isUsingSymmetric();
+        if (isNull(value) || (symmetric ? isNull(low) || isNull(high) : isNull(low) && isNull(high))) {
+            return Literal.UNKNOWN;
+        }
+        if (low instanceof Literal && low.equals(high)) {
+            return calls.compare(Operation.EQUAL, value, low);
+        }
         Scalar inside = within(value, low, high);
-        return between.isUsingSymmetric() ? calls.or(List.of(inside, within(value, high, low))) : inside;
+        Scalar test = symmetric ? calls.or(List.of(inside, within(value, high, low))) : inside;
+        return test instanceof Literal && !Stream.of(value, low, high).allMatch(Literal.class::isInstance)
+                ? new Call(Operation.CONVERT, List.of(test), SqlType.BOOLEAN)
+                : test;
+    }
+
+    private static boolean isNull(Scalar operand) {
+        return operand instanceof Literal literal && literal.value() == null;
     }
 
     private Scalar within(Scalar value, Scalar low, Scalar high) {

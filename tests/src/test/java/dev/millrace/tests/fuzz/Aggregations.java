@@ -54,13 +54,17 @@ final class Aggregations {
                             totalOrder(rows))
                     : Fragment.of("# OVER (##)", dice.oneOf("RANK();DENSE_RANK()"), partition, order(rows));
         } else if (form < 4 && family == Family.FLOAT) {
-            call = Fragment.of("# OVER (##)", dice.oneOf("PERCENT_RANK();CUME_DIST()"), partition, order(rows));
+            call = dice.percent(70)
+                    ? Fragment.of("# OVER (##)", dice.oneOf("PERCENT_RANK();CUME_DIST()"), partition, order(rows))
+                    : Fragment.of(
+                            "RATIO_TO_REPORT(MOD(#, 100)) OVER (#)", expressions.leaf(Family.INTEGER, rows), partition);
         } else if (form == 4) {
             Fragment rest = Fragment.of(dice.oneOf(";, #;, #, #"), dice.below(3), expressions.leaf(family, rows));
             call = Fragment.of(
                     "#(##)# OVER (##)", dice.oneOf("LAG;LEAD"), argument, rest, nulls, partition, totalOrder(rows));
         } else if (form == 5) {
-            Fragment function = Fragment.of(dice.oneOf("FIRST_VALUE(#);LAST_VALUE(#);NTH_VALUE(#, 2)"), argument);
+            Fragment function = Fragment.of(
+                    dice.oneOf("FIRST_VALUE(#);LAST_VALUE(#);NTH_VALUE(#, 2);NTH_VALUE(#, 2) FROM LAST"), argument);
             call = Fragment.of("## OVER (###)", function, nulls, partition, totalOrder(rows), frame("ROWS;GROUPS"));
         } else if (form == 6 && family.isNumber() && dice.percent(50)) {
             call = rounded(family, Fragment.of("# OVER (##)", statistic(rows), partition, orderAndFrame(rows)));

@@ -140,7 +140,10 @@ final class Conditions {
         }
         Fragment query = queries.subquery(List.of(comparableWith(family)), scope);
         if (form < 6) {
-            return condition("(#EXISTS (#))", not, query);
+            return condition(
+                    dice.percent(88) ? "(#EXISTS (#))" : dice.oneOf("(#UNIQUE (#));(#CARDINALITY(ARRAY(#)) > 1)"),
+                    not,
+                    query);
         }
         return dice.percent(60)
                 ? condition("(# #IN (#))", operand, not, query)

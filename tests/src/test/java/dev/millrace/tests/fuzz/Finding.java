@@ -23,7 +23,9 @@ record Finding(long seed, Verdict verdict, Trial trial) {
                         .toList();
     }
 
+    /** With the first verdict's detail, which is all there is if the failure does not repeat. */
     String report() throws SQLException {
-        return "-- Seed %d: %s on route %s%n%s".formatted(seed, verdict.kind(), verdict.route(), trial.report());
+        String found = "Seed %d: %s on route %s%n%s".formatted(seed, verdict.kind(), verdict.route(), verdict.detail());
+        return found.replaceAll("(?m)^", "-- ") + "\n" + trial.report();
     }
 }

@@ -146,6 +146,14 @@ final class Queries {
             return new TableRef(sql, families, false, rows.size());
         }
         if (dice.percent(1)) {
+            Family family = Family.any(dice);
+            List<Fragment> elements =
+                    dice.several(1, 4, () -> selects.expressions().leaf(family, Namespace.NONE));
+            Fragment array = Fragment.of(
+                    "(SELECT * FROM UNNEST(ARRAY[#]) WITH ORDINALITY u(c0, c1))", Fragment.join(", ", elements));
+            return new TableRef(array, List.of(family, Family.INTEGER), false, elements.size());
+        }
+        if (dice.percent(1)) {
             Fragment range =
                     Fragment.of("(SELECT * FROM SYSTEM_RANGE(#, #) r(c0))", dice.between(-1, 2), dice.between(0, 7));
             return new TableRef(range, List.of(Family.INTEGER), true, 8);

@@ -192,8 +192,15 @@ final class Selects {
         Namespace rows = input.scope();
         List<Namespace.Value> keys = dice.several(1, 3, () -> dice.pick(rows.values()));
         List<Namespace.Value> aggregates = Lists.map(families, family -> aggregations.aggregate(family, rows));
-        Namespace groups =
-                new Namespace(Lists.concat(keys, aggregates), keys, outerAfterGrouping(rows), keys, rows.cost());
+        // The columns of a single table need no grouping if its first one, which is unique, has it.
+        boolean byRow = input.sql().sql().matches(" FROM t\\d a\\d+( WHERE .*)?")
+                && keys.contains(rows.values().get(0));
+        Namespace groups = new Namespace(
+                Lists.concat(byRow ? rows.values() : keys, aggregates),
+                keys,
+                outerAfterGrouping(rows),
+                keys,
+                rows.cost());
         Fragment having = dice.percent(25)
                 ? Fragment.of(" HAVING #", conditions.of(groups, 1)).optional()
                 : Fragment.EMPTY;
