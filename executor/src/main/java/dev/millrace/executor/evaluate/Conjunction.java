@@ -19,7 +19,7 @@ public final class Conjunction implements Condition {
     /** One batch in so many is tested term by term, to see how many rows each removes. */
     private static final int BATCHES_BETWEEN_MEASURING = 32;
 
-    private static final int FIRST_MEASURED_BATCHES = 4;
+    private static final int FIRST_MEASURED_BATCHES = 2;
 
     /** An optional term that passes more than this share of its rows costs more than it saves. */
     private static final double USELESS_SHARE = 0.8;

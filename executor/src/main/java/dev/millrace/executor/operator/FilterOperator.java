@@ -13,7 +13,12 @@ public final class FilterOperator implements Operator {
     private final BatchSelector selector = new BatchSelector();
     private final VectorBuffer selected = new VectorBuffer();
 
-    public FilterOperator(Condition condition, int[] outputs, Operator next) {
+    private final VectorBuffer part = new VectorBuffer();
+    private final int batchSize;
+
+    /** It may be given larger batches than it passes on. */
+    public FilterOperator(Condition condition, int[] outputs, int batchSize, Operator next) {
+        this.batchSize = batchSize;
         this.condition = condition;
         this.outputs = outputs;
         this.next = next;
@@ -23,6 +28,18 @@ public final class FilterOperator implements Operator {
     public boolean push(Batch batch) {
         int[] rows = selected.codes(batch.size());
         int count = condition.select(batch, rows);
-        return count == 0 || next.push(selector.filter(batch.project(outputs), rows, count));
+        if (count <= batchSize) {
+            return count == 0 || next.push(selector.filter(batch.project(outputs), rows, count));
+        }
+        Batch projected = batch.project(outputs);
+        int[] some = part.codes(batchSize);
+        for (int from = 0; from < count; from += batchSize) {
+            int length = Math.min(batchSize, count - from);
+            System.arraycopy(rows, from, some, 0, length);
+            if (!next.push(selector.select(projected, some, length))) {
+                return false;
+            }
+        }
+        return true;
     }
 }

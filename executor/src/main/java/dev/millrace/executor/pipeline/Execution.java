@@ -178,7 +178,7 @@ final class Execution {
         produce(filter.input(), layout, output.after(next -> {
             Condition condition =
                     new ConditionCompiler(layout, context.host(), context.memory()).compile(predicate, context.loops());
-            return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), next);
+            return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), context.batchSize(), next);
         }));
     }
 

@@ -45,6 +45,9 @@ final class Scans implements AutoCloseable {
 
     private static final int SEGMENTS_WORTH_FITTING = 8;
 
+    /** A filter reads narrow arrays and drops most rows, so it takes so many batches at once. */
+    private static final int FILTERED_BATCHES = 4;
+
     private final DataSource provider;
     private final ExecutionContext context;
     private final TableAccess tables;
@@ -119,7 +122,9 @@ final class Scans implements AutoCloseable {
         }
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
         Reservation filterMemory = context.memory().part();
-        Pipeline pipeline = conjuncts.isEmpty() && published.isEmpty()
+        boolean filtered = !conjuncts.isEmpty() || !published.isEmpty();
+        int batchSize = context.batchSize() * (filtered ? FILTERED_BATCHES : 1);
+        Pipeline pipeline = !filtered
                 ? output.selecting(wanted, layout)
                 : output.after(next -> {
                     List<Conjunction.Term> terms = new ArrayList<>(
@@ -129,14 +134,18 @@ final class Scans implements AutoCloseable {
                         terms.add(term(keys, scan.outputs().indexOf(filter.key()), scan, !conjuncts.isEmpty()));
                     }
                     return new FilterOperator(
-                            new Conjunction(terms, context.loops()), ExecutionContext.positions(wanted, layout), next);
+                            new Conjunction(terms, context.loops()),
+                            ExecutionContext.positions(wanted, layout),
+                            context.batchSize(),
+                            next);
                 });
         try (filterMemory) {
             if (conjuncts.isEmpty()) {
-                read(scan, written, tests, pipeline);
+                read(scan, written, tests, batchSize, pipeline);
             } else {
                 // So far the work was the filter's.
-                Probe.measure(context.profile(), scan, pipeline, measured -> read(scan, written, tests, measured));
+                Probe.measure(
+                        context.profile(), scan, pipeline, measured -> read(scan, written, tests, batchSize, measured));
             }
         }
     }
@@ -156,7 +165,11 @@ final class Scans implements AutoCloseable {
 
     /** @param written those of the tests that come from the query's own conditions */
     private void read(
-            ScanNode scan, List<ScanSource.SegmentTest> written, List<ScanSource.SegmentTest> tests, Pipeline output) {
+            ScanNode scan,
+            List<ScanSource.SegmentTest> written,
+            List<ScanSource.SegmentTest> tests,
+            int batchSize,
+            Pipeline output) {
         Profile profile = context.profile();
         long start = System.nanoTime();
         TableData table = tables.open(scan.table()).orElse(null);
@@ -166,7 +179,7 @@ final class Scans implements AutoCloseable {
             return;
         }
         int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
-        ScanSource source = new ScanSource(table, columns, tests, context.batchSize());
+        ScanSource source = new ScanSource(table, columns, tests, batchSize);
         if (profile.isOn()) {
             int all = new ScanSource(table, columns, List.of(), context.batchSize()).morsels();
             int matching = new ScanSource(table, columns, written, context.batchSize()).morsels();

@@ -207,6 +207,7 @@ final class SpillingJoin {
             target = target.after(next -> new FilterOperator(
                     new ConditionCompiler(layout, context.host(), context.memory()).compile(kept),
                     ExecutionContext.positions(layout, layout),
+                    context.batchSize(),
                     next));
         }
         target.run(matched.source(layout, mark), context.workers());

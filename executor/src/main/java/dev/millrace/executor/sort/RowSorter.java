@@ -1,6 +1,7 @@
 package dev.millrace.executor.sort;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -75,28 +76,33 @@ public final class RowSorter {
             }
             prefixes.write(from, to, entries.prefixes());
             entries.copyTo(from, spare, from, to - from);
-            sortInto(spare, entries, from, to);
+            sortInto(spare, entries, from, to, workers.token());
         });
     }
 
     private void mergeRuns(Entries source, Entries target, int width, int size, Workers workers) {
         workers.forEach((int) ((size + 2L * width - 1) / (2L * width)), pair -> {
             long from = 2L * width * pair;
-            merge(source, target, (int) from, (int) Math.min(size, from + width), (int)
-                    Math.min(size, from + 2L * width));
+            merge(
+                    source,
+                    target,
+                    (int) from,
+                    (int) Math.min(size, from + width),
+                    (int) Math.min(size, from + 2L * width),
+                    workers.token());
         });
     }
 
     /** Both hold the same entries on entry; the target has them sorted on return. */
-    private void sortInto(Entries source, Entries target, int from, int to) {
+    private void sortInto(Entries source, Entries target, int from, int to, CancelToken token) {
         if (to - from <= INSERTION_LIMIT) {
             insertionSort(target, from, to);
             return;
         }
         int middle = (from + to) >>> 1;
-        sortInto(target, source, from, middle);
-        sortInto(target, source, middle, to);
-        merge(source, target, from, middle, to);
+        sortInto(target, source, from, middle, token);
+        sortInto(target, source, middle, to, token);
+        merge(source, target, from, middle, to, token);
     }
 
     private void insertionSort(Entries entries, int from, int to) {
@@ -115,7 +121,7 @@ public final class RowSorter {
         }
     }
 
-    private void merge(Entries source, Entries target, int from, int middle, int to) {
+    private void merge(Entries source, Entries target, int from, int middle, int to, CancelToken token) {
         int[] rows = source.rows();
         long[] prefixes = source.prefixes();
         int left = from;
@@ -127,6 +133,9 @@ public final class RowSorter {
             int taken = precedes(prefixes[right], rows[right], prefixes[left], rows[left]) ? right++ : left++;
             target.rows()[out] = rows[taken];
             target.prefixes()[out++] = prefixes[taken];
+            if (out % CHUNK_ROWS == 0) {
+                token.check();
+            }
         }
         source.copyTo(left, target, out, middle - left);
         source.copyTo(right, target, out + middle - left, to - right);

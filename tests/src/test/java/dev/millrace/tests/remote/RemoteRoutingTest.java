@@ -115,8 +115,7 @@ class RemoteRoutingTest {
 
     @Test
     void aPageOfOpenOrderDoesNotInheritAVerdict() throws SQLException {
-        String sql =
-                "SELECT COUNT(*) FROM (SELECT a.code FROM late a JOIN late b ON a.code = b.code GROUP BY a.code, b.code LIMIT 9)";
+        String sql = "SELECT a.code FROM late a JOIN late b ON a.code = b.code GROUP BY a.code, b.code LIMIT 9000";
         database.execute("CREATE TABLE late (code VARCHAR(9))");
         auto.assertSameInH2(sql, "estimated to be faster");
         database.execute("INSERT INTO late SELECT 'c' || X FROM SYSTEM_RANGE(1, 2000)");
