@@ -99,6 +99,18 @@ final class CallFactory {
             case "MOD" -> arithmetic(Operation.MODULO, arguments);
             case "SUBSTRING", "SUBSTR" -> typed(Operation.SUBSTRING, null, arguments);
             case "COALESCE", "IFNULL", "NVL" -> coalesce(arguments);
+            // As calls in H2's evaluator, these would skip the conversion of their result once a rewriter made the test
+            // constant.
+            case "NVL2" -> searchedCase(List.of(isNull(arguments.get(0), true), arguments.get(1), arguments.get(2)));
+            case "CASEWHEN" ->
+                searchedCase(List.of(convert(arguments.get(0), SqlType.BOOLEAN), arguments.get(1), arguments.get(2)));
+            case "DECODE" -> {
+                Scalar choice = other(template, arguments);
+                if (choice.type().kind() == TypeKind.CHAR) {
+                    throw refuse("DECODE with results of type CHAR, whose padding depends on what H2 folds");
+                }
+                yield choice;
+            }
             default -> other(template, arguments);
         };
     }

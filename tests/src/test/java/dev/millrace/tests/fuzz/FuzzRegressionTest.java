@@ -30,6 +30,7 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT NVL2(t.a, c, c), CASEWHEN(t.a > 0, c, c) FROM u LEFT JOIN t ON t.id = k WHERE t.id IS NULL",
                 "SELECT k FROM u WHERE CASE WHEN 0 BETWEEN SYMMETRIC v AND NULL THEN 'z' ELSE c END = 'a' || SPACE(v - 1)",
                 "SELECT k FROM u WHERE CASE WHEN 0 BETWEEN 1 AND v THEN 'z' ELSE c END = 'a' || SPACE(v - 1)",
                 "SELECT id FROM t GROUP BY id HAVING id > (SELECT SUM(v) FROM u WHERE c = 'a' GROUP BY k)",
@@ -58,6 +59,7 @@ class FuzzRegressionTest {
             ORed equalities; SELECT k FROM u WHERE NOT (c <> 'a' AND c <> 'a')
             ORed equalities; SELECT k FROM u WHERE (c = 'a' AND v > 0) OR (c = 'b' AND v > 0)
             ORed equalities; SELECT k FROM u WHERE c BETWEEN 'a' AND 'a' OR c = 'zz'
+            DECODE; SELECT DECODE(t.a, 1, c, c) FROM u LEFT JOIN t ON t.id = k WHERE t.id IS NULL
             = ALL; SELECT k FROM u WHERE k = ALL (SELECT a FROM t WHERE a > 100)
             empty CHAR; SELECT * FROM (SELECT k, COALESCE(''::CHAR(3), 'b'::CHAR(3)) || k FROM u)
             nothing but constants; SELECT 5 AS c FROM u WHERE k = 7 ORDER BY 1
