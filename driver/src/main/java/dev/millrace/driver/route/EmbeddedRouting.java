@@ -15,7 +15,6 @@ import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
-import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
@@ -231,7 +230,7 @@ final class EmbeddedRouting {
 
     /** A page of a query whose order is open must take the route of its other pages, whatever has been learned since. */
     private static boolean isPinned(Backend.Job job, PlannedQuery query) {
-        return job.query().paged() && !Latitude.of(query.bound()).fixesRows();
+        return job.query().paged() && query.limited();
     }
 
     /** @param start when the work for this run began */

@@ -63,12 +63,15 @@ final class ExactSum implements Accumulator {
         makeRoom(longs.magnitude() * count);
         bound += longs.magnitude() * count;
         mixedScales |= longs.scales() != null;
-        if (bound >= LONG_RANGE || mixedScales || longs.mayHaveNulls()) {
+        boolean[] nulls = longs.nulls();
+        if (bound >= LONG_RANGE || mixedScales) {
             for (int row = 0; row < count; row++) {
                 if (!longs.isNull(row)) {
                     addChecked(groups == null ? 0 : groups[row], longs.values()[row], longs.scale(row) + 1);
                 }
             }
+        } else if (nulls != null) {
+            addUnlessNull(longs.values(), nulls, groups, count);
         } else if (groups == null) {
             addToOne(longs.values(), count);
         } else {
@@ -202,6 +205,19 @@ final class ExactSum implements Accumulator {
             int group = groups[row];
             totals[group] += values[row];
             seen[group] = mark;
+        }
+    }
+
+    /** Without a branch, since NULLs come unpredictably. */
+    private void addUnlessNull(long[] values, boolean[] nulls, int @Nullable [] groups, int count) {
+        long[] totals = sums;
+        byte[] seen = marks;
+        int mark = scale + 1;
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            int present = (nulls[row] ? 1 : 0) - 1;
+            totals[group] += values[row] & present;
+            seen[group] = (byte) (seen[group] | (mark & present));
         }
     }
 

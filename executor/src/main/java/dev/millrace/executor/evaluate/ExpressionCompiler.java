@@ -65,7 +65,10 @@ public final class ExpressionCompiler {
 
     private Evaluator call(Call call) {
         if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
-            return new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
+            Evaluator general = new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
+            return ValueOrNull.appliesTo(call)
+                    ? new ValueOrNull(compileCondition(call.argument(0)), compile(call.argument(1)), general)
+                    : general;
         }
         if (ConditionCompiler.isNative(call)) {
             boolean twoValued = call.is(Operation.IS_NULL) || call.is(Operation.NOT_DISTINCT);

@@ -80,8 +80,12 @@ public final class KeyEncoder {
         if (vector instanceof DictionaryVector strings) {
             encodeCodes(strings, count, keys);
         } else {
+            Object previous = null;
             for (int row = 0; row < count; row++) {
-                keys[row] = key(vector.get(row));
+                // A join repeats one row's values for all its matches.
+                Object value = vector.get(row);
+                keys[row] = row > 0 && value == previous ? keys[row - 1] : key(value);
+                previous = value;
             }
         }
         return keys;

@@ -17,6 +17,7 @@ import dev.millrace.planner.rewrite.SimpleReorderJoin;
 import dev.millrace.planner.rewrite.SimplifyCrossJoin;
 import dev.millrace.planner.rewrite.UnifyJoinOutputs;
 import dev.millrace.planner.rewrite.UnifyNullableType;
+import dev.millrace.planner.rule.DivideAfterSum;
 import dev.millrace.planner.rule.FlattenUnion;
 import dev.millrace.planner.rule.InlineProjections;
 import dev.millrace.planner.rule.LowerDistinctAggregates;
@@ -99,7 +100,10 @@ public final class Passes {
                     new SimplifyCrossJoin(),
                     PUSH_PREDICATES,
                     new IterativeRewriter(List.of(
-                            new LowerDistinctAggregates(), new RemoveRedundantDistinct(), new PruneGroupingKeys())),
+                            new LowerDistinctAggregates(),
+                            new RemoveRedundantDistinct(),
+                            new PruneGroupingKeys(),
+                            new DivideAfterSum())),
                     PRUNE,
                     // Limits go last, when fewer filters are in their way.
                     new LimitPushDown(),

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -98,5 +99,19 @@ class AggregateTest {
                 "CREATE TABLE t (id INT PRIMARY KEY, g INT, a " + type.type() + ")",
                 "INSERT INTO t SELECT x * 100 + id, id, a FROM sample, SYSTEM_RANGE(1, 20)");
         return database;
+    }
+
+    @Test
+    void sumOfQuotientsKeepsTheirDigitsAndScale() throws SQLException {
+        try (TestDatabase prices = TestDatabase.inMemory(
+                EngineVariant.TINY_PARALLEL,
+                "CREATE TABLE p (g INT, n NUMERIC(7, 2)) AS SELECT MOD(x, 4), NULLIF(x * 1.37, 5.48) FROM SYSTEM_RANGE(1, 7)")) {
+            for (String divisor : List.of("2", "-8", "100", "0.04", "1024", "3", "2.50", "4000000000")) {
+                prices.assertSameInEngine(
+                        "SELECT g, SUM(n / %s), SUM(CASE WHEN g < 2 THEN n ELSE 1 END / %<s) FROM p GROUP BY g"
+                                .formatted(divisor));
+                prices.assertSameInEngine("SELECT SUM(n / " + divisor + ") FROM p WHERE g > 5");
+            }
+        }
     }
 }
