@@ -50,6 +50,7 @@ record QueryOutline(
 
         private long inKeys;
         private boolean atKey;
+
         private boolean limited;
         private int selects;
         private int unions;
@@ -62,6 +63,9 @@ record QueryOutline(
         /** For each open parenthesis, the operators before it in the enclosing expression. */
         private int[] outerChains = {};
 
+        /** For each open parenthesis, the tables before it in the enclosing FROM clause. */
+        private int[] outerJoins = {};
+
         private int longestChain;
 
         Reader(String sql) {
@@ -70,6 +74,7 @@ record QueryOutline(
         }
 
         QueryOutline read() {
+            boolean afterDistinct = false;
             for (Token.Kind kind = lexer.advance(); kind != Token.Kind.END; kind = lexer.advance()) {
                 // A number that stands for a column decides the order of the rows, and so belongs to the shape.
                 boolean value = kind == Token.Kind.STRING
@@ -83,10 +88,11 @@ record QueryOutline(
                     hashToken(kind == Token.Kind.WORD ? ' ' : 0);
                 }
                 if (kind == Token.Kind.WORD) {
-                    word();
+                    word(afterDistinct);
                 } else if (kind == Token.Kind.SYMBOL) {
                     symbol(sql.charAt(lexer.start()));
                 }
+                afterDistinct = lexer.isAt("DISTINCT");
             }
             return new QueryOutline(shape, selects, limited, firstExcess());
         }
@@ -99,12 +105,13 @@ record QueryOutline(
             shape = (hash ^ (hash >>> 29)) * HASH_MULTIPLIER;
         }
 
-        private void word() {
+        /** @param afterDistinct whether a FROM would belong to IS DISTINCT FROM */
+        private void word(boolean afterDistinct) {
             if (lexer.isAt("SELECT")) {
                 selects++;
 
                 startClause();
-            } else if (lexer.isAt("FROM") || lexer.isAt("JOIN")) {
+            } else if ((lexer.isAt("FROM") && !afterDistinct) || lexer.isAt("JOIN")) {
                 startClause();
                 inFrom |= 1L << depth;
                 table();
@@ -130,12 +137,14 @@ record QueryOutline(
                 case '(', '[' -> {
                     if (depth == outerChains.length) {
                         outerChains = Arrays.copyOf(outerChains, 2 * depth + 4);
+                        outerJoins = Arrays.copyOf(outerJoins, outerChains.length);
                     }
                     outerChains[depth] = chain;
+                    outerJoins[depth] = joined;
                     deepest = Math.max(deepest, ++depth);
                     startClause();
                 }
-                case ')', ']' -> chain = depth == 0 ? 0 : outerChains[--depth];
+                case ')', ']' -> endParenthesis();
                 case ',' -> {
                     chain = 0;
                     atKey = (inKeys & (1L << depth)) != 0;
@@ -145,6 +154,14 @@ record QueryOutline(
                 }
                 case '+', '-', '*', '/', '%', '|', ':' -> longestChain = Math.max(longestChain, ++chain);
                 default -> {}
+            }
+        }
+
+        /** A FROM inside, of a subquery or of EXTRACT, must not start the count of the join around it again. */
+        private void endParenthesis() {
+            if (depth > 0) {
+                chain = outerChains[--depth];
+                joined = Math.max(joined, outerJoins[depth]);
             }
         }
 

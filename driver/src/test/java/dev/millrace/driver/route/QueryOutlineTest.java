@@ -3,6 +3,7 @@ package dev.millrace.driver.route;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,5 +35,16 @@ class QueryOutlineTest {
         QueryOutline outline = QueryOutline.of("SELECT 'select limit', \"LIMIT\" /* select */ FROM (SELECT 1)");
         assertEquals(2, outline.selects());
         assertFalse(outline.limited());
+    }
+
+    @Test
+    void onlyTablesCountTowardsAJoin() {
+        assertNull(QueryOutline.of("SELECT a IS DISTINCT FROM b" + ", c".repeat(200) + " FROM t")
+                .excess());
+        String join = " JOIN t ON a IS DISTINCT FROM b AND EXTRACT(DAY FROM d) = (SELECT MAX(n) FROM u)";
+        assertNull(QueryOutline.of("SELECT a FROM t" + join.repeat(127)).excess());
+        assertEquals(
+                "too large to be planned: more than 128 tables in one join",
+                QueryOutline.of("SELECT a FROM t" + join.repeat(128)).excess());
     }
 }
