@@ -11,6 +11,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
@@ -77,8 +78,8 @@ final class H2Host implements Host {
             Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
             SqlType type = H2Types.fromH2(expression.getType());
             if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
-                throw new UnsupportedQueryException(
-                        "not supported by the engine: " + template.render(index -> "?") + " of type " + type.name());
+                throw new UnsupportedQueryException("not supported by the engine: "
+                        + SqlText.withoutValues(template.render(index -> "?")) + " of type " + type.name());
             }
             return new Analysis(
                     type,

@@ -23,8 +23,7 @@ public final class RangeSource implements Source {
     public int morsels() {
         long batches = (range.count() + batchSize - 1) / batchSize;
         if (batches > Integer.MAX_VALUE) {
-            throw new UnsupportedQueryException(
-                    "not supported by the engine: a SYSTEM_RANGE of " + range.count() + " rows");
+            throw new UnsupportedQueryException("not supported by the engine: a SYSTEM_RANGE with so many rows");
         }
         return (int) batches;
     }

@@ -39,11 +39,20 @@ public final class SqlText {
         StringBuilder text = new StringBuilder();
         Lexer lexer = new Lexer(sql);
         int previousEnd = 0;
+        int openBrackets = 0;
         for (Token.Kind kind = lexer.advance(); kind != Token.Kind.END; kind = lexer.advance()) {
+            String written = sql.substring(lexer.start(), lexer.end());
+            if (kind == Token.Kind.SYMBOL) {
+                openBrackets += written.equals("[") ? 1 : written.equals("]") ? -1 : 0;
+            } else if (openBrackets > 0 && written.contains("]")) {
+                // In mode MSSQLServer [it's] is a name, and what seems to lie between strings from here on is inside
+                // them.
+                return text + "...";
+            }
             if (kind != Token.Kind.HINT) {
                 boolean value = kind == Token.Kind.STRING || kind == Token.Kind.NUMBER || kind == Token.Kind.INVALID;
                 text.append(lexer.start() > previousEnd && !text.isEmpty() ? " " : "")
-                        .append(value ? "?" : sql.substring(lexer.start(), lexer.end()));
+                        .append(value ? "?" : written);
                 previousEnd = lexer.end();
             }
         }

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -98,6 +99,19 @@ class MonitoringTest {
         assertTrue(log.contains("WARN dev.millrace.slow"), log);
         assertTrue(log.contains("route h2"), log);
         assertTrue(log.strip().endsWith("SELECT PAUSE(?), ? FROM t WHERE id = ? AND s <> ?"), log);
+    }
+
+    @Test
+    void quoteInABracketedNameExposesNoLiteral() throws SQLException {
+        Sql.execute(
+                database.millrace(),
+                "SET MODE MSSQLServer",
+                "SELECT s AS [it's] FROM t WHERE s = '" + SECRET + "'",
+                "SELECT id AS [5\" disk] FROM t WHERE s = '" + SECRET + "' OR \"ID\" = 1",
+                "SELECT [S] FROM t WHERE s = ']'");
+        assertEquals(
+                Set.of("SELECT s AS [it...", "SELECT id AS [?...", "SELECT [S] FROM t WHERE s = ?"),
+                Set.copyOf(shapes(database.millrace())));
     }
 
     @Test
