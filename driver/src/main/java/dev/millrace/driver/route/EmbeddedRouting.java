@@ -109,9 +109,7 @@ final class EmbeddedRouting {
         }
         Optional<Backend.Declined> verdict = recentFailure(job)
                 .or(() -> cached.isPresent() ? Optional.empty() : verdicts.find(Family.of(job, false)))
-                .or(() -> cached.isPresent() || !job.query().paged()
-                        ? Optional.empty()
-                        : verdicts.find(Family.of(job, true)));
+                .or(() -> cached.isPresent() || !job.query().paged() ? Optional.empty() : verdictForPage(job));
         if (verdict.isPresent()) {
             return verdict.get();
         }
@@ -170,6 +168,12 @@ final class EmbeddedRouting {
         return mode == Mode.AUTO
                 ? pick(job, query, () -> planner.apply(job.withMode(Mode.ENGINE)))
                 : new Pick(query, Reasons.of(mode));
+    }
+
+    /** A verdict outlives small changes of a table. One of triage must not, since other connections ask triage itself. */
+    private Optional<Backend.Declined> verdictForPage(Backend.Job job) {
+        return verdicts.find(Family.of(job, true))
+                .filter(verdict -> !Triage.gave(verdict) || triage.verdict(job.query()) != null);
     }
 
     private Optional<Backend.Choice> reuse(Backend.Job job, QueryParameters parameters, long maxRows) {

@@ -27,6 +27,10 @@ final class Triage {
         return commented ? SqlText.asWritten(Lexer.tokenize(sql)) : sql;
     }
 
+    static boolean gave(Backend.Declined verdict) {
+        return verdict.reason().equals(Reasons.CHEAP) || verdict.reason().equals(Reasons.STREAMS);
+    }
+
     /** Whether to look at H2's plan before all else. For a plain statement, H2 has yet to make one. */
     boolean goesFirst(Backend.Query query) {
         ShapeHistory history = query.history();

@@ -74,6 +74,26 @@ class LearningTest {
     }
 
     @Test
+    void pageTakesOneRouteOnAllConnectionsOnceItsTableHasOutgrownTriage() throws SQLException {
+        try (TestDatabase database =
+                        TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE, "DELETE FROM t WHERE id > 1900");
+                Connection early = connect(database, H2_LOOKS_SLOW);
+                Connection late = connect(database, H2_LOOKS_SLOW)) {
+            String page = "SELECT DISTINCT g FROM t LIMIT 5 OFFSET 5";
+            // After a run in the engine, a plain statement of the shape is planned before triage sees it.
+            Sql.execute(database.millrace(), page);
+            Sql.execute(early, page);
+            Routing.last(early).assertH2("cheap", "the small table");
+
+            database.execute("INSERT INTO t SELECT x, 0 FROM SYSTEM_RANGE(1901, 2200)");
+            for (Connection connection : List.of(late, early)) {
+                Sql.execute(connection, page);
+                Routing.last(connection).assertEngine("the grown table");
+            }
+        }
+    }
+
+    @Test
     void queryThatTheEngineLosesGoesBackToH2() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
                 Connection auto = connect(database, H2_LOOKS_SLOW)) {
