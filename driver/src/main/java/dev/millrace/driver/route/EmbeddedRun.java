@@ -18,7 +18,6 @@ import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
 /** Carries out a decision for the engine, as one statement of H2's. */
 final class EmbeddedRun {
@@ -71,17 +70,16 @@ final class EmbeddedRun {
         }
     }
 
-    /** H2's result for the original text; nothing if H2 is not done in time. */
+    /** H2's result for the original text; nothing if H2 is not done in time, or takes too much of the heap. */
     Optional<H2Results.Result> inH2Within(long nanos) {
-        long deadline = System.nanoTime() + nanos;
-        BooleanSupplier late = () -> System.nanoTime() - deadline >= 0;
+        TrialLimit limit = new TrialLimit(nanos, engine.budget()::available);
         try (StatementScope scope =
-                open(new CancelToken(() -> late.getAsBoolean() || job.token().isCancelled()))) {
+                open(new CancelToken(() -> limit.isReached() || job.token().isCancelled()))) {
             String sql = SqlText.withoutFinalSemicolons(job.sql());
             return Optional.of(scope.originalResult(sql, key.parameters(), key.maxRows()));
         } catch (QueryCancelledException | H2FailureException e) {
             job.token().check();
-            if (!late.getAsBoolean()) {
+            if (!limit.isReached()) {
                 throw e;
             }
             return Optional.empty();
