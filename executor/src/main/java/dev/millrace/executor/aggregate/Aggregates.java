@@ -6,6 +6,7 @@ import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
 import dev.millrace.executor.vector.BatchSelector;
@@ -44,7 +45,8 @@ public final class Aggregates {
     private final boolean countsRows;
     private final Map<Slot, Accumulator> accumulators = new LinkedHashMap<>();
     private final List<Feed> feeds = new ArrayList<>();
-    private final PrintedDoubles printedDoubles = new PrintedDoubles();
+    private final CancelToken token;
+    private final PrintedDoubles printedDoubles;
     private final LoopBuilder loop;
     private final BatchSelector selector = new BatchSelector();
     private final VectorBuffer firstRows = new VectorBuffer();
@@ -72,7 +74,12 @@ public final class Aggregates {
      * @param layout the columns of the batches that they will get
      */
     public static Supplier<Aggregates> factory(
-            List<AggregateCall> calls, List<Symbol> layout, Host host, Reservation memory, LoopCache loops) {
+            List<AggregateCall> calls,
+            List<Symbol> layout,
+            Host host,
+            Reservation memory,
+            LoopCache loops,
+            CancelToken token) {
         Map<AggregateCall, Host.GroupFunction> inH2 = new HashMap<>();
         for (AggregateCall call : calls) {
             if (call.spelling() != null) {
@@ -82,7 +89,7 @@ public final class Aggregates {
                                 call.spelling(), requireNonNull(call.argument()).type()));
             }
         }
-        return () -> new Aggregates(calls, inH2, layout, host, memory, loops);
+        return () -> new Aggregates(calls, inH2, layout, host, memory, loops, token);
     }
 
     private Aggregates(
@@ -91,8 +98,11 @@ public final class Aggregates {
             List<Symbol> layout,
             Host host,
             Reservation memory,
-            LoopCache loops) {
+            LoopCache loops,
+            CancelToken token) {
         this.loop = new LoopBuilder(loops);
+        this.token = token;
+        this.printedDoubles = new PrintedDoubles(token);
         this.inH2 = inH2;
         this.calls = calls;
         this.host = host;
@@ -256,6 +266,7 @@ public final class Aggregates {
         VectorBuilder builder = new VectorBuilder(memory);
         VectorBuffer buffer = new VectorBuffer();
         for (int from = 0; from < groupCount; from += CHUNK) {
+            token.check();
             @Nullable Object[] values = new Object[Math.min(CHUNK, groupCount - from)];
             for (int index = 0; index < values.length; index++) {
                 values[index] = result.apply(from + index);
@@ -284,7 +295,7 @@ public final class Aggregates {
         Accumulator accumulator = switch (slot.state()) {
             case NULLS -> new Counter(true, memory);
             case SUM -> new ExactSum(memory);
-            case LOG -> new ValueLog(memory);
+            case LOG -> new ValueLog(memory, token);
             case MIN, MAX, ANY_VALUE ->
                 new ValuePicker(AggregateFunction.valueOf(slot.state().name()), host.order(type), memory);
         };

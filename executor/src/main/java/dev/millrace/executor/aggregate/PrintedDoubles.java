@@ -3,6 +3,7 @@ package dev.millrace.executor.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
@@ -19,6 +20,11 @@ public final class PrintedDoubles {
     private static final double SHORT_LIMIT = 1e15;
 
     private final VectorBuffer buffer = new VectorBuffer();
+    private final CancelToken token;
+
+    public PrintedDoubles(CancelToken token) {
+        this.token = token;
+    }
 
     public Vector toDecimals(Vector values, int count) {
         Vector quick = values instanceof LongVector doubles ? shortDecimals(doubles, count) : null;
@@ -27,6 +33,7 @@ public final class PrintedDoubles {
         }
         @Nullable Object[] decimals = buffer.objects(count);
         for (int row = 0; row < count; row++) {
+            token.checkAt(row);
             Object value = values.get(row);
             decimals[row] =
                     value instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : value;

@@ -3,6 +3,7 @@ package dev.millrace.executor.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuilder;
@@ -19,10 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueLog implements Accumulator {
     private final Reservation memory;
+    private final CancelToken token;
     private final VectorBuilder values;
     private int[] groupOfRow = {};
 
-    ValueLog(Reservation memory) {
+    ValueLog(Reservation memory, CancelToken token) {
+        this.token = token;
         this.memory = memory;
         this.values = new VectorBuilder(memory);
     }
@@ -63,6 +66,7 @@ final class ValueLog implements Accumulator {
         double[] squares = new double[groupCount];
         Vector doubles = values.build();
         for (int row = 0; row < values.size(); row++) {
+            token.checkAt(row);
             if (doubles.get(row) instanceof Double value) {
                 int group = groupOfRow[row];
                 sums[group] += value;
@@ -93,7 +97,9 @@ final class ValueLog implements Accumulator {
             }
             // All partitions of a grouping share the function.
             synchronized (function) {
+                int added = 0;
                 for (int link = first[group]; link != 0; link = next[link - 1]) {
+                    token.checkAt(added++);
                     function.add(requireNonNull(rows.get(link - 1)));
                 }
                 Object result = function.result();
@@ -121,6 +127,7 @@ final class ValueLog implements Accumulator {
         @Nullable Object[] texts = memory.resize(new Object[0], groupCount);
         Vector strings = values.build();
         for (int row = 0; row < values.size(); row++) {
+            token.checkAt(row);
             if (strings.get(row) instanceof String value) {
                 // Up to two bytes a character in the result, and a reference until then.
                 memory.reserve(2L * (value.length() + separator.length() + Long.BYTES));

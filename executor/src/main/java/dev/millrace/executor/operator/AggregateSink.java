@@ -67,7 +67,8 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
             long groupLimit,
             ExecutionContext context) {
         this.keys = keys;
-        this.newAggregates = Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops());
+        this.newAggregates =
+                Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
         this.layout = layout;
         this.groupLimit = groupLimit;
         this.context = context;

@@ -83,7 +83,7 @@ public final class Repartition {
     /** The keys and then the results, with the groups in order of first appearance. */
     public RowSet aggregate(List<AggregateCall> calls) {
         Supplier<Aggregates> newAggregates =
-                Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops());
+                Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
         RowSet[] results = new RowSet[starts.length - 1];
         boolean[] isFirst = context.memory().booleans(rows.size());
         context.workers().forEach(results.length, partition -> {

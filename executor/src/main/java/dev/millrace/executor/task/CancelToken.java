@@ -4,6 +4,8 @@ import java.util.function.BooleanSupplier;
 
 /** Tells the threads of one execution to stop. Every loop that can run long checks it about once a batch. */
 public final class CancelToken {
+    private static final int ROWS_BETWEEN_CHECKS = 2048;
+
     private final BooleanSupplier expired;
     private volatile boolean cancelled;
     private volatile BooleanSupplier condition = () -> false;
@@ -35,6 +37,13 @@ public final class CancelToken {
     public void check() {
         if (isCancelled()) {
             throw new QueryCancelledException();
+        }
+    }
+
+    /** As {@link #check}, for a loop over single rows: it looks only at one row in a batch's worth. */
+    public void checkAt(int row) {
+        if (row % ROWS_BETWEEN_CHECKS == 0) {
+            check();
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.aggregate.DecimalResults;
 import dev.millrace.executor.aggregate.PrintedDoubles;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Host;
@@ -23,11 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class FrameAggregates {
     private FrameAggregates() {}
 
-    static Function<int[], @Nullable Object> of(WindowCall call, WindowRows rows, Host host, Reservation memory) {
+    static Function<int[], @Nullable Object> of(
+            WindowCall call, WindowRows rows, Host host, Reservation memory, CancelToken token) {
         Symbol argument = call.arguments().get(0);
         Vector values = rows.column(argument);
         if (call.spelling() != null) {
-            return new GrowingFrame(host.compileAggregate(call.spelling(), argument.type()), values)::over;
+            return new GrowingFrame(host.compileAggregate(call.spelling(), argument.type()), values, token)::over;
         }
         AggregateFunction function = requireNonNull(call.aggregate());
         if (function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
@@ -36,7 +38,8 @@ final class FrameAggregates {
                     values::get,
                     rows.size(),
                     BinaryOperator.minBy(function == AggregateFunction.MIN ? order : order.reversed()),
-                    memory)::over;
+                    memory,
+                    token)::over;
         }
         CountedRows counted = new CountedRows(values, rows.size(), true, memory);
         if (function == AggregateFunction.COUNT) {
@@ -45,10 +48,11 @@ final class FrameAggregates {
         TypeKind kind = argument.type().kind();
         Function<int[], Object> sums = sums(
                 kind == TypeKind.DOUBLE || kind == TypeKind.DECFLOAT
-                        ? new PrintedDoubles().toDecimals(values, rows.size())
+                        ? new PrintedDoubles(token).toDecimals(values, rows.size())
                         : values,
                 rows.size(),
-                memory);
+                memory,
+                token);
         SqlType type = call.output().type();
         return spans -> {
             int count = counted.within(spans);
@@ -61,11 +65,11 @@ final class FrameAggregates {
         };
     }
 
-    private static Function<int[], Object> sums(Vector values, int size, Reservation memory) {
+    private static Function<int[], Object> sums(Vector values, int size, Reservation memory, CancelToken token) {
         if (!(values instanceof LongVector longs) || longs.scales() != null || longs.magnitude() * size >= 0x1p62) {
             // A difference of two prefixes would have the scale of values outside the frame.
             SegmentTree tree = new SegmentTree(
-                    position -> DecimalResults.summand(values.get(position)), size, DecimalResults::add, memory);
+                    position -> DecimalResults.summand(values.get(position)), size, DecimalResults::add, memory, token);
             return spans -> requireNonNull(tree.over(spans));
         }
         long[] before = memory.longs(size + 1);

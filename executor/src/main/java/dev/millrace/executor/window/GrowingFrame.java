@@ -1,5 +1,6 @@
 package dev.millrace.executor.window;
 
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Host;
 import org.jspecify.annotations.Nullable;
@@ -8,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 final class GrowingFrame {
     private final Host.GroupFunction function;
     private final Vector rows;
+    private final CancelToken token;
 
     /** The positions that the function has been given; {@code from} is -1 unless they are one span. */
     private int from = -1;
 
     private int to;
 
-    GrowingFrame(Host.GroupFunction function, Vector rows) {
+    GrowingFrame(Host.GroupFunction function, Vector rows, CancelToken token) {
+        this.token = token;
         this.function = function;
         this.rows = rows;
     }
@@ -22,6 +25,8 @@ final class GrowingFrame {
     /** @param spans pairs of a first position and the one after the last */
     @Nullable
     Object over(int[] spans) {
+        // One frame may cost H2 a sort of the whole partition.
+        token.check();
         boolean oneSpan = spans[1] == spans[spans.length - 1];
         if (oneSpan && spans[0] == from && spans[1] >= to) {
             add(to, spans[1]);
@@ -38,6 +43,7 @@ final class GrowingFrame {
 
     private void add(int first, int end) {
         for (int position = first; position < end; position++) {
+            token.checkAt(position);
             Object row = rows.get(position);
             if (row != null) {
                 function.add(row);

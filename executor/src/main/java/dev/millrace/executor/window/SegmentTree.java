@@ -1,6 +1,7 @@
 package dev.millrace.executor.window;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,22 @@ final class SegmentTree {
     private final int size;
     private final BinaryOperator<Object> combiner;
 
-    SegmentTree(IntFunction<@Nullable Object> values, int size, BinaryOperator<Object> combiner, Reservation memory) {
+    SegmentTree(
+            IntFunction<@Nullable Object> values,
+            int size,
+            BinaryOperator<Object> combiner,
+            Reservation memory,
+            CancelToken token) {
         memory.reserve(2L * NODE_BYTES * size);
         this.nodes = new Object[Reservation.grownCapacity(0, 2L * size)];
         this.size = size;
         this.combiner = combiner;
         for (int position = 0; position < size; position++) {
+            token.checkAt(position);
             nodes[size + position] = values.apply(position);
         }
         for (int node = size - 1; node > 0; node--) {
+            token.checkAt(node);
             nodes[node] = combine(nodes[2 * node], nodes[2 * node + 1]);
         }
     }

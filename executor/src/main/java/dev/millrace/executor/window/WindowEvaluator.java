@@ -149,7 +149,7 @@ public final class WindowEvaluator {
 
     /** Peers mostly share a frame, and without an order a whole partition does, so the last result is kept. */
     private PositionFunction aggregated(WindowCall call) {
-        Function<int[], @Nullable Object> aggregate = FrameAggregates.of(call, rows, host, memory);
+        Function<int[], @Nullable Object> aggregate = FrameAggregates.of(call, rows, host, memory, token);
         Frames frames = new Frames(rows, call.frame(), window.order(), host);
         int[] spans = new int[Frames.SPAN_BOUNDS];
         int[] lastSpans = {-1, -1, -1, -1, -1, -1};

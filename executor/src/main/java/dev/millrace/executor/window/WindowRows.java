@@ -52,6 +52,7 @@ final class WindowRows {
         RowSorter byOrder = new RowSorter(rows, orderKeys);
         int groups = 0;
         for (int position = 0; position < rows.size(); position++) {
+            workers.token().checkAt(position);
             boolean newPartition = position == 0 || byPartition.compare(sorted[position - 1], sorted[position]) != 0;
             if (newPartition) {
                 partitionStarts[partitions++] = groups;

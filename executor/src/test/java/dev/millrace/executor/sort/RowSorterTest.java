@@ -1,23 +1,28 @@
 package dev.millrace.executor.sort;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -83,6 +88,30 @@ class RowSorterTest {
                         size + " rows of " + columns);
             }
         }
+    }
+
+    @Test
+    void lastMergeCanBeCancelled() {
+        int size = 300_000;
+        AtomicInteger comparisons = new AtomicInteger();
+        AtomicInteger mostBetweenChecks = new AtomicInteger();
+        CancelToken token =
+                new CancelToken(() -> mostBetweenChecks.accumulateAndGet(comparisons.getAndSet(0), Math::max) < 0);
+        Comparator<Object> counting = (left, right) -> {
+            comparisons.incrementAndGet();
+            return ((String) left).compareTo((String) right);
+        };
+        Object[] values = new Random(1)
+                .ints(size)
+                .mapToObj(number -> "a long common prefix " + number)
+                .toArray();
+        new RowSorter(
+                        new RowSet(new Vector[] {new ObjectVector(values)}, size),
+                        List.of(new SortColumn(0, false, true, counting, TypeKind.VARCHAR)))
+                .sort(size, new Reservation(new MemoryBudget(1L << 30, () -> 1L << 32)), new Workers(1, token));
+        token.check();
+        assertTrue(
+                mostBetweenChecks.get() > 0 && mostBetweenChecks.get() < size / 2, mostBetweenChecks + " comparisons");
     }
 
     @SuppressWarnings("unchecked") // Each column holds one comparable class.

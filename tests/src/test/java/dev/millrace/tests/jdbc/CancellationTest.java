@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** A query that would run for hours can be stopped in every way that H2's can, and is not then run again in H2. */
 class CancellationTest {
@@ -73,6 +74,20 @@ class CancellationTest {
             statement.setQueryTimeout(1);
             Answer answer = Answer.of(() -> statement.executeQuery(ENDLESS));
             // The limit belongs to the session, and the checks that follow must not depend on the machine's speed.
+            statement.setQueryTimeout(0);
+            assertStoppedInEngine(answer);
+        }
+    }
+
+    /** Each row's frame is a sort of its own, so a batch of them would take minutes. */
+    @Test
+    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void timeOutStopsAWindowWhoseFramesH2Computes() throws SQLException {
+        String medians =
+                "SELECT MEDIAN(MOD(x * 7919, 100003)) OVER (ORDER BY x ROWS BETWEEN CURRENT ROW AND 150000 FOLLOWING) FROM SYSTEM_RANGE(1, 200000)";
+        try (Statement statement = millrace.createStatement()) {
+            statement.setQueryTimeout(1);
+            Answer answer = Answer.of(() -> statement.executeQuery(medians));
             statement.setQueryTimeout(0);
             assertStoppedInEngine(answer);
         }
