@@ -1,5 +1,6 @@
 <configuration>
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
     <encoder>
       <pattern>%level %logger: %message%n</pattern>
     </encoder>
