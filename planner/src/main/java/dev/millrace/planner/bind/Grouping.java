@@ -79,7 +79,18 @@ final class Grouping {
             List<Expression> arguments,
             boolean distinct,
             @Nullable Expression filter,
-            @Nullable SqlTemplate spelling) {}
+            @Nullable SqlTemplate spelling) {
+        /** Those of the bound arguments that follow ORDER BY. */
+        List<Scalar> sortKeys(List<Scalar> bound) {
+            List<String> fragments = spelling == null ? List.of() : spelling.fragments();
+            for (int index = 1; index < fragments.size(); index++) {
+                if (fragments.get(index).contains("ORDER BY")) {
+                    return bound.subList(index, bound.size());
+                }
+            }
+            return List.of();
+        }
+    }
 
     Grouping(BlockContext context, Scope scope, PlanBuilder rows) {
         this.context = context;

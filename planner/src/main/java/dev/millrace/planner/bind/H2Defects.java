@@ -115,6 +115,15 @@ final class H2Defects {
         }
     }
 
+    /** H2 drops such a key after it has worked out where the window's own keys are, and then sorts by other values. */
+    static void checkAggregateInOrderedWindow(Grouping.Syntax syntax, List<Scalar> arguments) {
+        boolean collects = Set.of("ARRAY_AGG", "GROUP_CONCAT", "JSON_ARRAYAGG", "LISTAGG", "STRING_AGG")
+                .contains(syntax.name());
+        if (collects && syntax.sortKeys(arguments).stream().anyMatch(Scalars::isConstant)) {
+            throw refuse("a constant sort key of an aggregate in an ordered window, whose order H2 loses");
+        }
+    }
+
     /** H2 looks the subquery's values up in an index on the column, as for IN, and so finds nothing if there are none. */
     static void checkEqualsAll(Expression operand) {
         if (ScalarBinder.unwrap(operand) instanceof Column) {

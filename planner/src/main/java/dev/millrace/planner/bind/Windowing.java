@@ -97,7 +97,7 @@ final class Windowing {
         Window window = new Window(
                 Lists.distinct(Lists.map(clauses.partition(), key -> input(binder.bind(key)))),
                 SortKey.withoutRepeats(order));
-        WindowCall call = call(written, binder, frame);
+        WindowCall call = call(written, binder, frame, !order.isEmpty());
         calls.computeIfAbsent(window, added -> new ArrayList<>()).add(call);
         results.put(written.toString(), call.output());
         return call.output();
@@ -134,10 +134,10 @@ final class Windowing {
                 frame == null ? inherited.frame() : frame);
     }
 
-    private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame) {
+    private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
         Optional<Grouping.Syntax> aggregate = binder.aggregateSyntax(written);
         if (aggregate.isPresent()) {
-            return aggregate(aggregate.get(), binder, frame);
+            return aggregate(aggregate.get(), binder, frame, hasOrder);
         }
         String name = context.name(written.getName());
         List<Scalar> arguments = Lists.map(ScalarBinder.arguments(written), binder::bind);
@@ -165,9 +165,12 @@ final class Windowing {
         return function == WindowFunction.NTH_VALUE_FROM_LAST ? Vocabulary.NTH_VALUE_FROM_LAST : function.name();
     }
 
-    private WindowCall aggregate(Grouping.Syntax syntax, ScalarBinder binder, WindowFrame frame) {
+    private WindowCall aggregate(Grouping.Syntax syntax, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
         String name = syntax.name();
         List<Scalar> arguments = binder.bindArguments(syntax);
+        if (hasOrder) {
+            H2Defects.checkAggregateInOrderedWindow(syntax, arguments);
+        }
         Scalar filter = syntax.filter() == null ? Literal.TRUE : binder.bindCondition(syntax.filter());
         UnaryOperator<Scalar> filtered = value -> filter.equals(Literal.TRUE) ? value : Scalars.onlyIf(filter, value);
         if (hasFrameAggregate(syntax, arguments)) {
