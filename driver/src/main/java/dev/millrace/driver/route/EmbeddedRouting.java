@@ -287,9 +287,9 @@ final class EmbeddedRouting {
         Lessons lessons = job.query().history().lessons();
         return new Backend.Accepted(() -> {
             long planning = System.nanoTime() - start;
-            Optional<H2Results.Result> won = trial(job, key, query);
-            if (won.isPresent()) {
-                return new Backend.Answer(Route.H2, Reasons.H2_MEASURED_FASTER, won.get());
+            Optional<H2Results.Result> tried = trial(job, key, query);
+            if (tried.isPresent()) {
+                return new Backend.Answer(Route.H2, Reasons.H2_TRIED, tried.get());
             }
             long running = System.nanoTime();
             try {

@@ -13,6 +13,7 @@ final class Reasons {
     static final String CHEAP = "cheap by H2's own plan";
     static final String STREAMS = "H2 hands out the first rows without reading the others";
     static final String REUSED = "the tables are unchanged, so the last result is reused";
+    static final String H2_TRIED = "H2 was tried, to compare its time with the engine's";
     static final String H2_MEASURED_FASTER = "H2 was measured to be faster";
     static final String H2_MEASURED_SLOWER = "H2 was measured to be far slower than estimated";
     static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";

@@ -99,8 +99,9 @@ class LearningTest {
                 Connection auto = connect(database, H2_LOOKS_SLOW)) {
             String sql = "SELECT SUM(g) FROM t WHERE id > 2490 AND g + id > ?";
             List<Routing> routings =
-                    run(database, auto, sql, 1100, routing -> routing.route().equals("h2"));
+                    run(database, auto, sql, 1100, routing -> routing.reason().contains("measured"));
             assertNotEquals("h2", routings.get(0).route());
+            routings.get(routings.size() - 2).assertH2("tried", sql);
             routings.get(routings.size() - 1).assertH2("measured to be faster", sql);
             new ConnectionPair(database.h2(), auto).assertSame(sql, -1).assertH2("measured to be faster", sql);
             explained(auto, sql).assertH2("measured to be faster", "EXPLAIN");
