@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * through it; buffers of one batch are not. Closing it returns everything to the budget.
  */
 public final class Reservation implements AutoCloseable {
-    /** Asking the budget is slow next to a small allocation, so it is asked for at least this much. */
+    /** Asking the budget is slow next to a small allocation, so it is asked for this much if it has it. */
     private static final long MIN_REQUEST = 64 << 10;
 
     /** A reference's size without compressed pointers. */
@@ -80,7 +80,8 @@ public final class Reservation implements AutoCloseable {
         if (whole != null) {
             whole.reserve(bytes);
         } else if (used + bytes > granted) {
-            long request = Math.max(used + bytes - granted, Math.max(MIN_REQUEST, granted / 16));
+            long ahead = Math.min(Math.max(MIN_REQUEST, granted / 16), budget.available());
+            long request = Math.max(used + bytes - granted, ahead);
             budget.reserve(request);
             granted += request;
         }

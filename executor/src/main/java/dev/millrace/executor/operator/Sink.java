@@ -9,6 +9,9 @@ public interface Sink<R extends Operator> {
     /** May be called from any thread. */
     R openRun();
 
+    /** The run has all its rows, and now waits for the others. This is called on the thread that filled it. */
+    default void endRun(R run) {}
+
     /** Takes the finished runs one by one, in the order of their rows, on the statement's thread. */
     void accept(R run);
 

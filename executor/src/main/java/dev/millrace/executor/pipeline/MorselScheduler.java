@@ -114,14 +114,16 @@ final class MorselScheduler<R extends Operator> {
     private void work(Range range, Worker worker, IntPredicate reader) {
         boolean completed = false;
         try {
-            range.run = sink.openRun();
-            worker.run = range.run;
+            R run = sink.openRun();
+            range.run = run;
+            worker.run = run;
             for (int morsel = take(range); morsel >= 0; morsel = take(range)) {
                 workers.token().check();
                 if (!reader.test(morsel)) {
                     return;
                 }
             }
+            sink.endRun(run);
             completed = true;
         } catch (MemoryRefusedException | QueryCancelledException e) {
             stopFrom(0);

@@ -77,10 +77,19 @@ record Probe(Profile profile, OperatorProfile sinkOwner) {
         }
 
         @Override
+        public void endRun(R run) {
+            timed(() -> sink.endRun(run));
+        }
+
+        @Override
         public void accept(R run) {
+            timed(() -> sink.accept(run));
+        }
+
+        private void timed(Runnable work) {
             OperatorProfile before = probe.profile().switchTo(probe.sinkOwner());
             try {
-                sink.accept(run);
+                work.run();
             } finally {
                 probe.profile().switchTo(before);
             }

@@ -48,6 +48,12 @@ public final class SpoolSink implements Sink<SpoolSink.Run> {
         return new Run();
     }
 
+    /** There may be many more runs than threads, so one that waits holds no rows. */
+    @Override
+    public void endRun(Run run) {
+        run.writer.flush();
+    }
+
     @Override
     public void accept(Run run) {
         blocks.addAll(run.writer.finish());

@@ -60,7 +60,7 @@ final class SpoolWriter {
         return rows <= file.blockRows() && bytes <= file.blockBytes();
     }
 
-    private void flush() {
+    void flush() {
         if (pending.size() > 0) {
             RowSet rows = pending.build();
             // Mixed representations have become objects, which take more room than the parts did.

@@ -41,6 +41,16 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void lastBytesOfTheBudgetCanBeReserved() {
+        MemoryBudget budget = new MemoryBudget(1000, () -> MEGABYTE);
+        try (Reservation reservation = new Reservation(budget)) {
+            reservation.reserve(10);
+            reservation.reserve(990);
+            assertThrows(MemoryRefusedException.class, () -> reservation.reserve(1));
+        }
+    }
+
+    @Test
     void growingAnArrayNeedsRoomForBothCopies() {
         MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 64L * MEGABYTE);
         try (Reservation reservation = new Reservation(budget)) {
