@@ -80,7 +80,7 @@ class MainTest {
 
     @Test
     void planningBenchmarkPlansEveryShape() {
-        Invocation bench = run("bench", "planning", "--tables", "5,20", "--runs", "1");
+        Invocation bench = run("bench", "planning", "--tables", "5,20", "--runs", "7");
 
         assertEquals(0, bench.exitCode(), bench.toString());
         for (String shape : List.of("chain", "star", "cycle", "clique")) {

@@ -30,12 +30,13 @@ public final class PlanningTimer {
     }
 
     /**
-     * Runs a query once. A new value for its one parameter defeats the plan cache, and a new comment H2's query cache.
+     * Runs a query once. A new label for its result makes it a new shape, for which no plan is cached and no route learned.
      *
      * @throws SQLException also if the query is left to H2, as it may then not have been planned
      */
-    public Time time(String sql) throws SQLException {
+    public Time time(String unlabelled) throws SQLException {
         runs++;
+        String sql = unlabelled.replaceFirst(" FROM ", " AS run_" + runs + " FROM ");
         long start = System.nanoTime();
         h2.prepareStatement(sql + " -- " + runs).close();
         long prepareNanos = System.nanoTime() - start;
