@@ -231,6 +231,7 @@ final class CallFactory {
         }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
+        H2Defects.checkListOfMixedTypes(in);
         return other(in.template(), Lists.concat(List.of(operand), list));
     }
 

@@ -207,6 +207,13 @@ final class H2Defects {
         checkMergedTests(tests);
     }
 
+    /** A rewrite may find that the columns in a list are constants, and H2 converts a list of constants in another way. */
+    static void checkListOfMixedTypes(Call in) {
+        if (!in.comparesDirectly() && !in.arguments().stream().skip(1).allMatch(Scalars::isConstant)) {
+            throw refuse("an IN list of mixed types that reads a column, which H2 compares unlike one of constants");
+        }
+    }
+
     /** Under a NOT, H2 makes an IN list even of a repeated test, which is gone by the time that NOT is bound. */
     static void checkRepeatedInequalities(List<Scalar> terms) {
         List<Scalar> tests = Lists.filter(

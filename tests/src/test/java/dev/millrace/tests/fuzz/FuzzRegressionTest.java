@@ -66,6 +66,7 @@ class FuzzRegressionTest {
             wrong row; SELECT a, (SELECT COUNT(u.k) FROM t x LEFT JOIN u ON u.k = t.a) FROM t GROUP BY a
             EXCLUDE; SELECT SUM(a) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW) FROM t
             EXCLUDE; SELECT SUM(a) OVER (ORDER BY 1 + 1 RANGE UNBOUNDED PRECEDING EXCLUDE TIES) FROM t
+            mixed types; SELECT k FROM (SELECT k, c, 'a' AS one FROM u) WHERE c NOT IN (one, 'a')
             constant sort key; SELECT LISTAGG(id) WITHIN GROUP (ORDER BY 'a') OVER (ORDER BY a DESC) FROM t
             constant sort key; SELECT ARRAY_AGG(id ORDER BY id, 1 + 1) OVER (ORDER BY a DESC) FROM t
             constant sort key; SELECT GROUP_CONCAT(id ORDER BY 1 + 1 SEPARATOR '-') OVER (ORDER BY a DESC) FROM t
