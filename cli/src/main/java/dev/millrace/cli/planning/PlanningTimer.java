@@ -38,7 +38,7 @@ public final class PlanningTimer {
         runs++;
         String sql = unlabelled.replaceFirst(" FROM ", " AS run_" + runs + " FROM ");
         long start = System.nanoTime();
-        h2.prepareStatement(sql + " -- " + runs).close();
+        h2.prepareStatement(sql).close();
         long prepareNanos = System.nanoTime() - start;
         try (PreparedStatement query = millrace.prepareStatement(sql)) {
             query.setInt(1, -runs);

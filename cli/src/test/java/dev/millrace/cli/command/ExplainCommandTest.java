@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,16 +22,12 @@ class ExplainCommandTest {
     @TempDir
     Path directory;
 
+    @AutoClose
     private Shop shop;
 
     @BeforeEach
     void open() throws SQLException {
         shop = new Shop();
-    }
-
-    @AfterEach
-    void close() throws SQLException {
-        shop.close();
     }
 
     @Test

@@ -23,7 +23,7 @@ import java.util.concurrent.Future;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.DumbTerminal;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,16 +37,13 @@ class PromptTest {
     Path directory;
 
     private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
+
+    @AutoClose
     private Shop shop;
 
     @BeforeEach
     void open() throws SQLException {
         shop = new Shop();
-    }
-
-    @AfterEach
-    void close() throws SQLException {
-        shop.close();
     }
 
     @Test

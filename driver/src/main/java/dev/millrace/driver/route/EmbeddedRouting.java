@@ -250,7 +250,7 @@ final class EmbeddedRouting {
             return query == null ? new Backend.Declined(pick.reason()) : accept(job, key, query, pick.reason());
         }
         Lessons lessons = job.query().history().lessons();
-        double h2Estimate = Math.max(1, planned.decision().originalCost());
+        double h2Estimate = h2Estimate(planned.decision());
         return query == null
                 ? new Backend.Declined(pick.reason(), nanos -> lessons.ranInH2(nanos, h2Estimate))
                 : measured(job, key, query, pick.reason(), start);
@@ -264,7 +264,7 @@ final class EmbeddedRouting {
             return new Pick(decision.route() == Route.H2 ? null : planned, reason);
         }
         Lessons lessons = job.query().history().lessons();
-        double h2Estimate = Math.max(1, decision.originalCost());
+        double h2Estimate = h2Estimate(decision);
         boolean favoured = lessons.favoursEngine(decision.cost().orElse(LEAST_ENGINE_NANOS), h2Estimate);
         if (decision.route() != Route.H2) {
             return favoured ? new Pick(planned, reason) : new Pick(null, Reasons.H2_MEASURED_FASTER);
@@ -313,7 +313,7 @@ final class EmbeddedRouting {
 
     private Optional<H2Results.Result> trial(Backend.Job job, PlanCache.Key key, PlannedQuery query) {
         Lessons lessons = job.query().history().lessons();
-        double h2Estimate = Math.max(1, query.decision().originalCost());
+        double h2Estimate = h2Estimate(query.decision());
         // A lazy result would outlive the statement that it is tried in.
         long allowed = session.isLazy() ? 0 : lessons.takeTrial(h2Estimate);
         if (allowed == 0) {
@@ -326,6 +326,11 @@ final class EmbeddedRouting {
             lessons.h2Won(nanos, h2Estimate, query.decision().cost().orElseThrow());
         }
         return result;
+    }
+
+    /** Measured times are divided by it, so it is never 0. */
+    private static double h2Estimate(Decision decision) {
+        return Math.max(1, decision.originalCost());
     }
 
     private Backend.Choice accept(Backend.Job job, PlanCache.Key key, PlannedQuery query, String reason) {
