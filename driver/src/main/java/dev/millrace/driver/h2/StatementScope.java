@@ -4,6 +4,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -27,6 +28,7 @@ import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
+import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 
@@ -117,7 +119,7 @@ public final class StatementScope implements AutoCloseable {
                 RowSetBuilder all = new RowSetBuilder(columns.size(), memory);
                 RowReceiver rows = new RowReceiver(
                         columns, IntStream.range(0, columns.size()).toArray(), all::append);
-                try (ResultInterface result = parameters.prepare(sql, session).query(maxRows)) {
+                try (ResultInterface result = runOriginal(sql, parameters, maxRows)) {
                     while (result.next()) {
                         rows.add(result.currentRow());
                     }
@@ -139,7 +141,7 @@ public final class StatementScope implements AutoCloseable {
         Session previous = session.setThreadLocalSession();
         try {
             return H2FailureException.guard(
-                    () -> H2Results.of(parameters.prepare(sql, session).query(maxRows)));
+                    () -> H2Results.of(runOriginal(sql, parameters, maxRows)));
         } finally {
             session.resetThreadLocalSession(previous);
         }
@@ -177,5 +179,14 @@ public final class StatementScope implements AutoCloseable {
         // This waits for any DDL on the table to finish; the caller then checks whether its plan is still valid.
         tables.forEach(table -> table.table().lock(session, Table.READ_LOCK));
         return this;
+    }
+
+    /** When H2 trips over a bug of its own, that is its general error, as it would be through JDBC, and not our bug. */
+    private ResultInterface runOriginal(String sql, QueryParameters parameters, long maxRows) {
+        try {
+            return parameters.prepare(sql, session).query(maxRows);
+        } catch (RuntimeException e) {
+            throw e instanceof QueryCancelledException ? e : DbException.convert(e);
+        }
     }
 }

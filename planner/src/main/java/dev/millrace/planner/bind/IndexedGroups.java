@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.property.Keys;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -33,10 +34,9 @@ final class IndexedGroups {
     /** @param operands what the expressions above the node read; a key that is only passed on does no harm */
     private static boolean computesWithIndexedKey(Plan node, Set<Symbol> operands) {
         if (node instanceof AggregateNode groups
-                && !Collections.disjoint(groups.keys(), operands)
-                && mayFollowAnIndex(groups)) {
-            return true;
-        }
+ && Plans.contains(groups.input(), input -> input instanceof FilterNode || input instanceof JoinNode)
+ && Plans.find(groups.input(), ScanNode.class).stream().anyMatch(scan -> isAtRisk(groups.keys(), operands, scan))) {
+ return true; }
         Set<Symbol> read = new HashSet<>();
         if (!(node instanceof JoinNode)) {
             read.addAll(operands);
@@ -48,16 +48,16 @@ final class IndexedGroups {
         return node.inputs().stream().anyMatch(input -> computesWithIndexedKey(input, read));
     }
 
-    private static boolean mayFollowAnIndex(AggregateNode groups) {
-        return Plans.contains(groups.input(), node -> node instanceof FilterNode || node instanceof JoinNode)
-                && Plans.contains(
-                        groups.input(), node -> node instanceof ScanNode scan && leadAnIndex(groups.keys(), scan));
-    }
-
-    private static boolean leadAnIndex(List<Symbol> keys, ScanNode scan) {
+    /** A column that a unique key determines is among our keys, but not among H2's, so even passing it on counts. */
+    private static boolean isAtRisk(List<Symbol> keys, Set<Symbol> operands, ScanNode scan) {
         if (!scan.outputs().containsAll(keys)) {
             return false;
         }
+        return (!Collections.disjoint(keys, operands) && leadAnIndex(keys, scan))
+                || keys.stream().anyMatch(key -> Keys.isDistinctOn(scan, Lists.filter(keys, other -> !other.equals(key))));
+    }
+
+    private static boolean leadAnIndex(List<Symbol> keys, ScanNode scan) {
         List<Integer> columns = Lists.map(keys, scan::columnOf);
         return scan.table().indexes().stream()
                 .anyMatch(index -> index.columns().containsAll(columns)

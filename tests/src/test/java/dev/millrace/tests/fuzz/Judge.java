@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
-            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT|SET MODE");
+            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
     private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|90053|90008|HYC00");
@@ -60,18 +60,23 @@ final class Judge {
             return of(Verdict.Kind.VERIFIED, reason);
         }
         Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
-        if (kind.isFailure()
-                && MIXES_REPRESENTATIONS.matcher(involved(question)).find()
-                && PICKS_REPRESENTATIVE.matcher(involved(question)).find()) {
+        if (kind.isFailure() && mayPickAmongEqualValues(question)) {
             kind = compare(question, h2, Judge::byValue);
             kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
         }
         return of(kind, kind.isFailure() ? bothAnswers(h2) : reason);
     }
 
+    /** After a change of mode, even a row and its entry in an index can be padded differently. */
+    private boolean mayPickAmongEqualValues(Question question) {
+        String sql = involved(question);
+        return definitions.contains("SET MODE")
+                || (MIXES_REPRESENTATIONS.matcher(sql).find() && PICKS_REPRESENTATIVE.matcher(sql).find());
+    }
+
     private String involved(Question question) {
         return question.sql()
-                + (VIEW.matcher(question.sql()).find() ? definitions : definitions.replaceFirst("CREATE VIEW.*", ""));
+                + (VIEW.matcher(question.sql()).find() ? definitions : "");
     }
 
     private Verdict ofFailure(Question question, Answer h2) {

@@ -1,7 +1,9 @@
 package dev.millrace.tests.jdbc;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
@@ -53,7 +55,15 @@ class VerifyModeTest {
     }
 
     @Test
-    void parametersAndMaxRowsReachBothRuns() throws SQLException {
+    void crashOfH2IsItsOwnErrorAndNoBugOfOurs() throws SQLException {
+        String sql = "SELECT x FROM t LEFT JOIN (SELECT * FROM SYSTEM_RANGE(1, 3)) ON x = NULLIF(g, 0)";
+        assumeTrue(Answer.of(database.h2(), sql).failure().isPresent(), "older versions can look up NULL in a range");
+
+        assertEquals("HY000", Answer.of(verifying, sql).sqlState());
+        Routing.last(verifying).assertH2("H2 raised HY000", sql);
+    }
+
+    @Test void parametersAndMaxRowsReachBothRuns() throws SQLException {
         try (PreparedStatement statement = verifying.prepareStatement("SELECT id FROM t WHERE id > ? ORDER BY id")) {
             statement.setInt(1, 490);
             statement.setMaxRows(2);
