@@ -140,8 +140,7 @@ public final class StatementScope implements AutoCloseable {
     public H2Results.Result originalResult(String sql, QueryParameters parameters, long maxRows) {
         Session previous = session.setThreadLocalSession();
         try {
-            return H2FailureException.guard(
-                    () -> H2Results.of(runOriginal(sql, parameters, maxRows)));
+            return H2FailureException.guard(() -> H2Results.of(runOriginal(sql, parameters, maxRows)));
         } finally {
             session.resetThreadLocalSession(previous);
         }

@@ -207,7 +207,7 @@ final class H2Defects {
         checkMergedTests(tests);
     }
 
-        /** A rewrite may turn a column, or a call on a parameter, into a constant, and H2 converts a list of those in another way. */
+    /** A rewrite may turn a column, or a call on a parameter, into a constant, and H2 converts a list of those in another way. */
     static void checkListOfMixedTypes(Call in) {
         if (!in.comparesDirectly() && !in.arguments().stream().skip(1).allMatch(Literal.class::isInstance)) {
             throw refuse("an IN list of mixed types with a computed item, which H2 compares unlike one of constants");

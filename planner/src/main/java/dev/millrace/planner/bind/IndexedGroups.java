@@ -34,9 +34,11 @@ final class IndexedGroups {
     /** @param operands what the expressions above the node read; a key that is only passed on does no harm */
     private static boolean computesWithIndexedKey(Plan node, Set<Symbol> operands) {
         if (node instanceof AggregateNode groups
- && Plans.contains(groups.input(), input -> input instanceof FilterNode || input instanceof JoinNode)
- && Plans.find(groups.input(), ScanNode.class).stream().anyMatch(scan -> isAtRisk(groups.keys(), operands, scan))) {
- return true; }
+                && Plans.contains(groups.input(), input -> input instanceof FilterNode || input instanceof JoinNode)
+                && Plans.find(groups.input(), ScanNode.class).stream()
+                        .anyMatch(scan -> isAtRisk(groups.keys(), operands, scan))) {
+            return true;
+        }
         Set<Symbol> read = new HashSet<>();
         if (!(node instanceof JoinNode)) {
             read.addAll(operands);
@@ -54,7 +56,8 @@ final class IndexedGroups {
             return false;
         }
         return (!Collections.disjoint(keys, operands) && leadAnIndex(keys, scan))
-                || keys.stream().anyMatch(key -> Keys.isDistinctOn(scan, Lists.filter(keys, other -> !other.equals(key))));
+                || keys.stream()
+                        .anyMatch(key -> Keys.isDistinctOn(scan, Lists.filter(keys, other -> !other.equals(key))));
     }
 
     private static boolean leadAnIndex(List<Symbol> keys, ScanNode scan) {

@@ -36,11 +36,15 @@ final class Aggregations {
         return new Namespace.Value(call(family, dice.percent(92) ? rows.withoutOuter() : rows, 15), family);
     }
 
-    Namespace.Value window(Family family, Namespace rows) {
-        Fragment partition = dice.percent(60)
+    Fragment partition(Namespace rows) {
+        return dice.percent(60)
                 ? Fragment.of("PARTITION BY # ", Fragment.join(", ", dice.several(1, 2, () -> key(rows))))
                         .optional()
                 : Fragment.EMPTY;
+    }
+
+    /** @param partition a PARTITION BY clause, or the name of a window that has one */
+    Namespace.Value window(Family family, Namespace rows, Fragment partition) {
         Fragment argument = expressions.of(family, rows, 1);
         String nulls = dice.oneOf(";;; IGNORE NULLS");
         int form = dice.below(10);

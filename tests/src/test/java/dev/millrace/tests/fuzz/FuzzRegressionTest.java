@@ -87,7 +87,7 @@ class FuzzRegressionTest {
                 "SELECT id, EXISTS (SELECT k + 1 FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
                 "SELECT id FROM t GROUP BY id HAVING id > (SELECT SUM(v) FROM u WHERE c = 'a' GROUP BY k HAVING k >= 0)",
                 "SELECT a FROM t GROUP BY a HAVING EXISTS (SELECT COUNT(*) FROM u HAVING t.a >= 0)",
-"SELECT EXISTS (SELECT c FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
+                "SELECT EXISTS (SELECT c FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
             })
     void validQueryThatH2RejectsFails(String sql) throws SQLException {
         assertEquals("90016", database.assertSameFailure(sql).getSQLState());
@@ -132,8 +132,12 @@ class FuzzRegressionTest {
         database.execute("CREATE INDEX ON u (c)", "SET MODE MySQL", "UPDATE u SET v = 2");
         Answer fromTable = Answer.of(database.h2(), "SELECT c FROM u USE INDEX ()");
 
-        assertNotEquals(fromTable.rows(), Answer.of(database.h2(), "SELECT c FROM u WHERE c >= 'a'").rows());
-        assertEquals(fromTable.rows(), Answer.of(database.millrace(), "SELECT c FROM u WHERE c >= 'a'").rows());
+        assertNotEquals(
+                fromTable.rows(),
+                Answer.of(database.h2(), "SELECT c FROM u WHERE c >= 'a'").rows());
+        assertEquals(
+                fromTable.rows(),
+                Answer.of(database.millrace(), "SELECT c FROM u WHERE c >= 'a'").rows());
         Routing.last(database.millrace()).assertEngine("the scan");
     }
 
@@ -144,7 +148,8 @@ class FuzzRegressionTest {
         database.assertSameInH2("SELECT k FROM u WHERE c IN ('a', CAST(? AS CHAR(3)), 'a')", "mixed types", "ab");
     }
 
-    @Test void parameterRenamesATypeAsInH2() throws SQLException {
+    @Test
+    void parameterRenamesATypeAsInH2() throws SQLException {
         database.execute("CREATE TABLE price (amount DECIMAL(18, 4), name VARCHAR) AS VALUES (1, 'a')");
         String sql = "SELECT CASE WHEN amount > 0 THEN ? ELSE amount END AS p FROM price WHERE name LIKE 'a%'";
         database.assertSameInEngine(sql, new BigDecimal("0.0"));

@@ -3,7 +3,6 @@ package dev.millrace.tests.fuzz;
 import dev.millrace.planner.syntax.SqlText;
 import java.sql.Connection;
 import java.util.List;
-import java.util.stream.Stream;
 import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -24,15 +23,18 @@ public enum Hazard {
 
     /** Whether H2 raises an error for the form, with an operand in the place of each {@code #}. */
     public static boolean fails(Connection connection, String form, Value... operands) {
-        Object[] literals = Stream.of(operands)
-                .map(operand -> "(" + operand.getTraceSQL() + ")")
-                .toArray();
         // A statement of its own would end the time-out of the one that is calling.
         SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
         session.checkCanceled();
+        // Literals would not do: MODE=PostgreSQL cannot parse the one that H2 prints for a TINYINT.
+        Object[] variables = new Object[operands.length];
+        for (int index = 0; index < operands.length; index++) {
+            session.setVariable("O" + index, operands[index]);
+            variables[index] = "(@\"O" + index + "\")";
+        }
         try {
             new Parser(session)
-                    .parseExpression(Fragment.of(form, literals).sql())
+                    .parseExpression(Fragment.of(form, variables).sql())
                     .optimize(session)
                     .getValue(session);
             return false;

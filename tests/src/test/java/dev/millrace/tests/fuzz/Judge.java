@@ -71,12 +71,12 @@ final class Judge {
     private boolean mayPickAmongEqualValues(Question question) {
         String sql = involved(question);
         return definitions.contains("SET MODE")
-                || (MIXES_REPRESENTATIONS.matcher(sql).find() && PICKS_REPRESENTATIVE.matcher(sql).find());
+                || (MIXES_REPRESENTATIONS.matcher(sql).find()
+                        && PICKS_REPRESENTATIVE.matcher(sql).find());
     }
 
     private String involved(Question question) {
-        return question.sql()
-                + (VIEW.matcher(question.sql()).find() ? definitions : "");
+        return question.sql() + (VIEW.matcher(question.sql()).find() ? definitions : "");
     }
 
     private Verdict ofFailure(Question question, Answer h2) {

@@ -154,6 +154,9 @@ final class Queries {
             return new TableRef(array, List.of(family, Family.INTEGER), false, elements.size());
         }
         if (dice.percent(1)) {
+            return arrayTable();
+        }
+        if (dice.percent(1)) {
             Fragment range =
                     Fragment.of("(SELECT * FROM SYSTEM_RANGE(#, #) r(c0))", dice.between(-1, 2), dice.between(0, 7));
             return new TableRef(range, List.of(Family.INTEGER), true, 8);
@@ -162,6 +165,16 @@ final class Queries {
         return fitting.isEmpty()
                 ? Collections.min(sources, Comparator.comparingDouble(TableRef::cost))
                 : dice.pick(fitting);
+    }
+
+    private TableRef arrayTable() {
+        Family family = Family.any(dice);
+        int size = dice.between(1, 4);
+        Fragment array = extras.parameters()
+                ? Fragment.parameter(
+                        dice.several(size, size, () -> family.javaValue(dice)).toArray())
+                : Fragment.of("ARRAY[#]", Fragment.join(", ", dice.several(size, size, () -> family.literal(dice, 5))));
+        return new TableRef(Fragment.of("TABLE(c0 # = #)", family.type(dice), array), List.of(family), false, size);
     }
 
     private TypedQuery query(List<Family> wanted, Namespace around) {

@@ -59,10 +59,16 @@ final class Selects {
         }
         Input rows = shape < 40 ? grouped(families, input) : input;
         Namespace scope = rows.scope();
+        Fragment definition = Fragment.EMPTY;
         Fragment qualify = Fragment.EMPTY;
         if (dice.percent(18) && scope.cost() < 3000) {
+            Namespace own = scope.withoutOuter();
+            String name = dice.percent(20) ? queries.newName("n") + " " : "";
+            definition = Fragment.of(name.isEmpty() ? "" : " WINDOW #AS (#)", name, aggregations.partition(own));
             List<Namespace.Value> windows = Lists.map(
-                    families, family -> aggregations.window(family, rows.scope().withoutOuter()));
+                    families,
+                    family -> aggregations.window(
+                            family, own, name.isEmpty() ? aggregations.partition(own) : Fragment.of(name)));
             if (dice.percent(around.cost() == 1 ? 15 : 5)) {
                 qualify = Fragment.of(" QUALIFY #", conditions.of(scope.withValues(windows), 1))
                         .optional();
@@ -71,7 +77,14 @@ final class Selects {
         }
         Fragment distinct = dice.percent(12) ? Fragment.of("DISTINCT ").optional() : Fragment.EMPTY;
         return new TypedQuery(
-                Fragment.of("SELECT #####", hint(input.scope()), distinct, items(families, scope), rows.sql(), qualify),
+                Fragment.of(
+                        "SELECT ######",
+                        hint(input.scope()),
+                        distinct,
+                        items(families, scope),
+                        rows.sql(),
+                        definition,
+                        qualify),
                 families,
                 cost,
                 distinct != Fragment.EMPTY);

@@ -56,7 +56,8 @@ public class ConnectionPair {
     }
 
     /** H2 answers the query, and Millrace leaves it to H2 for a reason that contains the fragment. */
-    public void assertSameInH2(String sql, String reasonFragment, Object... parameters) throws SQLException { assertSame(sql, parameters).assertH2(reasonFragment, sql);
+    public void assertSameInH2(String sql, String reasonFragment, Object... parameters) throws SQLException {
+        assertSame(sql, parameters).assertH2(reasonFragment, sql);
     }
 
     /** H2 rejects the query, and Millrace raises the same exception, which is returned. */

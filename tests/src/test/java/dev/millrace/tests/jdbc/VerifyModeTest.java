@@ -63,7 +63,8 @@ class VerifyModeTest {
         Routing.last(verifying).assertH2("H2 raised HY000", sql);
     }
 
-    @Test void parametersAndMaxRowsReachBothRuns() throws SQLException {
+    @Test
+    void parametersAndMaxRowsReachBothRuns() throws SQLException {
         try (PreparedStatement statement = verifying.prepareStatement("SELECT id FROM t WHERE id > ? ORDER BY id")) {
             statement.setInt(1, 490);
             statement.setMaxRows(2);
