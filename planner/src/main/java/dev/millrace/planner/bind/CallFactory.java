@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -229,6 +231,12 @@ final class CallFactory {
                 && !(operand instanceof Literal)) {
             return in;
         }
+        if (mixesCharWithVarchar(operand, list)) {
+            // H2 converts both sides to their common type. Written out, that stays so if the operand becomes a
+            // constant.
+            SqlType common = list.stream().map(Scalar::type).reduce(type, host::commonType);
+            return in(convert(operand, common), Lists.map(list, item -> convert(item, common)));
+        }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
         H2Defects.checkListOfMixedTypes(in);
@@ -368,6 +376,18 @@ final class CallFactory {
         return scalar instanceof Literal
                 && scalar.type().kind() == TypeKind.CHAR
                 && other.type().kind() == TypeKind.VARCHAR;
+    }
+
+    /** Whether an operand that is no constant meets a list of constants, with both of these types among them. */
+    private static boolean mixesCharWithVarchar(Scalar operand, List<Scalar> list) {
+        if (operand instanceof Literal || !list.stream().allMatch(Literal.class::isInstance)) {
+            return false;
+        }
+        Set<TypeKind> kinds = Lists.append(list, operand).stream()
+                .map(value -> value.type().kind())
+                .filter(kind -> kind != TypeKind.NULL)
+                .collect(Collectors.toSet());
+        return kinds.equals(Set.of(TypeKind.CHAR, TypeKind.VARCHAR));
     }
 
     private static boolean isDate(TypeKind kind) {

@@ -212,7 +212,7 @@ final class PredicateBinder {
         if (isNull(value) || (symmetric ? isNull(low) || isNull(high) : isNull(low) && isNull(high))) {
             return Literal.UNKNOWN;
         }
-        if (low instanceof Literal && low.equals(high)) {
+        if (areEqualConstants(low, high)) {
             return calls.compare(Operation.EQUAL, value, low);
         }
         Scalar inside = within(value, low, high);
@@ -220,6 +220,13 @@ final class PredicateBinder {
         return test instanceof Literal && !Stream.of(value, low, high).allMatch(Literal.class::isInstance)
                 ? new Call(Operation.CONVERT, List.of(test), SqlType.BOOLEAN)
                 : test;
+    }
+
+    /** H2 then tests only the first, although the operand may tell them apart, as by the padding of a CHAR. */
+    private boolean areEqualConstants(Scalar low, Scalar high) {
+        return low instanceof Literal
+                && high instanceof Literal
+                && calls.compare(Operation.EQUAL, low, high).equals(Literal.TRUE);
     }
 
     private static boolean isNull(Scalar operand) {

@@ -33,6 +33,10 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT k FROM u WHERE TRIM(c)::VARCHAR_IGNORECASE NOT BETWEEN SYMMETRIC 'b'::CHAR(3) AND 'b'",
+                "SELECT k FROM (SELECT k, 'a'::CHAR(3) AS c, RANK() OVER (ORDER BY k) FROM u) WHERE c NOT IN ('a', 'a', NULL) IS NOT FALSE",
+                "SELECT k FROM (SELECT k, 'a'::CHAR(3) AS c, RANK() OVER (ORDER BY k) FROM u) WHERE c NOT IN ('a', 'b')",
+                "SELECT one = i, one < i FROM (SELECT 'a'::CHAR(3) AS one, TRIM(c)::VARCHAR_IGNORECASE AS i FROM u)",
                 "SELECT NVL2(t.a, c, c), CASEWHEN(t.a > 0, c, c) FROM u LEFT JOIN t ON t.id = k WHERE t.id IS NULL",
                 "SELECT k FROM u WHERE CASE WHEN 0 BETWEEN SYMMETRIC v AND NULL THEN 'z' ELSE c END = 'a' || SPACE(v - 1)",
                 "SELECT k FROM u WHERE CASE WHEN 0 BETWEEN 1 AND v THEN 'z' ELSE c END = 'a' || SPACE(v - 1)",

@@ -60,6 +60,10 @@ final class Judge {
             return of(Verdict.Kind.VERIFIED, reason);
         }
         Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
+        if (kind.isFailure() && routing.route().equals("h2") && reason.endsWith("changes its type")) {
+            // Both answers are H2's, in whose column an INT can tie with a BIGINT. A limit breaks such a tie at random.
+            return Verdict.NO_ORACLE;
+        }
         if (kind.isFailure() && mayPickAmongEqualValues(question)) {
             kind = compare(question, h2, Judge::byValue);
             kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
