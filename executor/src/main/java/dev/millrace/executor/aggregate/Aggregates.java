@@ -159,6 +159,11 @@ public final class Aggregates {
         }
     }
 
+    /** Whether some call keeps every value, so that a later run can only be absorbed as a whole. */
+    public boolean keepsRows() {
+        return feeds.stream().anyMatch(feed -> feed.accumulator() instanceof ValueLog);
+    }
+
     /** One vector for each call. */
     public List<Vector> finish(int groupCount) {
         ensureCapacity(groupCount);

@@ -12,6 +12,7 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 
 /** Numbers the distinct keys of a stream of rows in order of first appearance, and keeps each key as first met. */
 public final class GroupTable {
@@ -29,6 +30,9 @@ public final class GroupTable {
 
     /** Whether the last batch had only keys that the cache knew, as the next then probably has. */
     private boolean settled;
+
+    /** Encoded keys, which compare with those of any table of the same type. */
+    public record KeySpan(long first, long last) {}
 
     public GroupTable(List<SqlType> types, Host host, Reservation memory) {
         this(types, host, memory, LoopCache.NONE);
@@ -49,6 +53,13 @@ public final class GroupTable {
     /** Each group's key, in the order of the numbers. */
     public RowSet keys() {
         return keys.build();
+    }
+
+    /** The first and the last key, if there is one key column of plain numbers, which ascend from group to group. */
+    public Optional<KeySpan> ascendingKeys() {
+        return table.ascends() && KeyEncoder.isPlain(table.key(0))
+                ? Optional.of(new KeySpan(table.key(0), table.key(size() - 1)))
+                : Optional.empty();
     }
 
     /** Writes the group of each row of a batch that has just the key columns. */

@@ -4,6 +4,7 @@ import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Formula;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of single keys as one bit for each value of their range. It is far smaller than a hash table, so it stays in
@@ -39,22 +40,47 @@ final class KeyBitmap implements KeyIndex {
                         || range < keys * MAX_RANGE_PER_KEY_UNCACHED);
     }
 
-    void add(long key) {
-        long offset = key - min;
-        words[(int) (offset >>> 6)] |= 1L << offset;
-    }
-
-    /** Must come between the last {@link #add} and the first use of numbers. */
-    void number(Reservation memory) {
-        keysBefore = memory.ints(words.length);
-        for (int word = 0; word < words.length; word++) {
-            keysBefore[word] = size;
-            size += Long.bitCount(words[word]);
+    /**
+     * Returns how many of the rows it has taken.
+     *
+     * @param leftOut null if no row is
+     */
+    int addAll(long[] keys, boolean @Nullable [] leftOut, int count) {
+        long[] bits = words;
+        long first = min;
+        int added = 0;
+        for (int row = 0; row < count; row++) {
+            if (leftOut == null || !leftOut[row]) {
+                long offset = keys[row] - first;
+                bits[(int) (offset >>> 6)] |= 1L << offset;
+                added++;
+            }
         }
+        return added;
     }
 
-    @Override
-    public int size() {
+    long min() {
+        return min;
+    }
+
+    long max() {
+        return min + outside - 1;
+    }
+
+    /** Must come between {@link #addAll} and the first use of numbers. */
+    void number(Reservation memory) {
+        long[] bits = words;
+        int[] before = memory.ints(bits.length);
+        int total = 0;
+        for (int word = 0; word < bits.length; word++) {
+            before[word] = total;
+            total += Long.bitCount(bits[word]);
+        }
+        keysBefore = before;
+        size = total;
+    }
+
+    int size() {
         return size;
     }
 
@@ -104,7 +130,7 @@ final class KeyBitmap implements KeyIndex {
             return this;
         }
         int wordsBelow = low < min ? (int) ((min - low + Long.SIZE - 1) / Long.SIZE) : 0;
-        KeyBitmap wider = new KeyBitmap(min - (long) Long.SIZE * wordsBelow, Math.max(high, min + outside - 1), memory);
+        KeyBitmap wider = new KeyBitmap(min - (long) Long.SIZE * wordsBelow, Math.max(high, max()), memory);
         System.arraycopy(words, 0, wider.words, wordsBelow, words.length);
         return wider;
     }

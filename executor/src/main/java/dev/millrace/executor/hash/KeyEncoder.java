@@ -1,5 +1,7 @@
 package dev.millrace.executor.hash;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
@@ -11,6 +13,7 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +43,10 @@ public final class KeyEncoder {
     private @Nullable StringDictionary translated;
     /** Per code of that dictionary, its key; 0 until it has been looked up. */
     private long[] translation = {};
+    /** While all values have come from one dictionary, its codes tell them apart, and the map is not filled. */
+    private boolean mapIsBehind;
+
+    private int internedCount;
 
     /** An encoder that adds the values it meets. Both sides of a join must use the same type: see {@link #commonType}. */
     public KeyEncoder(SqlType type, Host host, Reservation memory) {
@@ -65,7 +72,21 @@ public final class KeyEncoder {
 
     /** An encoder for another thread that only looks values up. Nothing may be added here from now on. */
     public KeyEncoder reader() {
+        catchUp();
         return new KeyEncoder(kind, codec, interned, null);
+    }
+
+    /** Whether a key is a value's own number, and so means the same to any encoder of its type. */
+    static boolean isPlain(long key) {
+        return key >= END_OF_BAND;
+    }
+
+    /** Whether the vector's own longs are the keys of all its values but NULL. */
+    boolean leavesUnchanged(Vector vector) {
+        return codec != null
+                && vector instanceof LongVector longs
+                && longs.codec().scale() == codec.scale()
+                && isPlain(longs.min());
     }
 
     /** The keys, valid until the next call and for as long as the vector is. */
@@ -105,16 +126,39 @@ public final class KeyEncoder {
 
     private void encodeCodes(DictionaryVector strings, int count, long[] keys) {
         StringDictionary dictionary = strings.dictionary();
-        if (dictionary != translated || translation.length < dictionary.size()) {
+        if (dictionary != translated) {
+            catchUp();
             translated = dictionary;
             translation = new long[dictionary.size()];
+            mapIsBehind = memory != null && internedCount == 0;
+        } else if (translation.length < dictionary.size()) {
+            translation = Arrays.copyOf(translation, dictionary.size());
+        }
+        if (kind == TypeKind.CHAR && dictionary.mayDifferOnlyInPadding()) {
+            catchUp();
         }
         int[] codes = strings.codes();
         for (int row = 0; row < count; row++) {
-            if (translation[codes[row]] == 0) {
-                translation[codes[row]] = key(strings.get(row));
+            int code = codes[row];
+            if (translation[code] == 0) {
+                translation[code] =
+                        mapIsBehind && !strings.isNull(row) ? FIRST_INTERNED + internedCount++ : key(strings.get(row));
             }
-            keys[row] = translation[codes[row]];
+            keys[row] = translation[code];
+        }
+    }
+
+    private void catchUp() {
+        if (!mapIsBehind) {
+            return;
+        }
+        mapIsBehind = false;
+        requireNonNull(memory).reserve((long) MAP_ENTRY_BYTES * internedCount);
+        @Nullable String[] entries = requireNonNull(translated).entries();
+        for (int code = 1; code < translation.length; code++) {
+            if (translation[code] != 0) {
+                interned.put(ValueOrder.canonical(kind, requireNonNull(entries[code])), translation[code]);
+            }
         }
     }
 
@@ -125,13 +169,14 @@ public final class KeyEncoder {
         if (codec != null && codec.fits(value) && codec.encode(value) >= END_OF_BAND) {
             return codec.encode(value);
         }
+        catchUp();
         Object canonical = ValueOrder.canonical(kind, value);
         Long known = interned.get(canonical);
         if (known != null || memory == null) {
             return known == null ? ABSENT : known;
         }
         memory.reserve(MAP_ENTRY_BYTES);
-        long added = FIRST_INTERNED + interned.size();
+        long added = FIRST_INTERNED + internedCount++;
         interned.put(canonical, added);
         return added;
     }

@@ -25,17 +25,23 @@ public final class KeyFilter {
         bloom = memory.longs(
                 bitmap != null ? 0 : Integer.highestOneBit(Math.max(8, count / (Long.SIZE / BLOOM_BITS_PER_KEY))) << 1);
         long[] values = keys.values();
+        if (bitmap != null) {
+            bitmap.addAll(values, keys.nulls(), count);
+            return;
+        }
         for (int row = 0; row < count; row++) {
-            if (keys.isNull(row)) {
-                continue;
-            }
-            if (bitmap != null) {
-                bitmap.add(values[row]);
-            } else {
+            if (!keys.isNull(row)) {
                 long hash = KeyTable.mix(0, values[row]);
                 bloom[bloomWord(hash)] |= bloomBits(hash);
             }
         }
+    }
+
+    KeyFilter(KeyBitmap bitmap) {
+        this.min = bitmap.min();
+        this.max = bitmap.max();
+        this.bitmap = bitmap;
+        this.bloom = new long[0];
     }
 
     private KeyFilter(KeyFilter original, KeyBitmap bitmap) {

@@ -1,8 +1,7 @@
 package dev.millrace.executor.hash;
 
-/** Finds the dense number of a key among a fixed set. It is safe to read from several threads. */
+/** Finds the number of a key among a fixed set. It is safe to read from several threads. */
 interface KeyIndex {
-    int size();
 
     /**
      * Looks up a batch of keys, given as one array per column.

@@ -15,35 +15,18 @@ final class KeyPacker {
         this.spans = spans;
     }
 
-    /**
-     * Null if there are too many combinations.
-     *
-     * @param leftOut per row, not 0 if its key is to be ignored
-     */
-    static @Nullable KeyPacker of(long[][] keys, int[] leftOut) {
-        long[] lows = new long[keys.length];
-        long[] spans = new long[keys.length];
+    /** Null if there are too many combinations. */
+    static @Nullable KeyPacker of(BuildKeys keys) {
+        long[] lows = new long[keys.columns().length];
+        long[] spans = new long[lows.length];
         double combinations = 1;
-        for (int column = 0; column < keys.length; column++) {
-            long[] bounds = bounds(keys[column], leftOut);
+        for (int column = 0; column < lows.length; column++) {
+            long[] bounds = keys.bounds(column);
             lows[column] = bounds[0];
             spans[column] = bounds[1] - bounds[0];
-            combinations *= spans[column] < 0 || bounds[0] > bounds[1] ? MAX_COMBINATIONS : spans[column] + 1.0;
+            combinations *= spans[column] < 0 ? MAX_COMBINATIONS : spans[column] + 1.0;
         }
         return combinations < MAX_COMBINATIONS ? new KeyPacker(lows, spans) : null;
-    }
-
-    /** The least and the greatest key that counts; in the wrong order if none does. */
-    static long[] bounds(long[] keys, int[] leftOut) {
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        for (int row = 0; row < leftOut.length; row++) {
-            if (leftOut[row] == 0) {
-                min = Math.min(min, keys[row]);
-                max = Math.max(max, keys[row]);
-            }
-        }
-        return new long[] {min, max};
     }
 
     /** A key with a part outside the build side's range becomes -1, which no build row has. */

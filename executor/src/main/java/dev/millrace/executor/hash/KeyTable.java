@@ -8,7 +8,7 @@ import java.util.Arrays;
  * Numbers tuples of longs in order of first appearance, by open addressing. While single keys arrive in ascending
  * order, as a table's own key does, they are only appended, and no hash table is built.
  */
-final class KeyTable implements KeyIndex {
+final class KeyTable {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final int MAX_SLOTS = 1 << 30;
 
@@ -28,8 +28,7 @@ final class KeyTable implements KeyIndex {
         this.memory = memory;
     }
 
-    @Override
-    public int size() {
+    int size() {
         return size;
     }
 
@@ -57,56 +56,18 @@ final class KeyTable implements KeyIndex {
         }
     }
 
-    /** Must come between the last {@link #add} and the first {@link #find}. */
-    void finish() {
-        ensureSlots(size);
+    /** Whether there is at least one key, and each is a single long that is greater than the one before. */
+    boolean ascends() {
+        return width == 1 && size > 0 && slots.length == 0;
     }
 
-    @Override
-    public int find(long[][] keys, int count, int[] rows, int[] ids) {
-        if (width == 1) {
-            return findSingle(keys[0], count, rows, ids);
-        }
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            long hash = 0;
-            for (long[] column : keys) {
-                hash = mix(hash, column[row]);
-            }
-            int id = (int) slots[slotOf(tag(hash), keys, row)] - 1;
-            rows[found] = row;
-            ids[found] = id;
-            found += id >= 0 ? 1 : 0;
-        }
-        return found;
+    /** A key of a table whose keys are single longs. */
+    long key(int id) {
+        return tuples[id];
     }
 
     void release() {
         memory.release((long) Long.BYTES * (tuples.length + (long) slots.length));
-    }
-
-    /** All first slots are fetched before any is used, so that the processor waits for them together. */
-    private int findSingle(long[] keys, int count, int[] rows, int[] ids) {
-        long[] table = slots;
-        int mask = table.length - 1;
-        int candidates = 0;
-        for (int row = 0; row < count; row++) {
-            rows[candidates] = row;
-            candidates += -(int) table[(int) (mix(0, keys[row]) >>> shift)] >>> 31;
-        }
-        int found = 0;
-        for (int index = 0; index < candidates; index++) {
-            int row = rows[index];
-            long hash = mix(0, keys[row]);
-            int slot = (int) (hash >>> shift);
-            while (table[slot] != 0 && (tag(table[slot]) != tag(hash) || tuples[(int) table[slot] - 1] != keys[row])) {
-                slot = (slot + 1) & mask;
-            }
-            rows[found] = row;
-            ids[found] = (int) table[slot] - 1;
-            found += -(int) table[slot] >>> 31;
-        }
-        return found;
     }
 
     /** Returns how many keys it took before one was out of order. */

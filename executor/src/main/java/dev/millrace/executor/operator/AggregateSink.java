@@ -13,16 +13,19 @@ import dev.millrace.planner.plan.LimitNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Groups rows and aggregates them. Each run has a table of its own, and later runs are merged into the first. */
+/**
+ * Groups rows and aggregates them. Each run has a table of its own, and later runs are merged into the first. Where the
+ * keys ascend, as a child table's parent key does, runs share at most the group at their border, and stay apart.
+ */
 public final class AggregateSink implements Sink<AggregateSink.Run> {
     private final List<Symbol> keys;
     private final Supplier<Aggregates> newAggregates;
     private final List<Symbol> layout;
     private final long groupLimit;
     private final ExecutionContext context;
-    private @Nullable Run merged;
+    /** Each has ascending keys that start no lower than the one before ends, unless it is the only one. */
+    private final List<Run> pieces = new ArrayList<>();
 
     /** The groups of one run. */
     public final class Run implements Operator {
@@ -31,6 +34,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
         private final Aggregates aggregates = newAggregates.get();
         private final int[] keyColumns = ExecutionContext.positions(keys, layout);
         private final VectorBuffer groupBuffer = new VectorBuffer();
+        private int firstOwnGroup;
 
         @Override
         public boolean push(Batch batch) {
@@ -44,6 +48,36 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
         private int groupCount() {
             return keys.isEmpty() ? 1 : table.size();
+        }
+
+        private boolean mayStayApartFrom(Run earlier) {
+            GroupTable.KeySpan own = table.ascendingKeys().orElse(null);
+            GroupTable.KeySpan before = earlier.table.ascendingKeys().orElse(null);
+            return own != null
+                    && before != null
+                    && (own.first() > before.last() || (own.first() == before.last() && !aggregates.keepsRows()));
+        }
+
+        /** Gives the group at the border to the run before, if both have it. */
+        private void settleBorder(Run earlier) {
+            if (table.ascendingKeys().orElseThrow().first()
+                    == earlier.table.ascendingKeys().orElseThrow().last()) {
+                earlier.aggregates.absorb(aggregates, new int[] {earlier.groupCount() - 1}, 1, earlier.groupCount());
+                firstOwnGroup = 1;
+            }
+        }
+
+        private Source result(int[] columns) {
+            table.releaseIndex();
+            RowSet groups = table.keys();
+            List<Vector> all = new ArrayList<>();
+            for (int key = 0; key < keys.size(); key++) {
+                all.add(groups.column(key));
+            }
+            all.addAll(aggregates.finish(groupCount()));
+            RowSet rows = new RowSet(all.toArray(new Vector[0]), groupCount()).project(columns);
+            return new RowSetSource(
+                    rows, null, firstOwnGroup, (int) Math.min(groupLimit, groupCount()), context.batchSize());
         }
 
         private void absorb(Run later) {
@@ -81,10 +115,23 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     @Override
     public void accept(Run run) {
-        if (merged == null || merged.groupCount() == 0) {
-            merged = run;
+        if (run.groupCount() == 0) {
+            return;
+        }
+        if (pieces.isEmpty()) {
+            pieces.add(run);
+            return;
+        }
+        Run last = pieces.get(pieces.size() - 1);
+        if (stopsEarly() || !run.mayStayApartFrom(last)) {
+            List<Run> later = pieces.subList(1, pieces.size());
+            later.forEach(pieces.get(0)::absorb);
+            later.clear();
+            pieces.get(0).absorb(run);
+        } else if (run.groupCount() < context.batchSize()) {
+            last.absorb(run);
         } else {
-            merged.absorb(run);
+            pieces.add(run);
         }
     }
 
@@ -95,20 +142,26 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     @Override
     public boolean isSatisfied() {
-        return merged != null && merged.groupCount() >= groupLimit;
+        return !pieces.isEmpty() && pieces.get(0).groupCount() >= groupLimit;
     }
 
-    /** The keys and then the results, with the groups in order of first appearance. */
-    public RowSet finish() {
-        Run all = merged == null ? new Run() : merged;
-        merged = null;
-        all.table.releaseIndex();
-        RowSet groupKeys = all.table.keys();
-        List<Vector> columns = new ArrayList<>();
-        for (int key = 0; key < keys.size(); key++) {
-            columns.add(groupKeys.column(key));
+    /**
+     * The groups in order of first appearance.
+     *
+     * @param columns positions among the keys followed by the results
+     */
+    public Source finish(int[] columns) {
+        List<Run> runs = pieces.isEmpty() ? List.of(new Run()) : List.copyOf(pieces);
+        pieces.clear();
+        // Backwards, so that a group which spans several runs ends up in the first.
+        for (int piece = runs.size() - 1; piece > 0; piece--) {
+            runs.get(piece).settleBorder(runs.get(piece - 1));
         }
-        columns.addAll(all.aggregates.finish(all.groupCount()));
-        return new RowSet(columns.toArray(new Vector[0]), (int) Math.min(groupLimit, all.groupCount()));
+        Source[] results = new Source[runs.size()];
+        context.workers()
+                .forEach(
+                        results.length,
+                        piece -> results[piece] = runs.get(piece).result(columns));
+        return ConcatenatedSource.of(List.of(results));
     }
 }

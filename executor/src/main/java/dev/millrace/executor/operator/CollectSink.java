@@ -1,6 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.Chunks;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.plan.LimitNode;
@@ -57,10 +58,10 @@ public final class CollectSink implements Sink<CollectSink.Run> {
     }
 
     /** All rows in one builder. The last run may have taken them past the limit. */
-    public RowSetBuilder finish() {
+    public RowSetBuilder finish(Chunks chunks) {
         RowSetBuilder all = runs.isEmpty() ? new RowSetBuilder(width, memory) : runs.get(0);
-        for (int run = 1; run < runs.size(); run++) {
-            all.absorb(runs.get(run), Math.toIntExact(size));
+        if (runs.size() > 1) {
+            all.absorb(runs.subList(1, runs.size()), chunks);
         }
         runs.clear();
         return all;

@@ -4,6 +4,7 @@ import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Chunks;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Symbol;
@@ -18,6 +19,12 @@ public record ExecutionContext(
         Host host, Reservation memory, Workers workers, int batchSize, LoopCache loops, Profile profile) {
     /** A batch's vectors stay in the first-level cache, and per-batch work is small beside the loops. */
     public static final int DEFAULT_BATCH_SIZE = 2048;
+
+    private static final int BATCHES_PER_CHUNK = 8;
+
+    public Chunks chunks() {
+        return new Chunks(workers, BATCHES_PER_CHUNK * batchSize);
+    }
 
     public CancelToken token() {
         return workers.token();

@@ -5,8 +5,8 @@ import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
-import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuilder;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 public final class Repartition {
     private static final int ROWS_PER_PARTITION = 1 << 15;
     private static final int MAX_PARTITIONS = 256;
-    private static final int HASHED_CHUNK = 1 << 14;
+
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private final RowSet rows;
@@ -47,11 +47,12 @@ public final class Repartition {
         this.keys = keys;
         this.context = context;
         this.keyColumns = ExecutionContext.positions(keys, layout);
-        int partitions =
-                Math.min(MAX_PARTITIONS, Math.max(context.workers().threads(), rows.size() / ROWS_PER_PARTITION));
+        // A multiple of the threads, so that none is left to finish alone.
+        int threads = context.workers().threads();
+        int partitions = Math.min(MAX_PARTITIONS, threads * (1 + rows.size() / ROWS_PER_PARTITION / threads));
         byte[] partitionOf = context.memory().resize(new byte[0], rows.size());
-        context.workers().forEach((rows.size() + HASHED_CHUNK - 1) / HASHED_CHUNK, chunk -> {
-            for (int row = chunk * HASHED_CHUNK; row < Math.min(rows.size(), (chunk + 1L) * HASHED_CHUNK); row++) {
+        context.chunks().forEach(rows.size(), (from, to) -> {
+            for (int row = from; row < to; row++) {
                 partitionOf[row] = (byte) (((hash(row) >>> Integer.SIZE) * partitions) >>> Integer.SIZE);
             }
         });
@@ -80,8 +81,8 @@ public final class Repartition {
         return LongVector.booleans(markers, null);
     }
 
-    /** The keys and then the results, with the groups in order of first appearance. */
-    public RowSet aggregate(List<AggregateCall> calls) {
+    /** As {@link AggregateSink#finish}. */
+    public Source aggregate(List<AggregateCall> calls, int[] columns) {
         Supplier<Aggregates> newAggregates =
                 Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
         RowSet[] results = new RowSet[starts.length - 1];
@@ -94,11 +95,14 @@ public final class Repartition {
             aggregates.finish(table.size()).forEach(column -> results[partition] = results[partition].with(column));
         });
         int total = Arrays.stream(results).mapToInt(RowSet::size).sum();
-        RowSetBuilder byPartition = new RowSetBuilder(keys.size() + calls.size(), context.memory());
-        Arrays.stream(results).forEach(result -> byPartition.append(result, total));
-        RowSet ordered = byPartition.build().reordered(firstAppearanceOrder(isFirst, total), total, context.memory());
-        byPartition.release();
-        return ordered;
+        Vector[] byPartition = new Vector[columns.length];
+        context.chunks().workersFor(total).forEach(columns.length, column -> {
+            VectorBuilder all = new VectorBuilder(context.memory());
+            Arrays.stream(results).forEach(result -> all.append(result.column(columns[column]), result.size(), total));
+            byPartition[column] = all.build();
+        });
+        return new RowSetSource(
+                new RowSet(byPartition, total), firstAppearanceOrder(isFirst, total), 0, total, context.batchSize());
     }
 
     /** A partition numbers its groups in the order of their first rows, so its n-th first row is its n-th group's. */

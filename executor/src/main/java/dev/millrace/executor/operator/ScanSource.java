@@ -1,8 +1,8 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.kernel.LongRanges;
-import dev.millrace.executor.store.LongSegment;
 import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.store.ZoneMap;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.ColumnData;
@@ -10,13 +10,12 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.Selection;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Domain;
+import dev.millrace.planner.expression.Lists;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** Streams a stored table, a segment to a morsel, leaving out the segments whose bounds rule out every row. */
 public final class ScanSource implements Source {
@@ -26,14 +25,14 @@ public final class ScanSource implements Source {
     private final int batchSize;
 
     /** A test of one column's bounds; false if no row of the segment can be wanted. */
-    public record SegmentTest(int column, Predicate<LongSegment> mayMatch) {
+    public record SegmentTest(int column, ZoneMap.Test bounds) {
         public static SegmentTest of(int column, Domain domain) {
             Map<LongCodec, LongRanges> ranges = new HashMap<>();
             return new SegmentTest(
                     column,
-                    segment -> (domain.nullAllowed() && segment.mayHaveNulls())
-                            || ranges.computeIfAbsent(segment.codec(), codec -> LongRanges.of(domain, codec))
-                                    .overlaps(segment.min(), segment.max()));
+                    (codec, min, max, mayHaveNulls) -> (domain.nullAllowed() && mayHaveNulls)
+                            || ranges.computeIfAbsent(codec, key -> LongRanges.of(domain, key))
+                                    .overlaps(min, max));
         }
     }
 
@@ -42,9 +41,7 @@ public final class ScanSource implements Source {
         this.table = table;
         this.columns = columns;
         this.batchSize = batchSize;
-        this.segments = IntStream.range(0, table.segmentCount())
-                .filter(segment -> table.rows(segment) > 0 && passes(table, segment, tests))
-                .toArray();
+        this.segments = passing(table, tests);
     }
 
     @Override
@@ -69,13 +66,19 @@ public final class ScanSource implements Source {
         };
     }
 
-    private static boolean passes(TableData table, int segment, List<SegmentTest> tests) {
-        for (SegmentTest test : tests) {
-            if (table.segment(test.column(), segment) instanceof LongSegment bounded
-                    && !test.mayMatch().test(bounded)) {
-                return false;
+    private static int[] passing(TableData table, List<SegmentTest> tests) {
+        List<ZoneMap> zones = Lists.map(tests, test -> table.zones(test.column()));
+        int[] passing = new int[table.segmentCount()];
+        int count = 0;
+        for (int segment = 0; segment < passing.length; segment++) {
+            boolean passes = true;
+            for (int test = 0; passes && test < tests.size(); test++) {
+                passes = zones.get(test).passes(segment, tests.get(test).bounds());
+            }
+            if (passes && table.rows(segment) > 0) {
+                passing[count++] = segment;
             }
         }
-        return true;
+        return Arrays.copyOf(passing, count);
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.executor.operator.AggregateSink;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Repartition;
 import dev.millrace.executor.operator.RowSetSource;
+import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.TopNSink;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
@@ -41,10 +42,9 @@ final class Blocking {
 
     void produce(UnaryPlan plan, List<Symbol> wanted, Pipeline output) {
         if (plan instanceof AggregateNode aggregate) {
-            execution.stream(aggregate(aggregate), plan.outputs(), wanted, output);
+            output.run(aggregate(aggregate, wanted), context.workers());
         } else if (plan instanceof DistinctLimitNode distinct) {
-            execution.stream(
-                    group(distinct, distinct.keys(), List.of(), distinct.count()), plan.outputs(), wanted, output);
+            output.run(group(distinct, distinct.keys(), List.of(), distinct.count(), wanted), context.workers());
         } else if (plan instanceof MarkDistinctNode mark) {
             markDistinct(mark, wanted, output);
         } else if (plan instanceof WindowNode window) {
@@ -62,22 +62,24 @@ final class Blocking {
         }
     }
 
-    private RowSet aggregate(AggregateNode aggregate) {
+    private Source aggregate(AggregateNode aggregate, List<Symbol> wanted) {
         if (!isRepartitioned(aggregate)) {
-            return group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL);
+            return group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL, wanted);
         }
         List<Symbol> layout = List.copyOf(Scalars.symbols(aggregate.expressions()));
         RowSetBuilder input = execution.collect(aggregate.input(), layout, LimitNode.ALL);
-        RowSet groups = new Repartition(input.build(), layout, aggregate.keys(), context).aggregate(aggregate.calls());
+        Source groups = new Repartition(input.build(), layout, aggregate.keys(), context)
+                .aggregate(aggregate.calls(), ExecutionContext.positions(wanted, aggregate.outputs()));
         input.release();
         return groups;
     }
 
-    private RowSet group(UnaryPlan node, List<Symbol> keys, List<AggregateCall> calls, long groupLimit) {
+    private Source group(
+            UnaryPlan node, List<Symbol> keys, List<AggregateCall> calls, long groupLimit, List<Symbol> wanted) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(node.expressions()));
         AggregateSink sink = new AggregateSink(keys, calls, layout, groupLimit, context);
         execution.produce(node.input(), layout, new Pipeline(sink));
-        return sink.finish();
+        return sink.finish(ExecutionContext.positions(wanted, node.outputs()));
     }
 
     private void markDistinct(MarkDistinctNode mark, List<Symbol> wanted, Pipeline output) {

@@ -3,6 +3,7 @@ package dev.millrace.executor.pipeline;
 import dev.millrace.executor.evaluate.ExpressionCompiler;
 import dev.millrace.executor.hash.JoinTable;
 import dev.millrace.executor.hash.KeyEncoder;
+import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.join.PairFinder;
 import dev.millrace.executor.join.SpanFinder;
 import dev.millrace.executor.join.UnionFinder;
@@ -22,6 +23,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The side of a join that is held in memory, with a table for each set of keys. */
@@ -55,7 +57,7 @@ final class BuildSide {
                             context.host(),
                             context.memory()));
             tables.add(new JoinTable(
-                    columns, encoders, Lists.map(keys, JoinKey::nullSafe), order, context.memory(), context.token()));
+                    columns, encoders, Lists.map(keys, JoinKey::nullSafe), order, context.memory(), context.chunks()));
         }
         boolean pads = join.kind() == JoinKind.LEFT && !join.method().buildsLeft();
         this.rows = (pads ? builder.buildWithNullRow() : all)
@@ -69,6 +71,16 @@ final class BuildSide {
     /** The values of one of the keys. */
     Vector column(Scalar key) {
         return all.column(collected.indexOf(key));
+    }
+
+    /** The filter for one of the keys, if a table has it ready. */
+    Optional<KeyFilter> readyFilter(Scalar key) {
+        return IntStream.range(0, tables.size())
+                .filter(set ->
+                        Lists.map(access.keySets().get(set), JoinKey::right).equals(List.of(key)))
+                .mapToObj(set -> tables.get(set).asFilter())
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     /** A finder for one thread. */

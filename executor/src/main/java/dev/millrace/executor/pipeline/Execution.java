@@ -84,7 +84,7 @@ final class Execution {
     RowSetBuilder collect(Plan plan, List<? extends Scalar> values, long limit) {
         CollectSink sink = new CollectSink(values.size(), limit, context.memory());
         compute(plan, values, new Pipeline(sink));
-        return sink.finish();
+        return sink.finish(context.chunks());
     }
 
     /** Pushes the plan's rows, with exactly the wanted columns. */
@@ -190,7 +190,7 @@ final class Execution {
             context.token().check();
             sharedResults.put(recursion.previous(), round.build());
             RowSetBuilder next = collect(recursion.step(), recursion.sources().get(1), LimitNode.ALL);
-            all.absorb(round, 0);
+            all.absorb(round);
             round = next;
         }
         stream(all.build(), recursion.outputs(), wanted, output);

@@ -2,6 +2,7 @@ package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
+import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.join.JoinOperators;
 import dev.millrace.executor.join.Matcher;
 import dev.millrace.executor.operator.CollectSink;
@@ -16,6 +17,7 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -23,6 +25,7 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,10 +63,7 @@ final class HashJoin {
         if (size == 0 && !buildsLeft && join.kind() == JoinKind.ANTI) {
             execution.produce(join.probe(), wanted, output);
         } else if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
-            join.method()
-                    .dynamicFilters()
-                    .forEach(filter ->
-                            execution.scans().publish(filter, build.column(filter.key()), size, context.memory()));
+            join.method().dynamicFilters().forEach(filter -> publish(filter, build));
             boolean[] matched = buildsLeft && join.kind() != JoinKind.INNER
                     ? context.memory().booleans(size)
                     : null;
@@ -74,6 +74,16 @@ final class HashJoin {
         }
         if (kept == null) {
             build.release();
+        }
+    }
+
+    private void publish(DynamicFilter filter, BuildSide build) {
+        Scans scans = execution.scans();
+        Optional<KeyFilter> ready = scans.isLookUp(filter) ? Optional.empty() : build.readyFilter(filter.key());
+        if (ready.isPresent()) {
+            scans.publish(filter, ready.get());
+        } else {
+            scans.publish(filter, build.column(filter.key()), build.rows().size(), context.memory());
         }
     }
 

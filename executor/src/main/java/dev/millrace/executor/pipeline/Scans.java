@@ -83,8 +83,13 @@ final class Scans implements AutoCloseable {
                                     new Literal(values.get(row), filter.key().type()))
                             .toList());
         } else if (keys instanceof LongVector values) {
-            dynamicFilters.put(filter.id(), new KeyFilter(values, count, memory));
+            publish(filter, new KeyFilter(values, count, memory));
         }
+    }
+
+    /** The same, for a filter that is no look-up. */
+    void publish(DynamicFilter filter, KeyFilter keys) {
+        dynamicFilters.put(filter.id(), keys);
     }
 
     boolean isLookUp(DynamicFilter filter) {
@@ -118,7 +123,7 @@ final class Scans implements AutoCloseable {
         for (DynamicFilter filter : published) {
             KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
             tests.add(new ScanSource.SegmentTest(
-                    scan.columnOf((Symbol) filter.key()), segment -> keys.overlaps(segment.min(), segment.max())));
+                    scan.columnOf((Symbol) filter.key()), (codec, min, max, mayHaveNulls) -> keys.overlaps(min, max)));
         }
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
         Reservation filterMemory = context.memory().part();
@@ -199,8 +204,8 @@ final class Scans implements AutoCloseable {
         KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
         return tables.ifOpen(scan.table())
                 .filter(table -> table.segmentCount() >= SEGMENTS_WORTH_FITTING)
-                .map(table -> table.bounds(scan.columnOf((Symbol) filter.key())))
-                .map(bounds -> keys.forValuesIn(bounds[0], bounds[1], memory))
+                .map(table -> table.zones(scan.columnOf((Symbol) filter.key())))
+                .map(zones -> keys.forValuesIn(zones.min(), zones.max(), memory))
                 .orElse(keys);
     }
 

@@ -10,15 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One column of one version of a table. While any query uses it, its bytes are reserved from the budget. */
 final class StoredColumn {
-    private static final int SEGMENT_OVERHEAD = 96;
+    private static final int SEGMENT_OVERHEAD = 120;
 
     private final Format format;
     private final List<Segment> segments;
     private final long segmentBytes;
     private final long commonBytes;
+    private volatile @Nullable ZoneMap zones;
 
     /** What all versions of a column share. */
     record Format(int position, SqlType type, StringDictionary dictionary, ColumnUse use) {
@@ -90,6 +92,16 @@ final class StoredColumn {
 
     Segment segment(int index) {
         return segments.get(index);
+    }
+
+    /** Made on first use, as most columns are never filtered. */
+    ZoneMap zones() {
+        ZoneMap known = zones;
+        if (known == null) {
+            known = new ZoneMap(segments);
+            zones = known;
+        }
+        return known;
     }
 
     long bytes() {

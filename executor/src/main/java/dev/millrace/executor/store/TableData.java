@@ -31,16 +31,9 @@ public final class TableData implements AutoCloseable {
         return requireNonNull(columns.get(column)).segment(segment);
     }
 
-    /** The least and the greatest value of the column's segments of longs; in the wrong order if it has none. */
-    public long[] bounds(int column) {
-        long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
-        for (Segment segment : requireNonNull(columns.get(column)).segments()) {
-            if (segment instanceof LongSegment longs) {
-                bounds[0] = Math.min(bounds[0], longs.min());
-                bounds[1] = Math.max(bounds[1], longs.max());
-            }
-        }
-        return bounds;
+    /** The bounds of the segments of the column at a position in the table. */
+    public ZoneMap zones(int column) {
+        return requireNonNull(columns.get(column)).zones();
     }
 
     @Override

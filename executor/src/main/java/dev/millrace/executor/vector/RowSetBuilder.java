@@ -1,7 +1,9 @@
 package dev.millrace.executor.vector;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.Chunks;
 import java.util.Arrays;
+import java.util.List;
 
 /** Copies batches into a {@link RowSet}. */
 public final class RowSetBuilder {
@@ -38,9 +40,21 @@ public final class RowSetBuilder {
     }
 
     /** Moves the rows of another builder here, and releases it. */
-    public void absorb(RowSetBuilder other, int expectedSize) {
-        append(other.build(), expectedSize);
+    public void absorb(RowSetBuilder other) {
+        append(other.build(), 0);
         other.release();
+    }
+
+    /** Moves the rows of other builders here, a column to a thread, and releases them. */
+    public void absorb(List<RowSetBuilder> others, Chunks chunks) {
+        int total = others.stream().map(RowSetBuilder::size).reduce(size, Math::addExact);
+        chunks.workersFor(total).forEach(columns.length, column -> {
+            for (RowSetBuilder other : others) {
+                columns[column].append(other.columns[column].build(), other.size, total);
+                other.columns[column].release();
+            }
+        });
+        size = total;
     }
 
     public RowSet build() {

@@ -20,6 +20,8 @@ public final class StringDictionary {
     private volatile @Nullable String[] entries = new String[16];
     private volatile int size = 1;
     private volatile long bytes;
+    private volatile boolean hasPadding;
+    private volatile boolean lengthsDiffer;
 
     /** The code of each string, adding those that are new; null if they might not all fit. */
     public synchronized int @Nullable [] addAll(List<String> strings) {
@@ -38,6 +40,7 @@ public final class StringDictionary {
             result[index] = known == null ? next++ : known;
             if (known == null) {
                 table[result[index]] = string;
+                notePadding(string, table[1]);
                 addedBytes += MAP_ENTRY_BYTES + ObjectVector.sizeOf(string);
             }
         }
@@ -59,5 +62,19 @@ public final class StringDictionary {
 
     public long bytes() {
         return bytes;
+    }
+
+    /** Whether two of the strings might be equal as CHAR values. */
+    public boolean mayDifferOnlyInPadding() {
+        return hasPadding && lengthsDiffer;
+    }
+
+    private void notePadding(String added, @Nullable String first) {
+        if (added.endsWith(" ")) {
+            hasPadding = true;
+        }
+        if (first != null && added.length() != first.length()) {
+            lengthsDiffer = true;
+        }
     }
 }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Chunks;
+import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
@@ -122,7 +124,7 @@ class HashTablesTest {
                         Collections.nCopies(columns.size(), nullSafe),
                         null,
                         memory,
-                        new CancelToken());
+                        new Chunks(new Workers(1 + size % 7, new CancelToken()), 16));
                 List<List<Object>> probe = rows(columns);
                 Map<Integer, List<Integer>> matches = matches(table, vectors(columns, probe));
                 for (int row = 0; row < ROWS; row++) {

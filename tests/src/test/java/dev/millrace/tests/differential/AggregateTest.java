@@ -8,9 +8,12 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Aggregates over values at the limits of their accumulators. */
 class AggregateTest {
@@ -89,6 +92,52 @@ class AggregateTest {
                 pair.assertSameInEngine("SELECT a FROM sample ORDER BY a DESC NULLS FIRST");
                 pair.assertSameInEngine("SELECT id, a FROM t ORDER BY a NULLS LAST, id DESC LIMIT 45");
             }
+        }
+    }
+
+    /** Each branch of the union is a run of its own, so the borders between runs do not depend on timing. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0 20 40", "0 22 41", "0 21 22 23 40", "30 0 15", "0 30 15", "0 2 3 45"})
+    void runsWithAscendingKeysShareOnlyTheirBorders(String starts) throws SQLException {
+        List<Integer> firstIds =
+                Stream.of(starts.split(" ")).map(Integer::valueOf).toList();
+        String runs = firstIds.stream()
+                .map(first -> "SELECT * FROM t WHERE id >= %d AND id < %d"
+                        .formatted(
+                                first,
+                                firstIds.stream()
+                                        .filter(id -> id > first)
+                                        .min(Integer::compare)
+                                        .orElse(60)))
+                .collect(Collectors.joining(" UNION ALL "));
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.TINY_SERIAL,
+                "CREATE TABLE t (id INT PRIMARY KEY, g INT, n NUMERIC(9, 2), s VARCHAR)",
+                "INSERT INTO t SELECT x, NULLIF(x / 4, 0), NULLIF(MOD(x * 7, 11), 3), 's' || MOD(x, 9) FROM SYSTEM_RANGE(0, 59)")) {
+            for (String calls : List.of("COUNT(*), COUNT(n), SUM(n), AVG(n), MIN(s), MAX(n)", "MEDIAN(n), SUM(n)")) {
+                for (String key : List.of("g", "id / 4", "CAST(id / 4 AS VARCHAR)")) {
+                    database.assertSameInEngine("SELECT %s, %s FROM (%s) GROUP BY %1$s".formatted(key, calls, runs));
+                }
+            }
+        }
+    }
+
+    @Test
+    void keysFromADictionaryMeetEqualOnesFromElsewhere() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.SMALL_PARALLEL,
+                "CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR, b VARCHAR, c CHAR(4))",
+                // The first segments have few values, and so use the dictionary. The last does not.
+                """
+                INSERT INTO t SELECT x, NULLIF('k' || MOD(x, CASE WHEN x < 512 THEN 5 ELSE 999 END), 'k0'),
+                    'k' || MOD(x + 3, 7), MOD(x, 3) FROM SYSTEM_RANGE(0, 1100)""")) {
+            database.assertSameInEngine("SELECT a, COUNT(*) FROM t GROUP BY a");
+            database.assertSameInEngine(
+                    "SELECT k, COUNT(*) FROM (SELECT a k FROM t WHERE id < 500 UNION ALL SELECT b FROM t) GROUP BY k");
+            database.assertSameInEngine("SELECT COUNT(*) FROM t x JOIN t y ON x.a = y.b AND x.id < 40");
+
+            database.execute("SET MODE MySQL", "UPDATE t SET b = 'new' WHERE MOD(id, 2) = 0");
+            database.assertSameInEngine("SELECT COUNT(*), MIN(id) FROM t GROUP BY c");
         }
     }
 
