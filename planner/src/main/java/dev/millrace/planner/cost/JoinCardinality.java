@@ -28,9 +28,9 @@ public final class JoinCardinality {
     private final List<Correction> corrections = new ArrayList<>();
     private final Map<Long, Double> known = new HashMap<>();
 
-    private record Member(int vertex, ColumnEstimate column) {}
+    private record Member(int vertex, Symbol symbol, ColumnEstimate column) {}
 
-    /** The columns of a composite key are not independent, so a join on all of them keeps more rows by this factor. */
+    /** A join of two vertices keeps more rows by this factor than independent columns would. One counts for each second. */
     private record Correction(int first, int second, double factor) {}
 
     public JoinCardinality(JoinGraph graph, Estimator estimator) {
@@ -51,6 +51,7 @@ public final class JoinCardinality {
                 .toArray();
         graph.classes().forEach(members -> classes.add(members(members)));
         findCompositeKeys();
+        classes.forEach(this::findShortReaches);
     }
 
     public double rows(long set) {
@@ -92,11 +93,22 @@ public final class JoinCardinality {
     /** One member per vertex, the smallest domain first: its values are taken to occur in the others. */
     private List<Member> members(List<Symbol> symbols) {
         Map<Integer, Member> byVertex = new TreeMap<>();
-        symbols.forEach(symbol ->
-                byVertex.putIfAbsent(graph.owner(symbol), new Member(graph.owner(symbol), estimator.column(symbol))));
+        symbols.forEach(symbol -> byVertex.putIfAbsent(
+                graph.owner(symbol), new Member(graph.owner(symbol), symbol, estimator.column(symbol))));
         List<Member> members = new ArrayList<>(byVertex.values());
         members.sort(Comparator.comparingDouble(member -> member.column().domain()));
         return members;
+    }
+
+    private void findShortReaches(List<Member> members) {
+        Member widest = members.get(members.size() - 1);
+        for (Member referrer : members.subList(0, members.size() - 1)) {
+            double factor = KeyReach.factor(
+                    graph.vertex(widest.vertex()).plan(), widest.symbol(), referrer.symbol(), estimator);
+            if (factor != 1) {
+                corrections.add(new Correction(referrer.vertex(), widest.vertex(), factor));
+            }
+        }
     }
 
     private void findCompositeKeys() {
