@@ -6,6 +6,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -14,9 +15,6 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +30,10 @@ public final class KeyEncoder {
 
     private static final long FIRST_INTERNED = NULL + 1;
     private static final long END_OF_BAND = Long.MIN_VALUE + (1L << 32);
-    private static final int MAP_ENTRY_BYTES = 72;
 
     private final TypeKind kind;
     private final @Nullable LongCodec codec;
-    private final Map<Object, Long> interned;
+    private final ValueNumbers interned;
     private final @Nullable Reservation memory;
     private final VectorBuffer buffer = new VectorBuffer();
     private final VectorBuffer rescaling = new VectorBuffer();
@@ -53,12 +50,11 @@ public final class KeyEncoder {
         this(
                 type.kind(),
                 LongCodec.of(type),
-                type.kind() == TypeKind.OPAQUE ? new TreeMap<>(host.order(type)) : new HashMap<>(),
+                new ValueNumbers(type.kind() == TypeKind.OPAQUE ? host.order(type) : null, memory),
                 memory);
     }
 
-    private KeyEncoder(
-            TypeKind kind, @Nullable LongCodec codec, Map<Object, Long> interned, @Nullable Reservation memory) {
+    private KeyEncoder(TypeKind kind, @Nullable LongCodec codec, ValueNumbers interned, @Nullable Reservation memory) {
         this.kind = kind;
         this.codec = codec;
         this.interned = interned;
@@ -100,10 +96,11 @@ public final class KeyEncoder {
         long[] keys = buffer.longs(count);
         if (vector instanceof DictionaryVector strings) {
             encodeCodes(strings, count, keys);
+        } else if (kind == TypeKind.VARCHAR && vector instanceof ObjectVector strings) {
+            encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
-            for (int row = 0; row < count; row++) {
-                // A join repeats one row's values for all its matches.
+            for (int row = 0; row < count; row++) { // A join repeats one row's values for all its matches.
                 Object value = vector.get(row);
                 keys[row] = row > 0 && value == previous ? keys[row - 1] : key(value);
                 previous = value;
@@ -122,6 +119,21 @@ public final class KeyEncoder {
             keys[row] = vector.isNull(row) ? NULL : values[row] >= END_OF_BAND ? values[row] : key(vector.get(row));
         }
         return keys;
+    }
+
+    private void encodeStrings(@Nullable Object[] strings, int count, long[] keys) {
+        catchUp();
+        for (int row = 0; row < count; row++) {
+            keys[row] = strings[row] instanceof String string ? interned.hash(string) : 0;
+        }
+        for (int row = 0; row < count; row++) {
+            Object string = strings[row];
+            if (row > 0 && string == strings[row - 1]) {
+                keys[row] = keys[row - 1];
+            } else {
+                keys[row] = string == null ? NULL : intern(string, (int) keys[row]);
+            }
+        }
     }
 
     private void encodeCodes(DictionaryVector strings, int count, long[] keys) {
@@ -153,11 +165,12 @@ public final class KeyEncoder {
             return;
         }
         mapIsBehind = false;
-        requireNonNull(memory).reserve((long) MAP_ENTRY_BYTES * internedCount);
+
         @Nullable String[] entries = requireNonNull(translated).entries();
         for (int code = 1; code < translation.length; code++) {
             if (translation[code] != 0) {
-                interned.put(ValueOrder.canonical(kind, requireNonNull(entries[code])), translation[code]);
+                Object canonical = ValueOrder.canonical(kind, requireNonNull(entries[code]));
+                interned.add(canonical, interned.hash(canonical), (int) (translation[code] - FIRST_INTERNED));
             }
         }
     }
@@ -171,13 +184,19 @@ public final class KeyEncoder {
         }
         catchUp();
         Object canonical = ValueOrder.canonical(kind, value);
-        Long known = interned.get(canonical);
-        if (known != null || memory == null) {
-            return known == null ? ABSENT : known;
+        return intern(canonical, interned.hash(canonical));
+    }
+
+    private long intern(Object canonical, int hash) {
+        int known = interned.find(canonical, hash);
+        if (known != ValueNumbers.ABSENT || memory == null) {
+            return known == ValueNumbers.ABSENT ? ABSENT : FIRST_INTERNED + known;
         }
-        memory.reserve(MAP_ENTRY_BYTES);
-        long added = FIRST_INTERNED + internedCount++;
-        interned.put(canonical, added);
-        return added;
+        if (kind != TypeKind.VARCHAR) {
+            // The canonical form may be a copy, which nothing else accounts for.
+            memory.reserve(ObjectVector.sizeOf(canonical));
+        }
+        interned.add(canonical, hash, internedCount);
+        return FIRST_INTERNED + internedCount++;
     }
 }

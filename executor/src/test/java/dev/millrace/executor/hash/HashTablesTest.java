@@ -50,6 +50,12 @@ class HashTablesTest {
         // The encoder's own codes, for NULL among others, lie at the bottom of the range.
         EXTREME(SqlType.BIGINT, (random, row) -> row % 9 == 0 ? null : Long.MAX_VALUE + random.nextLong(-4, 6)),
         STRINGS(SqlType.VARCHAR, (random, row) -> row % 9 == 0 ? null : "k" + random.nextInt(row + 1)),
+        // "Aa" and "BB" have the same hash, and so have all strings of as many of them.
+        COLLIDING(
+                SqlType.VARCHAR,
+                (random, row) -> Integer.toBinaryString(random.nextInt(300))
+                        .replace("0", "Aa")
+                        .replace("1", "BB")),
         MIXED_SCALES(
                 SqlType.numeric(30, 2),
                 (random, row) -> BigDecimal.valueOf(random.nextInt(200), random.nextInt(row < 2500 ? 3 : 5)));
