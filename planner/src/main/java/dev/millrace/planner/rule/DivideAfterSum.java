@@ -14,6 +14,7 @@ import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
+import dev.millrace.planner.property.Lineage;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.rewrite.Rule;
 import dev.millrace.planner.type.SqlType;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /**
  * Turns {@code SUM(x / 100)} into {@code SUM(x) * 0.01}. H2 gives a decimal quotient more digits than a long has, so only
@@ -49,7 +51,8 @@ public final class DivideAfterSum implements Rule<AggregateNode> {
         for (AggregateCall call : aggregate.calls()) {
             Scalar argument =
                     call.function() == AggregateFunction.SUM && !call.distinct() ? inputs.get(call.argument()) : null;
-            Optional<BigDecimal> factor = argument instanceof Call quotient ? exactFactor(quotient) : Optional.empty();
+            Optional<BigDecimal> factor =
+                    argument instanceof Call quotient ? exactFactor(quotient, project.input()) : Optional.empty();
             if (factor.isEmpty()) {
                 calls.add(call);
                 continue;
@@ -68,14 +71,16 @@ public final class DivideAfterSum implements Rule<AggregateNode> {
     }
 
     /** What a division multiplies by, if the quotient's scale holds every product. */
-    private static Optional<BigDecimal> exactFactor(Call quotient) {
+    private static Optional<BigDecimal> exactFactor(Call quotient, Plan input) {
         if (!quotient.is(Operation.DIVIDE)
                 || quotient.type().kind() != TypeKind.NUMERIC
                 || quotient.argument(0).type().kind() != TypeKind.NUMERIC
                 || Scalars.contains(quotient, BoundParameter.class::isInstance)
                 || !(quotient.argument(1) instanceof Literal literal
                         && literal.type().kind().isExactNumber())
-                || literal.value() == null) {
+                || literal.value() == null
+                || largestScale(quotient.argument(0), input)
+                        > quotient.argument(0).type().scale()) {
             return Optional.empty();
         }
         BigDecimal divisor = ValueOrder.decimal(literal.value());
@@ -88,6 +93,31 @@ public final class DivideAfterSum implements Rule<AggregateNode> {
         return factor.multiply(divisor).compareTo(BigDecimal.ONE) == 0
                 ? Optional.of(factor.setScale(Math.max(0, factor.scale()), RoundingMode.UNNECESSARY))
                 : Optional.empty();
+    }
+
+    /** A bound on the scales of the values. That of the type is none: H2 gives MOD the type of its divisor, for one. */
+    private static double largestScale(Scalar value, Plan input) {
+        if (value.type().kind() != TypeKind.NUMERIC) {
+            return value.type().kind().isInteger() ? 0 : Double.POSITIVE_INFINITY;
+        }
+        if (value instanceof Literal literal) {
+            return literal.value() instanceof BigDecimal decimal ? decimal.scale() : 0;
+        }
+        if (!(value instanceof Call call)) {
+            boolean stored = value instanceof Symbol symbol
+                    && Lineage.origin(input, symbol).isPresent();
+            return stored ? value.type().scale() : Double.POSITIVE_INFINITY;
+        }
+        DoubleStream operands = call.arguments().stream()
+                .filter(argument -> !call.is(Operation.CASE) || argument.type().kind() != TypeKind.BOOLEAN)
+                .mapToDouble(argument -> largestScale(argument, input));
+        return switch (call.operation()) {
+            case CAST, DIVIDE -> call.type().scale();
+            case MULTIPLY -> operands.sum();
+            case ADD, SUBTRACT, NEGATE, CASE, COALESCE, CONVERT ->
+                operands.max().orElseThrow();
+            default -> Double.POSITIVE_INFINITY;
+        };
     }
 
     /** Adding a zero gives the product the scale that each quotient would have had. */
