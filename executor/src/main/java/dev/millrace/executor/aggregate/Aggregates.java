@@ -310,7 +310,7 @@ public final class Aggregates {
         return accumulator;
     }
 
-    private void ensureCapacity(int groupCount) {
+    public void ensureCapacity(int groupCount) {
         if (groupCount > capacity) {
             capacity = Reservation.grownCapacity(capacity, groupCount);
             rows.resize(capacity);

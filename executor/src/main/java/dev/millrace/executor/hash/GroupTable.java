@@ -31,6 +31,8 @@ public final class GroupTable {
     /** Whether the last batch had only keys that the cache knew, as the next then probably has. */
     private boolean settled;
 
+    private int expectedAscending;
+
     /** Encoded keys, which compare with those of any table of the same type. */
     public record KeySpan(long first, long last) {}
 
@@ -62,13 +64,20 @@ public final class GroupTable {
                 : Optional.empty();
     }
 
+    /** Makes room for so many keys. While they ascend, the cache is left out, as it would only be refilled over and over. */
+    public void expectAscending(int groups) {
+        expectedAscending = groups;
+        table.makeRoom(groups);
+    }
+
     /** Writes the group of each row of a batch that has just the key columns. */
     public void assign(Batch batch, int[] groups) {
         int[] rows = missedRows.codes(batch.size());
         if (settled && cache.assignKnown(batch, groups, rows, loop)) {
             return;
         }
-        if (!cache.locate(batch)) {
+        boolean ascending = expectedAscending > 0 && (size() == 0 || table.ascends());
+        if (ascending || !cache.locate(batch)) {
             settled = false;
             lookUp(batch, groups);
             return;
@@ -111,7 +120,7 @@ public final class GroupTable {
             found += groups[row] == before + found ? 1 : 0;
         }
         if (found > 0) {
-            keys.append(added.filter(batch, firstRows, found), found);
+            keys.append(added.filter(batch, firstRows, found), found, expectedAscending);
         }
     }
 }

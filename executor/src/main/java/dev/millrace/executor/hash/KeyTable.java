@@ -32,12 +32,16 @@ final class KeyTable {
         return size;
     }
 
-    /** Numbers each of the keys, adding those that are new. */
-    void add(long[][] keys, int count, int[] ids) {
-        long needed = ((long) size + count) * width;
+    void makeRoom(int moreKeys) {
+        long needed = ((long) size + moreKeys) * width;
         if (tuples.length < needed) {
             tuples = memory.resize(tuples, Reservation.grownCapacity(tuples.length, needed));
         }
+    }
+
+    /** Numbers each of the keys, adding those that are new. */
+    void add(long[][] keys, int count, int[] ids) {
+        makeRoom(count);
         int row = width == 1 && slots.length == 0 ? addAscending(keys[0], count, ids) : 0;
         if (row == count) {
             return;

@@ -1,12 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.aggregate.Aggregates;
-import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.RowSet;
-import dev.millrace.executor.vector.Vector;
-import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.LimitNode;
@@ -15,81 +10,35 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Groups rows and aggregates them. Each run has a table of its own, and later runs are merged into the first. Where the
- * keys ascend, as a child table's parent key does, runs share at most the group at their border, and stay apart.
+ * Groups rows and aggregates them. Each run has a table of its own, and later ones are merged into the first. Where the
+ * keys ascend, as a child table's parent key does, the groups stay in pieces instead: those never grow, fit in the cache,
+ * and need no merging.
  */
 public final class AggregateSink implements Sink<AggregateSink.Run> {
     private final List<Symbol> keys;
     private final Supplier<Aggregates> newAggregates;
-    private final List<Symbol> layout;
+    private final int[] keyColumns;
     private final long groupLimit;
     private final ExecutionContext context;
-    /** Each has ascending keys that start no lower than the one before ends, unless it is the only one. */
-    private final List<Run> pieces = new ArrayList<>();
+    private final int groupsPerPiece;
+
+    /** Each may stay apart from the one before. */
+    private final List<Groups> pieces = new ArrayList<>();
 
     /** The groups of one run. */
     public final class Run implements Operator {
-        private final GroupTable table =
-                new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory(), context.loops());
-        private final Aggregates aggregates = newAggregates.get();
-        private final int[] keyColumns = ExecutionContext.positions(keys, layout);
-        private final VectorBuffer groupBuffer = new VectorBuffer();
-        private int firstOwnGroup;
+        private Groups current = newGroups();
+        private final List<Groups> filled = new ArrayList<>(List.of(current));
 
         @Override
         public boolean push(Batch batch) {
-            int[] groups = keys.isEmpty() ? null : groupBuffer.codes(batch.size());
-            if (groups != null) {
-                table.assign(batch.project(keyColumns), groups);
+            if (current.count() > groupsPerPiece - batch.size() && !stopsEarly() && current.hasAscendingKeys()) {
+                current = newGroups();
+                current.expectAscending(groupsPerPiece);
+                filled.add(current);
             }
-            aggregates.add(batch, groups, groupCount());
-            return groupCount() < groupLimit;
-        }
-
-        private int groupCount() {
-            return keys.isEmpty() ? 1 : table.size();
-        }
-
-        private boolean mayStayApartFrom(Run earlier) {
-            GroupTable.KeySpan own = table.ascendingKeys().orElse(null);
-            GroupTable.KeySpan before = earlier.table.ascendingKeys().orElse(null);
-            return own != null
-                    && before != null
-                    && (own.first() > before.last() || (own.first() == before.last() && !aggregates.keepsRows()));
-        }
-
-        /** Gives the group at the border to the run before, if both have it. */
-        private void settleBorder(Run earlier) {
-            if (table.ascendingKeys().orElseThrow().first()
-                    == earlier.table.ascendingKeys().orElseThrow().last()) {
-                earlier.aggregates.absorb(aggregates, new int[] {earlier.groupCount() - 1}, 1, earlier.groupCount());
-                firstOwnGroup = 1;
-            }
-        }
-
-        private Source result(int[] columns) {
-            table.releaseIndex();
-            RowSet groups = table.keys();
-            List<Vector> all = new ArrayList<>();
-            for (int key = 0; key < keys.size(); key++) {
-                all.add(groups.column(key));
-            }
-            all.addAll(aggregates.finish(groupCount()));
-            RowSet rows = new RowSet(all.toArray(new Vector[0]), groupCount()).project(columns);
-            return new RowSetSource(
-                    rows, null, firstOwnGroup, (int) Math.min(groupLimit, groupCount()), context.batchSize());
-        }
-
-        private void absorb(Run later) {
-            int[] groups = context.memory().ints(later.groupCount());
-            later.table.keys().forEachBatch(context.batchSize(), context.token(), (batch, from) -> {
-                int[] assigned = groupBuffer.codes(batch.size());
-                table.assign(batch, assigned);
-                System.arraycopy(assigned, 0, groups, from, batch.size());
-            });
-            aggregates.absorb(later.aggregates, groups, groups.length, groupCount());
-            later.table.release();
-            context.memory().release((long) Integer.BYTES * groups.length);
+            current.add(batch, keyColumns);
+            return current.count() < groupLimit;
         }
     }
 
@@ -103,9 +52,10 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
         this.keys = keys;
         this.newAggregates =
                 Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
-        this.layout = layout;
+        this.keyColumns = ExecutionContext.positions(keys, layout);
         this.groupLimit = groupLimit;
         this.context = context;
+        this.groupsPerPiece = 2 * context.chunks().rowsPerChunk();
     }
 
     @Override
@@ -115,24 +65,8 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     @Override
     public void accept(Run run) {
-        if (run.groupCount() == 0) {
-            return;
-        }
-        if (pieces.isEmpty()) {
-            pieces.add(run);
-            return;
-        }
-        Run last = pieces.get(pieces.size() - 1);
-        if (stopsEarly() || !run.mayStayApartFrom(last)) {
-            List<Run> later = pieces.subList(1, pieces.size());
-            later.forEach(pieces.get(0)::absorb);
-            later.clear();
-            pieces.get(0).absorb(run);
-        } else if (run.groupCount() < context.batchSize()) {
-            last.absorb(run);
-        } else {
-            pieces.add(run);
-        }
+        run.filled.stream().filter(groups -> groups.count() > 0).forEach(this::append);
+        run.filled.clear();
     }
 
     @Override
@@ -142,7 +76,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     @Override
     public boolean isSatisfied() {
-        return !pieces.isEmpty() && pieces.get(0).groupCount() >= groupLimit;
+        return !pieces.isEmpty() && pieces.get(0).count() >= groupLimit;
     }
 
     /**
@@ -151,17 +85,38 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
      * @param columns positions among the keys followed by the results
      */
     public Source finish(int[] columns) {
-        List<Run> runs = pieces.isEmpty() ? List.of(new Run()) : List.copyOf(pieces);
+        List<Groups> all = pieces.isEmpty() ? List.of(newGroups()) : List.copyOf(pieces);
         pieces.clear();
-        // Backwards, so that a group which spans several runs ends up in the first.
-        for (int piece = runs.size() - 1; piece > 0; piece--) {
-            runs.get(piece).settleBorder(runs.get(piece - 1));
+        // Backwards, so that a group which spans several pieces ends up in the first.
+        for (int piece = all.size() - 1; piece > 0; piece--) {
+            all.get(piece).settleBorder(all.get(piece - 1));
         }
-        Source[] results = new Source[runs.size()];
+        Source[] results = new Source[all.size()];
         context.workers()
                 .forEach(
-                        results.length,
-                        piece -> results[piece] = runs.get(piece).result(columns));
+                        results.length, piece -> results[piece] = all.get(piece).finish(columns, groupLimit));
         return ConcatenatedSource.of(List.of(results));
+    }
+
+    private Groups newGroups() {
+        return new Groups(keys, newAggregates.get(), context);
+    }
+
+    private void append(Groups next) {
+        if (pieces.isEmpty()) {
+            pieces.add(next);
+            return;
+        }
+        Groups last = pieces.get(pieces.size() - 1);
+        if (stopsEarly() || !next.mayStayApartFrom(last)) {
+            List<Groups> later = pieces.subList(1, pieces.size());
+            later.forEach(pieces.get(0)::absorb);
+            later.clear();
+            pieces.get(0).absorb(next);
+        } else if (next.count() < context.batchSize()) {
+            last.absorb(next);
+        } else {
+            pieces.add(next);
+        }
     }
 }

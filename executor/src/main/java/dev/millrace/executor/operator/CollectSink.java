@@ -13,25 +13,33 @@ public final class CollectSink implements Sink<CollectSink.Run> {
     private final int width;
     private final long limit;
     private final Reservation memory;
-    private final List<RowSetBuilder> runs = new ArrayList<>();
+    private final Chunks chunks;
+    private final List<RowSetBuilder> pieces = new ArrayList<>();
     private long size;
 
-    /** The rows of one run. */
+    /** The rows of one run, in pieces: one array that kept doubling would copy them more often, and leave more garbage. */
     public final class Run implements Operator {
-        private final RowSetBuilder rows = new RowSetBuilder(width, memory);
-        private final long room = limit - size;
+        private final List<RowSetBuilder> filled = new ArrayList<>();
+        private long room = limit - size;
 
         @Override
         public boolean push(Batch batch) {
-            rows.append(batch, (int) Math.min(batch.size(), room - rows.size()));
-            return rows.size() < room;
+            int count = (int) Math.min(batch.size(), room);
+            int pieceRows = chunks.rowsPerChunk();
+            if (filled.isEmpty() || filled.get(filled.size() - 1).size() > pieceRows - count) {
+                filled.add(new RowSetBuilder(width, memory));
+            }
+            filled.get(filled.size() - 1).append(batch, count, filled.size() > 1 ? pieceRows : 0);
+            room -= count;
+            return room > 0;
         }
     }
 
-    public CollectSink(int width, long limit, Reservation memory) {
+    public CollectSink(int width, long limit, ExecutionContext context) {
         this.width = width;
         this.limit = limit;
-        this.memory = memory;
+        this.memory = context.memory();
+        this.chunks = context.chunks();
     }
 
     @Override
@@ -41,10 +49,8 @@ public final class CollectSink implements Sink<CollectSink.Run> {
 
     @Override
     public void accept(Run run) {
-        if (run.rows.size() > 0) {
-            runs.add(run.rows);
-            size += run.rows.size();
-        }
+        pieces.addAll(run.filled);
+        size += run.filled.stream().mapToLong(RowSetBuilder::size).sum();
     }
 
     @Override
@@ -58,12 +64,12 @@ public final class CollectSink implements Sink<CollectSink.Run> {
     }
 
     /** All rows in one builder. The last run may have taken them past the limit. */
-    public RowSetBuilder finish(Chunks chunks) {
-        RowSetBuilder all = runs.isEmpty() ? new RowSetBuilder(width, memory) : runs.get(0);
-        if (runs.size() > 1) {
-            all.absorb(runs.subList(1, runs.size()), chunks);
+    public RowSetBuilder finish() {
+        RowSetBuilder all = pieces.isEmpty() ? new RowSetBuilder(width, memory) : pieces.get(0);
+        if (pieces.size() > 1) {
+            all.absorb(pieces.subList(1, pieces.size()), chunks);
         }
-        runs.clear();
+        pieces.clear();
         return all;
     }
 }

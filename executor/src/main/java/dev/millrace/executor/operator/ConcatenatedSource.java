@@ -1,10 +1,11 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.planner.expression.Lists;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** The rows of several sources, one after another. */
+/** The rows of several sources, one after another. Their readers are made on the threads that use them. */
 public final class ConcatenatedSource implements Source {
     private final List<Source> parts;
     /** The first morsel of each part, and a final end. */
@@ -19,7 +20,9 @@ public final class ConcatenatedSource implements Source {
     }
 
     public static Source of(List<Source> parts) {
-        return parts.size() == 1 ? parts.get(0) : new ConcatenatedSource(parts);
+        return parts.size() == 1
+                ? parts.get(0)
+                : new ConcatenatedSource(Lists.filter(parts, part -> part.morsels() > 0));
     }
 
     @Override
@@ -29,13 +32,24 @@ public final class ConcatenatedSource implements Source {
 
     @Override
     public IntPredicate reader(Operator output) {
-        List<IntPredicate> readers = Lists.map(parts, part -> part.reader(output));
-        return morsel -> {
-            int part = 0;
-            while (starts[part + 1] <= morsel) {
-                part++;
+        return new IntPredicate() {
+            private int part = -1;
+            private IntPredicate reader = morsel -> false;
+
+            /** A reader has buffers, so only the current part's is kept. */
+            @Override
+            public boolean test(int morsel) {
+                if (part < 0 || morsel < starts[part] || morsel >= starts[part + 1]) {
+                    part = partOf(morsel);
+                    reader = parts.get(part).reader(output);
+                }
+                return reader.test(morsel - starts[part]);
             }
-            return readers.get(part).test(morsel - starts[part]);
         };
+    }
+
+    private int partOf(int morsel) {
+        int found = Arrays.binarySearch(starts, morsel);
+        return found >= 0 ? found : -found - 2;
     }
 }

@@ -82,9 +82,9 @@ final class Execution {
 
     /** The values of the expressions for the plan's rows; with a limit, for at least that many of them. */
     RowSetBuilder collect(Plan plan, List<? extends Scalar> values, long limit) {
-        CollectSink sink = new CollectSink(values.size(), limit, context.memory());
+        CollectSink sink = new CollectSink(values.size(), limit, context);
         compute(plan, values, new Pipeline(sink));
-        return sink.finish(context.chunks());
+        return sink.finish();
     }
 
     /** Pushes the plan's rows, with exactly the wanted columns. */
@@ -190,7 +190,7 @@ final class Execution {
             context.token().check();
             sharedResults.put(recursion.previous(), round.build());
             RowSetBuilder next = collect(recursion.step(), recursion.sources().get(1), LimitNode.ALL);
-            all.absorb(round);
+            all.absorb(List.of(round), context.chunks());
             round = next;
         }
         stream(all.build(), recursion.outputs(), wanted, output);

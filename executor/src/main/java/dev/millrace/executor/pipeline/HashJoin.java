@@ -97,7 +97,7 @@ final class HashJoin {
                     wanted, join.mark() == null ? probeLayout : Lists.append(probeLayout, join.mark()));
         } else {
             // Nothing comes out while the right side streams past.
-            joined = new Pipeline(new CollectSink(0, LimitNode.ALL, context.memory()));
+            joined = new Pipeline(new CollectSink(0, LimitNode.ALL, context));
         }
         execution.produce(join.probe(), probeLayout, joined.after(next -> {
             Condition residual = access.residual().isEmpty()

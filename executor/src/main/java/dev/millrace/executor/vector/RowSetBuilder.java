@@ -25,8 +25,13 @@ public final class RowSetBuilder {
 
     /** Appends the first rows of a batch. */
     public void append(Batch batch, int count) {
+        append(batch, count, 0);
+    }
+
+    /** The same; see {@link VectorBuilder#append(Vector, int, int)}. */
+    public void append(Batch batch, int count, int expectedSize) {
         for (int column = 0; column < columns.length; column++) {
-            columns[column].append(batch.vector(column), count);
+            columns[column].append(batch.vector(column), count, expectedSize);
         }
         size = Math.addExact(size, count);
     }
@@ -37,12 +42,6 @@ public final class RowSetBuilder {
             columns[column].append(rows.column(column), rows.size(), expectedSize);
         }
         size = Math.addExact(size, rows.size());
-    }
-
-    /** Moves the rows of another builder here, and releases it. */
-    public void absorb(RowSetBuilder other) {
-        append(other.build(), 0);
-        other.release();
     }
 
     /** Moves the rows of other builders here, a column to a thread, and releases them. */

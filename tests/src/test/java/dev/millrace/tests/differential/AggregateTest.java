@@ -122,6 +122,20 @@ class AggregateTest {
         }
     }
 
+    /** With batches of three rows, a piece is full at 48 groups. */
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "id / 2", "MOD(id / 2, 130)", "CASE WHEN id = 333 THEN 7 ELSE id / 2 END"})
+    void longRunOfAscendingKeysIsKeptInPieces(String key) throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.TINY_SERIAL,
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT) AS SELECT x, NULLIF(MOD(x, 5), 0) FROM SYSTEM_RANGE(0, 400)")) {
+            for (ConnectionPair pair : List.of(database, database.through(EngineVariant.TINY_PARALLEL))) {
+                pair.assertSameInEngine("SELECT %s, COUNT(*), SUM(n), MAX(n) FROM t GROUP BY %1$s".formatted(key));
+                pair.assertSameInEngine("SELECT %s, LISTAGG(id) FROM t GROUP BY %1$s".formatted(key));
+            }
+        }
+    }
+
     @Test
     void keysFromADictionaryMeetEqualOnesFromElsewhere() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(
@@ -160,6 +174,9 @@ class AggregateTest {
                         "SELECT g, SUM(n / %s), SUM(CASE WHEN g < 2 THEN n ELSE 1 END / %<s) FROM p GROUP BY g"
                                 .formatted(divisor));
                 prices.assertSameInEngine("SELECT SUM(n / " + divisor + ") FROM p WHERE g > 5");
+                prices.assertSameInEngine(
+                        "SELECT SUM(MOD(n, 2.) / %s), SUM(m / %<s) FROM (SELECT n, MOD(n * n, 1.5) AS m FROM p LIMIT 9)"
+                                .formatted(divisor));
             }
         }
     }
