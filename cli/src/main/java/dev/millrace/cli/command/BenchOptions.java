@@ -27,6 +27,11 @@ final class BenchOptions {
     int warmUps = 3;
 
     @Option(
+            names = "--settle",
+            description = "Before the last warm-up, wait until the JIT compiler and the collector are idle.")
+    boolean settles;
+
+    @Option(
             names = "--threads",
             paramLabel = "N",
             converter = Converters.Threads.class,
@@ -70,7 +75,7 @@ final class BenchOptions {
     }
 
     SideBySide.Limits limits() {
-        return new SideBySide.Limits(warmUps, runs, h2CapSeconds, timeoutSeconds);
+        return new SideBySide.Limits(warmUps, runs, h2CapSeconds, timeoutSeconds, settles);
     }
 
     /** How the figures are taken. */
@@ -78,7 +83,7 @@ final class BenchOptions {
         return List.of(
                 "first: Millrace's first run, which plans the query and loads columns not yet used.",
                 "warm:  the median of Millrace's later runs (warm-ups: " + warmUps + ", runs: " + runs + ", threads: "
-                        + threads + ").",
+                        + threads + (settles ? ", in an idle JVM)." : ")."),
                 "H2:    measured like warm, but not run again once a query has had " + SideBySide.H2_REPEAT_SECONDS
                         + " s (cap: " + (h2CapSeconds == 0 ? "none" : h2CapSeconds + " s") + ").",
                 "Times include fetching every cell. No run is answered from a result cache.");

@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 /** {@code millrace demo}: a first look, in under a minute. */
 @Command(name = "demo", description = "Runs a few reports on generated data, in H2 and in Millrace.")
 public final class DemoCommand implements Callable<Integer> {
-    private static final SideBySide.Limits LIMITS = new SideBySide.Limits(0, 5, 20, 120);
+    private static final SideBySide.Limits LIMITS = new SideBySide.Limits(0, 5, 20, 120, false);
 
     /** Shows that what H2 is good at stays there. */
     private static final Query LOOK_UP =

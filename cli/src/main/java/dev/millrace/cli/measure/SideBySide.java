@@ -33,8 +33,9 @@ public final class SideBySide {
      * @param runs the number of warm runs, at least 1
      * @param h2CapSeconds after which H2's time becomes a lower bound
      * @param timeoutSeconds after which a run through Millrace fails
+     * @param settles whether the warm runs wait for an idle JVM
      */
-    public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds) {}
+    public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds, boolean settles) {}
 
     private record Baseline(double nanos, Answer answer) {}
 
@@ -144,6 +145,10 @@ public final class SideBySide {
         private Map<Entrant, List<Long>> timeByTurns(List<Entrant> entrants, Answer expected) throws SQLException {
             Map<Entrant, List<Long>> times = new EnumMap<>(Entrant.class);
             for (int round = 1; round <= limits.warmUps() + limits.runs(); round++) {
+                // One more untimed round follows, to wake the threads and refill the caches.
+                if (limits.settles() && round == Math.max(1, limits.warmUps())) {
+                    IdleJvm.await();
+                }
                 for (Entrant entrant : entrants) {
                     Run run = run(entrant);
                     check(entrant, expected, run, "warm run " + round + " of " + entrant.title() + ": ");

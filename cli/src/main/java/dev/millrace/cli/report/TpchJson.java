@@ -49,6 +49,7 @@ public final class TpchJson {
         json.addProperty("threads", setup.threads());
         json.addProperty("warmUps", setup.limits().warmUps());
         json.addProperty("runs", setup.limits().runs());
+        json.addProperty("settled", setup.limits().settles());
         json.addProperty("h2CapSeconds", setup.limits().h2CapSeconds());
         JsonArray queries = new JsonArray();
         report.measurements().forEach(measurement -> queries.add(query(measurement)));

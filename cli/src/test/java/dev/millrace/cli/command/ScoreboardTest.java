@@ -77,7 +77,7 @@ class ScoreboardTest {
                 .map(sql -> new Query("query", sql, List.of()))
                 .toList();
         Scoreboard scoreboard = new Scoreboard(new Terminal(new PrintWriter(out), false), queries);
-        scoreboard.run(new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(0, 1, 1, 0)));
+        scoreboard.run(new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(0, 1, 1, 0, false)));
         scoreboard.printGeomeans();
         return scoreboard.printVerdict();
     }

@@ -30,7 +30,7 @@ public class SideBySideTest {
                     + "CREATE ALIAS counted DETERMINISTIC FOR '" + getClass().getName() + ".counted';"
                     + "CREATE VIEW summed AS SELECT SUM(counted(id)) total FROM one");
             SideBySide sideBySide =
-                    new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(1, 2, 0, 0));
+                    new SideBySide(database.h2(), database.millrace(), new SideBySide.Limits(1, 2, 0, 0, true));
             sideBySide.addMillraceOnOneThread(onOneThread);
             CALLS.set(0);
 

@@ -26,7 +26,7 @@ class TpchReportTest {
     /** Four times as fast as DuckDB, and four times as slow. */
     private final TpchReport report = new TpchReport(
             List.of("Versions", "A <JVM> & more"),
-            new TpchReport.Setup(1, true, 2, new SideBySide.Limits(3, 5, 10, 0)),
+            new TpchReport.Setup(1, true, 2, new SideBySide.Limits(3, 5, 10, 0, false)),
             List.of(measurement("q1", 10, 40, false), measurement("q2", 160, 40, true)),
             List.of("q3"),
             new TpchReport.Footprint(
