@@ -146,7 +146,7 @@ public final class KeyEncoder {
         } else if (translation.length < dictionary.size()) {
             translation = Arrays.copyOf(translation, dictionary.size());
         }
-        if (kind == TypeKind.CHAR && dictionary.mayDifferOnlyInPadding()) {
+        if (!dictionary.hasDistinctValues(kind)) {
             catchUp();
         }
         int[] codes = strings.codes();

@@ -3,6 +3,7 @@ package dev.millrace.executor.operator;
 import dev.millrace.executor.aggregate.Aggregates;
 import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -10,11 +11,13 @@ import dev.millrace.executor.vector.VectorBuilder;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Deals rows out by a hash of their keys, so that each thread groups whole partitions, in tables small enough for the
@@ -50,10 +53,13 @@ public final class Repartition {
         // A multiple of the threads, so that none is left to finish alone.
         int threads = context.workers().threads();
         int partitions = Math.min(MAX_PARTITIONS, threads * (1 + rows.size() / ROWS_PER_PARTITION / threads));
+        List<Boolean> byCode =
+                IntStream.range(0, keys.size()).mapToObj(this::mayHashCodes).toList();
         byte[] partitionOf = context.memory().resize(new byte[0], rows.size());
         context.chunks().forEach(rows.size(), (from, to) -> {
+            long[] hashes = hash(from, to, byCode);
             for (int row = from; row < to; row++) {
-                partitionOf[row] = (byte) (((hash(row) >>> Integer.SIZE) * partitions) >>> Integer.SIZE);
+                partitionOf[row] = (byte) (((hashes[row - from] >>> Integer.SIZE) * partitions) >>> Integer.SIZE);
             }
         });
         starts = new int[partitions + 1];
@@ -142,21 +148,40 @@ public final class Repartition {
         return table;
     }
 
+    /** Decided once for all rows, as another query may be adding to the dictionary. */
+    private boolean mayHashCodes(int key) {
+        return rows.column(keyColumns[key]) instanceof DictionaryVector strings
+                && strings.dictionary().hasDistinctValues(keys.get(key).type().kind());
+    }
+
     /** Each column is one vector here, so equal values have equal numbers. Values that only H2 can compare add nothing. */
-    private long hash(int row) {
-        long hash = 0;
+    private long[] hash(int from, int to, List<Boolean> byCode) {
+        long[] hashes = new long[to - from];
         for (int key = 0; key < keyColumns.length; key++) {
             Vector column = rows.column(keyColumns[key]);
-            long value = 0;
+            TypeKind kind = keys.get(key).type().kind();
             if (column instanceof LongVector longs) {
-                value = longs.isNull(row) ? 0 : longs.values()[row];
-            } else if (column.get(row) instanceof String string) {
-                value = ValueOrder.canonical(keys.get(key).type().kind(), string)
-                        .hashCode();
+                for (int row = from; row < to; row++) {
+                    hashes[row - from] = mix(hashes[row - from], longs.isNull(row) ? 0 : longs.values()[row]);
+                }
+            } else if (column instanceof DictionaryVector strings && byCode.get(key)) {
+                for (int row = from; row < to; row++) {
+                    hashes[row - from] = mix(hashes[row - from], strings.codes()[row]);
+                }
+            } else {
+                for (int row = from; row < to; row++) {
+                    int value = column.get(row) instanceof String string
+                            ? ValueOrder.canonical(kind, string).hashCode()
+                            : 0;
+                    hashes[row - from] = mix(hashes[row - from], value);
+                }
             }
-            hash = (hash + value) * MULTIPLIER;
-            hash ^= hash >>> Integer.SIZE;
         }
-        return hash;
+        return hashes;
+    }
+
+    private static long mix(long hash, long value) {
+        long mixed = (hash + value) * MULTIPLIER;
+        return mixed ^ (mixed >>> Integer.SIZE);
     }
 }

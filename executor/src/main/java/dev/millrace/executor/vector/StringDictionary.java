@@ -1,5 +1,6 @@
 package dev.millrace.executor.vector;
 
+import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -64,9 +65,9 @@ public final class StringDictionary {
         return bytes;
     }
 
-    /** Whether two of the strings might be equal as CHAR values. */
-    public boolean mayDifferOnlyInPadding() {
-        return hasPadding && lengthsDiffer;
+    /** Whether no two of the strings are equal as values of the kind. CHAR ignores their padding. */
+    public boolean hasDistinctValues(TypeKind kind) {
+        return kind != TypeKind.CHAR || !hasPadding || !lengthsDiffer;
     }
 
     private void notePadding(String added, @Nullable String first) {
