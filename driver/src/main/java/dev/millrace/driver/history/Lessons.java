@@ -33,6 +33,7 @@ public final class Lessons {
     private volatile double h2Factor = 1;
     private volatile double engineFactor = 1;
     private volatile int longRuns;
+    private volatile double nanosInH2;
     private int engineRuns;
     private int nextTrial = RUNS_PER_TRIAL;
     private boolean tried;
@@ -82,7 +83,13 @@ public final class Lessons {
         }
     }
 
+    /** Whether the planned runs in H2 add up to so much time, which the shape is then likely to take again. */
+    public boolean hasSpentInH2(double nanos) {
+        return nanosInH2 >= nanos;
+    }
+
     public synchronized void ranInH2(long nanos, double estimate) {
+        nanosInH2 += (double) nanos;
         if (isLongAgain(nanos > LONG_NANOS && nanos > FAR_SLOWER * estimate * h2Factor, nanos)) {
             h2Factor = nanos / estimate;
         }

@@ -12,6 +12,7 @@ import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.history.Lessons;
 import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.planner.cost.EngineCosts;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
@@ -35,6 +36,9 @@ final class EmbeddedRouting {
 
     /** What the engine costs at least, for a query that was too cheap to be searched. */
     private static final double LEAST_ENGINE_NANOS = 1_000_000;
+
+    /** Columns are loaded against the first estimate only if the engine is then so many times as fast. */
+    private static final double CLEAR_MARGIN = 2;
 
     private final H2Session session;
     private final Engine engine;
@@ -273,6 +277,16 @@ final class EmbeddedRouting {
             PlannedQuery forced = engineOnly.get();
             if (lessons.favoursEngine(forced.decision().cost().orElseThrow(), h2Estimate)) {
                 return new Pick(forced, Reasons.H2_MEASURED_SLOWER);
+            }
+        }
+        // A decision for H2 may be due to nothing but columns that, if it stood, would never be loaded.
+        if (h2Estimate > LEAST_ENGINE_NANOS
+                && decision.cost().isPresent()
+                && lessons.hasSpentInH2(decision.cost().orElseThrow() / EngineCosts.LOAD_SHARE)) {
+            PlannedQuery forced = engineOnly.get();
+            if (lessons.hasSpentInH2(forced.decision().loading())
+                    && lessons.favoursEngine(CLEAR_MARGIN * forced.decision().warmCost(), h2Estimate)) {
+                return new Pick(forced, Reasons.WORTH_LOADING);
             }
         }
         return new Pick(null, reason);

@@ -16,6 +16,8 @@ final class Reasons {
     static final String H2_TRIED = "H2 was tried, to compare its time with the engine's";
     static final String H2_MEASURED_FASTER = "H2 was measured to be faster";
     static final String H2_MEASURED_SLOWER = "H2 was measured to be far slower than estimated";
+    static final String WORTH_LOADING =
+            "the engine is estimated to be faster once its columns are loaded, which H2's runs have paid for";
     static final String ONE_REMOTE_TABLE = "it reads one table, which costs the server less than sending the rows";
     static final String SCHEMA_CHANGED = "the schema changed while the query started";
     static final String REMOTE_VERIFY = "mode verify needs an embedded database, where both runs can share a snapshot";

@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
@@ -26,7 +27,7 @@ public final class EngineCosts {
     public static final double START_UP = 150_000;
 
     /** A loaded column serves later queries too, so one query is charged only this share of the loading. */
-    private static final double LOAD_SHARE = 0.1;
+    public static final double LOAD_SHARE = 0.1;
 
     private static final double LOAD_ROW = 25;
     private static final double LOAD_VALUE = 15;
@@ -72,7 +73,7 @@ public final class EngineCosts {
 
     private static double inMemory(Plan node, double rows, double[] inputRows, Statistics statistics) {
         if (node instanceof ScanNode scan) {
-            return rows * SCAN_VALUE * Math.max(1, scan.outputs().size()) + rows * loading(scan, statistics);
+            return rows * SCAN_VALUE * Math.max(1, scan.outputs().size()) + rows * reading(scan, statistics);
         }
         if (node instanceof RecursiveNode) {
             return RECURSION + rows * COPY_VALUE * node.outputs().size();
@@ -120,10 +121,22 @@ public final class EngineCosts {
         return START_UP + rows * width * RESULT_VALUE;
     }
 
-    private static double loading(ScanNode scan, Statistics statistics) {
-        if (statistics.isStreamed(scan)) {
-            return STREAMED_ROW + LOAD_VALUE * scan.columns().size();
-        }
+    /** Loading all the columns that a plan's scans lack. */
+    public static double loading(Plan plan, Statistics statistics) {
+        return Plans.find(plan, ScanNode.class).stream()
+                .filter(scan -> !statistics.isStreamed(scan))
+                .mapToDouble(scan -> statistics.rowCount(scan.table()) * loadingPerRow(scan, statistics))
+                .sum();
+    }
+
+    /** What one query is charged for getting a row from H2. */
+    private static double reading(ScanNode scan, Statistics statistics) {
+        return statistics.isStreamed(scan)
+                ? STREAMED_ROW + LOAD_VALUE * scan.columns().size()
+                : LOAD_SHARE * loadingPerRow(scan, statistics);
+    }
+
+    private static double loadingPerRow(ScanNode scan, Statistics statistics) {
         double total = 0;
         double most = 0;
         for (int column : scan.columns()) {
@@ -131,7 +144,7 @@ public final class EngineCosts {
             total += share;
             most = Math.max(most, share);
         }
-        return LOAD_SHARE * (LOAD_ROW * most + LOAD_VALUE * total);
+        return LOAD_ROW * most + LOAD_VALUE * total;
     }
 
     /** A join without its inputs. */

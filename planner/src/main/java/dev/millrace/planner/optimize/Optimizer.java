@@ -77,7 +77,7 @@ public final class Optimizer {
             if (observer.wantsSearch()) {
                 finish(search(0));
             }
-            return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), stopsEarly);
+            return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), 0, stopsEarly);
         }
         CascadesOptimizer.Candidate chosen = engineOnly ? search(0) : cheapest(originalCost);
         double cost = chosen.best().cost() + WireCosts.startUp(statistics);
@@ -85,10 +85,16 @@ public final class Optimizer {
             if (observer.wantsSearch()) {
                 finish(chosen);
             }
-            return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(cost), false);
+            return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(cost), 0, false);
         }
         Plan physical = finish(chosen);
-        return new Decision(Route.of(physical), bound.withRoot(physical), originalCost, OptionalDouble.of(cost), false);
+        return new Decision(
+                Route.of(physical),
+                bound.withRoot(physical),
+                originalCost,
+                OptionalDouble.of(cost),
+                EngineCosts.loading(physical, statistics),
+                false);
     }
 
     private Plan finish(CascadesOptimizer.Candidate chosen) {

@@ -65,6 +65,24 @@ class LearningTest {
     }
 
     @Test
+    void repeatedQueryPaysForLoadingItsColumns() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                        EngineVariant.DEFAULT,
+                        "CREATE TABLE w (id INT PRIMARY KEY, a INT, b INT, c INT, d INT, e INT, f INT)"
+                                + " AS SELECT x, x, x, x, x, x, x FROM SYSTEM_RANGE(1, 150000)");
+                Connection auto = connect(database, Distortion.NONE)) {
+            String sql = "SELECT MAX(a), MAX(b), MAX(c), MAX(d), MAX(e), MAX(f) FROM w WHERE id <= 5000";
+            int runs = 0;
+            do {
+                Sql.execute(auto, sql + " -- run " + runs++);
+            } while (runs < 5000 && !Routing.last(auto).isEngine());
+
+            assertNotEquals(1, runs);
+            Routing.last(auto).assertEngine("after " + runs + " runs");
+        }
+    }
+
+    @Test
     void pageOfAnOpenOrderKeepsItsRoute() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
                 Connection auto = connect(database, ENGINE_LOOKS_SLOW)) {
