@@ -14,6 +14,7 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.TypeKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * so they must all be given the same batches; a branch that sees only some rows gets a compiler of its own.
  */
 public final class ExpressionCompiler {
+    /** A truth value takes two conditions, so each level of them would double the work. H2's evaluator needs only one. */
+    private static final int MAX_NESTED_TRUTH_VALUES = 3;
+
     private final List<Symbol> layout;
     private final Host host;
     private final Reservation memory;
@@ -65,17 +69,29 @@ public final class ExpressionCompiler {
 
     private Evaluator call(Call call) {
         if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
-            Evaluator general = new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
             return ValueOrNull.appliesTo(call)
-                    ? new ValueOrNull(compileCondition(call.argument(0)), compile(call.argument(1)), general)
-                    : general;
+                    ? new ValueOrNull(compileCondition(call.argument(0)), compile(call.argument(1)))
+                    : new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
         }
-        if (ConditionCompiler.isNative(call)) {
+        if (ConditionCompiler.isNative(call) && nestedTruthValues(call) <= MAX_NESTED_TRUTH_VALUES) {
             boolean twoValued = call.is(Operation.IS_NULL) || call.is(Operation.NOT_DISTINCT);
             return new TruthEvaluator(
                     compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)));
         }
         return function(call);
+    }
+
+    /** The most tests that lie one inside another's operand. */
+    private static int nestedTruthValues(Scalar scalar) {
+        if (!(scalar instanceof Call call)) {
+            return 0;
+        }
+        int deepest = 0;
+        for (Scalar argument : call.arguments()) {
+            deepest = Math.max(deepest, nestedTruthValues(argument));
+        }
+        boolean connective = call.is(Operation.AND) || call.is(Operation.OR) || call.is(Operation.NOT);
+        return deepest + (call.type().kind() == TypeKind.BOOLEAN && !connective ? 1 : 0);
     }
 
     private static final class OncePerBatch implements Evaluator {

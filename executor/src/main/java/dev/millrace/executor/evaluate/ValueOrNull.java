@@ -3,6 +3,7 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
@@ -10,19 +11,18 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Symbol;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A CASE of one branch and otherwise NULL, as reports write it to pivot a column. It masks the column and copies nothing. */
 final class ValueOrNull implements Evaluator {
     private final Condition when;
     private final Evaluator column;
-    private final Evaluator general;
+
     private final VectorBuffer buffer = new VectorBuffer();
 
-    /** @param general evaluates the same CASE on any kind of vector */
-    ValueOrNull(Condition when, Evaluator column, Evaluator general) {
+    ValueOrNull(Condition when, Evaluator column) {
         this.when = when;
         this.column = column;
-        this.general = general;
     }
 
     static boolean appliesTo(Call call) {
@@ -36,11 +36,16 @@ final class ValueOrNull implements Evaluator {
 
     @Override
     public Vector evaluate(Batch batch) {
-        if (!(column.evaluate(batch) instanceof LongVector values)) {
-            return general.evaluate(batch);
-        }
         int[] rows = buffer.codes(batch.size());
         int count = when.select(batch, rows);
+        Vector vector = column.evaluate(batch);
+        if (!(vector instanceof LongVector values)) {
+            @Nullable Object[] kept = buffer.objects(batch.size());
+            for (int index = 0; index < count; index++) {
+                kept[rows[index]] = vector.get(rows[index]);
+            }
+            return new ObjectVector(kept);
+        }
         boolean[] nulls = buffer.nulls(batch.size());
         Arrays.fill(nulls, 0, batch.size(), true);
         for (int index = 0; index < count; index++) {
