@@ -41,8 +41,10 @@ final class RowHashIndex implements KeyIndex {
                         keys,
                         repeats,
                         workers.token()));
+        int deferred = 0;
         for (int row = 0; row < keys.count(); row++) {
             if (repeats[row] == DEFERRED) {
+                workers.token().checkAt(deferred++);
                 long hash = hash(index.keys, row);
                 repeats[row] = index.put(index.slotOf(hash, index.keys, row), hash, row);
             }

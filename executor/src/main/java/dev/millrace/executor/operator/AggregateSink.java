@@ -32,13 +32,19 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
         @Override
         public boolean push(Batch batch) {
-            if (current.count() > groupsPerPiece - batch.size() && !stopsEarly() && current.hasAscendingKeys()) {
+            if (current.count() > groupsPerPiece - batch.size() && !stopsEarly() && keysHaveAscended()) {
                 current = newGroups();
                 current.expectAscending(groupsPerPiece);
                 filled.add(current);
             }
             current.add(batch, keyColumns);
             return current.count() < groupLimit;
+        }
+
+        private boolean keysHaveAscended() {
+            return filled.size() == 1
+                    ? current.hasAscendingKeys()
+                    : current.mayStayApartFrom(filled.get(filled.size() - 2));
         }
     }
 

@@ -47,7 +47,7 @@ public final class RowSetBuilder {
     /** Moves the rows of other builders here, a column to a thread, and releases them. */
     public void absorb(List<RowSetBuilder> others, Chunks chunks) {
         int total = others.stream().map(RowSetBuilder::size).reduce(size, Math::addExact);
-        chunks.workersFor(total).forEach(columns.length, column -> {
+        chunks.workersFor(total - size).forEach(columns.length, column -> {
             for (RowSetBuilder other : others) {
                 columns[column].append(other.columns[column].build(), other.size, total);
                 other.columns[column].release();

@@ -21,7 +21,7 @@ public final class SpillCosts {
     private static final double NUMBER_BYTES = 8;
     private static final double OBJECT_BYTES = 80;
     /** What a sort or a hash table adds to each row. */
-    private static final double INDEX_BYTES = 24;
+    private static final double INDEX_BYTES = 28;
     /** Arrays grow by doubling. */
     private static final double GROWTH = 1.5;
 
