@@ -83,13 +83,13 @@ public final class Lessons {
         }
     }
 
-    /** Whether the planned runs in H2 add up to so much time, which the shape is then likely to take again. */
+    /** Whether the planned runs in H2 add up to so much time, not counting those for which H2 had won its trial. */
     public boolean hasSpentInH2(double nanos) {
         return nanosInH2 >= nanos;
     }
 
     public synchronized void ranInH2(long nanos, double estimate) {
-        nanosInH2 += (double) nanos;
+        nanosInH2 += nanosBeforeRematch > 0 ? 0 : (double) nanos;
         if (isLongAgain(nanos > LONG_NANOS && nanos > FAR_SLOWER * estimate * h2Factor, nanos)) {
             h2Factor = nanos / estimate;
         }
@@ -129,6 +129,7 @@ public final class Lessons {
         h2Factor = nanos / h2Estimate;
         engineFactor = meanEngineNanos / engineEstimate;
         nanosBeforeRematch = RUNS_BEFORE_REMATCH * meanEngineNanos;
+        nanosInH2 = 0;
         engineRuns = 0;
         nextTrial = RUNS_PER_TRIAL;
         tried = false;

@@ -45,7 +45,7 @@ final class EmbeddedRouting {
     private final Triage triage;
     private final PlanCache plans;
 
-    /** Plans that leave nothing to H2, for the shapes in which it has proved far slower than estimated. */
+    /** Plans that leave nothing to H2, for the shapes in which it has proved slow or has run often. */
     private final PlanCache enginePlans;
 
     private final ResultCache results;
@@ -135,8 +135,8 @@ final class EmbeddedRouting {
             planned.add(planAfresh(variant, key, observers.get()));
             return planned.getLast().query();
         });
-        QueryPlanner.Result last = planned.getLast();
-        PlannedQuery query = last.query();
+        QueryPlanner.Result shown = pick.query() == null ? planned.getFirst() : planned.getLast();
+        PlannedQuery query = shown.query();
         Optional<String> avoided = pick.query() == null
                 ? Optional.of(pick.reason())
                 : engine.differences().reasonToAvoid(key.text());
@@ -145,9 +145,9 @@ final class EmbeddedRouting {
                 avoided.isPresent() ? Route.H2 : query.decision().route(),
                 avoided.orElse(pick.reason()),
                 query.tables().values().stream().allMatch(session.readableTables()::contains)
-                        ? last.statistics()
+                        ? shown.statistics()
                         : null,
-                last.warnings(),
+                shown.warnings(),
                 null,
                 new EmbeddedRun(session, engine, job, key, query)::profiled);
     }

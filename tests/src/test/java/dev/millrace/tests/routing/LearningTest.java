@@ -2,6 +2,7 @@ package dev.millrace.tests.routing;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.jdbc.MillraceConnection;
@@ -49,6 +50,14 @@ class LearningTest {
         }
     };
 
+    /** So that no run in H2 is far slower than estimated. */
+    private static final Distortion ALL_LOOKS_LARGE = new Distortion() {
+        @Override
+        public double rowCount(double actual) {
+            return 20 * actual;
+        }
+    };
+
     @Test
     void queryThatH2RunsFarSlowerThanEstimatedMovesToTheEngine() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
@@ -70,15 +79,17 @@ class LearningTest {
                         EngineVariant.DEFAULT,
                         "CREATE TABLE w (id INT PRIMARY KEY, a INT, b INT, c INT, d INT, e INT, f INT)"
                                 + " AS SELECT x, x, x, x, x, x, x FROM SYSTEM_RANGE(1, 150000)");
-                Connection auto = connect(database, Distortion.NONE)) {
+                Connection auto = connect(database, ALL_LOOKS_LARGE)) {
             String sql = "SELECT MAX(a), MAX(b), MAX(c), MAX(d), MAX(e), MAX(f) FROM w WHERE id <= 5000";
             int runs = 0;
             do {
                 Sql.execute(auto, sql + " -- run " + runs++);
             } while (runs < 5000 && !Routing.last(auto).isEngine());
 
-            assertNotEquals(1, runs);
             Routing.last(auto).assertEngine("after " + runs + " runs");
+            assertTrue(
+                    Routing.last(auto).reason().endsWith("paid for"),
+                    Routing.last(auto).reason());
         }
     }
 
