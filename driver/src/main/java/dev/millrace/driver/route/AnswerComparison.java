@@ -8,23 +8,30 @@ import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.type.TypeKind;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Compares the engine's answer to a query with H2's. Values are equal if SQL takes them for equal. */
+/** Compares the engine's answer to a query with H2's. Values are equal if SQL takes them for equal; scales are compared apart. */
 final class AnswerComparison {
     /** The last digits of a floating-point aggregate depend on the order of the rows. */
     private static final double TOLERANCE = 1e-9;
 
     private final Latitude latitude;
+    private final boolean fixesScales;
     private final List<SortColumn> columns;
     private final Reservation memory;
     private final Workers workers;
 
-    AnswerComparison(Latitude latitude, List<SortColumn> columns, Reservation memory, Workers workers) {
+    AnswerComparison(
+            Latitude latitude, boolean fixesScales, List<SortColumn> columns, Reservation memory, Workers workers) {
+        this.fixesScales = fixesScales;
         this.latitude = latitude;
         this.columns = columns;
         this.memory = memory;
@@ -58,7 +65,26 @@ final class AnswerComparison {
         boolean same = ourRows.length == theirRows.length
                 && IntStream.range(0, ourRows.length)
                         .allMatch(index -> agree(fixed, ours, ourRows[index], theirs, theirRows[index]));
-        return same ? Optional.empty() : Optional.of("other values");
+        if (!same) {
+            return Optional.of("other values");
+        }
+        boolean sameScales = !fixesScales
+                || fixed.stream()
+                        .filter(column -> column.kind() == TypeKind.NUMERIC)
+                        .allMatch(column -> scales(ours.column(column.column()), ourRows)
+                                .equals(scales(theirs.column(column.column()), theirRows)));
+        return sameScales ? Optional.empty() : Optional.of("other decimal scales");
+    }
+
+    /** How often each occurs. Rows that differ only in scale are in no certain order. */
+    private static Map<Integer, Integer> scales(Vector decimals, int[] rows) {
+        Map<Integer, Integer> counts = new HashMap<>();
+        for (int row : rows) {
+            if (decimals.get(row) instanceof BigDecimal decimal) {
+                counts.merge(decimal.scale(), 1, Integer::sum);
+            }
+        }
+        return counts;
     }
 
     /** The rows that any right answer has, in an order that does not depend on the answer's own. */

@@ -9,6 +9,7 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.property.DecimalScales;
 import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -43,7 +44,12 @@ final class Verifier {
                 .toList();
         try (Reservation memory = new Reservation(engine.budget())) {
             RowSet theirs = scope.original(job.sql(), key.parameters(), key.maxRows(), columns, memory);
-            new AnswerComparison(Latitude.of(query.bound()), orders, memory, workers)
+            new AnswerComparison(
+                            Latitude.of(query.bound()),
+                            DecimalScales.areFixed(query.bound().root()),
+                            orders,
+                            memory,
+                            workers)
                     .difference(ours.onHeap(memory), theirs)
                     .ifPresent(difference -> {
                         throw new UnsupportedQueryException(engine.differences().record(key.text(), difference));

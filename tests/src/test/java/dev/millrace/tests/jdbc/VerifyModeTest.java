@@ -9,12 +9,15 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.value.Value;
+import org.h2.value.ValueNumeric;
 import org.h2.value.ValueReal;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -94,21 +97,32 @@ class VerifyModeTest {
             })
     void differenceIsReportedAndEndsTheAcceleration(String sql) throws SQLException {
         new ConnectionPair(database.h2(), verifying).assertSameInEngine(sql);
-        damageRowBehindTheStore();
+        damageRowBehindTheStore(ValueReal.get(999));
         // The comment keeps H2 from using the result that it has cached.
         new ConnectionPair(database.h2(), verifying).assertSameInH2(sql + " -- again", "difference 1 in this JVM");
         database.assertSameInH2(sql + " -- in mode engine", "differs");
     }
 
+    @Test
+    void otherScaleIsADifferenceUnlessEqualValuesAreChosenFrom() throws SQLException {
+        database.execute("ALTER TABLE t ALTER COLUMN r DECIMAL(9, 2)");
+        ConnectionPair pair = new ConnectionPair(database.h2(), verifying);
+        pair.assertSameInEngine("SELECT g, SUM(r) FROM t GROUP BY g");
+        damageRowBehindTheStore(ValueNumeric.get(new BigDecimal("0.500")));
+
+        pair.assertSameInEngine("SELECT MAX(r + 0) FROM t WHERE id > 1");
+        pair.assertSameInH2("SELECT g, SUM(r) FROM t GROUP BY g -- again", "differs");
+    }
+
     /** Changes a value in place, which H2 never does, so that the column store goes stale. */
-    private void damageRowBehindTheStore() throws SQLException {
+    private void damageRowBehindTheStore(Value value) throws SQLException {
         SessionLocal session =
                 (SessionLocal) database.h2().unwrap(JdbcConnection.class).getSession();
         session.getDatabase()
                 .getMainSchema()
                 .getTableOrView(session, "T")
                 .getRow(session, 2)
-                .setValue(3, ValueReal.get(999));
+                .setValue(3, value);
         database.h2().commit();
     }
 }
