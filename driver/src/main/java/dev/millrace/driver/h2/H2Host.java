@@ -27,6 +27,7 @@ import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
+import org.h2.expression.Parameter;
 import org.h2.expression.TimeZoneOperation;
 import org.h2.expression.condition.CompareLike;
 import org.h2.expression.function.CurrentDateTimeValueFunction;
@@ -80,6 +81,11 @@ final class H2Host implements Host {
             if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
                 throw new UnsupportedQueryException("not supported by the engine: "
                         + SqlText.withoutValues(template.render(index -> "?")) + " of type " + type.name());
+            }
+            if (expression instanceof Parameter) {
+                // The calls around it would then see a parameter, which some treat as they do a constant.
+                throw new UnsupportedQueryException(
+                        "not supported by the engine: a call that H2 reduces to its parameter");
             }
             return new Analysis(
                     type,
@@ -149,7 +155,7 @@ final class H2Host implements Host {
             return arguments -> convert(
                     source instanceof Literal literal ? literal.value() : arguments[0], source.type(), call.type());
         }
-        TemplateExpression resolver = new TemplateExpression(call.arguments(), this::seenValue);
+        TemplateExpression resolver = new TemplateExpression(call.arguments(), this::seenValue, call.varyingInH2());
         Expression expression = H2FailureException.guard(() -> resolver.prepare(call.template(), session));
         if (call.is(Operation.SESSION_VALUE)) {
             Object value = H2Values.fromH2(H2FailureException.guard(() -> sessionValue(expression)), call.type());

@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2;
 
 import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
@@ -31,6 +33,7 @@ import org.h2.value.Value;
 final class TemplateExpression implements ColumnResolver {
     private final List<Scalar> arguments;
     private final Function<BoundParameter, Optional<Literal>> seen;
+    private final Set<Integer> varying;
     private final Column[] columns;
     private final Value[] row;
     private final Map<Parameter, Value> parameters = new HashMap<>();
@@ -41,6 +44,12 @@ final class TemplateExpression implements ColumnResolver {
 
     /** @param seen the value that a parameter has while H2 derives types, if any */
     TemplateExpression(List<Scalar> arguments, Function<BoundParameter, Optional<Literal>> seen) {
+        this(arguments, seen, Set.of());
+    }
+
+    /** @param varying see {@link Call#varyingInH2} */
+    TemplateExpression(List<Scalar> arguments, Function<BoundParameter, Optional<Literal>> seen, Set<Integer> varying) {
+        this.varying = varying;
         this.arguments = arguments;
         this.seen = seen;
         this.columns = new Column[arguments.size()];
@@ -102,6 +111,13 @@ final class TemplateExpression implements ColumnResolver {
     @Override
     public Expression optimize(ExpressionColumn reference, Column column) {
         Scalar argument = arguments.get(column.getColumnId());
+        if (varying.contains(column.getColumnId())) {
+            Scalar given = argument instanceof BoundParameter parameter ? parameter.bound() : argument;
+            if (given instanceof Literal literal) {
+                set(column.getColumnId(), H2Values.toH2(literal.value(), literal.type()));
+            }
+            return reference;
+        }
         if (argument instanceof Literal literal) {
             Value value = H2Values.toH2(literal.value(), literal.type());
             // Only the type of an empty string itself can have a length of 0.

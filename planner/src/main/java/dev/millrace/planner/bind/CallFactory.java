@@ -12,6 +12,7 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +108,10 @@ final class CallFactory {
             case "NVL2" -> searchedCase(List.of(isNull(arguments.get(0), true), arguments.get(1), arguments.get(2)));
             case "CASEWHEN" ->
                 searchedCase(List.of(convert(arguments.get(0), SqlType.BOOLEAN), arguments.get(1), arguments.get(2)));
+            case "CONCAT_WS" -> {
+                H2Defects.checkNestedSeparators(arguments);
+                yield other(template, arguments);
+            }
             case "DECODE" -> {
                 Scalar choice = other(template, arguments);
                 if (choice.type().kind() == TypeKind.CHAR) {
@@ -231,15 +237,8 @@ final class CallFactory {
                 && !(operand instanceof Literal)) {
             return in;
         }
-        if (mixesCharWithVarchar(operand, list)) {
-            // H2 converts both sides to their common type. Written out, that stays so if the operand becomes a
-            // constant.
-            SqlType common = list.stream().map(Scalar::type).reduce(type, host::commonType);
-            return in(convert(operand, common), Lists.map(list, item -> convert(item, common)));
-        }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
-        H2Defects.checkListOfMixedTypes(in);
         return other(in.template(), Lists.concat(List.of(operand), list));
     }
 
@@ -298,7 +297,18 @@ final class CallFactory {
         Host.Analysis analysis = analyze(template, arguments);
         return analysis.constant().isPresent()
                 ? analysis.constant().get()
-                : new Call(operation, arguments, analysis.type(), spelling);
+                : new Call(operation, arguments, analysis.type(), spelling, varyingInH2(operation, arguments));
+    }
+
+    /** The other operations mean the same on constants, and are left unmarked so that equal ones are found equal. */
+    private static Set<Integer> varyingInH2(Operation operation, List<Scalar> arguments) {
+        if (operation != Operation.OTHER && operation != Operation.LIKE) {
+            return Set.of();
+        }
+        return IntStream.range(0, arguments.size())
+                .filter(index -> arguments.get(index) instanceof Symbol || arguments.get(index) instanceof Call)
+                .boxed()
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Where H2 may or may not see the parameters' values, both ways must lead to the same results. */
@@ -376,18 +386,6 @@ final class CallFactory {
         return scalar instanceof Literal
                 && scalar.type().kind() == TypeKind.CHAR
                 && other.type().kind() == TypeKind.VARCHAR;
-    }
-
-    /** Whether an operand that is no constant meets a list of constants, with both of these types among them. */
-    private static boolean mixesCharWithVarchar(Scalar operand, List<Scalar> list) {
-        if (operand instanceof Literal || !list.stream().allMatch(Literal.class::isInstance)) {
-            return false;
-        }
-        Set<TypeKind> kinds = Lists.append(list, operand).stream()
-                .map(value -> value.type().kind())
-                .filter(kind -> kind != TypeKind.NULL)
-                .collect(Collectors.toSet());
-        return kinds.equals(Set.of(TypeKind.CHAR, TypeKind.VARCHAR));
     }
 
     private static boolean isDate(TypeKind kind) {

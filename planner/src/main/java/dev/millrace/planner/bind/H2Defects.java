@@ -207,10 +207,13 @@ final class H2Defects {
         checkMergedTests(tests);
     }
 
-    /** A rewrite may turn a column, or a call on a parameter, into a constant, and H2 converts a list of those in another way. */
-    static void checkListOfMixedTypes(Call in) {
-        if (!in.comparesDirectly() && !in.arguments().stream().skip(1).allMatch(Literal.class::isInstance)) {
-            throw refuse("an IN list of mixed types with a computed item, which H2 compares unlike one of constants");
+    /** H2 splices the inner call's arguments into the outer one's, separator and all. */
+    static void checkNestedSeparators(List<Scalar> arguments) {
+        if (arguments.stream()
+                .anyMatch(argument -> argument instanceof Call call
+                        && call.is(Operation.OTHER)
+                        && call.template().fragments().get(0).equals("CONCAT_WS("))) {
+            throw refuse("CONCAT_WS as an argument of CONCAT_WS, whose separator H2 may take for a value");
         }
     }
 

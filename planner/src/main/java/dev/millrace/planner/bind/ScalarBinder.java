@@ -202,6 +202,9 @@ final class ScalarBinder {
     private Scalar scalarSubquery(Select select) {
         BoundQuery query = bindSubquery(select, 0);
         query.symbols().forEach(this::usable);
+        if (TablelessSubqueries.isTableless(select, query, context)) {
+            return TablelessSubqueries.value(query, calls);
+        }
         if (query.fields().size() == 1) {
             Symbol value = query.symbols().get(0);
             return apply(ApplyNode.Kind.SCALAR, query, List.of(value), value.type());

@@ -15,10 +15,12 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.statement.select.IntersectOp;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SetOperation;
@@ -117,8 +119,10 @@ final class SetOperationBinder {
                             left.fields().get(index).symbol().type(),
                             right.fields().get(index).symbol().type());
             QueryUseOptimizerChecker.checkType(type, "a set operation");
-            boolean converts = !type.equals(left.symbols().get(index).type())
-                    || !type.equals(right.symbols().get(index).type());
+            boolean converts = Stream.of(
+                            left.symbols().get(index).type(),
+                            right.symbols().get(index).type())
+                    .anyMatch(own -> own.kind() != TypeKind.NULL && !own.equals(type));
             if (type.isStructured() && converts) {
                 throw refuse("a set operation on two " + type.name() + " types");
             }

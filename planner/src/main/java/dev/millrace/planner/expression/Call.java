@@ -2,20 +2,29 @@ package dev.millrace.planner.expression;
 
 import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An operator or function applied to arguments.
  *
  * @param spelling the SQL of a CAST, SESSION_VALUE or OTHER operation; null for those that have a usual spelling
+ * @param varyingInH2 the positions of the arguments that were no constants as written. H2 gives some calls another
+ *     meaning on constants, so it must not take for one what a rewrite has put there.
  */
 public record Call(
         Operation operation,
         List<Scalar> arguments,
         SqlType type,
-        @Nullable SqlTemplate spelling) implements Scalar {
+        @Nullable SqlTemplate spelling,
+        Set<Integer> varyingInH2)
+        implements Scalar {
     public Call {
         arguments = List.copyOf(arguments);
+    }
+
+    public Call(Operation operation, List<Scalar> arguments, SqlType type, @Nullable SqlTemplate spelling) {
+        this(operation, arguments, type, spelling, Set.of());
     }
 
     public Call(Operation operation, List<Scalar> arguments, SqlType type) {
@@ -31,7 +40,7 @@ public record Call(
     }
 
     public Call withArguments(List<Scalar> replacements) {
-        return new Call(operation, replacements, type, spelling);
+        return new Call(operation, replacements, type, spelling, varyingInH2);
     }
 
     public boolean is(Operation other) {

@@ -124,7 +124,8 @@ class AggregateTest {
 
     /** With batches of three rows, a piece is full at 48 groups. */
     @ParameterizedTest
-    @ValueSource(strings = {"id", "id / 2", "MOD(id / 2, 130)", "CASE WHEN id = 333 THEN 7 ELSE id / 2 END"})
+    @ValueSource(
+            strings = {"id", "id / 2", "MOD(id / 2, 130)", "MOD(id, 48)", "CASE WHEN id = 333 THEN 7 ELSE id / 2 END"})
     void longRunOfAscendingKeysIsKeptInPieces(String key) throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(
                 EngineVariant.TINY_SERIAL,

@@ -59,7 +59,7 @@ class RemedyTest {
             | SELECT 1 FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.a = t.a AND u.a = t.b)
             SELECT DISTINCT i FROM w ORDER BY UPPER(i) | DISTINCT | select list \
             | SELECT DISTINCT i, UPPER(i) FROM w ORDER BY UPPER(i)
-            SELECT (SELECT 1 UNION SELECT 1) FROM t | set operation | alias | SELECT (SELECT 1 UNION SELECT 1) x FROM t
+            SELECT (SELECT 1 FROM t UNION SELECT 1) FROM t | set operation | alias | SELECT (SELECT 1 FROM t UNION SELECT 1) x FROM t
             SELECT (SELECT MAX(a) FROM u) m FROM t GROUP BY a HAVING m > 0 | HAVING | derived table \
             | SELECT * FROM (SELECT (SELECT MAX(a) FROM u) m FROM t GROUP BY a) WHERE m > 0
             WITH RECURSIVE u (a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM u WHERE a < 0) SELECT a FROM u | CTE | rename \

@@ -2,12 +2,15 @@ package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Makes predicates, among them those that link two tables or a subquery to its surroundings. */
 final class Conditions {
     private static final String COMPARISONS = "=;=;=;<>;<;<=;>;>=";
     private static final String PATTERNS = "'a%';'%b';'%b%';'_';'a_c';'%';'a';'a\\%';'';'%a%c'";
+
+    private static final Set<Family> MATCHED = Set.of(Family.TEXT, Family.PADDED, Family.CASELESS);
 
     private final Dice dice;
     private final Expressions expressions;
@@ -101,11 +104,21 @@ final class Conditions {
             case 6 ->
                 condition(
                         "(# #LIKE #)",
-                        family == Family.TEXT ? operand : expressions.of(Family.TEXT, scope, depth),
+                        MATCHED.contains(family) ? operand : expressions.of(Family.TEXT, scope, depth),
                         not,
-                        dice.percent(85) ? dice.oneOf(PATTERNS) : expressions.leaf(Family.TEXT, scope));
+                        pattern(scope));
             default -> condition("(# # #)", operand, dice.oneOf(COMPARISONS), comparand.get());
         };
+    }
+
+    private Fragment pattern(Namespace scope) {
+        int form = dice.below(10);
+        if (form < 2) {
+            return form == 0
+                    ? expressions.leaf(Family.TEXT, scope)
+                    : expressions.disguised(dice.oneOf("a;b;a%"), "VARCHAR");
+        }
+        return Fragment.of(dice.oneOf(PATTERNS));
     }
 
     private Fragment onRows(Namespace scope) {

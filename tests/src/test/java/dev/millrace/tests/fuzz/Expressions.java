@@ -1,6 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.syntax.SqlText;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -29,7 +30,7 @@ final class Expressions {
             "b",
             Family.BOOLEAN);
 
-    /** In these, a dollar sign and a letter stand for an operand of that family, $x for one of the result's, and $k for a constant or parameter. */
+    /** In these, a dollar sign and a letter stand for an operand of that family, $x for one of the result's, $k for a constant or parameter, and $z for a small integer that H2 may or may not see as a constant. */
     private static final String FORMS_OF_ANY_FAMILY =
             "COALESCE($x, $x);COALESCE($x, $x);CASE WHEN $b THEN $x ELSE $x END;"
                     + "CASE WHEN $b THEN $x END;CASE $i WHEN 1 THEN $x WHEN $i THEN $x ELSE $x END;NULLIF($x, $x);"
@@ -43,7 +44,7 @@ final class Expressions {
                     + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
-                    + "ROUND($n, 1);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
+                    + "ROUND($n, 1);ROUND($n, $z);TRUNC($n, $z);($n / $z);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
                     + "($n / NULLIF($n, 0));MOD($n, 1.5);CEIL($n);CAST($n AS DECIMAL(12))",
             Family.FLOAT,
             "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL);"
@@ -51,7 +52,7 @@ final class Expressions {
             Family.TEXT,
             "($s || $k);($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
                     + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c);"
-                    + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i)",
+                    + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i);CONCAT_WS('-', $s, $s);LPAD($s, $z, '.');RIGHT($s, $z);REPEAT($s, $z)",
             Family.PADDED,
             "CAST($s AS CHAR(3))",
             Family.DATE,
@@ -104,6 +105,9 @@ final class Expressions {
 
     private Fragment operand(String letter, Family result, Namespace scope, int depth) {
         Family family = OPERANDS.getOrDefault(letter, result);
+        if (letter.equals("z")) {
+            return disguised(dice.between(1, 3), "INT");
+        }
         if (letter.equals("k")) {
             return constant(family);
         }
@@ -123,7 +127,18 @@ final class Expressions {
             return family.mark(
                     Fragment.of("CAST(# AS #)", Fragment.parameter(family.javaValue(dice)), family.type(dice)));
         }
-        return family.mark(Fragment.of(family == Family.PADDED ? "CAST(# AS CHAR(3))" : "#", family.literal(dice, 3)));
+        Fragment literal = Fragment.of(family == Family.PADDED ? "CAST(# AS CHAR(3))" : "#", family.literal(dice, 3));
+        return family.mark(dice.percent(6) ? Fragment.of("(SELECT #)", literal) : literal);
+    }
+
+    /** A constant in one of the spellings that Millrace folds, of which H2 folds only some. */
+    Fragment disguised(Object value, String type) {
+        Fragment literal = Fragment.of(value instanceof String text ? SqlText.quoteString(text) : value.toString());
+        if (queries.allowsParameters() && dice.percent(50)) {
+            return Fragment.of("CAST(# AS #)", Fragment.parameter(value), type).or(literal);
+        }
+        return Fragment.of(dice.oneOf("#;(SELECT #);(SELECT k FROM (SELECT # AS k))"), literal)
+                .or(literal);
     }
 
     /** A literal or parameter for a place where the other operand gives it a type. */

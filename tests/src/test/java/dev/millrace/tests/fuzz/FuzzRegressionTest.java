@@ -10,6 +10,7 @@ import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.TestDatabase;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,8 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT CAST(TRIM(c) AS ENUM('b', 'a')) AS e FROM u UNION ALL SELECT NULL FROM t",
+                "SELECT ARRAY[k] AS e FROM u UNION SELECT NULL FROM t",
                 "SELECT k FROM u WHERE TRIM(c)::VARCHAR_IGNORECASE NOT BETWEEN SYMMETRIC 'b'::CHAR(3) AND 'b'",
                 "SELECT k FROM (SELECT k, 'a'::CHAR(3) AS c, RANK() OVER (ORDER BY k) FROM u) WHERE c NOT IN ('a', 'a', NULL) IS NOT FALSE",
                 "SELECT k FROM (SELECT k, 'a'::CHAR(3) AS c, RANK() OVER (ORDER BY k) FROM u) WHERE c NOT IN ('a', 'b')",
@@ -73,7 +76,11 @@ class FuzzRegressionTest {
             wrong row; SELECT a, (SELECT COUNT(u.k) FROM t x LEFT JOIN u ON u.k = t.a) FROM t GROUP BY a
             EXCLUDE; SELECT SUM(a) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW) FROM t
             EXCLUDE; SELECT SUM(a) OVER (ORDER BY 1 + 1 RANGE UNBOUNDED PRECEDING EXCLUDE TIES) FROM t
-            mixed types; SELECT k FROM (SELECT k, c, 'a' AS one FROM u) WHERE c NOT IN (one, 'a')
+            CONCAT_WS; SELECT CONCAT_WS('-', k, CONCAT_WS(',', v, v)) FROM u
+            CONCAT_WS; SELECT CONCAT_WS('-', k, CASE WHEN 1 = 1 THEN CONCAT_WS(',', v, v) END) FROM u
+            may fold; SELECT k FROM u WHERE c LIKE (SELECT 'a' LIMIT 1)
+            may fold; SELECT k FROM u WHERE c LIKE (SELECT 'a' UNION SELECT 'a')
+            ORed equalities; SELECT k FROM u WHERE (SELECT c) = 'a' OR (SELECT c) = 'zz'
             constant sort key; SELECT LISTAGG(id) WITHIN GROUP (ORDER BY 'a') OVER (ORDER BY a DESC) FROM t
             constant sort key; SELECT ARRAY_AGG(id ORDER BY id, 1 + 1) OVER (ORDER BY a DESC) FROM t
             constant sort key; SELECT GROUP_CONCAT(id ORDER BY 1 + 1 SEPARATOR '-') OVER (ORDER BY a DESC) FROM t
@@ -145,11 +152,48 @@ class FuzzRegressionTest {
         Routing.last(database.millrace()).assertEngine("the scan");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+            ROUND(d, #); 1
+            TRUNC(d, -#); 1
+            d / #; 3
+            d / (SELECT CAST(# AS DECIMAL(10, 2))); 3
+            CASE WHEN (SELECT # = 1) THEN i ELSE f END; 1
+            c LIKE #; a
+            c LIKE LOWER(#); A
+            i LIKE #; 07
+            c LIKE 'a' ESCAPE #; !
+            c IN ('a', #); ab
+            c NOT IN ('a', CAST(# AS CHAR(3))); ab
+            CAST(# AS CHAR(3)) IN ('a', 'zz'); a
+            (#) IN ('01', 2); 1
+            CAST(# AS VARCHAR) IN ('01', 2); 1
+            """)
+    void callMeansWhatItDidBeforeItsArgumentsWereFolded(String form, String value) throws SQLException {
+        database.execute(
+                "CREATE TABLE w (d DECIMAL(10, 3), c CHAR(3), i INT, f DOUBLE) AS VALUES (20.5, 'a', 7, 1), (1, 'ab', 1, 2)");
+        String type = value.matches("\\d") ? "INT" : "VARCHAR";
+        String literal = type.equals("INT") ? value : "'" + value + "'";
+        String query = "SELECT CAST(" + form + " AS VARCHAR) AS shown FROM (SELECT *, " + literal + " AS k FROM w)";
+        for (String argument : List.of(
+                literal,
+                "k",
+                "(SELECT " + literal + ")",
+                "(SELECT k FROM DUAL)",
+                "(VALUES " + literal + ")",
+                "(VALUES k)")) {
+            database.assertSameInEngine(query.replace("#", argument));
+        }
+        for (String argument : List.of("CAST(? AS " + type + ")", "COALESCE(CAST(? AS " + type + "), k)")) {
+            database.assertSameInEngine(query.replace("#", argument), value);
+        }
+    }
+
     @Test
-    void parameterInAListOfMixedTypesNeverCountsAsAConstant() throws SQLException {
+    void bareParameterInAListOfMixedTypes() throws SQLException {
         database.assertSameInEngine("SELECT k FROM u WHERE c IN ('a', ?, 'a')", "ab");
         database.assertSameInEngine("SELECT k FROM u WHERE c IN (?, ?)", "a", "zz");
-        database.assertSameInH2("SELECT k FROM u WHERE c IN ('a', CAST(? AS CHAR(3)), 'a')", "mixed types", "ab");
+        database.assertSameInEngine("SELECT k FROM u WHERE ? IN (CAST('a' AS CHAR(3)), 'zz')", "a");
     }
 
     @Test
@@ -157,5 +201,20 @@ class FuzzRegressionTest {
         database.execute("CREATE TABLE price (amount DECIMAL(18, 4), name VARCHAR) AS VALUES (1, 'a')");
         String sql = "SELECT CASE WHEN amount > 0 THEN ? ELSE amount END AS p FROM price WHERE name LIKE 'a%'";
         database.assertSameInEngine(sql, new BigDecimal("0.0"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CASE WHEN # > -k THEN v END", "CAST(# > -k AS INT)"})
+    void deepNestingDoesNotDoubleTheWorkAtEachLevel(String form) throws SQLException {
+        String expression = "k";
+        for (int depth = 0; depth < 40; depth++) {
+            expression = form.replace("#", expression);
+        }
+        database.assertSameInEngine("SELECT SUM(" + expression + ") AS total FROM u");
+    }
+
+    @Test
+    void callThatH2ReducesToItsParameterIsLeftToIt() throws SQLException {
+        database.assertSameInH2("SELECT k FROM u WHERE c LIKE ? || ''", "reduces", "a");
     }
 }
