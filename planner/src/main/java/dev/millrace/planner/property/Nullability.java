@@ -53,7 +53,10 @@ public final class Nullability {
         } else if (plan instanceof WithNode) {
             known.addAll(inputs.get(1));
         } else if (plan instanceof UnaryPlan || plan instanceof ApplyNode) {
-            known.addAll(inputs.get(0));
+            // A filter's verdict on an outer column holds for the rows that pass it. A global aggregate has a row
+            // without any.
+            boolean hasOwnRow = plan instanceof AggregateNode aggregate && aggregate.isGlobal();
+            known.addAll(hasOwnRow ? Set.of() : inputs.get(0));
             addUnary(plan, inputs.get(0), known);
         }
         return known;

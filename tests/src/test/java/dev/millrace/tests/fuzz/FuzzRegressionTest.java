@@ -34,6 +34,8 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT id FROM t WHERE b NOT IN (SELECT COUNT(*) FROM u WHERE t.b <> 0)",
+                "SELECT id, (SELECT COUNT(*) + COALESCE(t.b, 9) FROM u WHERE t.b <> 0) FROM t",
                 "SELECT CAST(TRIM(c) AS ENUM('b', 'a')) AS e FROM u UNION ALL SELECT NULL FROM t",
                 "SELECT ARRAY[k] AS e FROM u UNION SELECT NULL FROM t",
                 "SELECT k FROM u WHERE TRIM(c)::VARCHAR_IGNORECASE NOT BETWEEN SYMMETRIC 'b'::CHAR(3) AND 'b'",
