@@ -117,7 +117,7 @@ final class Grouping {
                     ? list.items().get((int) position.getValue() - 1)
                     : list.groupItem((Expression) expression);
             ScalarBinder binder = new ScalarBinder(context, scope);
-            Scalar value = item.bind(binder);
+            Scalar value = context.binder().defects().checkedGroupingKey(() -> item.bind(binder));
             if (context.dialect().groupsByPosition()
                     && value instanceof Literal
                     && value.type().kind() == TypeKind.INTEGER) {

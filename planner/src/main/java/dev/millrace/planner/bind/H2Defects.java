@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
@@ -48,6 +49,7 @@ final class H2Defects {
     private final Set<Symbol> indexed = new HashSet<>();
 
     private boolean hasLimitedSetOperation;
+    private int unnamedTables;
 
     /** Notes what an ON clause or the arguments of an aggregate read. */
     void noteUnsaved(Collection<Symbol> read, Scope scope) {
@@ -80,6 +82,20 @@ final class H2Defects {
         Set<Symbol> read = Scalars.symbols(values);
         subqueries.forEach(apply -> read.addAll(Plans.freeSymbols(apply)));
         return read;
+    }
+
+    void noteUnnamedTable() {
+        unnamedTables++;
+    }
+
+    /** H2 makes up a name for each table without one, and so finds no two such keys equal. */
+    Scalar checkedGroupingKey(Supplier<Scalar> binding) {
+        int before = unnamedTables;
+        Scalar key = binding.get();
+        if (unnamedTables != before) {
+            throw refuse("a grouping key that reads a derived table without an alias, which H2 may reject");
+        }
+        return key;
     }
 
     void noteSetOperation(RowLimit limit, BlockContext context) {

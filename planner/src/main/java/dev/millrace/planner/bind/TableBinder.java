@@ -37,6 +37,9 @@ final class TableBinder {
     Result bind(FromItem item) {
         String alias =
                 item.getAlias() == null ? null : context.name(item.getAlias().getName());
+        if (alias == null && !(item instanceof Table)) {
+            context.binder().defects().noteUnnamedTable();
+        }
         if (item instanceof ParenthesedSelect derived) {
             return result(new QueryBinder(context.forDerivedTable()).bind(derived), null, alias, item);
         }

@@ -137,7 +137,7 @@ final class Expressions {
         if (queries.allowsParameters() && dice.percent(50)) {
             return Fragment.of("CAST(# AS #)", Fragment.parameter(value), type).or(literal);
         }
-        return Fragment.of(dice.oneOf("#;(SELECT #);(SELECT k FROM (SELECT # AS k))"), literal)
+        return Fragment.of(dice.oneOf("#;(SELECT #);(SELECT k FROM (SELECT # AS k) z)"), literal)
                 .or(literal);
     }
 

@@ -100,6 +100,7 @@ class FuzzRegressionTest {
                 "SELECT id, EXISTS (SELECT k + 1 FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
                 "SELECT id FROM t GROUP BY id HAVING id > (SELECT SUM(v) FROM u WHERE c = 'a' GROUP BY k HAVING k >= 0)",
                 "SELECT a FROM t GROUP BY a HAVING EXISTS (SELECT COUNT(*) FROM u HAVING t.a >= 0)",
+                "SELECT id / (SELECT k FROM (SELECT 2 AS k)) AS g FROM t GROUP BY id / (SELECT k FROM (SELECT 2 AS k))",
                 "SELECT EXISTS (SELECT c FROM u WHERE c = 'a' GROUP BY k) FROM t GROUP BY id",
             })
     void validQueryThatH2RejectsFails(String sql) throws SQLException {
