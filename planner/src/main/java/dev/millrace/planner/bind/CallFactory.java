@@ -239,6 +239,9 @@ final class CallFactory {
         }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
+        if (!list.stream().allMatch(Literal.class::isInstance)) {
+            list.forEach(item -> H2Defects.checkSoughtValue(operand, item.type()));
+        }
         return other(in.template(), Lists.concat(List.of(operand), list));
     }
 
@@ -257,6 +260,11 @@ final class CallFactory {
             if (!items.isEmpty() && in.comparesDirectly() && type.kind() != TypeKind.CHAR && !type.isStructured()) {
                 return all ? Predicates.not(in) : in;
             }
+        }
+        if (isMembership
+                && operand.type().kind() == TypeKind.VARCHAR
+                && array.type().name().equals("ARRAY")) {
+            H2Defects.checkSoughtValue(operand, elementType(valueOf(array)));
         }
         return other(
                 SqlTemplate.of("", " " + comparison.sql() + (all ? " ALL(" : " ANY("), ")"), List.of(operand, array));
@@ -283,6 +291,11 @@ final class CallFactory {
         if (arguments.stream().anyMatch(BoundParameter.class::isInstance)) {
             openTypes.noteDoubt();
         }
+    }
+
+    private SqlType elementType(Scalar array) {
+        Scalar unfolded = new Call(Operation.CONVERT, List.of(array), array.type());
+        return host.analyze(SqlTemplate.of("", "[1]"), List.of(unfolded)).type();
     }
 
     private Scalar coalesce(List<Scalar> arguments) {

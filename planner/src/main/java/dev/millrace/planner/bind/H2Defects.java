@@ -147,6 +147,13 @@ final class H2Defects {
         }
     }
 
+    /** The comparison ignores a CHAR's padding, but a look-up of several values in an index does not. */
+    static void checkSoughtValue(Scalar operand, SqlType sought) {
+        if (operand instanceof Symbol && operand.type().kind() == TypeKind.VARCHAR && sought.kind() == TypeKind.CHAR) {
+            throw refuse("a VARCHAR sought among CHAR values, whose padding counts in H2 if there is an index");
+        }
+    }
+
     void noteScan(ScanNode scan) {
         for (TableIndex index : scan.table().indexes()) {
             scan.outputFor(index.columns().get(0)).ifPresent(indexed::add);

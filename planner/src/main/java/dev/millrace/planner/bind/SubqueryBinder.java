@@ -73,8 +73,10 @@ final class SubqueryBinder {
         BoundQuery query = read(select, 1);
         Symbol position = context.symbols().create("POSITION", SqlType.BIGINT);
 
-        List<SortKey> order = orderOf(query.plan());
         Plan unsorted = withAllColumns(query.plan());
+        List<SortKey> sort = orderOf(query.plan());
+        // Keys that are gone by now are those of a derived table's sort, whose order the query need not keep.
+        List<SortKey> order = unsorted.outputs().containsAll(SortKey.symbols(sort)) ? sort : List.of();
         PlanBuilder rows = new PlanBuilder(
                 new WindowNode(
                         unsorted, List.of(), SortKey.withoutRepeats(order), List.of(WindowCall.rowNumber(position))),

@@ -34,6 +34,8 @@ class FuzzRegressionTest {
             strings = {
                 "SELECT id, SUM(a) OVER (ORDER BY a + id RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
                 "SELECT SUM(a) FROM t;",
+                "SELECT ARRAY(SELECT 0 FROM (SELECT SUM(a) AS s FROM t GROUP BY b) d) AS zeros FROM u",
+                "SELECT ARRAY(SELECT s + 1 FROM (SELECT -id AS s FROM t ORDER BY a) d) AS sorted FROM u",
                 "SELECT id FROM t WHERE b NOT IN (SELECT COUNT(*) FROM u WHERE t.b <> 0)",
                 "SELECT id, (SELECT COUNT(*) + COALESCE(t.b, 9) FROM u WHERE t.b <> 0) FROM t",
                 "SELECT CAST(TRIM(c) AS ENUM('b', 'a')) AS e FROM u UNION ALL SELECT NULL FROM t",
@@ -71,6 +73,8 @@ class FuzzRegressionTest {
             ORed equalities; SELECT k FROM u WHERE NOT (c <> 'a' AND c <> 'a')
             ORed equalities; SELECT k FROM u WHERE (c = 'a' AND v > 0) OR (c = 'b' AND v > 0)
             ORed equalities; SELECT k FROM u WHERE c BETWEEN 'a' AND 'a' OR c = 'zz'
+            among CHAR; SELECT k FROM (SELECT k, TRIM(c) AS s FROM u) WHERE s = ANY(ARRAY['a'::CHAR(3)])
+            among CHAR; SELECT k FROM (SELECT k, c, TRIM(c) AS s FROM u) WHERE s IN (c, 'z')
             DECODE; SELECT DECODE(t.a, 1, c, c) FROM u LEFT JOIN t ON t.id = k WHERE t.id IS NULL
             = ALL; SELECT k FROM u WHERE k = ALL (SELECT a FROM t WHERE a > 100)
             empty CHAR; SELECT * FROM (SELECT k, COALESCE(''::CHAR(3), 'b'::CHAR(3)) || k FROM u)
