@@ -41,6 +41,7 @@ final class Arena implements AutoCloseable {
     private final MemoryBudget budget = new MemoryBudget(Shortage.NONE.budget(), this::freeHeap);
     private final Optional<Path> directory;
     private final Connection h2;
+    private final Connection definer;
     private final Connection millrace;
     private final StringBuilder definitions = new StringBuilder();
     private Optional<Tuning> current = Optional.empty();
@@ -58,6 +59,7 @@ final class Arena implements AutoCloseable {
         };
         Engine engine = new Engine(budget, venue.options().with(noise).with(counted));
         h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
+        definer = DriverManager.getConnection("jdbc:h2:" + location + ";TRACE_LEVEL_FILE=0");
         millrace = MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
                 () -> engine);
@@ -70,9 +72,8 @@ final class Arena implements AutoCloseable {
         List<String> succeeded = new ArrayList<>();
         for (String sql : statements) {
             boolean isView = sql.startsWith("CREATE VIEW");
-            // H2 can crash on a view in the session that defined another over it. That must hit the oracle, not
-            // Millrace.
-            try (Statement statement = (isView ? h2 : millrace).createStatement()) {
+            // In the session that defined one view over another, H2 can crash on the inner one, or lose its rows.
+            try (Statement statement = (isView ? definer : millrace).createStatement()) {
                 statement.execute(sql);
                 if (isView || (sql.startsWith("SET MODE") && !succeeded.isEmpty())) {
                     definitions.append(sql);
@@ -134,6 +135,7 @@ final class Arena implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         millrace.close();
+        definer.close();
         h2.close();
         directory.ifPresent(path -> FileUtils.deleteRecursive(path.toString(), false));
     }
