@@ -119,6 +119,12 @@ final class H2Host implements Host {
 
     @Override
     public Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
+        if (standIn
+                && template.fragments().get(0).startsWith("HISTOGRAM")
+                && H2Types.fields(row).get(0).name().startsWith("INTERVAL")) {
+            // The client's H2 turns some of the counts into intervals too, which the server's does not.
+            throw new UnsupportedQueryException("not supported by the engine: HISTOGRAM of a server's intervals");
+        }
         TemplateAggregate aggregate = compileAggregate(template, row);
         return new Literal(aggregate.result(), aggregate.type());
     }

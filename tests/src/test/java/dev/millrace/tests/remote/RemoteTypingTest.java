@@ -51,4 +51,12 @@ class RemoteTypingTest {
                 Answer.of(database.millrace(), "SELECT i * a FROM t").failure().isPresent());
         database.assertSameInEngine("SELECT SUM(i) FROM t");
     }
+
+    @Test
+    void histogramOfIntervalsKeepsItsCounts() throws SQLException {
+        database.execute(
+                "CREATE TABLE span (d INTERVAL DAY) AS SELECT INTERVAL '1' DAY * MOD(x, 2) FROM SYSTEM_RANGE(1, 5)");
+        database.assertSameInH2("SELECT CAST(HISTOGRAM(d) AS VARCHAR ARRAY) AS counts FROM span", "intervals");
+        database.assertSameInEngine("SELECT CAST(HISTOGRAM(i) AS VARCHAR ARRAY) AS counts FROM t");
+    }
 }
