@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the bottom of the range.
  */
 public final class KeyEncoder {
-    public static final long NULL = Long.MIN_VALUE + 1;
+    private static final long NULL = Long.MIN_VALUE + 1;
 
     /** For a value that was never added; it equals no added one. */
     private static final long ABSENT = Long.MIN_VALUE;
@@ -100,7 +100,8 @@ public final class KeyEncoder {
             encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
-            for (int row = 0; row < count; row++) { // A join repeats one row's values for all its matches.
+            for (int row = 0; row < count; row++) {
+                // A join repeats one row's values for all its matches.
                 Object value = vector.get(row);
                 keys[row] = row > 0 && value == previous ? keys[row - 1] : key(value);
                 previous = value;
@@ -111,12 +112,12 @@ public final class KeyEncoder {
 
     private long[] encodeLongs(LongVector vector, int count) {
         long[] values = vector.values();
-        if (!vector.mayHaveNulls() && vector.min() >= END_OF_BAND) {
+        if (!vector.mayHaveNulls() && isPlain(vector.min())) {
             return values;
         }
         long[] keys = buffer.longs(count);
         for (int row = 0; row < count; row++) {
-            keys[row] = vector.isNull(row) ? NULL : values[row] >= END_OF_BAND ? values[row] : key(vector.get(row));
+            keys[row] = vector.isNull(row) ? NULL : isPlain(values[row]) ? values[row] : key(vector.get(row));
         }
         return keys;
     }
@@ -179,7 +180,7 @@ public final class KeyEncoder {
         if (value == null) {
             return NULL;
         }
-        if (codec != null && codec.fits(value) && codec.encode(value) >= END_OF_BAND) {
+        if (codec != null && codec.fits(value) && isPlain(codec.encode(value))) {
             return codec.encode(value);
         }
         catchUp();

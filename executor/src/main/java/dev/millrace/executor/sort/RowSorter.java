@@ -2,6 +2,7 @@ package dev.millrace.executor.sort;
 
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Chunks;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -68,9 +69,7 @@ public final class RowSorter {
     private void sortChunks(Entries entries, Entries spare, int size, Workers workers) {
         SortPrefixes prefixes = new SortPrefixes(keys, vectors, size);
         decidedKeys = prefixes.decidedKeys();
-        workers.forEach((size + CHUNK_ROWS - 1) / CHUNK_ROWS, chunk -> {
-            int from = chunk * CHUNK_ROWS;
-            int to = Math.min(size, from + CHUNK_ROWS);
+        new Chunks(workers, CHUNK_ROWS).forEach(size, (from, to) -> {
             for (int row = from; row < to; row++) {
                 entries.rows()[row] = row;
             }
