@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
@@ -66,6 +67,8 @@ final class H2Internals {
     private static final @Nullable Method UPDATE_AGGREGATE =
             member(() -> Aggregate.class.getDeclaredMethod("updateAggregate", SessionLocal.class, Object.class));
 
+    private static final @Nullable Method SET_CURRENT_COMMAND =
+            member(() -> SessionLocal.class.getDeclaredMethod("setCurrentCommand", Command.class));
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
 
@@ -144,6 +147,14 @@ final class H2Internals {
         return call(() -> {
             requireNonNull(RECOMPILE).invoke(command);
             return command;
+        });
+    }
+
+    /** Shows the session as running the command, or as idle for null. It takes no snapshot and starts no transaction. */
+    static SessionLocal setCurrentCommand(SessionLocal session, @Nullable Command command) {
+        return call(() -> {
+            requireNonNull(SET_CURRENT_COMMAND).invoke(session, command);
+            return session;
         });
     }
 

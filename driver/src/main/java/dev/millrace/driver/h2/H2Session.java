@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
@@ -208,6 +209,17 @@ public final class H2Session {
 
     public H2Catalog newCatalog() {
         return new H2Catalog(session);
+    }
+
+    /** Does work that comes before a query's statement, so that other sessions can see the query and cancel it. */
+    public <T> T asRunning(String sql, CancelToken token, Supplier<T> work) {
+        H2FailureException.guard(
+                () -> H2Internals.setCurrentCommand(session, new EngineCommand(session, sql, List.of(), token)));
+        try {
+            return work.get();
+        } finally {
+            H2FailureException.guard(() -> H2Internals.setCurrentCommand(session, null));
+        }
     }
 
     public StatementScope openStatement(String sql, Collection<StoredTable> tables, CancelToken token) {

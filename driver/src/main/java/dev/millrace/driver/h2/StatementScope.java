@@ -11,21 +11,14 @@ import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.H2QueryNode;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.h2.command.Command;
-import org.h2.command.CommandContainer;
-import org.h2.command.Prepared;
-import org.h2.command.dml.NoOperation;
-import org.h2.engine.DbObject;
 import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
@@ -40,42 +33,6 @@ public final class StatementScope implements AutoCloseable {
     private final SessionLocal session;
     private final CancelToken token;
     private final Map<StoredTable, TableSnapshot> snapshots = new HashMap<>();
-
-    /** What H2 sees as the running command. It names all base tables, as H2's own list misses those of nested views. */
-    private static final class EngineCommand extends CommandContainer {
-        private final Set<DbObject> tables = new HashSet<>();
-        private final CancelToken token;
-
-        EngineCommand(SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
-            super(session, sql, withoutParameters(session));
-            tables.forEach(table -> this.tables.add(table.table()));
-            this.token = token;
-        }
-
-        /** INFORMATION_SCHEMA.SESSIONS prints the running command of every session, with its parameters. */
-        private static Prepared withoutParameters(SessionLocal session) {
-            Prepared nothing = new NoOperation(session);
-            nothing.setParameterList(new ArrayList<>());
-            return nothing;
-        }
-
-        @Override
-        public Set<DbObject> getDependencies() {
-            return tables;
-        }
-
-        /** H2 calls this while it runs a sub-query. */
-        @Override
-        protected void checkCanceled() {
-            token.check();
-        }
-
-        /** CANCEL_SESSION ends up here. */
-        @Override
-        public void cancel() {
-            token.cancel();
-        }
-    }
 
     private StatementScope(SessionLocal session, CancelToken token) {
         this.session = session;

@@ -364,7 +364,9 @@ final class EmbeddedRouting {
 
     private QueryPlanner.Result planAfresh(Backend.Job job, PlanCache.Key key, Optimizer.Observer observer) {
         engine.sweep();
-        return new QueryPlanner(session, engine)
-                .plan(SqlText.withoutFinalSemicolons(job.sql()), key.parameters(), key.maxRows(), job, observer);
+        String sql = SqlText.withoutFinalSemicolons(job.sql());
+        QueryPlanner planner = new QueryPlanner(session, engine);
+        return session.asRunning(
+                job.sql(), job.token(), () -> planner.plan(sql, key.parameters(), key.maxRows(), job, observer));
     }
 }

@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
@@ -103,6 +106,39 @@ class CancellationTest {
     }
 
     @Test
+    void anotherSessionSeesAndCancelsAQueryThatIsBeingPlanned() throws Exception {
+        CompletableFuture<Void> planning = new CompletableFuture<>();
+        CompletableFuture<Void> resume = new CompletableFuture<>();
+        Distortion heldUp = new Distortion() {
+            @Override
+            public double cost(double estimate) {
+                planning.complete(null);
+                resume.join();
+                return estimate;
+            }
+        };
+        Engine engine =
+                new Engine(database.engine().budget(), EngineOptions.defaults().with(heldUp));
+        try (TestDatabase held = TestDatabase.at(database.location(), EngineVariant.DEFAULT, engine)) {
+            String session =
+                    Sql.firstColumn(held.millrace(), "CALL SESSION_ID()").get(0);
+            CompletableFuture<Answer> answer =
+                    start(() -> held.millrace().createStatement().executeQuery(ENDLESS));
+            planning.join();
+            List<String> shown = Sql.firstColumn(
+                    database.h2(),
+                    "SELECT EXECUTING_STATEMENT FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = " + session);
+            List<String> cancelled = Sql.firstColumn(database.h2(), "CALL CANCEL_SESSION(" + session + ")");
+            resume.complete(null);
+            assertEquals(List.of("TRUE"), cancelled);
+            assertTrue(shown.get(0).startsWith(ENDLESS), shown.get(0));
+            assertCancelled(answer.get());
+            assertEquals(0, engine.store().totalBytes(), "the plan was not run");
+            held.assertSameInEngine(QUICK);
+        }
+    }
+
+    @Test
     void closingTheConnectionStopsItsQuery() throws Exception {
         CompletableFuture<Answer> answer =
                 startInEngine(() -> millrace.createStatement().executeQuery(ENDLESS));
@@ -124,10 +160,10 @@ class CancellationTest {
         }
     }
 
-    /** Returns once the engine has reserved memory, which it does only while it runs a query. */
+    /** Returns once the plan is running. Reserved memory would not show that, as caching the plan takes some too. */
     private CompletableFuture<Answer> startInEngine(Answer.Query query) throws InterruptedException {
         CompletableFuture<Answer> answer = start(query);
-        while (database.engine().budget().reserved() == 0) {
+        while (database.engine().store().totalBytes() == 0) {
             assertFalse(answer.isDone(), "the query ended by itself");
             Thread.sleep(1);
         }
