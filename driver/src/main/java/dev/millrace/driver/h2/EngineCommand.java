@@ -5,28 +5,41 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
+import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.Prepared;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
 
-/** What H2 sees as the running command. It names all base tables, as H2's own list misses those of nested views. */
+/** What H2, and through it other sessions, see as the running command while Millrace works on a query. */
 final class EngineCommand extends CommandContainer {
     private final Set<DbObject> tables = new HashSet<>();
     private final CancelToken token;
+    private final boolean executing;
 
-    EngineCommand(SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
+    private EngineCommand(SessionLocal session, String sql, CancelToken token, boolean executing) {
         super(session, sql, withoutParameters(session));
-        tables.forEach(table -> this.tables.add(table.table()));
         this.token = token;
+        this.executing = executing;
     }
 
-    /** INFORMATION_SCHEMA.SESSIONS prints the running command of every session, with its parameters. */
-    private static Prepared withoutParameters(SessionLocal session) {
-        Prepared nothing = new NoOperation(session);
-        nothing.setParameterList(new ArrayList<>());
-        return nothing;
+    static EngineCommand planning(SessionLocal session, String sql, CancelToken token) {
+        return new EngineCommand(session, sql, token, false);
+    }
+
+    /** It names all base tables, as H2's own list misses those of nested views. */
+    static EngineCommand executing(
+            SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
+        EngineCommand command = new EngineCommand(session, sql, token, true);
+        tables.forEach(table -> command.tables.add(table.table()));
+        return command;
+    }
+
+    /** Whether the session is in a statement, and not between two or planning one. */
+    static boolean isInStatement(SessionLocal session) {
+        Command current = session.getCurrentCommand();
+        return current instanceof EngineCommand ours ? ours.executing : current != null;
     }
 
     @Override
@@ -44,5 +57,12 @@ final class EngineCommand extends CommandContainer {
     @Override
     public void cancel() {
         token.cancel();
+    }
+
+    /** INFORMATION_SCHEMA.SESSIONS prints the running command of every session, with its parameters. */
+    private static Prepared withoutParameters(SessionLocal session) {
+        Prepared nothing = new NoOperation(session);
+        nothing.setParameterList(new ArrayList<>());
+        return nothing;
     }
 }

@@ -235,7 +235,7 @@ final class H2Host implements Host {
      * not be left to another thread, nor be made between statements: estimates get the system's time instead.
      */
     private Value sessionValue(Expression expression) {
-        return session.getCurrentCommand() == null && expression instanceof CurrentDateTimeValueFunction
+        return !EngineCommand.isInStatement(session) && expression instanceof CurrentDateTimeValueFunction
                 ? DateTimeUtils.currentTimestamp(session.currentTimeZone()).castTo(expression.getType(), session)
                 : expression.getValue(session);
     }

@@ -214,7 +214,7 @@ public final class H2Session {
     /** Does work that comes before a query's statement, so that other sessions can see the query and cancel it. */
     public <T> T asRunning(String sql, CancelToken token, Supplier<T> work) {
         H2FailureException.guard(
-                () -> H2Internals.setCurrentCommand(session, new EngineCommand(session, sql, List.of(), token)));
+                () -> H2Internals.setCurrentCommand(session, EngineCommand.planning(session, sql, token)));
         try {
             return work.get();
         } finally {

@@ -43,7 +43,7 @@ public final class StatementScope implements AutoCloseable {
         StatementScope scope = new StatementScope(session, token);
         boolean opened = false;
         try {
-            H2FailureException.guard(() -> scope.start(new EngineCommand(session, sql, tables, token), tables));
+            H2FailureException.guard(() -> scope.start(EngineCommand.executing(session, sql, tables, token), tables));
             token.cancelWhen(() -> session.getCancel() != 0 && System.nanoTime() - session.getCancel() >= 0);
             opened = true;
             return scope;
