@@ -1,6 +1,7 @@
 package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.Kernels;
+import dev.millrace.executor.kernel.RoundingKernel;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
@@ -78,7 +79,18 @@ public final class ExpressionCompiler {
             return new TruthEvaluator(
                     compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)));
         }
-        return function(call);
+        return RoundingKernel.of(call).map(kernel -> rounding(kernel, call)).orElseGet(() -> function(call));
+    }
+
+    private Evaluator rounding(RoundingKernel kernel, Call call) {
+        Evaluator dividend = compile(kernel.operands().get(0));
+        Evaluator divisor = compile(kernel.operands().get(1));
+        Evaluator inSteps = function(call);
+        return batch -> {
+            Vector rounded =
+                    kernel.apply(new Vector[] {dividend.evaluate(batch), divisor.evaluate(batch)}, batch.size());
+            return rounded != null ? rounded : inSteps.evaluate(batch);
+        };
     }
 
     /** The most tests that lie one inside another's operand. */

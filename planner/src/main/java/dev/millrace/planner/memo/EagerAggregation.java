@@ -2,15 +2,10 @@ package dev.millrace.planner.memo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.expression.Operation;
-import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
@@ -19,7 +14,6 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.property.Lineage;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregate(Join(a, b)) may first aggregate a, by the columns that the joins and the grouping read of it, and combine
@@ -87,20 +82,25 @@ final class EagerAggregation {
 
     private Optional<Plan> below(int index, double joinedRows) {
         JoinGraph.Vertex vertex = graph.vertex(index);
-        boolean padded = vertex.join() != null;
-        Set<Symbol> own = Set.copyOf(vertex.plan().outputs());
-        List<AggregateCall> pushed =
-                Lists.filter(aggregate.calls(), call -> call.argument() == null || canMove(value(call), own, padded));
-        List<AggregateCall> staying = Lists.filter(aggregate.calls(), call -> !pushed.contains(call));
-        if ((vertex.join() != null && vertex.join().kind() != JoinKind.LEFT)
-                || staying.stream().anyMatch(EagerAggregation::countsDuplicates)) {
+        if (vertex.join() != null && vertex.join().kind() != JoinKind.LEFT) {
             return Optional.empty();
         }
-        Map<Symbol, Scalar> above = new LinkedHashMap<>();
-        Scalars.symbols(new AggregateNode(aggregate.input(), aggregate.keys(), staying).expressions())
-                .forEach(symbol -> above.put(symbol, definitions.getOrDefault(symbol, symbol)));
-        List<Symbol> keys =
-                Lists.filter(Lists.union(graph.joinColumns(), Scalars.symbols(above.values())), own::contains);
+        Set<Symbol> own = Set.copyOf(vertex.plan().outputs());
+        PartialAggregates partials = new PartialAggregates(own, vertex.join() != null, memo.symbols());
+        List<AggregateCall> staying = new ArrayList<>();
+        List<Scalar> readAbove = new ArrayList<>(Lists.map(aggregate.keys(), this::definition));
+        for (AggregateCall call : aggregate.calls()) {
+            Scalar value = value(call);
+            Optional<List<Scalar>> remainder = value == null ? Optional.of(List.of()) : partials.remainder(value);
+            if (remainder.isEmpty()) {
+                staying.add(call);
+            }
+            readAbove.addAll(remainder.orElseGet(() -> List.of(requireNonNull(value))));
+        }
+        if (staying.stream().anyMatch(EagerAggregation::countsDuplicates)) {
+            return Optional.empty();
+        }
+        List<Symbol> keys = Lists.filter(Lists.union(graph.joinColumns(), Scalars.symbols(readAbove)), own::contains);
         double rows = memo.estimator().rows(vertex.plan());
         boolean worthwhile = !keys.isEmpty()
                 && memo.estimator().distinctValues(keys, rows) * LEAST_REDUCTION <= rows
@@ -108,63 +108,41 @@ final class EagerAggregation {
         if (!worthwhile || !keys.stream().allMatch(key -> Lineage.hasUniformValues(vertex.plan(), key))) {
             return Optional.empty();
         }
-        return Optional.of(split(vertex, keys, pushed, staying, above));
+        return Optional.of(split(vertex, keys, partials, staying));
     }
 
     private Plan split(
-            JoinGraph.Vertex vertex,
-            List<Symbol> keys,
-            List<AggregateCall> pushed,
-            List<AggregateCall> staying,
-            Map<Symbol, Scalar> above) {
-        SymbolAllocator symbols = memo.symbols();
-        Map<Symbol, Scalar> arguments = new LinkedHashMap<>();
-        List<AggregateCall> partials = new ArrayList<>();
+            JoinGraph.Vertex vertex, List<Symbol> keys, PartialAggregates partials, List<AggregateCall> staying) {
+        Map<Symbol, Scalar> above = new LinkedHashMap<>();
+        Scalars.symbols(new AggregateNode(aggregate.input(), aggregate.keys(), staying).expressions())
+                .forEach(symbol -> above.put(symbol, definition(symbol)));
         List<AggregateCall> finals = new ArrayList<>(staying);
         Map<Symbol, Scalar> results = Lists.zip(aggregate.outputs(), aggregate.outputs());
-        for (AggregateCall call : pushed) {
-            Symbol argument = call.argument() == null ? null : symbols.copy(call.argument());
-            Symbol partial = symbols.copy(call.output());
-            Symbol joined = symbols.copy(call.output());
-            if (argument != null) {
-                arguments.put(argument, value(call));
-            }
-            partials.add(new AggregateCall(partial, call.function(), argument));
-            // A padded row counts as one row, and as no value.
-            above.put(joined, argument == null ? coalesce(partial, 1) : partial);
+        for (AggregateCall call : Lists.filter(aggregate.calls(), call -> !staying.contains(call))) {
+            Scalar contribution = partials.split(call, value(call));
+            Symbol joined = memo.symbols().copy(call.output());
+            above.put(joined, contribution);
             boolean counts = call.function() == AggregateFunction.COUNT;
-            Symbol total = counts ? symbols.copy(call.output()) : call.output();
+            Symbol total = counts ? memo.symbols().copy(call.output()) : call.output();
             finals.add(new AggregateCall(total, counts ? AggregateFunction.SUM : call.function(), joined));
-            results.put(call.output(), counts ? coalesce(total, 0) : total);
+            results.put(call.output(), counts ? PartialAggregates.coalesce(total, 0) : total);
         }
-        Plan partial = new AggregateNode(ProjectNode.extending(vertex.plan(), arguments), keys, List.copyOf(partials));
-        Plan joins = graph.build(graph.written(), input -> input == vertex.plan() ? partial : input);
+        Plan grouped = partials.over(vertex.plan(), keys);
+        Plan joins = graph.build(graph.written(), input -> input == vertex.plan() ? grouped : input);
         return ProjectNode.of(
                 new AggregateNode(ProjectNode.of(joins, above), aggregate.keys(), List.copyOf(finals)), results);
-    }
-
-    /** Below the joins the value is computed for rows that they would drop, so it must not be one that can fail. */
-    private static boolean canMove(Scalar value, Set<Symbol> own, boolean padded) {
-        boolean mayFail = Scalars.contains(
-                value,
-                part -> part instanceof Call call
-                        && (call.is(Operation.DIVIDE)
-                                || call.is(Operation.MODULO)
-                                || call.is(Operation.CAST)
-                                || call.is(Operation.OTHER)));
-        return Scalars.readsOnly(value, own) && !mayFail && (!padded || Predicates.isNullWhen(value, own));
     }
 
     private static boolean countsDuplicates(AggregateCall call) {
         return call.function() == AggregateFunction.SUM || call.function() == AggregateFunction.COUNT;
     }
 
-    private Scalar value(AggregateCall call) {
-        Symbol argument = requireNonNull(call.argument());
-        return definitions.getOrDefault(argument, argument);
+    /** Null for COUNT(*). */
+    private @Nullable Scalar value(AggregateCall call) {
+        return call.argument() == null ? null : definition(call.argument());
     }
 
-    private static Scalar coalesce(Symbol count, long otherwise) {
-        return new Call(Operation.COALESCE, List.of(count, Literal.bigint(otherwise)), SqlType.BIGINT);
+    private Scalar definition(Symbol symbol) {
+        return definitions.getOrDefault(symbol, symbol);
     }
 }

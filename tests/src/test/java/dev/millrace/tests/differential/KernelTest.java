@@ -8,7 +8,11 @@ import static dev.millrace.tests.differential.TypeSample.NUMBERS;
 import static dev.millrace.tests.differential.TypeSample.TIMESTAMP;
 import static dev.millrace.tests.differential.TypeSample.TINYINT;
 import static dev.millrace.tests.differential.TypeSample.VARCHAR;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,6 +101,39 @@ class KernelTest {
                 table.assertSameValues("CAST(a AS " + to.type() + ")");
             }
             table.assertSameValues("CAST(a AS VARCHAR)");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MONEY, MONEY",
+        "MONEY, TINYINT",
+        "MONEY, BIGINT",
+        "LONG_DECIMAL, MONEY",
+        "FRACTION, INTEGER",
+        "WIDE_DECIMAL, LONG_DECIMAL"
+    })
+    void roundedDecimals(TypeSample left, TypeSample right) throws SQLException {
+        try (ExpressionTable table = new ExpressionTable(left, right)) {
+            for (String value : List.of("a * 1.5", "a / b", "b / a", "COALESCE(a, b, 0.5)")) {
+                for (String rounding : List.of(
+                        "ROUND(%1$s), ROUND(%1$s, 1), ROUND(%1$s, 4), ROUND(%1$s, -1)", "CAST(%s AS DECIMAL(4, 1))")) {
+                    table.assertSameValues(rounding.formatted(value));
+                }
+            }
+        }
+    }
+
+    /** Halves go away from zero. 6 / 11 is below 0.5455, but H2 has rounded it up to that before ROUND sees it. */
+    @Test
+    void roundedQuotientsAtTheHalf() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.DEFAULT,
+                "CREATE TABLE q (a DECIMAL(4, 1), b DECIMAL(2)) AS VALUES (0.5, 1), (-0.5, 1), (1.5, -3), (1.4, 3), (-4.4, 9), (0, 7)",
+                "CREATE TABLE twice (a DECIMAL(4), b DECIMAL(2)) AS VALUES (6, 11)")) {
+            database.assertSameInEngine("SELECT a, b, ROUND(a / b), ROUND(a / b, 2), CAST(a / b AS DECIMAL(3)) FROM q");
+            database.assertSameInEngine("SELECT ROUND(a / b, 3) FROM twice");
+            assertEquals(List.of("0.546"), Sql.firstColumn(database.h2(), "SELECT ROUND(a / b, 3) FROM twice"));
         }
     }
 

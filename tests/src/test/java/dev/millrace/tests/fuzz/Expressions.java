@@ -45,6 +45,7 @@ final class Expressions {
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
                     + "ROUND($n, 1);ROUND($n, $z);TRUNC($n, $z);($n / $z);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
+                    + "ROUND($n / NULLIF($n, 0), 2);ROUND($n / $z);CAST($i / 0.8 AS DECIMAL(24,1));ROUND($n * 1.25, 2);"
                     + "($n / NULLIF($n, 0));MOD($n, 1.5);CEIL($n);CAST($n AS DECIMAL(12))",
             Family.FLOAT,
             "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL);"

@@ -124,11 +124,31 @@ final class Selects {
         List<Namespace.Value> keys = dice.several(0, 2, () -> key(rows));
         Namespace oneTable = rows.withValues(Lists.filter(rows.values(), sameTableAs(dice.pick(rows.values()))));
         List<Namespace.Value> items = Lists.concat(
-                keys, dice.several(1, 3, () -> aggregations.aggregate(expressions.familyIn(oneTable), oneTable)));
+                keys,
+                dice.several(
+                        1,
+                        3,
+                        () -> dice.percent(30)
+                                ? pivot(oneTable, rows)
+                                : aggregations.aggregate(expressions.familyIn(oneTable), oneTable)));
         Fragment groupBy = Fragment.of(
                 keys.isEmpty() ? "" : " GROUP BY #", Fragment.join(", ", Lists.map(keys, Namespace.Value::sql)));
         Fragment sql = Fragment.of("SELECT ###", named(Lists.map(items, Namespace.Value::sql)), input.sql(), groupBy);
         return new TypedQuery(sql, Lists.map(items, Namespace.Value::family), rows.cost());
+    }
+
+    /** An aggregate of one table's numbers, among which any table's columns choose. */
+    private Namespace.Value pivot(Namespace oneTable, Namespace rows) {
+        Family family = dice.pick(List.of(Family.INTEGER, Family.DECIMAL));
+        String function = dice.oneOf("SUM;SUM;SUM;MIN;MAX;COUNT");
+        Fragment sql = Fragment.of(
+                dice.oneOf(
+                        "#(CASE WHEN # THEN # END);#(CASE WHEN # THEN # ELSE 0 END);#(CASE WHEN # THEN # ELSE # END)"),
+                function,
+                conditions.of(rows, 0),
+                expressions.leaf(family, oneTable),
+                expressions.leaf(family, oneTable));
+        return new Namespace.Value(sql, function.equals("COUNT") ? Family.INTEGER : family);
     }
 
     private Namespace.Value key(Namespace rows) {
