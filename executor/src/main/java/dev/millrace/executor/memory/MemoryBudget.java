@@ -60,7 +60,7 @@ public final class MemoryBudget {
         if (reserved + bytes > limit) {
             throw new MemoryRefusedException(OVER_LIMIT);
         }
-        if (reserved + bytes > halfOfFreeHeap()) {
+        if (halfOfFreeHeapUpTo(reserved + bytes) < reserved + bytes) {
             throw new MemoryRefusedException("the query needs more than half of the free heap");
         }
         reserved += bytes;
@@ -73,12 +73,16 @@ public final class MemoryBudget {
 
     /** How much could be reserved now. */
     public synchronized long available() {
-        return Math.max(0, Math.min(limit, halfOfFreeHeap()) - reserved);
+        return Math.max(0, halfOfFreeHeapUpTo(limit) - reserved);
     }
 
-    private long halfOfFreeHeap() {
-        long reclaimable = caches.stream().mapToLong(Cache::totalBytes).sum();
-        return Math.min(Runtime.getRuntime().maxMemory(), freeHeap.getAsLong() + reclaimable) / 2;
+    /** Cached data counts as free. Adding it up visits every stored column, so that is done only if it matters. */
+    private long halfOfFreeHeapUpTo(long wanted) {
+        long free = freeHeap.getAsLong();
+        if (free / 2 < wanted) {
+            free += caches.stream().mapToLong(Cache::totalBytes).sum();
+        }
+        return Math.min(wanted, Math.min(Runtime.getRuntime().maxMemory(), free) / 2);
     }
 
     private void evictToLimit() {
