@@ -17,6 +17,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.type.ValueOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -36,10 +37,19 @@ import org.h2.util.DateTimeUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueArray;
+import org.h2.value.ValueDecfloat;
+import org.h2.value.ValueTimestampTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Types and evaluates expressions with H2's own parser and evaluator, in one session. */
 final class H2Host implements Host {
+    /** If any value of a parameter can change the type of a call, one of these does. */
+    private static final List<Literal> WIDEST_VALUES = Lists.map(
+            List.<Value>of(
+                    ValueDecfloat.ONE,
+                    ValueTimestampTimeZone.fromDateValueAndNanos(DateTimeUtils.EPOCH_DATE_VALUE, 0, 0)),
+            value -> H2Values.literal(value, value.getType()));
+
     private final SessionLocal session;
     private final List<Literal> seen;
     private final boolean standIn;
@@ -95,17 +105,24 @@ final class H2Host implements Host {
         });
     }
 
-    /** A client cannot tell when the server has prepared a statement again. */
+    /** A client cannot tell when the server has prepared a statement again, nor which classes were bound then. */
     @Override
-    public Optional<SqlType> alternativeType(SqlTemplate template, List<Scalar> arguments, boolean reparsed) {
-        if (!standIn && (!reparsed || seen.isEmpty())) {
-            return Optional.empty();
+    public List<SqlType> alternativeTypes(SqlTemplate template, List<Scalar> arguments, boolean reparsed) {
+        if (!standIn) {
+            return reparsed && !seen.isEmpty()
+                    ? List.of(typeOf(template, new TemplateExpression(arguments)))
+                    : List.of();
         }
-        TemplateExpression other = standIn
-                ? new TemplateExpression(arguments, parameter -> Optional.of(parameter.bound()))
-                : new TemplateExpression(arguments);
-        return Optional.of(H2Types.fromH2(
-                H2FailureException.guard(() -> other.prepare(template, session).getType())));
+        List<SqlType> types = new ArrayList<>();
+        types.add(typeOf(template, new TemplateExpression(arguments, parameter -> Optional.of(parameter.bound()))));
+        for (Literal other : WIDEST_VALUES) {
+            try {
+                types.add(typeOf(template, new TemplateExpression(arguments, parameter -> Optional.of(other))));
+            } catch (H2FailureException rejected) {
+                // The server cannot have typed the call by such a value.
+            }
+        }
+        return types;
     }
 
     @Override
@@ -119,14 +136,11 @@ final class H2Host implements Host {
 
     @Override
     public Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
-        if (standIn
-                && template.fragments().get(0).startsWith("HISTOGRAM")
-                && H2Types.fields(row).get(0).name().startsWith("INTERVAL")) {
-            // The client's H2 turns some of the counts into intervals too, which the server's does not.
-            throw new UnsupportedQueryException("not supported by the engine: HISTOGRAM of a server's intervals");
-        }
+
         TemplateAggregate aggregate = compileAggregate(template, row);
-        return new Literal(aggregate.result(), aggregate.type());
+        // The binder refuses such a type by name.
+        return new Literal(
+                aggregate.type().kind() == TypeKind.UNSUPPORTED ? null : aggregate.result(), aggregate.type());
     }
 
     @Override
@@ -216,6 +230,11 @@ final class H2Host implements Host {
     @Override
     public OpaqueValue.Codec opaqueCodec() {
         return new OpaqueCodec(session);
+    }
+
+    private SqlType typeOf(SqlTemplate template, TemplateExpression call) {
+        return H2Types.fromH2(
+                H2FailureException.guard(() -> call.prepare(template, session).getType()));
     }
 
     private Optional<Literal> seenValue(BoundParameter parameter) {

@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.h2.value.DataType;
 import org.h2.value.ExtTypeInfoRow;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -97,8 +98,28 @@ final class H2Types {
             case Value.ROW ->
                 type.getExtTypeInfo() instanceof ExtTypeInfoRow row
                         && row.getFields().stream().allMatch(field -> isCarried(field.getValue()));
-            case Value.ARRAY -> type.getExtTypeInfo() instanceof TypeInfo element && isCarried(element);
+            case Value.ARRAY ->
+                type.getExtTypeInfo() instanceof TypeInfo element && isCarried(element) && !castsErratically(element);
             default -> true;
         };
+    }
+
+    /**
+     * H2 casts each element of a new array. Once that yields another object for a field of a row, it casts the later fields
+     * to that field's type too. For an interval this depends on what is in H2's cache of values.
+     */
+    private static boolean castsErratically(TypeInfo element) {
+        return element.getExtTypeInfo() instanceof ExtTypeInfoRow row
+                && row.getFields().size() > 1
+                && row.getFields().stream().anyMatch(field -> hasInterval(field.getValue()));
+    }
+
+    private static boolean hasInterval(TypeInfo type) {
+        if (type.getExtTypeInfo() instanceof ExtTypeInfoRow row) {
+            return row.getFields().stream().anyMatch(field -> hasInterval(field.getValue()));
+        }
+        return type.getExtTypeInfo() instanceof TypeInfo element
+                ? hasInterval(element)
+                : DataType.isIntervalType(type.getValueType());
     }
 }

@@ -329,7 +329,7 @@ final class CallFactory {
         Host.Analysis analysis = host.analyze(template, arguments);
         if (arguments.stream().anyMatch(BoundParameter.class::isInstance)) {
             SqlType type = analysis.type();
-            host.alternativeType(template, arguments, reparsedByH2).ifPresent(other -> {
+            host.alternativeTypes(template, arguments, reparsedByH2).forEach(other -> {
                 boolean onlyLengthDiffers =
                         type.name().startsWith("VARCHAR") && type.name().equals(other.name());
                 if (!type.equals(other) && !onlyLengthDiffers) {

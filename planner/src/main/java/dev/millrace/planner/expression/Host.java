@@ -27,12 +27,12 @@ public interface Host {
     Analysis analyze(SqlTemplate template, List<Scalar> arguments);
 
     /**
-     * The type that H2 may give a call on parameters instead; nothing if that of {@link #analyze} is certain. H2 sees
+     * The types that H2 may give a call on parameters instead; none if that of {@link #analyze} is certain. H2 sees
      * the values of parameters whenever it prepares a statement again.
      *
      * @param reparsed whether the call is in a derived table, which H2 runs from a copy that never sees them
      */
-    Optional<SqlType> alternativeType(SqlTemplate template, List<Scalar> arguments, boolean reparsed);
+    List<SqlType> alternativeTypes(SqlTemplate template, List<Scalar> arguments, boolean reparsed);
 
     /** The type of a {@link Operation#SESSION_VALUE}. */
     SqlType sessionValueType(SqlTemplate template);
