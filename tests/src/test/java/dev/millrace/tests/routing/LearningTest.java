@@ -5,6 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.h2.Login;
+import dev.millrace.driver.history.Lessons;
+import dev.millrace.driver.history.QueryLog;
+import dev.millrace.driver.history.Workload;
 import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.driver.route.EngineOptions;
@@ -17,10 +21,14 @@ import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Predicate;
@@ -30,6 +38,20 @@ import org.junit.jupiter.api.Test;
 class LearningTest {
     private static final String TABLE =
             "CREATE TABLE t (id INT PRIMARY KEY, g INT) AS SELECT x, MOD(x, 1000) FROM SYSTEM_RANGE(1, 2500)";
+
+    private static final String WIDE_TABLE =
+            "CREATE TABLE w (id INT PRIMARY KEY, a INT, b INT, c INT, d INT, e INT, f INT)"
+                    + " AS SELECT x, x, x, x, x, x, x FROM SYSTEM_RANGE(1, 150000)";
+    private static final String WIDE_QUERY =
+            "SELECT MAX(a), MAX(b), MAX(c), MAX(d), MAX(e), MAX(f) FROM w WHERE id <= 5000";
+
+    private static final String FAR_SLOWER = "H2 was measured to be far slower than estimated";
+
+    /** About what {@link #ALL_LOOKS_LARGE} makes of loading the wide table. */
+    private static final double LOADING_MILLIS = 450;
+
+    /** Just under three times what {@link #ALL_LOOKS_LARGE} makes of H2's run on that table. */
+    private static final double FAR_SLOWER_MILLIS = 110;
 
     private static final Distortion ENGINE_LOOKS_SLOW = new Distortion() {
         @Override
@@ -66,30 +88,50 @@ class LearningTest {
             explained(auto, sql).assertH2("estimated", "before any run");
             List<Routing> routings = run(database, auto, sql, 8, Routing::isEngine);
             routings.get(0).assertH2("estimated", "the first run");
-            assertEquals(
-                    "H2 was measured to be far slower than estimated",
-                    routings.get(routings.size() - 1).reason());
+            assertEquals(FAR_SLOWER, routings.get(routings.size() - 1).reason());
             assertEquals(routings.get(routings.size() - 1), explained(auto, sql));
         }
     }
 
     @Test
     void repeatedQueryPaysForLoadingItsColumns() throws SQLException {
-        try (TestDatabase database = TestDatabase.inMemory(
-                        EngineVariant.DEFAULT,
-                        "CREATE TABLE w (id INT PRIMARY KEY, a INT, b INT, c INT, d INT, e INT, f INT)"
-                                + " AS SELECT x, x, x, x, x, x, x FROM SYSTEM_RANGE(1, 150000)");
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, WIDE_TABLE);
                 Connection auto = connect(database, ALL_LOOKS_LARGE)) {
-            String sql = "SELECT MAX(a), MAX(b), MAX(c), MAX(d), MAX(e), MAX(f) FROM w WHERE id <= 5000";
-            int runs = 0;
+            DoubleSummaryStatistics millisInH2 = new DoubleSummaryStatistics();
+            Sql.execute(auto, WIDE_QUERY);
+            Routing.last(auto).assertH2("estimated", "the first run");
+            // Loading is paid for in time, and a fast machine needs more runs for that.
             do {
-                Sql.execute(auto, sql + " -- run " + runs++);
-            } while (runs < 5000 && !Routing.last(auto).isEngine());
-
-            Routing.last(auto).assertEngine("after " + runs + " runs");
+                millisInH2.accept(lastExecutionMillis(auto));
+                Sql.execute(auto, WIDE_QUERY + " -- run " + millisInH2.getCount());
+            } while (millisInH2.getSum() < 10 * LOADING_MILLIS
+                    && !Routing.last(auto).isEngine());
+            Routing last = Routing.last(auto);
+            last.assertEngine("after " + millisInH2);
+            // A run that the machine has held up rightly teaches the other lesson first.
+            boolean heldUp = millisInH2.getMax() > FAR_SLOWER_MILLIS;
             assertTrue(
-                    Routing.last(auto).reason().endsWith("paid for"),
-                    Routing.last(auto).reason());
+                    last.reason().endsWith("paid for")
+                            || (heldUp && last.reason().equals(FAR_SLOWER)),
+                    last + " after " + millisInH2);
+        }
+    }
+
+    /** The same with made-up times, none of which is held up. */
+    @Test
+    void columnsAreLoadedOnceRunsAsLongAsEstimatedHavePaidForThem() throws Exception {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, WIDE_TABLE);
+                Connection auto = connect(database, ALL_LOOKS_LARGE)) {
+            Lessons lessons = lessons(database, WIDE_QUERY);
+            long halfOfLoading = (long) (LOADING_MILLIS / 2 * 1e6);
+
+            lessons.ranInH2(halfOfLoading, halfOfLoading);
+            assertEquals("h2", JsonPlan.of(auto, "", WIDE_QUERY).text("route"));
+
+            lessons.ranInH2(3 * halfOfLoading, 3 * halfOfLoading);
+            Routing routing = new ConnectionPair(database.h2(), auto).assertSame(WIDE_QUERY);
+            routing.assertEngine(WIDE_QUERY);
+            assertTrue(routing.reason().endsWith("paid for"), routing.reason());
         }
     }
 
@@ -157,6 +199,30 @@ class LearningTest {
             JsonPlan plan =
                     JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
             return new Routing(plan.text("route"), plan.text("reason"));
+        }
+    }
+
+    /** The driver keeps to itself how it tells shapes apart, hence the reflection. */
+    private static Lessons lessons(TestDatabase database, String sql) throws Exception {
+        Class<?> outline = Class.forName("dev.millrace.driver.route.QueryOutline");
+        Method of = outline.getDeclaredMethod("of", String.class);
+        Method shape = outline.getDeclaredMethod("shape");
+        of.setAccessible(true);
+        shape.setAccessible(true);
+        Login login = Login.of(database.h2());
+        QueryLog log = new QueryLog(login.database(), new Workload.User(login.user(), login.userIdentity()));
+        try {
+            return log.history((long) shape.invoke(of.invoke(null, sql)), sql).lessons();
+        } finally {
+            log.close();
+        }
+    }
+
+    private static double lastExecutionMillis(Connection millrace) throws SQLException {
+        try (Statement statement = millrace.createStatement();
+                ResultSet row = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
+            assertTrue(row.next());
+            return row.getDouble("EXECUTION_MS");
         }
     }
 
