@@ -83,6 +83,9 @@ class ResultReuseTest {
     @Test
     void readerThatKeepsReusingNeverMissesACommitThatItHasHeardOf() throws Exception {
         database.execute("CREATE TABLE big (id INT PRIMARY KEY, v INT) AS SELECT x, 0 FROM SYSTEM_RANGE(1, 20000)");
+        database.execute("CREATE TABLE changing (negated INT) AS SELECT -x FROM SYSTEM_RANGE(1, 2000)");
+        // No index serves the join, so H2 cannot win a trial, after which nothing would be reused for long.
+        String sum = "SELECT SUM(v) FROM big JOIN changing ON negated = -id";
         Connection auto = database.connect(";millrace.mode=auto");
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
             for (int round = 0; round < 25; round++) {
@@ -93,8 +96,7 @@ class ResultReuseTest {
         while (!writer.isDone() || reuses == 0) {
             long byKey = Long.parseLong(
                     Sql.firstColumn(auto, "SELECT v FROM big WHERE id = 1").get(0));
-            long total = Long.parseLong(
-                    Sql.firstColumn(auto, "SELECT SUM(v) FROM big").get(0));
+            long total = Long.parseLong(Sql.firstColumn(auto, sum).get(0));
             assertTrue(total >= 2000 * byKey && total % 2000 == 0, total + " after " + byKey);
             reuses += isReused(Routing.last(auto)) ? 1 : 0;
         }

@@ -37,13 +37,20 @@ final class SmallQueries {
 
     private SmallQueries() {}
 
+    /** Each query runs once in a database, as a run that the machine holds up may get the next of its shape planned. */
     public static void main(String[] arguments) throws SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:millrace:h2:mem:small")) {
-            Sql.execute(connection, SCHEMA);
+        try (Connection plain = open("plain");
+                Connection prepared = open("prepared")) {
             for (String query : QUERIES) {
-                Sql.execute(connection, query);
-                connection.prepareStatement(query).executeQuery().close();
+                Sql.execute(plain, query);
+                prepared.prepareStatement(query).executeQuery().close();
             }
         }
+    }
+
+    private static Connection open(String name) throws SQLException {
+        Connection connection = DriverManager.getConnection("jdbc:millrace:h2:mem:" + name);
+        Sql.execute(connection, SCHEMA);
+        return connection;
     }
 }
