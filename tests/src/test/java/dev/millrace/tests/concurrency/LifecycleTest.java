@@ -38,7 +38,7 @@ class LifecycleTest {
     private static final String MIDDLING = "SELECT s, COUNT(*) FROM middling GROUP BY s";
 
     private static final String ENDLESS =
-            "SELECT COUNT(*) FROM t a, t b, t c WHERE MOD(a.id + b.id, 7) = MOD(b.id + c.id, 5) + a.id";
+            "SELECT COUNT(*) FROM u a, u b, u c WHERE MOD(a.id + b.id, 7) = MOD(b.id + c.id, 5) + a.id";
 
     private final Deployment deployment = new Deployment();
 
@@ -74,13 +74,16 @@ class LifecycleTest {
     void shutdownEndsAQueryThatIsRunning() throws Exception {
         String location = TestDatabase.newMemoryLocation();
         Connection h2 = DriverManager.getConnection("jdbc:h2:" + location);
-        Sql.execute(h2, TABLE);
+        Sql.execute(h2, TABLE, "CREATE TABLE u AS SELECT id FROM t");
         Connection millrace = connectAndReport(location);
+        long bytesOfTheReport = deployment.storedBytes();
         CompletableFuture<SQLException> failure = CompletableFuture.supplyAsync(
                 () -> assertThrows(SQLException.class, () -> Sql.execute(millrace, ENDLESS)),
                 task -> new Thread(task).start());
         String running =
                 "SELECT COUNT(*) FROM INFORMATION_SCHEMA.SESSIONS WHERE EXECUTING_STATEMENT = '" + ENDLESS + "'";
+        // H2 shows the query while it is planned too, but only its run loads a table.
+        await(() -> deployment.storedBytes() > bytesOfTheReport);
         await(() -> assertDoesNotThrow(() -> Sql.firstColumn(h2, running)).equals(List.of("1")));
         Sql.execute(h2, "SHUTDOWN");
         // Cancelled or closed, as in H2.
