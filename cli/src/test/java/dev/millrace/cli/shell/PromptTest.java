@@ -87,11 +87,13 @@ class PromptTest {
 
     @Test
     void interruptStopsTheStatementAndWhatFollowsItOnTheLine() throws Exception {
-        try (Terminal terminal = terminal(Shop.ENDLESS + "; DELETE FROM region;\rSELECT 6 * 7;\r")) {
+        // H2 shows a query while it is planned too, but only its run advances the sequence.
+        shop.execute("CREATE SEQUENCE progress");
+        String endless = "SELECT SUM(NEXT VALUE FOR progress) FROM SYSTEM_RANGE(1, 100000000000)";
+        try (Terminal terminal = terminal(endless + "; DELETE FROM region;\rSELECT 6 * 7;\r")) {
             ExecutorService user = Executors.newSingleThreadExecutor();
             Future<?> interrupts = user.submit(() -> {
-                String running =
-                        "SELECT 1 FROM INFORMATION_SCHEMA.SESSIONS WHERE EXECUTING_STATEMENT LIKE 'SELECT SUM%'";
+                String running = "SELECT 1 FROM INFORMATION_SCHEMA.SEQUENCES WHERE BASE_VALUE > 1";
                 while (shop.values(running).isEmpty()) {
                     Thread.sleep(10);
                 }
