@@ -136,7 +136,6 @@ final class H2Host implements Host {
 
     @Override
     public Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
-
         TemplateAggregate aggregate = compileAggregate(template, row);
         // The binder refuses such a type by name.
         return new Literal(

@@ -8,8 +8,10 @@ import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.rewrite.RewriteContext;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Finds the cheapest physical plan for a rewritten one, drawing the line between H2 and the engine by cost. */
@@ -23,9 +25,10 @@ public final class Cascades {
      * A physical plan.
      *
      * @param cost its estimated time in nanoseconds
+     * @param rules those whose alternatives have won
      * @param memo keeps the whole search reachable
      */
-    public record Result(Plan plan, double cost, Supplier<MemoContents> memo) {}
+    public record Result(Plan plan, double cost, Set<String> rules, Supplier<MemoContents> memo) {}
 
     /** Nothing if the plan has an operator that neither the engine nor generated SQL can run. */
     public static Optional<Result> optimize(Plan plan, RewriteContext context, SearchOptions options) {
@@ -34,11 +37,13 @@ public final class Cascades {
         double handOver =
                 EngineCosts.result(root.rows(), context.resultColumns().size())
                         + SpillCosts.stored(root.rows(), List.copyOf(context.resultColumns()), context.statistics());
+        Set<String> rules = new LinkedHashSet<>();
         return new Search(memo, context.checkpoint())
                 .optimize(root, Required.IN_ENGINE)
                 .map(winner -> new Result(
-                        memo.extract(root, Required.IN_ENGINE),
+                        memo.extract(root, Required.IN_ENGINE, rules),
                         winner.cost() + handOver - sharedCost(root),
+                        rules,
                         () -> MemoContents.of(plan, memo, root)));
     }
 

@@ -63,10 +63,7 @@ final class EagerAggregation {
                     .mapToObj(vertex -> rule.below(vertex, memo.estimator().rows(joins)))
                     .flatMap(Optional::stream)
                     .findFirst()
-                    .ifPresent(plan -> {
-                        memo.insertInto(expression.group(), plan);
-                        memo.recordFiring(Cascades.EAGER_AGGREGATION);
-                    });
+                    .ifPresent(plan -> memo.insertInto(expression.group(), plan, Cascades.EAGER_AGGREGATION));
         }
     }
 

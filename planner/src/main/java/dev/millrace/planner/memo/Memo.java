@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** All groups of one search. Groups are never merged: joins are keyed by their set of inputs, so none arises twice. */
 final class Memo {
@@ -30,6 +31,9 @@ final class Memo {
     private final H2Costs h2;
     private final List<Group> groups = new ArrayList<>();
     private final Map<Group, JoinEnumeration.Subset> joinGroups = new HashMap<>();
+    /** The groups that are reached only through a rule's alternative, and that rule. */
+    private final Map<Group, String> makers = new HashMap<>();
+
     private int work;
 
     Memo(Plan root, RewriteContext context, SearchOptions options) {
@@ -49,10 +53,6 @@ final class Memo {
 
     boolean isEnabled(String rule) {
         return context.isEnabled(rule);
-    }
-
-    void recordFiring(String rule) {
-        context.firings().accept(rule);
     }
 
     SymbolAllocator symbols() {
@@ -86,10 +86,13 @@ final class Memo {
         return group;
     }
 
-    /** Adds another plan with a group's rows and columns. Its root must not be a join. */
-    void insertInto(Group group, Plan plan) {
+    /** Adds a rule's plan with a group's rows and columns. Its root must not be a join. */
+    void insertInto(Group group, Plan plan, String rule) {
         estimator.rows(plan);
-        add(group, plan, Lists.map(plan.inputs(), this::insert)).markApplied(MemoRule.IMPLEMENT_IN_H2);
+        List<Group> inputs = Lists.map(plan.inputs(), this::insert);
+        add(group, plan, inputs).markApplied(MemoRule.IMPLEMENT_IN_H2);
+        inputs.forEach(input -> makers.put(input, rule));
+        context.firings().accept(rule);
     }
 
     private static GroupExpression add(Group group, Plan plan, List<Group> inputs) {
@@ -119,13 +122,16 @@ final class Memo {
         return work <= WORK_BUDGET;
     }
 
-    /** The winning plan. */
-    Plan extract(Group group, Required required) {
+    /** The winning plan. The set receives the rules that it is due to. */
+    Plan extract(Group group, Required required, Set<String> rules) {
+        if (makers.containsKey(group)) {
+            rules.add(makers.get(group));
+        }
         Group.Winner winner = requireNonNull(group.winner(required));
         List<Plan> inputs = new ArrayList<>();
         for (int input = 0; input < winner.inputs().size(); input++) {
             inputs.add(extract(
-                    winner.implementation().inputs().get(input), winner.inputs().get(input)));
+                    winner.implementation().inputs().get(input), winner.inputs().get(input), rules));
         }
         return winner.implementation().assembly().apply(List.copyOf(inputs));
     }

@@ -64,8 +64,7 @@ final class PartialAggregates {
             Scalar part = choice.argument(index);
             if (isCondition(choice, index)) {
                 conditions.add(part);
-            } else if (!isNull(part)
-                    && !(canMove(part) && part.type().kind() == choice.type().kind())) {
+            } else if (!isNull(part) && !canLeave(part, choice)) {
                 return Optional.empty();
             }
         }
@@ -124,7 +123,21 @@ final class PartialAggregates {
                 .output();
     }
 
-    /** Below the joins the value is computed for rows that they would drop, so it must not be one that can fail. */
+    /** Outside its CASE a result is computed for all rows, and the condition may be there to prevent an overflow. */
+    private boolean canLeave(Scalar result, Call choice) {
+        boolean mayFail = Scalars.contains(
+                result,
+                part -> part instanceof Call call
+                        && (call.operation().isArithmetic()
+                                ? call.type().kind().isInteger()
+                                : call.is(Operation.CONVERT)
+                                        && !call.argument(0).type().kind().isExactNumber()));
+        return canMove(result)
+                && !mayFail
+                && result.type().kind() == choice.type().kind();
+    }
+
+    /** Below the joins the value is computed for rows that they would drop, so it must not be one that is apt to fail. */
     private boolean canMove(Scalar value) {
         boolean mayFail = Scalars.contains(
                 value,

@@ -100,6 +100,7 @@ public final class Optimizer {
     private Plan finish(CascadesOptimizer.Candidate chosen) {
         observer.searched(chosen.best().memo());
         observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
+        chosen.best().rules().forEach(observer::fired);
         observer.after(CascadesOptimizer.NAME, bound.withRoot(chosen.best().plan()));
         return run(Passes.PHYSICAL, chosen.best().plan());
     }

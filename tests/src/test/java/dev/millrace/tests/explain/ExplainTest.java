@@ -203,6 +203,17 @@ class ExplainTest {
     }
 
     @Test
+    void searchNamesTheRuleThatItsPlanIsDueTo() throws SQLException {
+        String query =
+                "SELECT c.name, SUM(o.total) FROM customer c JOIN orders o ON MOD(o.customer, 2) = MOD(c.id, 2) GROUP BY c.name";
+        JsonPlan search = JsonPlan.of(millrace, "REWRITES", query).objects("rewrites").stream()
+                .filter(step -> step.text("rewriter").equals("CascadesOptimizer"))
+                .findFirst()
+                .orElseThrow();
+        assertEquals(List.of("EagerAggregation"), search.texts("rules"));
+    }
+
+    @Test
     void disabledRewriterIsNotAmongTheSteps() throws SQLException {
         Sql.execute(millrace, "SET MILLRACE disable = 'LimitPushDown'");
         assertFalse(Shop.text(millrace, "EXPLAIN MILLRACE REWRITES " + LIMITED_UNION)
