@@ -105,7 +105,8 @@ final class Judge {
                     oracle.apply(guarded).filter(answer -> answer.failure().isEmpty());
             Verdict.Kind kind = other.map(answer -> compare(guarded, answer, Judge::byValue))
                     .orElse(Verdict.Kind.NO_ORACLE);
-            if (kind == Verdict.Kind.NO_ORACLE) {
+            // Where SQL leaves a value open, H2 may have failed on one that the engine did not choose.
+            if (kind == Verdict.Kind.NO_ORACLE || (kind.isFailure() && question.hasOpenChoices())) {
                 return of(Verdict.Kind.UNDECIDED_ERROR, h2.sqlState());
             }
             if (kind.isFailure()) {

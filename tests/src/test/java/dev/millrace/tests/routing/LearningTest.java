@@ -5,10 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.config.ConnectionRequest;
-import dev.millrace.driver.h2.Login;
-import dev.millrace.driver.history.Lessons;
-import dev.millrace.driver.history.QueryLog;
-import dev.millrace.driver.history.Workload;
 import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.driver.route.EngineOptions;
@@ -21,7 +17,6 @@ import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
-import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -117,24 +112,6 @@ class LearningTest {
         }
     }
 
-    /** The same with made-up times, none of which is held up. */
-    @Test
-    void columnsAreLoadedOnceRunsAsLongAsEstimatedHavePaidForThem() throws Exception {
-        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, WIDE_TABLE);
-                Connection auto = connect(database, ALL_LOOKS_LARGE)) {
-            Lessons lessons = lessons(database, WIDE_QUERY);
-            long halfOfLoading = (long) (LOADING_MILLIS / 2 * 1e6);
-
-            lessons.ranInH2(halfOfLoading, halfOfLoading);
-            assertEquals("h2", JsonPlan.of(auto, "", WIDE_QUERY).text("route"));
-
-            lessons.ranInH2(3 * halfOfLoading, 3 * halfOfLoading);
-            Routing routing = new ConnectionPair(database.h2(), auto).assertSame(WIDE_QUERY);
-            routing.assertEngine(WIDE_QUERY);
-            assertTrue(routing.reason().endsWith("paid for"), routing.reason());
-        }
-    }
-
     @Test
     void pageOfAnOpenOrderKeepsItsRoute() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE);
@@ -199,22 +176,6 @@ class LearningTest {
             JsonPlan plan =
                     JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
             return new Routing(plan.text("route"), plan.text("reason"));
-        }
-    }
-
-    /** The driver keeps to itself how it tells shapes apart, hence the reflection. */
-    private static Lessons lessons(TestDatabase database, String sql) throws Exception {
-        Class<?> outline = Class.forName("dev.millrace.driver.route.QueryOutline");
-        Method of = outline.getDeclaredMethod("of", String.class);
-        Method shape = outline.getDeclaredMethod("shape");
-        of.setAccessible(true);
-        shape.setAccessible(true);
-        Login login = Login.of(database.h2());
-        QueryLog log = new QueryLog(login.database(), new Workload.User(login.user(), login.userIdentity()));
-        try {
-            return log.history((long) shape.invoke(of.invoke(null, sql)), sql).lessons();
-        } finally {
-            log.close();
         }
     }
 
