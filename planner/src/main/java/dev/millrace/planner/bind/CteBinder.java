@@ -73,7 +73,7 @@ final class CteBinder {
         if (!(body.getSelect() instanceof SetOperationList union)
                 || union.getSelects().size() != 2
                 || !(union.getOperation(0) instanceof UnionOp operation && operation.isAll())
-                || !(union.getSelect(1) instanceof PlainSelect step)
+                || !(unwrapped(union.getSelect(1)) instanceof PlainSelect step)
                 || Stream.of(body, union, step).anyMatch(QueryBinder::hasClauses)
                 || union.getWithItemsList() != null
                 || mentions(union.getSelect(0), placeholder) > 0
@@ -102,6 +102,15 @@ final class CteBinder {
                 previous, first.plan(), next.plan(), List.copyOf(outputs), List.of(first.symbols(), next.symbols()));
         checkExistsIsNoOperand(plan);
         return context.binder().define(name, Cte.Kind.RECURSIVE, asQuery(plan, outputs));
+    }
+
+    /** The query without parentheses that add nothing to it. H2 writes them around each branch in a view. */
+    private static Select unwrapped(Select query) {
+        return query instanceof ParenthesedSelect wrapper
+                        && !QueryBinder.hasClauses(wrapper)
+                        && wrapper.getWithItemsList() == null
+                ? unwrapped(wrapper.getSelect())
+                : query;
     }
 
     /** H2 prints such an EXISTS without parentheses, and may not come to fail on that text until it runs the CTE. */

@@ -24,6 +24,7 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.property.Keys;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -111,11 +112,18 @@ final class Grouping {
             return;
         }
         List<?> written = select.getGroupBy().getGroupByExpressionList();
-        boolean byPosition = context.dialect().groupsByPosition() && !(written instanceof ParenthesedExpressionList<?>);
-        for (Object expression : written) {
-            Item item = byPosition && expression instanceof LongValue position
-                    ? list.items().get((int) position.getValue() - 1)
-                    : list.groupItem((Expression) expression);
+        List<Item> items = new ArrayList<>();
+        for (Object element : written instanceof ParenthesedExpressionList<?> ? List.of(written) : written) {
+            if (element instanceof ParenthesedExpressionList<?> set) {
+                // Parentheses make no row here: (a, b) is two keys, and () none.
+                set.forEach(key -> items.add(list.groupItem(key)));
+            } else if (context.dialect().groupsByPosition() && element instanceof LongValue position) {
+                items.add(list.items().get((int) position.getValue() - 1));
+            } else {
+                items.add(list.groupItem((Expression) element));
+            }
+        }
+        for (Item item : items) {
             ScalarBinder binder = new ScalarBinder(context, scope);
             Scalar value = context.binder().defects().checkedGroupingKey(() -> item.bind(binder));
             if (context.dialect().groupsByPosition()

@@ -3,12 +3,14 @@ package dev.millrace.planner.bind;
 import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
 /** The pieces that the {@link Normalizer} has written. Names are placeholders here, so a keyword is always a keyword. */
 final class NormalizedText {
-    private static final Set<String> AFTER_CALL = words("FILTER OVER NULLS IGNORE RESPECT");
+    private static final Set<String> AFTER_CALL = words("FILTER OVER NULLS IGNORE");
+    private static final Set<String> AFTER_QUALIFY = words("ORDER OFFSET FETCH LIMIT UNION EXCEPT MINUS INTERSECT");
 
     private final List<String> pieces = new ArrayList<>();
 
@@ -23,6 +25,7 @@ final class NormalizedText {
 
     /** What JSqlParser is given. */
     String forParser(Vocabulary vocabulary) {
+        putQualifyBeforeWindow();
         StringBuilder text = new StringBuilder();
         String previous = "";
         for (String piece : PredicateGrouping.parenthesize(LongLists.shortened(pieces, vocabulary))) {
@@ -30,6 +33,29 @@ final class NormalizedText {
             previous = piece;
         }
         return text.toString();
+    }
+
+    /** H2 takes the two clauses in the standard's order, and JSqlParser in the other. */
+    private void putQualifyBeforeWindow() {
+        for (int index = pieces.size() - 1; index >= 0; index--) {
+            if (piece(index).equals("WINDOW")) {
+                int qualify = endOfClause(index);
+                if (qualify < pieces.size() && piece(qualify).equals("QUALIFY")) {
+                    Collections.rotate(pieces.subList(index, endOfClause(qualify)), index - qualify);
+                }
+            }
+        }
+    }
+
+    private int endOfClause(int start) {
+        int depth = 0;
+        for (int index = start + 1; index < pieces.size(); index++) {
+            depth += nesting(piece(index));
+            if (depth < 0 || (depth == 0 && (piece(index).equals("QUALIFY") || AFTER_QUALIFY.contains(piece(index))))) {
+                return index;
+            }
+        }
+        return pieces.size();
     }
 
     private int startOfTerm(int last) {

@@ -174,9 +174,8 @@ final class Normalizer {
         String word = tokens.get(index).text();
         Token next = tokens.get(index + 1);
         return switch (word) {
-            case "NULLS" ->
-                (afterOperand && (next.is("FIRST") || next.is("LAST"))) || NULL_TREATMENTS.contains(previous);
-            case "IGNORE", "RESPECT" -> previous.equals(")") && next.is("NULLS");
+            case "NULLS" -> (afterOperand && (next.is("FIRST") || next.is("LAST"))) || previous.equals("IGNORE");
+            case "IGNORE" -> previous.equals(")") && tokens.startWith(index + 1, List.of("NULLS", "OVER"));
             case "OVER" -> previous.equals(")") || previous.equals("NULLS");
             case "PARTITION" -> next.is("BY");
             case "UNBOUNDED" -> next.is("PRECEDING") || next.is("FOLLOWING");
@@ -216,6 +215,9 @@ final class Normalizer {
             SpecialSyntax syntax = SpecialSyntax.read(tokens, start, closing);
             call(vocabulary.addCall(new Vocabulary.SpecialCall(name, syntax.template())), syntax.arguments());
             return closing + 1;
+        }
+        if (name.equals("GREATEST") || name.equals("LEAST")) {
+            return extremum(start);
         }
         if (ClauseSyntax.appliesAt(tokens, start)) {
             ClauseSyntax clauses = new ClauseSyntax(tokens, start);
@@ -297,6 +299,20 @@ final class Normalizer {
         operand(")");
     }
 
+    /** Makes the IGNORE NULLS or RESPECT NULLS of GREATEST or LEAST part of the call. H2 writes one into every view. */
+    private int extremum(int start) {
+        int closing = tokens.closingParenthesis(start + 1);
+        if (!tokens.get(closing + 1).isAnyOf(NULL_TREATMENTS)
+                || !tokens.get(closing + 2).is("NULLS")) {
+            return start;
+        }
+        SpecialSyntax syntax = SpecialSyntax.withNullTreatment(tokens, start, closing);
+        call(
+                vocabulary.addCall(new Vocabulary.SpecialCall(tokens.get(start).text(), syntax.template())),
+                syntax.arguments());
+        return closing + 3;
+    }
+
     /** Makes the FROM FIRST or FROM LAST of NTH_VALUE part of the function's name. */
     private int nthValue(int start) {
         int closing = tokens.get(start).is("NTH_VALUE") ? tokens.closingParenthesis(start + 1) : start;
@@ -348,6 +364,10 @@ final class Normalizer {
             write("=", false);
             withoutArguments(Vocabulary.TYPE_TEST, SqlTemplate.of("", " " + tokens.compactText(start, testEnd)));
             return testEnd;
+        }
+        if (previous.equals(")") && tokens.startWith(start, List.of("RESPECT", "NULLS", "OVER"))) {
+            // It is the default, and JSqlParser would report it as IGNORE NULLS.
+            return start + 2;
         }
         if (keyword.equals("UNKNOWN")) {
             operand(vocabulary.addLiteral(keyword));

@@ -306,6 +306,11 @@ final class ScalarBinder {
 
     /** JSqlParser reads {@code f((a, b))} as a parenthesized argument list, and H2 as one row value. */
     static List<Expression> arguments(Function function) {
+        refuseUnread(
+                function.getNullHandling(),
+                function.getExtraKeyword(),
+                function.getKeywordArguments(),
+                function.getChainedParameters());
         ExpressionList<?> list = function.getParameters();
         if (list == null) {
             return List.of();
@@ -342,9 +347,19 @@ final class ScalarBinder {
     }
 
     static List<Expression> arguments(AnalyticExpression analytic) {
+        refuseUnread(analytic.getKeywordArguments(), analytic.getHavingClause(), analytic.getLimit());
         return Stream.of(analytic.getExpression(), analytic.getOffset(), analytic.getDefaultValue())
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** JSqlParser takes words that it does not expect in a call for a clause of some other database. */
+    private static void refuseUnread(@Nullable Object... clauses) {
+        for (Object clause : clauses) {
+            if (clause != null && !List.of().equals(clause)) {
+                throw refuse("syntax that only H2's parser reads");
+            }
+        }
     }
 
     private Scalar aggregate(Grouping.Syntax syntax) {

@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.statement.select.IntersectOp;
 import net.sf.jsqlparser.statement.select.Select;
@@ -54,8 +56,8 @@ final class SetOperationBinder {
         int index = 0;
         while (index < operations.size()) {
             if (operations.get(index) instanceof UnionOp first) {
-                List<SqlType> types = commonTypes(result, terms.get(index + 1));
-                List<BoundQuery> branches = new ArrayList<>(List.of(converted(result, types)));
+                List<SqlType> types = commonTypes(typesOf(result), terms.get(index + 1));
+                List<BoundQuery> branches = new ArrayList<>(List.of(result));
                 // Generated SQL can have hundreds of branches, which must not nest. A UNION absorbs the unions before
                 // it.
                 boolean all = first.isAll();
@@ -63,12 +65,13 @@ final class SetOperationBinder {
                         && operations.get(index) instanceof UnionOp union
                         && (all || !union.isAll())
                         && (branches.size() == 1
-                                || commonTypes(branches.get(0), terms.get(index + 1))
-                                        .equals(types))) {
+                                || commonTypes(types, terms.get(index + 1)).equals(types))) {
                     all = union.isAll();
-                    branches.add(converted(terms.get(++index), types));
+                    branches.add(terms.get(++index));
                 }
-                result = all ? union(branches) : distinct(union(branches));
+                result = all
+                        ? union(Lists.map(branches, branch -> converted(branch, types)))
+                        : distinct(union(Lists.map(branches, branch -> asSet(branch, types))));
             } else {
                 result = filtered(JoinKind.ANTI, result, terms.get(++index));
             }
@@ -94,10 +97,10 @@ final class SetOperationBinder {
 
     /** The distinct left rows that are (SEMI) or are not (ANTI) among the right ones. */
     private BoundQuery filtered(JoinKind kind, BoundQuery left, BoundQuery right) {
-        List<SqlType> types = commonTypes(left, right);
+        List<SqlType> types = commonTypes(typesOf(left), right);
         // Of two equal values, H2's INTERSECT returns the right operand's.
-        BoundQuery kept = converted(kind == JoinKind.SEMI ? right.withNamesOf(left) : left, types);
-        BoundQuery other = converted(kind == JoinKind.SEMI ? left : right, types);
+        BoundQuery kept = asSet(kind == JoinKind.SEMI ? right.withNamesOf(left) : left, types);
+        BoundQuery other = asSet(kind == JoinKind.SEMI ? left : right, types);
         List<Scalar> equalities = new ArrayList<>();
         for (int index = 0; index < types.size(); index++) {
             equalities.add(Predicates.notDistinct(
@@ -111,24 +114,36 @@ final class SetOperationBinder {
         return query.withPlan(SortNode.of(distinct, SortKey.ascending(query.symbols())));
     }
 
-    private List<SqlType> commonTypes(BoundQuery left, BoundQuery right) {
+    private List<SqlType> commonTypes(List<SqlType> left, BoundQuery right) {
         List<SqlType> types = new ArrayList<>();
-        for (int index = 0; index < left.fields().size(); index++) {
-            SqlType type = context.calls()
-                    .commonType(
-                            left.fields().get(index).symbol().type(),
-                            right.fields().get(index).symbol().type());
+        for (int index = 0; index < left.size(); index++) {
+            SqlType other = right.symbols().get(index).type();
+            SqlType type = context.calls().commonType(left.get(index), other);
             QueryUseOptimizerChecker.checkType(type, "a set operation");
-            boolean converts = Stream.of(
-                            left.symbols().get(index).type(),
-                            right.symbols().get(index).type())
-                    .anyMatch(own -> own.kind() != TypeKind.NULL && !own.equals(type));
+            boolean converts =
+                    Stream.of(left.get(index), other).anyMatch(own -> own.kind() != TypeKind.NULL && !own.equals(type));
             if (type.isStructured() && converts) {
                 throw refuse("a set operation on two " + type.name() + " types");
             }
             types.add(type);
         }
         return types;
+    }
+
+    private static List<SqlType> typesOf(BoundQuery query) {
+        return Lists.map(query.symbols(), Symbol::type);
+    }
+
+    /** H2 drops the duplicates of an operand without a limit before it converts it, while padding does not count yet. */
+    private BoundQuery asSet(BoundQuery operand, List<SqlType> types) {
+        boolean paddingWillCount = IntStream.range(0, types.size())
+                .anyMatch(index -> operand.symbols().get(index).type().kind() == TypeKind.CHAR
+                        && types.get(index).kind() != TypeKind.CHAR);
+        return converted(
+                paddingWillCount && !Plans.contains(operand.plan(), Plans::isLimit)
+                        ? operand.withPlan(AggregateNode.distinct(operand.plan(), Lists.distinct(operand.symbols())))
+                        : operand,
+                types);
     }
 
     /** The query with a column of its own, of the given type, for each result column. */

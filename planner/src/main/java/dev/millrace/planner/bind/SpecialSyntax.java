@@ -59,6 +59,14 @@ record SpecialSyntax(SqlTemplate template, List<Range> arguments) {
         return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);
     }
 
+    /** Reads GREATEST or LEAST with the two words after its closing parenthesis. */
+    static SpecialSyntax withNullTreatment(TokenList tokens, int start, int closing) {
+        List<Range> arguments = tokens.listUntil(start + 2, ")");
+        String suffix = ") " + tokens.text(closing + 1, closing + 3);
+        return new SpecialSyntax(
+                SqlTemplate.separated(tokens.get(start).text() + "(", ", ", suffix, arguments.size()), arguments);
+    }
+
     private static boolean isSeparator(TokenList tokens, int index, String function) {
         Token token = tokens.get(index);
         boolean endsDistinctFrom = token.is("FROM") && tokens.get(index - 1).is("DISTINCT");

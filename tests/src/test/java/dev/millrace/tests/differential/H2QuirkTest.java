@@ -50,6 +50,14 @@ class H2QuirkTest {
         database.assertSameInEngine(sql);
     }
 
+    /** The new row is stored without padding, beside an equal one with it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"UNION", "EXCEPT"})
+    void setOperationDropsEqualCharsBeforeItConvertsThem(String operator) throws SQLException {
+        database.execute("SET MODE PostgreSQL", "INSERT INTO padded (id, c) VALUES (5, 'a')");
+        database.assertSameInEngine("SELECT COUNT(*) FROM (SELECT c FROM padded " + operator + " SELECT 'x') s");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             ORed equalities; SELECT id FROM padded WHERE c = 'a' OR c = 'zz'

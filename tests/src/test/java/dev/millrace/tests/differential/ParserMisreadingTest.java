@@ -77,6 +77,15 @@ class ParserMisreadingTest {
                 "SELECT id FROM t QUALIFY ROW_NUMBER() OVER (ORDER BY id DESC) = 1",
                 "SELECT id, SUM(a) OVER w FROM t WINDOW w AS (ORDER BY id)",
                 "SELECT id, LAG(a) IGNORE NULLS OVER (ORDER BY id) FROM t",
+                "SELECT id, LAG(a) RESPECT NULLS OVER (ORDER BY id), LAST_VALUE(b) RESPECT NULLS OVER (ORDER BY id) FROM t",
+                "SELECT id, NTH_VALUE(a, 1) FROM LAST RESPECT NULLS OVER (ORDER BY id) FROM t",
+                "SELECT LEAST(a, b) IGNORE NULLS, GREATEST(a, b) RESPECT NULLS - 1, ABS(LEAST(a, 2) IGNORE NULLS * 7) FROM t",
+                "SELECT SUM(LEAST(a, 2) IGNORE NULLS), SUM(GREATEST(a, b) RESPECT NULLS - id) FROM t",
+                "SELECT id, LAG(LEAST(a, b) IGNORE NULLS) OVER (ORDER BY id) FROM t",
+                "SELECT COUNT(*) FROM t WHERE id < 0 GROUP BY (), ()",
+                "SELECT a, f, e, COUNT(*) FROM t GROUP BY (a, f), (), e",
+                "SELECT id, RANK() OVER w FROM t WINDOW w AS (ORDER BY a) QUALIFY RANK() OVER w > 2 ORDER BY id LIMIT 2",
+                "SELECT id FROM t WINDOW w AS (ORDER BY a) QUALIFY RANK() OVER w = 1 UNION SELECT a FROM u",
                 "SELECT id, SUM(a) OVER (ORDER BY id ROWS 1 PRECEDING EXCLUDE CURRENT ROW) FROM t",
                 "SELECT id FROM t ORDER BY id FETCH FIRST 40 PERCENT ROWS ONLY",
                 "SELECT CAST(DATEADD(DAY, id, DATE '2020-01-01') AS VARCHAR FORMAT 'DD.MM') FROM t",
@@ -94,6 +103,18 @@ class ParserMisreadingTest {
             """)
     void staysInH2(String reason, String sql) throws SQLException {
         database.assertSameInH2(sql, reason);
+    }
+
+    /** A view is read from the text that H2 prints for it, which has words and parentheses that its author left out. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT SUM(LEAST(a, 2) - COALESCE(b, 5)) AS x, MAX(GREATEST(a, b)) AS y FROM t",
+                "WITH RECURSIVE r (n) AS (SELECT a FROM u UNION ALL SELECT n + 2 FROM r WHERE n < 6) SELECT n FROM r",
+            })
+    void engineReadsTheTextOfAView(String definition) throws SQLException {
+        database.execute("CREATE VIEW printed AS " + definition);
+        database.assertSameInEngine("SELECT * FROM printed");
     }
 
     @Test

@@ -46,7 +46,7 @@ final class Aggregations {
     /** @param partition a PARTITION BY clause, or the name of a window that has one */
     Namespace.Value window(Family family, Namespace rows, Fragment partition) {
         Fragment argument = expressions.of(family, rows, 1);
-        String nulls = dice.oneOf(";;; IGNORE NULLS");
+        String nulls = dice.oneOf(";; RESPECT NULLS; IGNORE NULLS");
         int form = dice.below(10);
         Fragment call;
         if (form < 4 && family == Family.INTEGER) {

@@ -34,7 +34,7 @@ final class Expressions {
     private static final String FORMS_OF_ANY_FAMILY =
             "COALESCE($x, $x);COALESCE($x, $x);CASE WHEN $b THEN $x ELSE $x END;"
                     + "CASE WHEN $b THEN $x END;CASE $i WHEN 1 THEN $x WHEN $i THEN $x ELSE $x END;NULLIF($x, $x);"
-                    + "COALESCE($x, $k);CASE WHEN $b THEN $k ELSE $x END;GREATEST($x, $x);LEAST($x, $k);NVL2($i, $x, $x)";
+                    + "COALESCE($x, $k);CASE WHEN $b THEN $k ELSE $x END;GREATEST($x, $x);LEAST($x, $k);LEAST($x, $x) IGNORE NULLS;GREATEST($x, $k) RESPECT NULLS;NVL2($i, $x, $x)";
 
     private static final Map<Family, String> FORMS = Map.of(
             Family.INTEGER,

@@ -132,7 +132,10 @@ final class Selects {
                                 ? pivot(oneTable, rows)
                                 : aggregations.aggregate(expressions.familyIn(oneTable), oneTable)));
         Fragment groupBy = Fragment.of(
-                keys.isEmpty() ? "" : " GROUP BY #", Fragment.join(", ", Lists.map(keys, Namespace.Value::sql)));
+                keys.isEmpty()
+                        ? dice.oneOf(";; GROUP BY (); GROUP BY (), ()")
+                        : dice.oneOf(" GROUP BY #; GROUP BY #; GROUP BY (#); GROUP BY (), (#)"),
+                Fragment.join(", ", Lists.map(keys, Namespace.Value::sql)));
         Fragment sql = Fragment.of("SELECT ###", named(Lists.map(items, Namespace.Value::sql)), input.sql(), groupBy);
         return new TypedQuery(sql, Lists.map(items, Namespace.Value::family), rows.cost());
     }
