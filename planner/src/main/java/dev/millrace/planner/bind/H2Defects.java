@@ -17,6 +17,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.WindowFrame;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
@@ -228,6 +229,18 @@ final class H2Defects {
             }
         }
         checkMergedTests(tests);
+    }
+
+    /** Without an order all rows are peers. For a function such as FIRST_VALUE, H2 takes those with an equal argument. */
+    static void checkFrameWithoutOrder(WindowFrame frame, boolean ofAggregate) {
+        if (frame.exclusion() != WindowFrame.Exclusion.NO_OTHERS) {
+            throw refuse("EXCLUDE in a window without an order, which H2 may ignore");
+        }
+        boolean endsAtPeers = frame.unit() != WindowFrame.Unit.ROWS
+                && !(frame.start().unbounded() && frame.end().unbounded());
+        if (endsAtPeers && !ofAggregate) {
+            throw refuse("a RANGE or GROUPS frame without an order, where H2 takes other rows for peers");
+        }
     }
 
     /** H2 splices the inner call's arguments into the outer one's, separator and all. */

@@ -90,8 +90,9 @@ final class Windowing {
             order.add(context.sortKey(input(key), element));
         }
         WindowFrame frame = new FrameBinder(context, binder, order, this::input).bind(clauses.frame());
-        if (!ordered && frame.exclusion() != WindowFrame.Exclusion.NO_OTHERS) {
-            throw refuse("EXCLUDE in a window without an order, which H2 may ignore");
+        if (!ordered && clauses.frame() != null) {
+            H2Defects.checkFrameWithoutOrder(
+                    frame, binder.aggregateSyntax(written).isPresent());
         }
 
         Window window = new Window(

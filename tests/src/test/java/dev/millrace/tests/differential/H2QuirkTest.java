@@ -77,6 +77,8 @@ class H2QuirkTest {
             outside GROUP BY; SELECT a, b FROM o GROUP BY a
             type ARRAY; SELECT CARDINALITY(HISTOGRAM(INTERVAL '1' DAY * id)) FROM o WHERE id = 1
             type ARRAY; SELECT CARDINALITY(ARRAY[(INTERVAL '1' DAY * id, id)]) FROM o
+            for peers; SELECT id, LAST_VALUE(b) OVER (RANGE CURRENT ROW) FROM o
+            for peers; SELECT id, FIRST_VALUE(b) OVER (ORDER BY 1 GROUPS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM o
             exponent; SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)
             may repeat rows; SELECT id FROM visit WHERE on_day IN (SELECT arrival FROM visit)
             subquery of type VARCHAR; SELECT id FROM o WHERE id IN (SELECT CAST(b * 2 - 9 AS VARCHAR) FROM o)
