@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.executor.task.QueryCancelledException;
 import java.util.function.Supplier;
 import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
@@ -16,6 +17,17 @@ public final class H2FailureException extends RuntimeException {
     /** Whether H2 noticed the statement's time-out, which is final. */
     public boolean isCancellation() {
         return getCause() instanceof DbException cause && cause.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED;
+    }
+
+    /** When H2 trips over a bug of its own in the user's text, that is its general error, as through JDBC, and not our bug. */
+    static <T> T guardUsersText(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (QueryCancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new H2FailureException(DbException.convert(e));
+        }
     }
 
     /** Runs H2's code, and keeps its exception class inside this package. */

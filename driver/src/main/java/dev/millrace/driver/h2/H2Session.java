@@ -174,7 +174,8 @@ public final class H2Session {
     /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
     public PreparedQuery prepare(String sql, QueryParameters parameters) {
         return H2FailureException.guard(() -> {
-            if (!(names.prepareAside(sql, parameters) instanceof Query query)) {
+            if (!(H2FailureException.guardUsersText(() -> names.prepareAside(sql, parameters))
+                    instanceof Query query)) {
                 throw new UnsupportedQueryException("not a query");
             }
             ResultInterface metadata = query.queryMeta();

@@ -4,7 +4,6 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -21,7 +20,6 @@ import java.util.stream.IntStream;
 import org.h2.command.Command;
 import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
-import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 
@@ -137,12 +135,8 @@ public final class StatementScope implements AutoCloseable {
         return this;
     }
 
-    /** When H2 trips over a bug of its own, that is its general error, as it would be through JDBC, and not our bug. */
     private ResultInterface runOriginal(String sql, QueryParameters parameters, long maxRows) {
-        try {
-            return parameters.prepare(sql, session).query(maxRows);
-        } catch (RuntimeException e) {
-            throw e instanceof QueryCancelledException ? e : DbException.convert(e);
-        }
+        return H2FailureException.guardUsersText(
+                () -> parameters.prepare(sql, session).query(maxRows));
     }
 }
