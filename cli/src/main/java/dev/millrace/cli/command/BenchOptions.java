@@ -28,7 +28,7 @@ final class BenchOptions {
 
     @Option(
             names = "--settle",
-            description = "Before the last warm-up, wait until the JIT compiler and the collector are idle.")
+            description = "Before the timed runs, wait until the JVM is idle and all cores are free.")
     boolean settles;
 
     @Option(

@@ -33,7 +33,7 @@ public final class SideBySide {
      * @param runs the number of warm runs, at least 1
      * @param h2CapSeconds after which H2's time becomes a lower bound
      * @param timeoutSeconds after which a run through Millrace fails
-     * @param settles whether the warm runs wait for an idle JVM
+     * @param settles whether the warm runs wait for an idle JVM and for free cores
      */
     public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds, boolean settles) {}
 
@@ -148,6 +148,9 @@ public final class SideBySide {
                 // One more untimed round follows, to wake the threads and refill the caches.
                 if (limits.settles() && round == Math.max(1, limits.warmUps())) {
                     IdleJvm.await();
+                }
+                if (limits.settles() && round > limits.warmUps()) {
+                    FreeCores.await();
                 }
                 for (Entrant entrant : entrants) {
                     Run run = run(entrant);
