@@ -50,6 +50,9 @@ final class Normalizer {
             CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER SYSTEM_USER USER""");
     private static final Set<String> SESSION_FUNCTIONS = words("CURDATE CURTIME DATABASE NOW SCHEMA");
     private static final Set<String> COMPARISONS = words("= <> != < <= > >=");
+    private static final Set<String> ARITHMETIC = words("+ - * / %");
+    private static final Set<String> BEFORE_ONLY_ARGUMENT = words("( DISTINCT ALL");
+    private static final Set<String> ANALYTIC_CLAUSES = words("FILTER OVER IGNORE RESPECT");
     private static final Set<String> PREDICATE_KEYWORDS = words("IS IN BETWEEN LIKE");
     private static final Set<String> QUANTIFIERS = words("ANY SOME ALL");
     private static final Set<String> QUERY_STARTS = words("SELECT VALUES WITH TABLE");
@@ -498,19 +501,38 @@ final class Normalizer {
         if (!afterOperand && (symbol.equals("-") || symbol.equals("+"))) {
             return sign(index);
         }
+        if (symbol.equals("(") && isRowBeforeAnalyticClause(index)) {
+            operand(vocabulary.addMarker(Vocabulary.Marker.ROW));
+        }
         boolean mayOpenWindow = symbol.equals("(") && (previous.equals("OVER") || previous.equals("AS"));
         write(symbol, symbol.equals(")"));
         return mayOpenWindow ? parentWindow(index) : index + 1;
     }
 
+    /** In {@code COUNT((a, b)) OVER ()}, JSqlParser would take the row's fields for two arguments. */
+    private boolean isRowBeforeAnalyticClause(int opening) {
+        if (!BEFORE_ONLY_ARGUMENT.contains(previous) || tokens.get(opening + 1).isAnyOf(QUERY_STARTS)) {
+            return false;
+        }
+        int closing = tokens.closingParenthesis(opening);
+        return tokens.get(closing + 1).is(")")
+                && tokens.get(closing + 2).isAnyOf(ANALYTIC_CLAUSES)
+                && (closing == opening + 1 || tokens.listUntil(opening + 1, ")").size() > 1);
+    }
+
     /** H2 drops a unary plus, and makes a minus part of the number that follows it. */
     private int sign(int index) {
-        if (tokens.get(index).is("+")) {
+        Token sign = tokens.get(index);
+        Token next = tokens.get(index + 1);
+        // Without its plus, a constant sort key would become a position.
+        boolean mayBeSortKey = (previous.equals("BY") || previous.equals(","))
+                && next.kind() == Token.Kind.NUMBER
+                && !tokens.get(index + 2).isAnyOf(ARITHMETIC);
+        if (sign.is("+") && !mayBeSortKey) {
             return index + 1;
         }
-        Token next = tokens.get(index + 1);
         if (next.kind() == Token.Kind.NUMBER) {
-            operand(vocabulary.addLiteral("-" + next.text()));
+            operand(vocabulary.addLiteral(sign.text() + next.text()));
             return index + 2;
         }
         write(Vocabulary.NEGATION + " *", false);

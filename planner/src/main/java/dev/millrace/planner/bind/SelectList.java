@@ -11,9 +11,11 @@ import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A select list with its wildcards expanded, and H2's rules by which other clauses refer to its items. */
 final class SelectList {
+    /** Such as 02, 1_0 or 0x2, which the {@link Normalizer} hides as it does a string. */
+    private static final Pattern OTHER_INTEGER = Pattern.compile("(?i)[0-9][0-9_]*|0[box][0-9a-f_]+");
+
     private final Vocabulary vocabulary;
     private final List<Item> items = new ArrayList<>();
 
@@ -101,6 +106,12 @@ final class SelectList {
     Item orderItem(Expression written, Scope scope) {
         if (written instanceof LongValue position) {
             return items.get((int) position.getValue() - 1);
+        }
+        if (written instanceof StringValue placeholder
+                && OTHER_INTEGER
+                        .matcher(vocabulary.literal(placeholder.getValue()))
+                        .matches()) {
+            throw refuse("a sort position that is not in plain digits");
         }
         Item own = Item.of(written);
         if (own.expression() instanceof JdbcParameter) {

@@ -139,11 +139,14 @@ final class SetOperationBinder {
         boolean paddingWillCount = IntStream.range(0, types.size())
                 .anyMatch(index -> operand.symbols().get(index).type().kind() == TypeKind.CHAR
                         && types.get(index).kind() != TypeKind.CHAR);
+        if (!paddingWillCount) {
+            return converted(operand, types);
+        }
+        if (Plans.contains(operand.plan(), Plans::isLimit)) {
+            throw refuse("a row limit within a set operation that converts CHAR values");
+        }
         return converted(
-                paddingWillCount && !Plans.contains(operand.plan(), Plans::isLimit)
-                        ? operand.withPlan(AggregateNode.distinct(operand.plan(), Lists.distinct(operand.symbols())))
-                        : operand,
-                types);
+                operand.withPlan(AggregateNode.distinct(operand.plan(), Lists.distinct(operand.symbols()))), types);
     }
 
     /** The query with a column of its own, of the given type, for each result column. */

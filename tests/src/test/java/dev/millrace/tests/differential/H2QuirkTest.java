@@ -79,6 +79,7 @@ class H2QuirkTest {
             type ARRAY; SELECT CARDINALITY(ARRAY[(INTERVAL '1' DAY * id, id)]) FROM o
             for peers; SELECT id, LAST_VALUE(b) OVER (RANGE CURRENT ROW) FROM o
             for peers; SELECT id, FIRST_VALUE(b) OVER (ORDER BY 1 GROUPS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM o
+            converts CHAR; SELECT c FROM (SELECT c FROM padded LIMIT 9) s UNION SELECT 'x'
             exponent; SELECT q FROM (SELECT f / 3e0 AS q FROM o WHERE id = 1)
             may repeat rows; SELECT id FROM visit WHERE on_day IN (SELECT arrival FROM visit)
             subquery of type VARCHAR; SELECT id FROM o WHERE id IN (SELECT CAST(b * 2 - 9 AS VARCHAR) FROM o)

@@ -82,6 +82,10 @@ class ParserMisreadingTest {
                 "SELECT LEAST(a, b) IGNORE NULLS, GREATEST(a, b) RESPECT NULLS - 1, ABS(LEAST(a, 2) IGNORE NULLS * 7) FROM t",
                 "SELECT SUM(LEAST(a, 2) IGNORE NULLS), SUM(GREATEST(a, b) RESPECT NULLS - id) FROM t",
                 "SELECT id, LAG(LEAST(a, b) IGNORE NULLS) OVER (ORDER BY id) FROM t",
+                "SELECT COUNT(DISTINCT (a, b)) FILTER (WHERE id > 1), COUNT(ALL (a, b)) FILTER (WHERE id > 1) FROM t",
+                "SELECT COUNT((a, b)) OVER (), COUNT(((a, b))) OVER (), COUNT(((SELECT MIN(a) FROM u), b)) OVER () FROM t",
+                "SELECT id FROM t QUALIFY LAG((id, 2)) RESPECT NULLS OVER (ORDER BY id) IS NULL",
+                "SELECT id, a FROM t ORDER BY +2, + + 2 DESC, id LIMIT 2",
                 "SELECT COUNT(*) FROM t WHERE id < 0 GROUP BY (), ()",
                 "SELECT a, f, e, COUNT(*) FROM t GROUP BY (a, f), (), e",
                 "SELECT id, RANK() OVER w FROM t WINDOW w AS (ORDER BY a) QUALIFY RANK() OVER w > 2 ORDER BY id LIMIT 2",
@@ -98,6 +102,8 @@ class ParserMisreadingTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             ROWNUM; SELECT ROWNUM FROM a
+            plain digits; SELECT id, a FROM t ORDER BY 02, id
+            plain digits; SELECT id, a FROM t ORDER BY 0x2 DESC, id
             _ROWID_; SELECT _ROWID_ FROM u
             UNIQUE; SELECT UNIQUE NULLS NOT DISTINCT (SELECT a FROM t WHERE id = 1) FROM u
             """)

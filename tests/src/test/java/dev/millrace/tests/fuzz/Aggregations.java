@@ -110,6 +110,14 @@ final class Aggregations {
             return Fragment.of("#(##)#", function, distinct, expressions.leaf(family, rows), filter);
         }
         if (family == Family.INTEGER && form < 4) {
+            if (dice.percent(10)) {
+                return Fragment.of(
+                        "COUNT(#(#, #))#",
+                        distinct,
+                        expressions.leaf(family, rows),
+                        expressions.leaf(family, rows),
+                        filter);
+            }
             return form < 2
                     ? Fragment.of("COUNT(*)#", filter)
                     : Fragment.of("COUNT(##)#", distinct, expressions.of(expressions.familyIn(rows), rows, 1), filter);
