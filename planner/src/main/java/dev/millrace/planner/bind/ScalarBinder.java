@@ -203,7 +203,7 @@ final class ScalarBinder {
         BoundQuery query = bindSubquery(select, 0);
         query.symbols().forEach(this::usable);
         if (TablelessSubqueries.isTableless(select, query, context)) {
-            return TablelessSubqueries.value(query, calls);
+            return TablelessSubqueries.value(select, query, calls);
         }
         if (query.fields().size() == 1) {
             Symbol value = query.symbols().get(0);

@@ -34,7 +34,7 @@ final class TablelessSubqueries {
                 && !Plans.contains(query.plan(), node -> node instanceof LeafPlan && !(node instanceof ValuesNode));
     }
 
-    static Scalar value(BoundQuery query, CallFactory calls) {
+    static Scalar value(Select select, BoundQuery query, CallFactory calls) {
         Scalar value = query.symbols().get(0);
         Plan plan = query.plan();
         while (plan instanceof ProjectNode
@@ -51,7 +51,21 @@ final class TablelessSubqueries {
         }
         value = Scalars.substitute(
                 value, Lists.zip(values.outputs(), values.rows().get(0)));
-        return value instanceof Literal ? calls.other(SUBQUERY, List.of(value)) : value;
+        if (!(value instanceof Literal)) {
+            return value;
+        }
+        // An alias hides a constant from the calls around it. In PostgreSQL mode, H2 gives one to whatever it folds.
+        Scalar folded = calls.other(SUBQUERY, List.of(value));
+        if (hasAlias(select) || !(folded instanceof Literal)) {
+            throw QueryUseOptimizerChecker.refuse("a subquery of one constant, which H2 may not take for a constant");
+        }
+        return folded;
+    }
+
+    private static boolean hasAlias(Select select) {
+        return select instanceof ParenthesedSelect parenthesed
+                ? hasAlias(parenthesed.getSelect())
+                : select instanceof PlainSelect plain && plain.getSelectItem(0).getAlias() != null;
     }
 
     private static boolean lacksFrom(Select select, BlockContext context) {

@@ -50,6 +50,16 @@ class H2QuirkTest {
         database.assertSameInEngine(sql);
     }
 
+    /** LIKE ignores the padding only if H2 takes the pattern for a constant. */
+    @Test
+    void subqueryOfAConstantStaysInH2WhereAnAliasMayHideIt() throws SQLException {
+        String plain = "SELECT id FROM padded WHERE c LIKE (SELECT 'a')";
+        database.assertSameInEngine(plain);
+        database.assertSameInH2("SELECT id FROM padded WHERE c LIKE (SELECT 'a' AS k)", "one constant");
+        database.execute("SET MODE PostgreSQL");
+        database.assertSameInH2(plain, "one constant");
+    }
+
     /** The new row is stored without padding, beside an equal one with it. */
     @ParameterizedTest
     @ValueSource(strings = {"UNION", "EXCEPT"})
