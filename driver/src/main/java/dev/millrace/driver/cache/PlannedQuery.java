@@ -38,6 +38,11 @@ public record PlannedQuery(
         }
     }
 
+    /** An estimate of what it takes on the heap. */
+    public long bytes() {
+        return PlanSize.bytes(decision.plan().root()) + PlanSize.bytes(bound.root());
+    }
+
     /** A limited query must have the plan that it would get now, because its other pages will. */
     boolean fitsTheData() {
         return limited

@@ -47,7 +47,7 @@ public final class ResultCache {
                 && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
             long bytes = 2L * sql.length()
                     + key.bytes()
-                    + PlanCache.bytes(plan)
+                    + query.bytes()
                     + ResultStore.bytes(rows)
                     + (long) H2_VALUE_BYTES * rows.size() * (rows.width() + 1);
             results.put(

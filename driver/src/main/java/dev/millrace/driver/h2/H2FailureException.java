@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2;
 
 import dev.millrace.executor.task.QueryCancelledException;
+import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.function.Supplier;
 import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
@@ -19,13 +20,16 @@ public final class H2FailureException extends RuntimeException {
         return getCause() instanceof DbException cause && cause.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED;
     }
 
-    /** When H2 trips over a bug of its own in the user's text, that is its general error, as through JDBC, and not our bug. */
+    /**
+     * For H2's parser and evaluator. When they trip over a bug of H2's, whatever its class, that is H2's general error, as
+     * through JDBC, and not our bug.
+     */
     static <T> T guardUsersText(Supplier<T> work) {
         try {
             return work.get();
-        } catch (QueryCancelledException e) {
+        } catch (QueryCancelledException | UnsupportedQueryException | H2FailureException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | AssertionError e) {
             throw new H2FailureException(DbException.convert(e));
         }
     }

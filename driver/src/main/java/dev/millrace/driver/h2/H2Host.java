@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.h2.api.ErrorCode;
-import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
@@ -77,32 +76,23 @@ final class H2Host implements Host {
 
     @Override
     public Literal literal(String sql) {
-        return H2FailureException.guard(() -> {
-            Expression parsed = new Parser(session).parseExpression(sql).optimize(session);
-            return H2Values.literal(parsed.getValue(session), parsed.getType());
-        });
+        Expression parsed = TemplateExpression.parse(sql, session);
+        return constant(H2FailureException.guardUsersText(() -> parsed.optimize(session)));
     }
 
     @Override
     public Analysis analyze(SqlTemplate template, List<Scalar> arguments) {
-        return H2FailureException.guard(() -> {
-            Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
-            SqlType type = H2Types.fromH2(expression.getType());
-            if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
-                throw new UnsupportedQueryException("not supported by the engine: "
-                        + SqlText.withoutValues(template.render(index -> "?")) + " of type " + type.name());
-            }
-            if (expression instanceof Parameter) {
-                // The calls around it would then see a parameter, which some treat as they do a constant.
-                throw new UnsupportedQueryException(
-                        "not supported by the engine: a call that H2 reduces to its parameter");
-            }
-            return new Analysis(
-                    type,
-                    expression.isConstant()
-                            ? Optional.of(H2Values.literal(expression.getValue(session), expression.getType()))
-                            : Optional.empty());
-        });
+        Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
+        SqlType type = H2Types.fromH2(expression.getType());
+        if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
+            throw new UnsupportedQueryException("not supported by the engine: "
+                    + SqlText.withoutValues(template.render(index -> "?")) + " of type " + type.name());
+        }
+        if (expression instanceof Parameter) {
+            // The calls around it would then see a parameter, which some treat as they do a constant.
+            throw new UnsupportedQueryException("not supported by the engine: a call that H2 reduces to its parameter");
+        }
+        return new Analysis(type, expression.isConstant() ? Optional.of(constant(expression)) : Optional.empty());
     }
 
     /** A client cannot tell when the server has prepared a statement again, nor which classes were bound then. */
@@ -130,8 +120,7 @@ final class H2Host implements Host {
         if (standIn) {
             throw new UnsupportedQueryException("not supported by the engine: a value that only the server has");
         }
-        return H2FailureException.guard(() -> H2Types.fromH2(
-                new TemplateExpression(List.of()).prepare(template, session).getType()));
+        return typeOf(template, new TemplateExpression(List.of()));
     }
 
     @Override
@@ -155,8 +144,9 @@ final class H2Host implements Host {
 
     @Override
     public SqlType commonType(SqlType left, SqlType right) {
-        return H2FailureException.guard(
-                () -> H2Types.fromH2(TypeInfo.getHigherType(H2Types.toH2(left), H2Types.toH2(right))));
+        TypeInfo first = H2Types.toH2(left);
+        TypeInfo second = H2Types.toH2(right);
+        return H2Types.fromH2(H2FailureException.guardUsersText(() -> TypeInfo.getHigherType(first, second)));
     }
 
     @Override
@@ -175,9 +165,10 @@ final class H2Host implements Host {
                     source instanceof Literal literal ? literal.value() : arguments[0], source.type(), call.type());
         }
         TemplateExpression resolver = new TemplateExpression(call.arguments(), this::seenValue, call.varyingInH2());
-        Expression expression = H2FailureException.guard(() -> resolver.prepare(call.template(), session));
+        Expression expression = resolver.prepare(call.template(), session);
         if (call.is(Operation.SESSION_VALUE)) {
-            Object value = H2Values.fromH2(H2FailureException.guard(() -> sessionValue(expression)), call.type());
+            Object value =
+                    H2Values.fromH2(H2FailureException.guardUsersText(() -> sessionValue(expression)), call.type());
             return arguments -> value;
         }
         resolver.bindParameters();
@@ -192,7 +183,7 @@ final class H2Host implements Host {
                         index,
                         H2Values.toH2(arguments[index], call.argument(index).type()));
             }
-            Object result = H2Values.fromH2(H2FailureException.guard(() -> expression.getValue(session)), call.type());
+            Object result = H2Values.fromH2(value(expression), call.type());
             if (patternVaries && result == null && IntStream.of(varying).allMatch(index -> arguments[index] != null)) {
                 // H2's LIKE is unknown from then on, so its answer depends on the order in which H2 meets the rows.
                 throw new UnsupportedQueryException(
@@ -213,8 +204,9 @@ final class H2Host implements Host {
 
     @Override
     public @Nullable Object convert(@Nullable Object value, SqlType from, SqlType to) {
-        return H2Values.fromH2(
-                H2FailureException.guard(() -> H2Values.toH2(value, from).convertTo(H2Types.toH2(to), session)), to);
+        Value source = H2Values.toH2(value, from);
+        TypeInfo target = H2Types.toH2(to);
+        return H2Values.fromH2(H2FailureException.guardUsersText(() -> source.convertTo(target, session)), to);
     }
 
     @Override
@@ -222,8 +214,11 @@ final class H2Host implements Host {
         if (type.kind() != TypeKind.OPAQUE) {
             return ValueOrder.of(type.kind());
         }
-        return (left, right) ->
-                H2FailureException.guard(() -> session.compare(H2Values.toH2(left, type), H2Values.toH2(right, type)));
+        return (left, right) -> {
+            Value first = H2Values.toH2(left, type);
+            Value second = H2Values.toH2(right, type);
+            return H2FailureException.guardUsersText(() -> session.compare(first, second));
+        };
     }
 
     @Override
@@ -232,8 +227,15 @@ final class H2Host implements Host {
     }
 
     private SqlType typeOf(SqlTemplate template, TemplateExpression call) {
-        return H2Types.fromH2(
-                H2FailureException.guard(() -> call.prepare(template, session).getType()));
+        return H2Types.fromH2(call.prepare(template, session).getType());
+    }
+
+    private Literal constant(Expression expression) {
+        return H2Values.literal(value(expression), expression.getType());
+    }
+
+    private Value value(Expression expression) {
+        return H2FailureException.guardUsersText(() -> expression.getValue(session));
     }
 
     private Optional<Literal> seenValue(BoundParameter parameter) {

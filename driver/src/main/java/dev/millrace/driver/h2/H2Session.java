@@ -199,7 +199,7 @@ public final class H2Session {
                 && H2Internals.prepared(command).needRecompile()) {
             // A value that H2 has rejected leaves the statement half prepared, and without metadata to compare.
             if (!command.getParameters().isEmpty() || !describes(current, command.queryMeta())) {
-                H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
+                SidePreparation.recompile(command);
             }
         }
     }

@@ -25,14 +25,16 @@ final class MadeUpNames {
 
     /** Prepares with the names that H2's own preparation gets, and leaves them to it. */
     Prepared prepareAside(String sql, QueryParameters parameters) {
-        int next = H2Internals.nextMadeUpName(session);
-        H2Internals.setNextMadeUpName(session, sql.equals(lastText) ? beforeLastText : next);
-        try {
-            return parameters.prepare(sql, session);
-        } finally {
-            usedByPlans = H2Internals.nextMadeUpName(session);
-            H2Internals.setNextMadeUpName(session, next);
-        }
+        return SidePreparation.run(session, () -> {
+            if (sql.equals(lastText)) {
+                H2Internals.setNextMadeUpName(session, beforeLastText);
+            }
+            try {
+                return parameters.parse(sql, session);
+            } finally {
+                usedByPlans = H2Internals.nextMadeUpName(session);
+            }
+        });
     }
 
     /** The engine runs the query, so H2 will not take those names itself. */

@@ -18,6 +18,11 @@ public record QueryParameters(List<Literal> values, List<Literal> seen) {
 
     /** Has H2 prepare the text as it has prepared the statement, and then binds the values. */
     Prepared prepare(String sql, SessionLocal session) {
+        return SidePreparation.run(session, () -> parse(sql, session));
+    }
+
+    /** The same, for a caller that is inside a {@link SidePreparation} already. */
+    Prepared parse(String sql, SessionLocal session) {
         if (values.isEmpty()) {
             return session.prepare(sql);
         }

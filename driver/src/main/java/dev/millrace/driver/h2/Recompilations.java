@@ -29,7 +29,7 @@ final class Recompilations {
                 && isOutdated(H2Internals.prepared(command))
                 && command.getParameters().stream().allMatch(ParameterInterface::isValueSet)) {
             seen.put(command, Lists.map(command.getParameters(), ParameterInterface::getParamValue));
-            H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
+            SidePreparation.recompile(command);
         }
     }
 

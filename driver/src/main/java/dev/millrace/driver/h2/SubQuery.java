@@ -37,6 +37,14 @@ final class SubQuery {
         if (node.lookUp().isPresent() && keys.isEmpty()) {
             return;
         }
+        // H2 prepares a derived table once more while it runs it.
+        SidePreparation.run(session, () -> {
+            prepareAndRun(keys);
+            return rows;
+        });
+    }
+
+    private void prepareAndRun(List<Literal> keys) {
         List<Literal> values =
                 node.lookUp().isPresent() ? Lists.append(node.parameters(), keys.get(0)) : node.parameters();
         ArrayList<Parameter> parameters = new ArrayList<>();

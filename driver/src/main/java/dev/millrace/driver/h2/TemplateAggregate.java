@@ -57,11 +57,12 @@ final class TemplateAggregate implements Host.GroupFunction {
         for (int field = 0; field < fields.length; field++) {
             resolver.set(field, fields[field]);
         }
-        H2FailureException.guard(() -> H2Internals.updateAggregate(aggregate, session, state));
+        H2FailureException.guardUsersText(() -> H2Internals.updateAggregate(aggregate, session, state));
     }
 
     @Override
     public @Nullable Object result() {
-        return H2Values.fromH2(H2FailureException.guard(() -> aggregate.getAggregatedValue(session, state)), type);
+        return H2Values.fromH2(
+                H2FailureException.guardUsersText(() -> aggregate.getAggregatedValue(session, state)), type);
     }
 }

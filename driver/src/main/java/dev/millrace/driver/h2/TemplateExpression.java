@@ -61,23 +61,33 @@ final class TemplateExpression implements ColumnResolver {
     }
 
     Expression prepare(SqlTemplate template, SessionLocal session) {
-        Expression parsed = new Parser(session).parseExpression(sql(template));
+        Expression parsed = parse(sql(template), session);
         if (parsed instanceof JavaFunction) {
             throw new UnsupportedQueryException("not supported by the engine: a user-defined function");
         }
-        parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
-        return parsed.optimize(session);
+        return resolve(parsed, session);
     }
 
     /** H2's parser reads an aggregate only within a SELECT. */
     Aggregate prepareAggregate(SqlTemplate template, SessionLocal session) {
-        Subquery select = (Subquery) new Parser(session).parseExpression("(SELECT " + sql(template) + ")");
+        Subquery select = (Subquery) parse("(SELECT " + sql(template) + ")", session);
         Expression parsed = select.getQuery().getExpressions().get(0).getNonAliasExpression();
-        parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
-        if (parsed.optimize(session) instanceof Aggregate aggregate) {
+        if (resolve(parsed, session) instanceof Aggregate aggregate) {
             return aggregate;
         }
         throw new UnsupportedQueryException("not supported by the engine: a user-defined aggregate");
+    }
+
+    static Expression parse(String sql, SessionLocal session) {
+        return SidePreparation.run(
+                session, () -> H2FailureException.guardUsersText(() -> new Parser(session).parseExpression(sql)));
+    }
+
+    private Expression resolve(Expression parsed, SessionLocal session) {
+        return H2FailureException.guardUsersText(() -> {
+            parsed.mapColumns(this, 0, Expression.MAP_INITIAL);
+            return parsed.optimize(session);
+        });
     }
 
     private static String sql(SqlTemplate template) {

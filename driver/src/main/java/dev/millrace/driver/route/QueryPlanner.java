@@ -9,6 +9,7 @@ import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Shortages;
 import dev.millrace.planner.bind.QueryUseOptimizerChecker;
 import dev.millrace.planner.catalog.BaseTable;
@@ -40,8 +41,21 @@ final class QueryPlanner {
     /**
      * @throws H2FailureException if H2 rejects the text
      * @throws UnsupportedQueryException if only H2 can run it
+     * @throws MemoryRefusedException if the budget has no room for planning it
      */
     Result plan(String sql, QueryParameters parameters, long maxRows, Backend.Job job, Optimizer.Observer observer) {
+        try (PlanningMemory memory = PlanningMemory.reserve(engine.budget(), sql, parameters.values(), job.token())) {
+            return plan(sql, parameters, maxRows, job, memory.watching(observer), memory);
+        }
+    }
+
+    private Result plan(
+            String sql,
+            QueryParameters parameters,
+            long maxRows,
+            Backend.Job job,
+            Optimizer.Observer observer,
+            PlanningMemory memory) {
         Settings settings = job.settings();
         List<Token> tokens = Lexer.tokenize(sql);
         // H2 would report a second statement as a syntax error.
@@ -52,8 +66,8 @@ final class QueryPlanner {
         session.unsupportedSetting().ifPresent(setting -> {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
-        BoundStatement bound =
-                new BoundStatement(tokens, parameters.values(), maxRows, catalog, prepared.host(), job.token());
+        BoundStatement bound = new BoundStatement(
+                tokens, parameters.values(), maxRows, memory.watching(catalog), prepared.host(), job.token());
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql, parameters);

@@ -129,8 +129,11 @@ final class RemoteBackend implements Backend {
         plans.remove(key);
         // A text that the server rejects leaves no verdict behind, as its tables may be about to be created.
         session.check(job.sql());
-        RemotePlan fresh =
-                rememberingRefusal(shape, start, () -> RemotePlan.of(session, key, job, BoundStatement.CHECKS));
+        RemotePlan fresh = rememberingRefusal(
+                shape,
+                start,
+                () -> RemotePlan.of(
+                        session, key, job, BoundStatement.CHECKS, engine.get().budget()));
         if (fresh.decision().route() == Route.H2 && !mayBeAPageOfOpenOrder(fresh)) {
             return triage.remember(shape, Reasons.of(fresh.decision(), Mode.AUTO), System.nanoTime() - start);
         }
@@ -154,7 +157,8 @@ final class RemoteBackend implements Backend {
     public Inspection inspect(Job job, Supplier<Optimizer.Observer> observers) throws SQLException {
         Optimizer.Observer observer = observers.get();
         session.check(job.sql());
-        RemotePlan plan = RemotePlan.of(session, key(job), job, observer);
+        RemotePlan plan =
+                RemotePlan.of(session, key(job), job, observer, engine.get().budget());
         Decision decision = plan.decision();
         plans.remove(key(job));
         if (decision.route() != Route.H2) {

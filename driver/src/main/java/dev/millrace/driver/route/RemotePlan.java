@@ -5,6 +5,8 @@ import dev.millrace.driver.cache.RemoteStatistics;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
@@ -46,13 +48,31 @@ record RemotePlan(
      * Takes a query that the server has just accepted from its text to a decision.
      *
      * @throws UnsupportedQueryException if only the server can run it
+     * @throws MemoryRefusedException if the budget has no room for planning it
      */
-    static RemotePlan of(RemoteSession session, PlanCache.Key query, Backend.Job job, Optimizer.Observer observer) {
+    static RemotePlan of(
+            RemoteSession session,
+            PlanCache.Key query,
+            Backend.Job job,
+            Optimizer.Observer observer,
+            MemoryBudget budget) {
+        try (PlanningMemory memory =
+                PlanningMemory.reserve(budget, job.sql(), query.parameters().values(), job.token())) {
+            return plan(session, query, job, memory.watching(observer), memory);
+        }
+    }
+
+    private static RemotePlan plan(
+            RemoteSession session,
+            PlanCache.Key query,
+            Backend.Job job,
+            Optimizer.Observer observer,
+            PlanningMemory memory) {
         List<Token> tokens = Lexer.tokenize(job.sql());
         RemoteCatalog catalog = session.newCatalog();
         Host host = session.hostFor(tokens, catalog);
-        BoundStatement bound =
-                new BoundStatement(tokens, query.parameters().values(), query.maxRows(), catalog, host, job.token());
+        BoundStatement bound = new BoundStatement(
+                tokens, query.parameters().values(), query.maxRows(), memory.watching(catalog), host, job.token());
         bound.requireMetadataWithoutValues();
         boolean limited = bound.isLimited();
         Statistics statistics = new RemoteStatistics(catalog);

@@ -1,8 +1,13 @@
 package dev.millrace.executor.memory;
 
+import dev.millrace.executor.task.CancelToken;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how much running queries may hold. H2 answers an OutOfMemoryError by closing the database, so they get at
@@ -12,10 +17,17 @@ import java.util.function.LongSupplier;
 public final class MemoryBudget {
     static final String OVER_LIMIT = "the query needs more memory than the setting 'memory' allows";
 
+    /** So much planning in all is beside the limit, so that a low one makes a query spill rather than go unplanned. */
+    private static final long PLANNING_BESIDE_LIMIT = 4 << 20;
+
+    private static final long PATIENCE_MILLIS = 250;
+    private static final long MILLIS_BETWEEN_CHECKS = 10;
+
     private final LongSupplier freeHeap;
     private final List<Cache> caches = new ArrayList<>();
     private long limit;
-    private long reserved;
+    private long running;
+    private long planning;
 
     /** Data that is kept between queries. Its methods are called under the budget's lock, and must take no other. */
     public interface Cache {
@@ -47,9 +59,9 @@ public final class MemoryBudget {
         evictToLimit();
     }
 
-    /** What running queries hold now. */
+    /** What queries hold now, to be planned or to run. */
     public synchronized long reserved() {
-        return reserved;
+        return running + planning;
     }
 
     /**
@@ -57,23 +69,82 @@ public final class MemoryBudget {
      *
      * @throws MemoryRefusedException if there is no room */
     public synchronized void reserve(long bytes) {
-        if (reserved + bytes > limit) {
-            throw new MemoryRefusedException(OVER_LIMIT);
-        }
-        if (halfOfFreeHeapUpTo(reserved + bytes) < reserved + bytes) {
-            throw new MemoryRefusedException("the query needs more than half of the free heap");
-        }
-        reserved += bytes;
+        requireRoom(running + bytes, planning);
+        running += bytes;
         evictToLimit();
     }
 
     public synchronized void release(long bytes) {
-        reserved -= bytes;
+        running -= bytes;
+        notifyAll();
+    }
+
+    /**
+     * As {@link #reserve}, for planning.
+     *
+     * @param waiting present if it may wait a little for other queries to free the bytes, which only a caller that holds
+     *     none should do
+     */
+    public synchronized void reserveForPlanning(long bytes, Optional<CancelToken> waiting) {
+        if (waiting.isPresent() && refusal(0, bytes) == null) {
+            await(() -> refusal(running, planning + bytes) == null, waiting.get());
+        }
+        requireRoom(running, planning + bytes);
+        planning += bytes;
+        evictToLimit();
+    }
+
+    public synchronized void releaseFromPlanning(long bytes) {
+        planning -= bytes;
+        notifyAll();
+    }
+
+    /** Waits a little for other queries to leave so many bytes, unless there would be too few even without them. */
+    public synchronized void awaitRoom(long bytes, CancelToken token) {
+        if (refusal(bytes, 0) == null) {
+            await(() -> refusal(running + bytes, planning) == null, token);
+        }
     }
 
     /** How much could be reserved now. */
     public synchronized long available() {
-        return Math.max(0, halfOfFreeHeapUpTo(limit) - reserved);
+        long belowLimit = limit - withinLimit(running, planning);
+        long wanted = Math.min(belowLimit, Runtime.getRuntime().maxMemory()) + reserved();
+        return Math.max(0, halfOfFreeHeapUpTo(wanted) - reserved());
+    }
+
+    private void await(BooleanSupplier hasRoom, CancelToken token) {
+        long start = System.nanoTime();
+        try {
+            while (!hasRoom.getAsBoolean()
+                    && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) < PATIENCE_MILLIS) {
+                token.check();
+                wait(MILLIS_BETWEEN_CHECKS);
+            }
+        } catch (InterruptedException e) {
+            // An interrupt does not stop a query in H2 either.
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void requireRoom(long forRunning, long forPlanning) {
+        String refusal = refusal(forRunning, forPlanning);
+        if (refusal != null) {
+            throw new MemoryRefusedException(refusal);
+        }
+    }
+
+    /** Why all queries together cannot hold so much; null if they can. */
+    private @Nullable String refusal(long forRunning, long forPlanning) {
+        if (withinLimit(forRunning, forPlanning) > limit) {
+            return OVER_LIMIT;
+        }
+        long all = forRunning + forPlanning;
+        return halfOfFreeHeapUpTo(all) < all ? "the query needs more than half of the free heap" : null;
+    }
+
+    private static long withinLimit(long forRunning, long forPlanning) {
+        return forRunning + Math.max(0, forPlanning - PLANNING_BESIDE_LIMIT);
     }
 
     /** Cached data counts as free. Adding it up visits every stored column, so that is done only if it matters. */
@@ -86,7 +157,9 @@ public final class MemoryBudget {
     }
 
     private void evictToLimit() {
-        long excess = reserved + caches.stream().mapToLong(Cache::idleBytes).sum() - limit;
+        long excess = withinLimit(running, planning)
+                + caches.stream().mapToLong(Cache::idleBytes).sum()
+                - limit;
         for (int index = 0; index < caches.size() && excess > 0; index++) {
             Cache cache = caches.get(index);
             long before = cache.idleBytes();
