@@ -2,6 +2,7 @@
 CREATE SCHEMA archive;
 CREATE TABLE archive.doc (id INT PRIMARY KEY, n INT, twice INT GENERATED ALWAYS AS (n * 2), hidden INT INVISIBLE DEFAULT 7, body CLOB, image BLOB, thing JAVA_OBJECT, meta JSON, shape GEOMETRY, pair ROW(a INT, b VARCHAR(3)));
 INSERT INTO archive.doc (id, n, body, image, meta, shape, pair) VALUES (1, 5, REPEAT('x', 5000), X'01', JSON '{"a": [1, 2]}', 'POINT (1 2)', (1, 'a')), (2, NULL, NULL, NULL, JSON 'null', NULL, (NULL, 'b')), (3, 5, 'short', X'', NULL, 'POINT (0 0)', NULL);
+INSERT INTO archive.doc (id, n, body, image, meta, shape, pair) SELECT id + 3, n + 1, body, image, meta, shape, pair FROM archive.doc;
 CREATE TABLE doc (id INT PRIMARY KEY, n INT) AS VALUES (1, 100), (3, 300);
 CREATE SYNONYM papers FOR archive.doc;
 CREATE DOMAIN amount AS DECIMAL(8, 2) CHECK (VALUE >= 0);

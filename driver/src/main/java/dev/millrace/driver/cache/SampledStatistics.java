@@ -64,6 +64,11 @@ public final class SampledStatistics implements Statistics {
     }
 
     @Override
+    public double morselRows() {
+        return store.segmentRows();
+    }
+
+    @Override
     public Distortion distortion() {
         return distortion;
     }

@@ -47,7 +47,7 @@ final class EmbeddedRun {
             if (job.settings().mode() == Mode.VERIFY) {
                 return result(new Verifier(engine, job, key).verify(query, rows, scope, workers));
             }
-            if (session.reusesResults() && rows instanceof RowSet onHeap) {
+            if (engine.reusesResults() && session.reusesResults() && rows instanceof RowSet onHeap) {
                 scope.roots(query.tables().values())
                         .ifPresent(roots -> results.put(job.sql(), key, query, roots, onHeap));
             }

@@ -48,6 +48,10 @@ public final class Engine {
         return SHARED;
     }
 
+    public EngineOptions options() {
+        return options;
+    }
+
     public MemoryBudget budget() {
         return budget;
     }
@@ -76,6 +80,10 @@ public final class Engine {
         return options.disk();
     }
 
+    boolean reusesResults() {
+        return options.reusesResults();
+    }
+
     int batchSize() {
         return options.batchSize();
     }
@@ -85,7 +93,7 @@ public final class Engine {
     }
 
     ExecutionContext context(Host host, Reservation memory, Workers workers, Profile profile) {
-        return new ExecutionContext(host, memory, workers, batchSize(), loops(), profile);
+        return new ExecutionContext(host, memory, workers.with(options.splitter()), batchSize(), loops(), profile);
     }
 
     CacheRoll caches() {

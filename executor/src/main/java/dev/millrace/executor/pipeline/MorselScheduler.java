@@ -11,10 +11,12 @@ import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.planner.expression.Lists;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ final class MorselScheduler<R extends Operator> {
     private final Sink<R> sink;
     private final Workers workers;
     private final List<Range> ranges = new ArrayList<>();
+    private final Queue<Range> unclaimed = new ArrayDeque<>();
 
     /** Adjacent morsels, which one thread works through. */
     private final class Range {
@@ -88,13 +91,26 @@ final class MorselScheduler<R extends Operator> {
                 .limit(morsels < MIN_PARALLEL_MORSELS ? 1 : Math.min(workers.threads(), morsels))
                 .toList();
         List<IntPredicate> readers = Lists.map(team, Worker::reader);
-        Range first = new Range(0, morsels);
-        ranges.add(first);
+        Range first = split(morsels);
         workers.run(team.size(), worker -> {
             for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
                 work(range, team.get(worker), readers.get(worker));
             }
         });
+        merge();
+    }
+
+    /** Makes the initial ranges, and returns the calling thread's. */
+    private Range split(int morsels) {
+        int runs = workers.splitter().initialRuns(morsels, workers.threads());
+        for (long run = 0; run < runs; run++) {
+            ranges.add(new Range((int) (run * morsels / runs), (int) ((run + 1) * morsels / runs)));
+        }
+        unclaimed.addAll(ranges);
+        return unclaimed.remove();
+    }
+
+    private void merge() {
         ranges.sort(Comparator.comparingInt(range -> range.start));
         for (Range range : ranges) {
             // A failure counts only if a single thread would have reached it before the sink had enough.
@@ -102,6 +118,9 @@ final class MorselScheduler<R extends Operator> {
                 throw range.failure;
             }
             sink.accept(requireNonNull(range.run));
+            if (range.start > 0) {
+                workers.splitter().merged();
+            }
             if (sink.isSatisfied()) {
                 return;
             }
@@ -142,6 +161,9 @@ final class MorselScheduler<R extends Operator> {
     }
 
     private synchronized @Nullable Range steal() {
+        if (!unclaimed.isEmpty()) {
+            return unclaimed.remove();
+        }
         Range longest = Collections.max(ranges, Comparator.comparingInt(range -> range.end - range.next));
         int half = (longest.end - longest.next) / 2;
         if (half < Math.max(1, source.morsels() / SMALLEST_SHARE / workers.threads())) {

@@ -35,6 +35,10 @@ public final class ColumnStore implements MemoryBudget.Cache {
         return store;
     }
 
+    public int segmentRows() {
+        return segmentRows;
+    }
+
     /**
      * The columns as the snapshot has them, loaded or patched as needed. If that fails, nothing of it is kept.
      *

@@ -19,6 +19,7 @@ public final class Workers {
     private final int threads;
     private final CancelToken token;
     private final IntSupplier statements;
+    private final RunSplitter splitter;
 
     /** @param threads the most that work at once, the caller included */
     public Workers(int threads, CancelToken token) {
@@ -31,6 +32,11 @@ public final class Workers {
      * @param statements how many are running now, this one included
      */
     public Workers(int threads, CancelToken token, IntSupplier statements) {
+        this(threads, token, statements, RunSplitter.ON_DEMAND);
+    }
+
+    private Workers(int threads, CancelToken token, IntSupplier statements, RunSplitter splitter) {
+        this.splitter = splitter;
         this.statements = statements;
         this.threads = Math.min(threads, MAX_HELPERS + 1);
         this.token = token;
@@ -39,6 +45,14 @@ public final class Workers {
     /** Ends the helpers' threads without waiting for their idle time to pass. Later work starts new ones. */
     public static void endHelpers() {
         POOL.endThreads();
+    }
+
+    public Workers with(RunSplitter other) {
+        return new Workers(threads, token, statements, other);
+    }
+
+    public RunSplitter splitter() {
+        return splitter;
     }
 
     public int threads() {

@@ -38,6 +38,11 @@ public interface Statistics {
         return false;
     }
 
+    /** How many rows of a table one thread scans at a time. */
+    default double morselRows() {
+        return Double.POSITIVE_INFINITY;
+    }
+
     default Distortion distortion() {
         return Distortion.NONE;
     }

@@ -118,9 +118,8 @@ public final class Passes {
                     new UnifyJoinOutputs()));
 
     /** These need the build sides that Cascades chose. */
-    static final List<Rewriter> PHYSICAL = List.of(
-            new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE),
-            new AddExchange(AddExchange.SMALL_PIPELINE_ROWS));
+    static final List<Rewriter> PHYSICAL =
+            List.of(new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE), new AddExchange());
 
     private Passes() {}
 

@@ -22,14 +22,8 @@ import java.util.List;
  * chose stays. A pipeline that is certain to be small gets none, as waking a thread would take longer than the work.
  */
 public final class AddExchange implements Rewriter {
-    /** Below this many rows a pipeline stays on one thread. */
-    public static final double SMALL_PIPELINE_ROWS = 4096;
-
-    private final double smallRows;
-
-    public AddExchange(double smallRows) {
-        this.smallRows = smallRows;
-    }
+    /** Below this many rows a pipeline stays on one thread, unless morsels are smaller still. */
+    private static final double SMALL_PIPELINE_ROWS = 4096;
 
     @Override
     public String description() {
@@ -77,6 +71,7 @@ public final class AddExchange implements Rewriter {
     }
 
     private Plan exchange(Plan input, ExchangeNode.Kind kind, List<Symbol> keys, Statistics statistics) {
+        double smallRows = Math.min(SMALL_PIPELINE_ROWS, statistics.morselRows());
         return input instanceof ExchangeNode || mostRows(input, statistics) < smallRows
                 ? input
                 : new ExchangeNode(input, kind, keys);

@@ -1,5 +1,7 @@
 package dev.millrace.tests.differential;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
@@ -8,6 +10,7 @@ import java.sql.Connection;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Applications rely on orders that H2 gives without being asked, so the engine keeps them on any number of threads. */
@@ -42,6 +45,7 @@ class AccidentalOrderTest {
                     Routing.last(engine.getValue()).assertEngine(what);
                 }
             }
+            assertEquals(Stream.of(variants).anyMatch(EngineVariant::isParallel), database.takeMerges() > 0);
         }
     }
 }

@@ -51,6 +51,7 @@ class AggregateTest {
                 pair.assertSameInEngine("SELECT SUM(f), AVG(f), SUM(ABS(f)), SUM(DISTINCT f) FROM t");
                 pair.assertSameInEngine("SELECT g, SUM(f), AVG(f), SUM(f * 3), SUM(f) / 7 FROM t GROUP BY g");
             }
+            database.assertRunsWereMerged();
         }
     }
 
@@ -73,6 +74,7 @@ class AggregateTest {
                 pair.assertSameInEngine("SELECT g, SUM(a), AVG(a), SUM(DISTINCT a) FROM t GROUP BY g");
                 pair.assertSameInEngine("SELECT SUM(a), AVG(a), SUM(a) FILTER (WHERE a < 0), AVG(DISTINCT a) FROM t");
             }
+            database.assertRunsWereMerged();
         }
     }
 
@@ -92,6 +94,7 @@ class AggregateTest {
                 pair.assertSameInEngine("SELECT a FROM sample ORDER BY a DESC NULLS FIRST");
                 pair.assertSameInEngine("SELECT id, a FROM t ORDER BY a NULLS LAST, id DESC LIMIT 45");
             }
+            database.assertRunsWereMerged();
         }
     }
 
@@ -134,6 +137,7 @@ class AggregateTest {
                 pair.assertSameInEngine("SELECT %s, COUNT(*), SUM(n), MAX(n) FROM t GROUP BY %1$s".formatted(key));
                 pair.assertSameInEngine("SELECT %s, LISTAGG(id) FROM t GROUP BY %1$s".formatted(key));
             }
+            database.assertRunsWereMerged();
         }
     }
 
@@ -153,6 +157,7 @@ class AggregateTest {
 
             database.execute("SET MODE MySQL", "UPDATE t SET b = 'new' WHERE MOD(id, 2) = 0");
             database.assertSameInEngine("SELECT COUNT(*), MIN(id) FROM t GROUP BY c");
+            database.assertRunsWereMerged();
         }
     }
 

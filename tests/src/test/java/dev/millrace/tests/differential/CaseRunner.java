@@ -41,6 +41,9 @@ final class CaseRunner {
                     answered.check(database, query.sql());
                 }
             }));
+            if (variant.isParallel()) {
+                database.assertRunsWereMerged();
+            }
         }
     }
 }

@@ -57,6 +57,7 @@ class GeneratedLoopTest {
         long before = database.engine().loops().runs();
         database.assertSameInEngine(sql);
         assertTrue(database.engine().loops().runs() > before, "no generated loop ran");
+        database.assertRunsWereMerged();
     }
 
     @ParameterizedTest

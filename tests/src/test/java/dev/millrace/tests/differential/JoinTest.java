@@ -80,6 +80,7 @@ class JoinTest {
                     .forEach(line -> buildsLeft.add(line.contains("builds left")));
         }
         assertEquals(Set.of(false, true), buildsLeft, "the build sides that were exercised");
+        database.assertRunsWereMerged();
     }
 
     @ParameterizedTest

@@ -57,5 +57,6 @@ class TpchTest {
             Answer.of(engine, sql).assertSameAs(expected, true, sql);
             Routing.last(engine).assertEngine(sql);
         }
+        database.assertRunsWereMerged();
     }
 }

@@ -49,6 +49,7 @@ class TypeCoverageTest {
                                     "SELECT id, v IN (SELECT v FROM t WHERE id < 3), v NOT IN (SELECT v FROM t WHERE id > 2) FROM t"));
             queries.addAll(type.startsWith("CHAR") ? List.of() : List.of("SELECT MIN(v), MAX(v) FROM t"));
             assertAll(queries.stream().map(query -> (Executable) () -> database.assertSameInEngine(query)));
+            database.assertRunsWereMerged();
         }
     }
 }

@@ -29,12 +29,24 @@ public enum EngineVariant {
         this.threads = threads;
     }
 
-    /** An engine with an empty store and a budget of its own. */
+    /** With a run for each thread, as a helper would seldom come in time for a small table. */
+    public EngineOptions options() {
+        EngineOptions sizes = EngineOptions.ofSizes(segmentRows, batchSize);
+        return isParallel() ? sizes.with(LoopCache.forAllShapes()).with(new EagerSplitter()) : sizes;
+    }
+
+    /** An engine with an empty store and a budget of its own. It reuses no result, so every execution is a test. */
     public Engine newEngine() {
-        MemoryBudget budget =
-                new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection);
-        EngineOptions options = EngineOptions.ofSizes(segmentRows, batchSize);
-        return new Engine(budget, threads > DEFAULT.threads ? options.with(LoopCache.forAllShapes()) : options);
+        return newEngine(options().withoutResultReuse());
+    }
+
+    static Engine newEngine(EngineOptions options) {
+        return new Engine(
+                new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection), options);
+    }
+
+    public boolean isParallel() {
+        return threads > DEFAULT.threads;
     }
 
     public int threads() {

@@ -1,5 +1,7 @@
 package dev.millrace.tests.harness;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
@@ -19,6 +21,7 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
     private final String location;
     private final EngineVariant variant;
     private final Engine engine;
+    private final List<Engine> engines = new ArrayList<>();
     private final List<Connection> connections = new ArrayList<>();
 
     private TestDatabase(String location, EngineVariant variant, Engine engine) throws SQLException {
@@ -26,6 +29,7 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
         this.location = location;
         this.variant = variant;
         this.engine = engine;
+        engines.add(engine);
         connections.add(h2());
         connections.add(millrace());
     }
@@ -33,6 +37,13 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
     /** An in-memory database in which the statements have run. */
     public static TestDatabase inMemory(EngineVariant variant, String... setup) throws SQLException {
         TestDatabase database = at(newMemoryLocation(), variant);
+        database.execute(setup);
+        return database;
+    }
+
+    /** The same with an engine that answers a repeated query from its result cache, as it does for users. */
+    public static TestDatabase reusingResults(EngineVariant variant, String... setup) throws SQLException {
+        TestDatabase database = at(newMemoryLocation(), variant, EngineVariant.newEngine(variant.options()));
         database.execute(setup);
         return database;
     }
@@ -83,7 +94,22 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
 
     /** The same data and oracle, through a new engine of another variant. */
     public ConnectionPair through(EngineVariant other) throws SQLException {
-        return new ConnectionPair(h2(), closedAtTheEnd(open(location, other, other.newEngine(), "")));
+        Engine second = other.newEngine();
+        engines.add(second);
+        return new ConnectionPair(h2(), closedAtTheEnd(open(location, other, second, "")));
+    }
+
+    /** How often the database's engines of a parallel variant have merged two runs, since the last call. */
+    public long takeMerges() {
+        return engines.stream()
+                .mapToLong(
+                        each -> each.options().splitter() instanceof EagerSplitter splitter ? splitter.takeMerges() : 0)
+                .sum();
+    }
+
+    /** Fails if all pipelines since the last call had a single run, which says nothing about parallel execution. */
+    public void assertRunsWereMerged() {
+        assertTrue(takeMerges() > 0, "no runs were merged");
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.millrace.driver.route.EngineOptions;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.EagerSplitter;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
@@ -38,7 +39,11 @@ final class TightDatabase implements AutoCloseable {
                 location,
                 EngineVariant.SMALL_PARALLEL,
                 new Engine(
-                        budget, EngineOptions.ofSizes(SEGMENT_ROWS, BATCH_SIZE).with(disk)));
+                        budget,
+                        EngineOptions.ofSizes(SEGMENT_ROWS, BATCH_SIZE)
+                                .with(disk)
+                                .with(new EagerSplitter())
+                                .withoutResultReuse()));
     }
 
     /** Evicts all that is cached, and leaves so much of the budget. */
@@ -68,8 +73,7 @@ final class TightDatabase implements AutoCloseable {
         int files = -disk.createdFiles();
         Answer spilled;
         try (Statement statement = database.millrace().createStatement()) {
-            // The comment keeps the first result from being reused.
-            ResultSet result = statement.executeQuery(sql + " /* again */");
+            ResultSet result = statement.executeQuery(sql);
             files += disk.createdFiles() - disk.openFiles();
             spilled = Answer.of(() -> result);
         }

@@ -29,7 +29,7 @@ class ResultReuseTest {
     private static final String REPORT = "SELECT g, SUM(v) FROM t JOIN u ON u.id = t.g WHERE v > ? GROUP BY g";
 
     @AutoClose
-    private final TestDatabase database = TestDatabase.inMemory(
+    private final TestDatabase database = TestDatabase.reusingResults(
             EngineVariant.SMALL_PARALLEL,
             "CREATE TABLE t (id INT PRIMARY KEY, g INT, v INT) AS SELECT x, MOD(x, 7), x FROM SYSTEM_RANGE(1, 500)",
             "CREATE TABLE u (id INT PRIMARY KEY) AS SELECT x FROM SYSTEM_RANGE(0, 5)",

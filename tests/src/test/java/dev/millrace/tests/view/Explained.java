@@ -36,8 +36,7 @@ record Explained(String text) {
     static boolean answersWithoutTables(TestDatabase database, ConnectionPair pair, String sql) throws SQLException {
         ColumnStore store = database.engine().store();
         store.evict(Long.MAX_VALUE);
-        // A new text, so that the last result is not reused.
-        pair.assertSameInEngine("/* " + System.nanoTime() + " */ " + sql);
+        pair.assertSameInEngine(sql);
         return store.totalBytes() == 0;
     }
 
