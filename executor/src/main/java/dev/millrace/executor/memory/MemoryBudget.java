@@ -1,6 +1,8 @@
 package dev.millrace.executor.memory;
 
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * cannot cause that error; it counts towards the limit, and is evicted to make room.
  */
 public final class MemoryBudget {
-    static final String OVER_LIMIT = "the query needs more memory than the setting 'memory' allows";
+    static final Reason OVER_LIMIT =
+            new Reason(ReasonCode.MEMORY_LIMIT, "the query needs more memory than the setting 'memory' allows");
+    private static final Reason OVER_HEAP =
+            new Reason(ReasonCode.HEAP_LIMIT, "the query needs more than half of the free heap");
 
     /** So much planning in all is beside the limit, so that a low one makes a query spill rather than go unplanned. */
     private static final long PLANNING_BESIDE_LIMIT = 4 << 20;
@@ -128,19 +133,19 @@ public final class MemoryBudget {
     }
 
     private void requireRoom(long forRunning, long forPlanning) {
-        String refusal = refusal(forRunning, forPlanning);
+        Reason refusal = refusal(forRunning, forPlanning);
         if (refusal != null) {
             throw new MemoryRefusedException(refusal);
         }
     }
 
     /** Why all queries together cannot hold so much; null if they can. */
-    private @Nullable String refusal(long forRunning, long forPlanning) {
+    private @Nullable Reason refusal(long forRunning, long forPlanning) {
         if (withinLimit(forRunning, forPlanning) > limit) {
             return OVER_LIMIT;
         }
         long all = forRunning + forPlanning;
-        return halfOfFreeHeapUpTo(all) < all ? "the query needs more than half of the free heap" : null;
+        return halfOfFreeHeapUpTo(all) < all ? OVER_HEAP : null;
     }
 
     private static long withinLimit(long forRunning, long forPlanning) {

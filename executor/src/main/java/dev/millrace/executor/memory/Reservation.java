@@ -1,5 +1,7 @@
 package dev.millrace.executor.memory;
 
+import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -64,7 +66,8 @@ public final class Reservation implements AutoCloseable {
     /** A capacity of at least {@code needed} that leaves room to grow. */
     public static int grownCapacity(int current, long needed) {
         if (needed > MAX_ARRAY_LENGTH) {
-            throw new MemoryRefusedException("an intermediate result has too many rows");
+            throw new MemoryRefusedException(
+                    new Reason(ReasonCode.TOO_LARGE, "an intermediate result has too many rows"));
         }
         return (int) Math.min(MAX_ARRAY_LENGTH, Math.max(needed, Math.max(16, 2L * current)));
     }
