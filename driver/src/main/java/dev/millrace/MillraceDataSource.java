@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @see MillracePool
  */
 public final class MillraceDataSource implements DataSource {
-    /** Millrace's settings, and any other connection properties that a pool was given. */
+    private final Properties settings = new Properties();
+
+    /** The connection properties that a pool was given. */
     private final Properties properties = new Properties();
 
     private final BorrowedConnections borrowed = new BorrowedConnections();
@@ -78,7 +80,7 @@ public final class MillraceDataSource implements DataSource {
         if (password != null) {
             info.setProperty("password", password);
         }
-        return MillraceConnection.open(ConnectionRequest.parse(ConnectionRequest.millraceUrl(location), info));
+        return MillraceConnection.open(ConnectionRequest.parse(ConnectionRequest.millraceUrl(location), info, settings));
     }
 
     public @Nullable String getUrl() {
@@ -135,7 +137,7 @@ public final class MillraceDataSource implements DataSource {
         setSetting(Setting.THREADS.key(), Integer.toString(threads));
     }
 
-    /** The budget of the whole JVM's column store and running queries, such as {@code 512m}. */
+    /** The budget of the whole JVM's column store and running queries, such as {@code 512m}. It needs no admin. */
     public void setMemory(@Nullable String memory) {
         setSetting(Setting.MEMORY.key(), memory);
     }
@@ -159,9 +161,9 @@ public final class MillraceDataSource implements DataSource {
     public void setSetting(String name, @Nullable String value) {
         String key = Setting.PREFIX + name.toLowerCase(Locale.ENGLISH);
         if (value == null) {
-            properties.remove(key);
+            settings.remove(key);
         } else {
-            properties.setProperty(key, value);
+            settings.setProperty(key, value);
         }
     }
 
@@ -244,6 +246,6 @@ public final class MillraceDataSource implements DataSource {
                     "This MillraceDataSource has both a url and a dataSource; give it only one",
                     ConnectionRequest.BAD_URL);
         }
-        return ConnectionRequest.settingsIn(properties);
+        return ConnectionRequest.configured(settings);
     }
 }

@@ -25,8 +25,8 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
         return url.startsWith(H2_PREFIX) ? PREFIX + url.substring(H2_PREFIX.length()) : url;
     }
 
-    /** The settings among the properties, which win over system properties. */
-    public static Settings settingsIn(Properties info) throws SQLException {
+    /** The settings among a data source's own properties, which win over system properties. */
+    public static Settings configured(Properties dataSource) throws SQLException {
         // Copying all system properties would take longer than H2 needs to connect.
         Properties system = new Properties();
         System.getProperties().forEach((name, value) -> {
@@ -35,11 +35,16 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
             }
         });
         return withProperties(
-                withProperties(Settings.defaults(), system, Origin.SYSTEM_PROPERTY), info, Origin.CONNECTION_PROPERTY);
+                withProperties(Settings.defaults(), system, Origin.SYSTEM_PROPERTY), dataSource, Origin.DATA_SOURCE);
     }
 
     /** The URL's settings win over the properties', and those over system properties. */
     public static ConnectionRequest parse(String url, Properties info) throws SQLException {
+        return parse(url, info, new Properties());
+    }
+
+    /** The same for a data source, whose own properties rank between the connection's and the system's. */
+    public static ConnectionRequest parse(String url, Properties info, Properties dataSource) throws SQLException {
         List<String> parts = split(url);
         if (!url.startsWith(PREFIX)) {
             // Only the start is shown: the rest may hold a password.
@@ -50,7 +55,7 @@ public record ConnectionRequest(String h2Url, Properties h2Properties, Settings 
             // H2 would take it for a part of the name, and create an empty database.
             throw missingSemicolon("the database's name");
         }
-        Settings settings = settingsIn(info);
+        Settings settings = withProperties(configured(dataSource), info, Origin.CONNECTION_PROPERTY);
         StringJoiner h2Url = new StringJoiner(";").add("jdbc:" + parts.get(0).substring(SCHEME.length()));
         for (String part : parts.subList(1, parts.size())) {
             String[] nameAndValue = part.split("=", 2);

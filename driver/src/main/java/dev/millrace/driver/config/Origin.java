@@ -5,6 +5,8 @@ public enum Origin {
     DEFAULT("default"),
     SYSTEM_PROPERTY("system property"),
     CONNECTION_PROPERTY("connection property"),
+    /** A property of the bean {@code MillraceDataSource}, which only the application's own code can set. */
+    DATA_SOURCE("data source"),
     URL("URL"),
     STATEMENT("SET MILLRACE"),
     /** Only for a setting that applies to the whole JVM. */

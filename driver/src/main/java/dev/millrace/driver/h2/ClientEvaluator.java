@@ -39,7 +39,7 @@ final class ClientEvaluator {
             properties.setProperty(name, value);
         });
         try {
-            connection = H2Library.connect(URL, properties);
+            connection = H2Library.connectAndCreate(URL, properties);
         } catch (SQLException e) {
             throw new H2FailureException(DbException.convert(e));
         }

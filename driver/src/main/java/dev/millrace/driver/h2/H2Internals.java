@@ -20,6 +20,7 @@ import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.constraint.Constraint;
 import org.h2.engine.SessionLocal;
+import org.h2.engine.SessionRemote;
 import org.h2.expression.Expression;
 import org.h2.expression.aggregate.Aggregate;
 import org.h2.expression.condition.ExistsPredicate;
@@ -42,9 +43,9 @@ import org.jspecify.annotations.Nullable;
 final class H2Internals {
     private static final List<String> MISSING = new ArrayList<>();
 
-    private static final @Nullable Field RESULT_SET = member(() -> JdbcStatement.class.getDeclaredField("resultSet"));
+    private static final @Nullable Field RESULT_SET = member(() -> ofType(JdbcResultSet.class, JdbcStatement.class.getDeclaredField("resultSet")));
     private static final @Nullable Field UPDATE_COUNT =
-            member(() -> JdbcStatement.class.getDeclaredField("updateCount"));
+            member(() -> ofType(long.class, JdbcStatement.class.getDeclaredField("updateCount")));
     private static final @Nullable Field COMMAND =
             member(() -> JdbcPreparedStatement.class.getDeclaredField("command"));
     private static final @Nullable Field PREPARED = member(() -> CommandContainer.class.getDeclaredField("prepared"));
@@ -71,6 +72,9 @@ final class H2Internals {
             member(() -> SessionLocal.class.getDeclaredMethod("setCurrentCommand", Command.class));
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
+
+    private static final @Nullable Field SESSION_STATE =
+            member(() -> ofType(List.class, SessionRemote.class.getDeclaredField("sessionState")));
 
     private static final @Nullable Field INDEX_CONDITIONS =
             member(() -> TableFilter.class.getDeclaredField("indexConditions"));
@@ -102,8 +106,21 @@ final class H2Internals {
         T get() throws ReflectiveOperationException;
     }
 
-    static boolean isAccessible() {
-        return MISSING.isEmpty();
+    /** The first member that this H2 lacks or does not let us use. */
+    static Optional<String> missing() {
+        return MISSING.stream().findFirst();
+    }
+
+    /** The same, if it or another is one that Millrace needs even without its engine. */
+    static Optional<String> missingForWrapper() {
+        return RESULT_SET == null || UPDATE_COUNT == null || SESSION_STATE == null ? missing() : Optional.empty();
+    }
+
+    /** The statements that would restore a remote session, which H2's client reads after each change; none before. */
+    static List<?> sessionState(SessionRemote session) {
+        return call(() -> Optional.ofNullable((List<?>) requireNonNull(SESSION_STATE).get(session)))
+                .<List<?>>map(List::copyOf)
+                .orElse(List.of());
     }
 
     /** Makes a result the statement's current one, so that H2 closes it and reports it as it would its own. */
@@ -220,6 +237,13 @@ final class H2Internals {
                             .root,
                     committing instanceof long[] words ? BitSet.valueOf(words) : (BitSet) committing);
         });
+    }
+
+    private static Field ofType(Class<?> type, Field field) throws NoSuchFieldException {
+        if (!type.isAssignableFrom(field.getType())) {
+            throw new NoSuchFieldException(field.getName() + " as " + type.getName());
+        }
+        return field;
     }
 
     private static Class<?> snapshotClass() throws ReflectiveOperationException {

@@ -3,32 +3,45 @@ package dev.millrace.driver.h2;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.config.ConnectionRequest;
-import java.lang.reflect.Executable;
+import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.h2.Driver;
-import org.h2.command.CommandInterface;
 import org.h2.engine.Constants;
 import org.h2.jdbc.JdbcConnection;
-import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
-import org.h2.result.ResultInterface;
 
 /** The H2 on the class path. */
 public final class H2Library {
     private static final Pattern SUPPORTED = Pattern.compile("2\\.3\\.23[2-9].*|2\\.[45]\\..*");
-    private static final Optional<String> PROBLEM = findProblem();
+
+    /** Of the classes that every connection uses, whatever the route of its statements. */
+    private static final Optional<String> WRAPPER_PROBLEM = checkWrapper();
+
+    private static volatile Optional<String> problem = findProblem();
 
     private H2Library() {}
 
     /** Calls H2's driver directly: a tool may have loaded it where DriverManager does not look. */
     public static Connection connect(String url, Properties properties) throws SQLException {
-        return requireNonNull(new Driver().connect(PickedFile.resolve(url, properties), properties));
+        if (!WebConsole.isCaller()) {
+            return connectAndCreate(resolved(url, properties, true), properties);
+        }
+        try {
+            // The last argument forbids creation, whatever the URL says.
+            return new JdbcConnection(resolved(url, properties, false), properties, null, null, true);
+        } catch (LinkageError e) {
+            throw new SQLException("With this H2, its Console needs a jdbc:h2: URL", ConnectionRequest.BAD_URL, e);
+        }
+    }
+
+    /** As {@link #connect}, for a URL that is Millrace's own choice. */
+    static Connection connectAndCreate(String url, Properties properties) throws SQLException {
+        return requireNonNull(new Driver().connect(url, properties));
     }
 
     /** H2's own connection, out of whatever a pool has wrapped it in. */
@@ -47,40 +60,71 @@ public final class H2Library {
         return statement instanceof JdbcStatement ? statement : statement.unwrap(JdbcStatement.class);
     }
 
-    /** Why the engine cannot work with this H2, if it cannot. */
+    /** Why the engine cannot work with this H2, as far as that has been checked. */
     public static Optional<String> problem() {
-        return PROBLEM;
+        return problem;
+    }
+
+    /**
+     * As {@link #problem}, after checking once all that the driver uses of H2. That loads many classes, so it is put off
+     * until a query needs the engine or something has failed to link. It needs no session.
+     */
+    public static Optional<String> checkEngine() {
+        if (problem.isEmpty() && WholeDriver.PROBLEM.isPresent()) {
+            problem = WholeDriver.PROBLEM;
+            problem.ifPresent(Dependencies::warnOnce);
+        }
+        return problem;
+    }
+
+    /** @throws UnsupportedQueryException if {@link #checkEngine} finds a problem */
+    public static void requireEngine() {
+        checkEngine().ifPresent(reason -> {
+            throw new UnsupportedQueryException(reason);
+        });
     }
 
     /** Whether Millrace's JDBC classes and its own statements work with this H2, even if the engine does not. */
-    public static boolean canWrap(Connection connection) throws SQLException {
+    public static boolean canWrap() {
+        return WRAPPER_PROBLEM.isEmpty();
+    }
+
+    private static String resolved(String url, Properties properties, boolean mayCreate) throws SQLException {
         try {
-            // These fail to link if H2 has changed what they use.
-            Login.of(connection);
-            Namespace.of(connection);
-            List<Executable> needed = List.of(
-                    JdbcResultSet.class.getMethod("getResult"),
-                    JdbcResultSet.class.getConstructor(
-                            JdbcConnection.class,
-                            JdbcStatement.class,
-                            CommandInterface.class,
-                            ResultInterface.class,
-                            int.class,
-                            boolean.class,
-                            boolean.class,
-                            boolean.class));
-            return needed.stream().allMatch(Executable::trySetAccessible)
-                    && JdbcStatement.class.getDeclaredField("resultSet").trySetAccessible()
-                    && JdbcStatement.class.getDeclaredField("updateCount").getType() == long.class;
-        } catch (ReflectiveOperationException | LinkageError e) {
-            return false;
+            return PickedFile.resolve(url, properties, mayCreate);
+        } catch (LinkageError e) {
+            checkEngine();
+            return url;
         }
     }
 
     private static Optional<String> findProblem() {
-        if (!SUPPORTED.matcher(Constants.VERSION).matches()) {
-            return Optional.of("H2 " + Constants.VERSION + " is not supported; the engine needs 2.3.232 to 2.5");
+        try {
+            if (!SUPPORTED.matcher(Constants.VERSION).matches()) {
+                return Optional.of("H2 " + Constants.VERSION + " is not supported; the engine needs 2.3.232 to 2.5");
+            }
+        } catch (LinkageError e) {
+            return changed(Optional.of(e.toString()));
         }
-        return H2Internals.isAccessible() ? Dependencies.missing() : Optional.of("H2's internals are not accessible");
+        return changed(WRAPPER_PROBLEM.or(H2Internals::missing)).or(Dependencies::missing);
+    }
+
+    private static Optional<String> checkWrapper() {
+        try {
+            return H2Linkage.ofClasses(
+                            Login.class, Namespace.class, SessionWatch.class, RemoteTransaction.class, H2Results.class)
+                    .or(H2Internals::missingForWrapper);
+        } catch (LinkageError e) {
+            return Optional.of(e.toString());
+        }
+    }
+
+    private static Optional<String> changed(Optional<String> link) {
+        return link.map(fault -> "H2's internals have changed: " + fault);
+    }
+
+    /** Initialized on first use. */
+    private static final class WholeDriver {
+        static final Optional<String> PROBLEM = changed(H2Linkage.ofDriver());
     }
 }

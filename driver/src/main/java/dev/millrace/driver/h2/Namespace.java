@@ -1,13 +1,14 @@
 package dev.millrace.driver.h2;
 
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Arrays;
+import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
+import org.h2.engine.SessionRemote;
 import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 
-/** What decides which table an unqualified name means on one of H2's connections. A client knows no search path. */
+/** What decides which table an unqualified name means on one of H2's connections. */
 public final class Namespace {
     private final String schema;
     private final String @Nullable [] searchPath;
@@ -17,14 +18,35 @@ public final class Namespace {
         this.searchPath = searchPath;
     }
 
-    public static Namespace of(Connection connection) throws SQLException {
-        return ((JdbcConnection) connection).getSession() instanceof SessionLocal local
-                ? new Namespace(local.getCurrentSchemaName(), local.getSchemaSearchPath())
-                : new Namespace(connection.getSchema(), null);
+    /** Asks no server, since any statement would start a transaction there. */
+    public static Namespace of(Connection connection) {
+        Session session = ((JdbcConnection) connection).getSession();
+        if (session instanceof SessionLocal local) {
+            return new Namespace(local.getCurrentSchemaName(), local.getSchemaSearchPath());
+        }
+        // A closed connection has no session.
+        return new Namespace(session instanceof SessionRemote remote ? schemaCommands(remote) : "", null);
     }
 
-    public boolean isThatOf(Connection connection) throws SQLException {
+    /** On a server, also false if the session's state has changed for the first time, in whatever way. */
+    public boolean isThatOf(Connection connection) {
         Namespace current = of(connection);
         return schema.equals(current.schema) && Arrays.equals(searchPath, current.searchPath);
+    }
+
+    /** SET SCHEMA and SET SCHEMA_SEARCH_PATH. */
+    private static String schemaCommands(SessionRemote session) {
+        StringBuilder commands = new StringBuilder();
+        session.lock();
+        try {
+            for (Object command : H2Internals.sessionState(session)) {
+                if (command.toString().startsWith("SET SCHEMA")) {
+                    commands.append(command);
+                }
+            }
+        } finally {
+            session.unlock();
+        }
+        return commands.toString();
     }
 }

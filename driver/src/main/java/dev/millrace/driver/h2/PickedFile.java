@@ -27,8 +27,12 @@ final class PickedFile {
 
     private PickedFile() {}
 
-    /** The URL that H2 should get. */
-    static String resolve(String url, Properties properties) throws SQLException {
+    /**
+     * The URL that H2 should get.
+     *
+     * @param mayCreate false if H2 is going to refuse a missing database by itself
+     */
+    static String resolve(String url, Properties properties, boolean mayCreate) throws SQLException {
         Matcher parts = PICKED.matcher(url);
         if (!parts.matches()) {
             return url;
@@ -37,7 +41,7 @@ final class PickedFile {
         String picked = database + parts.group(2);
         String settings = Objects.toString(parts.group(3), "");
         if (!exists(picked)) {
-            if (!exists(database) && !hasIfExists(settings, properties)) {
+            if (mayCreate && !exists(database) && !hasIfExists(settings, properties)) {
                 throw notFound(picked);
             }
             return SCHEME + database + settings;

@@ -25,15 +25,17 @@ import org.h2.value.Value;
 
 /** The session behind a connection to a server. Apart from locking and cancelling, its methods need it to be locked. */
 public final class RemoteSession {
+    private final Connection connection;
     private final Session session;
     private final Server server;
     /** One for each combination of settings that the session has had, as kept plans refer to them. */
     private final Map<Map<String, String>, ClientEvaluator> evaluators = new HashMap<>();
 
     /** @param connection one of H2's that {@link #isRemote} */
-    public RemoteSession(Connection connection) {
+    public RemoteSession(Connection connection, RemoteTransaction transaction) {
+        this.connection = connection;
         this.session = ((JdbcConnection) connection).getSession();
-        this.server = new Server(connection);
+        this.server = new Server(connection, transaction);
     }
 
     public static boolean isRemote(Connection connection) {
@@ -53,8 +55,7 @@ public final class RemoteSession {
     }
 
     public boolean isAdmin() {
-        return !server.texts("SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN")
-                .isEmpty();
+        return Login.isAdmin(connection);
     }
 
     /** The names of the views and synonyms in all schemas, in upper case. */
@@ -80,6 +81,7 @@ public final class RemoteSession {
     }
 
     public RemoteCatalog newCatalog() {
+        H2Library.requireEngine();
         return new RemoteCatalog(server);
     }
 

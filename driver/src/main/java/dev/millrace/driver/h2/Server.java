@@ -28,6 +28,7 @@ final class Server {
     private static final int FETCH_SIZE = 2048;
 
     private final Connection connection;
+    private final RemoteTransaction transaction;
     private volatile @Nullable Statement cancellable;
     private long statements;
 
@@ -35,7 +36,8 @@ final class Server {
         T apply(JdbcPreparedStatement statement) throws SQLException;
     }
 
-    Server(Connection connection) {
+    Server(Connection connection, RemoteTransaction transaction) {
+        this.transaction = transaction;
         this.connection = connection;
     }
 
@@ -110,7 +112,8 @@ final class Server {
         return "/* Millrace " + ++statements + " */ " + sql;
     }
 
-    private static void forEachRow(JdbcPreparedStatement statement, Consumer<Value[]> action) throws SQLException {
+    private void forEachRow(JdbcPreparedStatement statement, Consumer<Value[]> action) throws SQLException {
+        transaction.beforeOwnStatement();
         statement.setFetchSize(FETCH_SIZE);
         try (ResultSet result = statement.executeQuery()) {
             ResultInterface rows = ((JdbcResultSet) result).getResult();

@@ -3,6 +3,9 @@ package dev.millrace.driver.jdbc;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.Dependencies;
 import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.h2.RemoteTransaction;
+import dev.millrace.driver.route.BudgetRights;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.driver.route.Lifecycle;
 import dev.millrace.driver.route.Router;
@@ -10,20 +13,32 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What Millrace keeps for one of H2's connections, for as long as that is open. */
-record Attachment(Connection h2, Router router, Lifecycle.Lease lease) {
+/**
+ * What Millrace keeps for one of H2's connections, for as long as that is open.
+ *
+ * @param transaction null for a database in this JVM
+ */
+record Attachment(Connection h2, Router router, Lifecycle.Lease lease, @Nullable RemoteTransaction transaction) {
     /** Nothing if this H2 is so unknown that the application should get its connection as it is. */
     static Optional<Attachment> to(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
         Optional<String> problem = H2Library.problem();
         problem.ifPresent(Dependencies::warnOnce);
-        if (problem.isPresent() && !H2Library.canWrap(h2)) {
+        if (problem.isPresent() && !H2Library.canWrap()) {
             return Optional.empty();
         }
         Lifecycle.Lease lease = Lifecycle.open(h2);
         try {
-            return Optional.of(new Attachment(
-                    h2, new Router(h2, settings, () -> lease.use(engine.get()), lease.openResults()), lease));
+            Supplier<Engine> leased = () -> lease.use(engine.get());
+            BudgetRights.onConnect(h2, settings, leased);
+            RemoteTransaction transaction = RemoteSession.isRemote(h2) ? new RemoteTransaction(h2) : null;
+            Router router = new Router(h2, settings, leased, lease.openResults(), transaction);
+            return Optional.of(new Attachment(h2, router, lease, transaction));
+        } catch (LinkageError error) {
+            lease.close();
+            Dependencies.warnOnce(H2Library.checkEngine().orElseGet(error::toString));
+            return Optional.empty();
         } catch (SQLException | RuntimeException | Error failure) {
             lease.close();
             throw failure;

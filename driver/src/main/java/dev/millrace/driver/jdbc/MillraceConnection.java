@@ -65,6 +65,10 @@ public class MillraceConnection extends ForwardingConnection {
         return attachment.h2();
     }
 
+    final Attachment attachment() {
+        return attachment;
+    }
+
     final Router router() {
         return attachment.router();
     }

@@ -138,9 +138,7 @@ class MillraceStatement extends ForwardingStatement {
     }
 
     final boolean run(SqlStatement text, Router.Original original) throws SQLException {
-        return connection
-                .router()
-                .execute(new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()), original);
+        return GuardedExecution.execute(connection.attachment(), new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()), original);
     }
 
     /** See {@link Request#boundElsewhere}. Called once for each execution. */

@@ -2,6 +2,7 @@ package dev.millrace.driver.route;
 
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.explain.Inspection;
+import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.planner.optimize.Optimizer;
@@ -62,6 +63,7 @@ final class EmbeddedBackend implements Backend {
 
     @Override
     public Choice choose(Job job) throws SQLException {
+        H2Library.requireEngine();
         SchemaRace race = new SchemaRace(session);
         try {
             return race.covering(routing().choose(job));

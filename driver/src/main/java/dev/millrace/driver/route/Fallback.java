@@ -1,6 +1,7 @@
 package dev.millrace.driver.route;
 
 import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Library;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.spill.SpillFailedException;
 import dev.millrace.executor.task.CancelToken;
@@ -34,6 +35,9 @@ final class Fallback {
     static String reason(Throwable failure) {
         if (isExpected(failure)) {
             return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof LinkageError && H2Library.checkEngine().isPresent()) {
+            return H2Library.problem().orElseThrow();
         }
         if (failure instanceof OutOfMemoryError) {
             return "the heap ran out on the engine's route";

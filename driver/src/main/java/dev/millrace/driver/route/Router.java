@@ -11,6 +11,7 @@ import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.Login;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.h2.RemoteTransaction;
 import dev.millrace.driver.history.QueryLog;
 import dev.millrace.driver.history.QueryRecord;
 import dev.millrace.driver.history.ShapeHistory;
@@ -33,7 +34,6 @@ public final class Router {
 
     private final Connection connection;
     private final @Nullable Backend backend;
-    private final String unavailable;
     private final OpenResults openResults;
     private final Supplier<Engine> engine;
 
@@ -55,17 +55,15 @@ public final class Router {
     /**
      * @param connection H2's own
      * @param engine is asked only once a query needs it
+     * @param transaction null for a database in this JVM
      */
-    public Router(Connection connection, Settings settings, Supplier<Engine> engine, OpenResults openResults)
+    public Router(Connection connection, Settings settings, Supplier<Engine> engine, OpenResults openResults, @Nullable RemoteTransaction transaction)
             throws SQLException {
         this.openResults = openResults;
-        Optional<String> problem = H2Library.problem();
         this.connection = connection;
-        this.backend = problem.isPresent() ? null : backend(connection, engine);
-        this.unavailable = problem.orElse("");
+        this.backend = H2Library.problem().isPresent() ? null : backend(connection, engine, transaction);
         this.engine = engine;
         this.settings = settings;
-        settings.memory().ifPresent(bytes -> engine.get().budget().setLimit(bytes));
         Login login = Login.of(connection);
         this.log = new QueryLog(login.database(), new Workload.User(login.user(), login.userIdentity()));
     }
@@ -153,10 +151,7 @@ public final class Router {
     void set(Setting setting, String value) throws SQLException {
         Settings changed = settings.with(setting, value);
         if (setting == Setting.MEMORY) {
-            if (backend != null && !backend.isAdmin()) {
-                throw H2Results.adminRightsRequired();
-            }
-            engine.get().budget().setLimit(changed.memory().orElseThrow());
+            BudgetRights.change(connection, engine.get().budget(), changed.memory().orElseThrow());
         }
         settings = changed;
         if (backend != null) {
@@ -170,6 +165,7 @@ public final class Router {
         Explainer explainer = new Explainer(command, request.statement(), translated(request), backend, token);
         explaining = explainer;
         try {
+            H2Library.checkEngine();
             String refusal = refusal(request);
             return refusal == null
                     ? explainer.explain(new Backend.Job(query(request), settings.withMode(mode(request)), token))
@@ -232,7 +228,7 @@ public final class Router {
                 return new Declined(Reasons.NESTED);
             }
             return mode(request) == Mode.AUTO ? target.triage(query) : null;
-        } catch (RuntimeException | StackOverflowError failure) {
+        } catch (RuntimeException | StackOverflowError | LinkageError failure) {
             return new Declined(Fallback.reason(failure));
         } finally {
             target.unlock();
@@ -291,9 +287,9 @@ public final class Router {
         log.add(outcome, query.history(), settings.slowQueryMillis());
     }
 
-    private static Backend backend(Connection connection, Supplier<Engine> engine) {
-        return RemoteSession.isRemote(connection)
-                ? new RemoteBackend(new RemoteSession(connection), engine)
+    private static Backend backend(Connection connection, Supplier<Engine> engine, @Nullable RemoteTransaction transaction) {
+        return transaction != null
+                ? new RemoteBackend(new RemoteSession(connection, transaction), engine)
                 : new EmbeddedBackend(new H2Session(connection), engine);
     }
 
@@ -316,8 +312,8 @@ public final class Router {
         if (mode(request) == Mode.OFF) {
             return Reasons.OFF;
         }
-        if (backend == null) {
-            return unavailable;
+        if (H2Library.problem().isPresent()) {
+            return H2Library.problem().get();
         }
         if (request.text().outline().excess() != null) {
             return request.text().outline().excess();

@@ -126,7 +126,7 @@ public final class SqlStatement {
         return Optional.empty();
     }
 
-    String sql() {
+    public String sql() {
         return sql;
     }
 

@@ -1,0 +1,67 @@
+package dev.millrace.driver.jdbc;
+
+import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.h2.RemoteTransaction;
+import dev.millrace.driver.route.Request;
+import dev.millrace.driver.route.Router;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** One routed statement. Whatever the router does, the application sees one statement of H2's, and no LinkageError. */
+final class GuardedExecution implements Router.Original {
+    private static final String GENERAL_ERROR = "HY000";
+
+    private final Router.Original original;
+    private final @Nullable RemoteTransaction transaction;
+    private boolean started;
+    private @Nullable Boolean hasRows;
+
+    private GuardedExecution(Router.Original original, @Nullable RemoteTransaction transaction) {
+        this.original = original;
+        this.transaction = transaction;
+    }
+
+    /** As {@link Router#execute}. */
+    static boolean execute(Attachment attachment, Request request, Router.Original original) throws SQLException {
+        RemoteTransaction transaction = attachment.transaction();
+        GuardedExecution execution = new GuardedExecution(original, transaction);
+        if (transaction == null) {
+            return execution.route(attachment.router(), request);
+        }
+        transaction.begin(request.statement(), request.text().sql(), request.text().mayBeQuery());
+        try {
+            return execution.route(attachment.router(), request);
+        } finally {
+            transaction.end();
+        }
+    }
+
+    @Override
+    public boolean run() throws SQLException {
+        if (transaction != null) {
+            transaction.beforeOriginal();
+        }
+        started = true;
+        boolean outcome = original.run();
+        hasRows = outcome;
+        if (transaction != null) {
+            transaction.afterOriginal();
+        }
+        return outcome;
+    }
+
+    private boolean route(Router router, Request request) throws SQLException {
+        try {
+            return router.execute(request, this);
+        } catch (LinkageError error) {
+            String problem = H2Library.checkEngine().orElseGet(error::toString);
+            if (hasRows != null) {
+                return hasRows;
+            }
+            if (started || request.text().isCommand()) {
+                throw new SQLException("Millrace cannot run this statement: " + problem, GENERAL_ERROR, error);
+            }
+            return run();
+        }
+    }
+}
