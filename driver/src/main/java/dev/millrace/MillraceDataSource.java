@@ -80,7 +80,8 @@ public final class MillraceDataSource implements DataSource {
         if (password != null) {
             info.setProperty("password", password);
         }
-        return MillraceConnection.open(ConnectionRequest.parse(ConnectionRequest.millraceUrl(location), info, settings));
+        return MillraceConnection.open(
+                ConnectionRequest.parse(ConnectionRequest.millraceUrl(location), info, settings));
     }
 
     public @Nullable String getUrl() {

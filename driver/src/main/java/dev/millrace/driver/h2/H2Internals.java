@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
 final class H2Internals {
     private static final List<String> MISSING = new ArrayList<>();
 
-    private static final @Nullable Field RESULT_SET = member(() -> ofType(JdbcResultSet.class, JdbcStatement.class.getDeclaredField("resultSet")));
+    private static final @Nullable Field RESULT_SET =
+            member(() -> ofType(JdbcResultSet.class, JdbcStatement.class.getDeclaredField("resultSet")));
     private static final @Nullable Field UPDATE_COUNT =
             member(() -> ofType(long.class, JdbcStatement.class.getDeclaredField("updateCount")));
     private static final @Nullable Field COMMAND =
@@ -73,8 +74,9 @@ final class H2Internals {
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
 
+    /** H2 2.3 has it in the superclass. */
     private static final @Nullable Field SESSION_STATE =
-            member(() -> ofType(List.class, SessionRemote.class.getDeclaredField("sessionState")));
+            member(() -> ofType(List.class, fieldOrInherited(SessionRemote.class, "sessionState")));
 
     private static final @Nullable Field INDEX_CONDITIONS =
             member(() -> TableFilter.class.getDeclaredField("indexConditions"));
@@ -118,7 +120,8 @@ final class H2Internals {
 
     /** The statements that would restore a remote session, which H2's client reads after each change; none before. */
     static List<?> sessionState(SessionRemote session) {
-        return call(() -> Optional.ofNullable((List<?>) requireNonNull(SESSION_STATE).get(session)))
+        return call(() -> Optional.ofNullable(
+                        (List<?>) requireNonNull(SESSION_STATE).get(session)))
                 .<List<?>>map(List::copyOf)
                 .orElse(List.of());
     }
@@ -237,6 +240,14 @@ final class H2Internals {
                             .root,
                     committing instanceof long[] words ? BitSet.valueOf(words) : (BitSet) committing);
         });
+    }
+
+    private static Field fieldOrInherited(Class<?> type, String name) throws NoSuchFieldException {
+        try {
+            return type.getDeclaredField(name);
+        } catch (NoSuchFieldException e) {
+            return type.getSuperclass().getDeclaredField(name);
+        }
     }
 
     private static Field ofType(Class<?> type, Field field) throws NoSuchFieldException {

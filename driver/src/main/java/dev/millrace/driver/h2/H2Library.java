@@ -77,7 +77,7 @@ public final class H2Library {
         return problem;
     }
 
-    /** @throws UnsupportedQueryException if {@link #checkEngine} finds a problem */
+    /** Throws {@link UnsupportedQueryException} if {@link #checkEngine} finds a problem. */
     public static void requireEngine() {
         checkEngine().ifPresent(reason -> {
             throw new UnsupportedQueryException(reason);

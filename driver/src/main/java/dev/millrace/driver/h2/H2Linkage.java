@@ -131,7 +131,9 @@ final class H2Linkage {
         for (Class<?> supertype : hierarchy(type)) {
             for (Method other : methodsOf(supertype)) {
                 boolean candidate = supertype == type
-                        ? other.isBridge() && !method.isBridge() && other.getName().equals(method.getName())
+                        ? other.isBridge()
+                                && !method.isBridge()
+                                && other.getName().equals(method.getName())
                         : isVisible(other.getModifiers()) && haveSameSignature(method, other);
                 if (candidate) {
                     return true;

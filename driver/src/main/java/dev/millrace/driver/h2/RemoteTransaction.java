@@ -3,6 +3,7 @@ package dev.millrace.driver.h2;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.UnaryOperator;
 import org.h2.engine.Session;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcConnection;
@@ -82,10 +83,14 @@ public final class RemoteTransaction {
         }
     }
 
-    /** To be called before each of Millrace's own statements runs. */
-    void beforeOwnStatement() throws SQLException {
+    /**
+     * To be called before each of Millrace's own statements runs.
+     *
+     * @param afresh turns a text into one for which the server has kept no statement
+     */
+    void beforeOwnStatement(UnaryOperator<String> afresh) throws SQLException {
         if (unchecked != null) {
-            requireStartable(unchecked);
+            requireStartable(unchecked, afresh);
             unchecked = null;
         }
         if (session.getAutoCommit()) {
@@ -95,13 +100,17 @@ public final class RemoteTransaction {
         }
     }
 
-    private void requireStartable(Unchecked query) throws SQLException {
+    private void requireStartable(Unchecked query, UnaryOperator<String> afresh) throws SQLException {
         if (query.statement() instanceof JdbcPreparedStatement prepared) {
-            H2Internals.command(prepared).getParameters().forEach(ParameterInterface::checkSet);
+            requireParameters(prepared);
         } else {
-            try (Statement prepared = connection.prepareStatement(query.sql())) {
-                requireStartable(new Unchecked(prepared, query.sql()));
+            try (Statement prepared = connection.prepareStatement(afresh.apply(query.sql()))) {
+                requireParameters((JdbcPreparedStatement) prepared);
             }
         }
+    }
+
+    private static void requireParameters(JdbcPreparedStatement statement) {
+        H2Internals.command(statement).getParameters().forEach(ParameterInterface::checkSet);
     }
 }

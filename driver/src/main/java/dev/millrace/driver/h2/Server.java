@@ -113,7 +113,7 @@ final class Server {
     }
 
     private void forEachRow(JdbcPreparedStatement statement, Consumer<Value[]> action) throws SQLException {
-        transaction.beforeOwnStatement();
+        transaction.beforeOwnStatement(this::afresh);
         statement.setFetchSize(FETCH_SIZE);
         try (ResultSet result = statement.executeQuery()) {
             ResultInterface rows = ((JdbcResultSet) result).getResult();

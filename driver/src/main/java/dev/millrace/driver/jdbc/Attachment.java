@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transaction null for a database in this JVM
  */
-record Attachment(Connection h2, Router router, Lifecycle.Lease lease, @Nullable RemoteTransaction transaction) {
+record Attachment(
+        Connection h2,
+        Router router,
+        Lifecycle.Lease lease,
+        @Nullable RemoteTransaction transaction) {
     /** Nothing if this H2 is so unknown that the application should get its connection as it is. */
     static Optional<Attachment> to(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
         Optional<String> problem = H2Library.problem();

@@ -28,7 +28,8 @@ final class GuardedExecution implements Router.Original {
         if (transaction == null) {
             return execution.route(attachment.router(), request);
         }
-        transaction.begin(request.statement(), request.text().sql(), request.text().mayBeQuery());
+        transaction.begin(
+                request.statement(), request.text().sql(), request.text().mayBeQuery());
         try {
             return execution.route(attachment.router(), request);
         } finally {

@@ -138,7 +138,10 @@ class MillraceStatement extends ForwardingStatement {
     }
 
     final boolean run(SqlStatement text, Router.Original original) throws SQLException {
-        return GuardedExecution.execute(connection.attachment(), new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()), original);
+        return GuardedExecution.execute(
+                connection.attachment(),
+                new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()),
+                original);
     }
 
     /** See {@link Request#boundElsewhere}. Called once for each execution. */

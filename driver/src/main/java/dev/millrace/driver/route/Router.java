@@ -57,7 +57,12 @@ public final class Router {
      * @param engine is asked only once a query needs it
      * @param transaction null for a database in this JVM
      */
-    public Router(Connection connection, Settings settings, Supplier<Engine> engine, OpenResults openResults, @Nullable RemoteTransaction transaction)
+    public Router(
+            Connection connection,
+            Settings settings,
+            Supplier<Engine> engine,
+            OpenResults openResults,
+            @Nullable RemoteTransaction transaction)
             throws SQLException {
         this.openResults = openResults;
         this.connection = connection;
@@ -151,7 +156,8 @@ public final class Router {
     void set(Setting setting, String value) throws SQLException {
         Settings changed = settings.with(setting, value);
         if (setting == Setting.MEMORY) {
-            BudgetRights.change(connection, engine.get().budget(), changed.memory().orElseThrow());
+            BudgetRights.change(
+                    connection, engine.get().budget(), changed.memory().orElseThrow());
         }
         settings = changed;
         if (backend != null) {
@@ -287,7 +293,8 @@ public final class Router {
         log.add(outcome, query.history(), settings.slowQueryMillis());
     }
 
-    private static Backend backend(Connection connection, Supplier<Engine> engine, @Nullable RemoteTransaction transaction) {
+    private static Backend backend(
+            Connection connection, Supplier<Engine> engine, @Nullable RemoteTransaction transaction) {
         return transaction != null
                 ? new RemoteBackend(new RemoteSession(connection, transaction), engine)
                 : new EmbeddedBackend(new H2Session(connection), engine);
