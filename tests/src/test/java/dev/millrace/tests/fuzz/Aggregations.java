@@ -1,6 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -29,6 +30,9 @@ final class Aggregations {
     }
 
     Namespace.Value aggregate(Family family, Namespace rows) {
+        if (family == Family.INTEGER && queries.leavesOpen() && dice.percent(30)) {
+            return new Namespace.Value(despiteOpenChoice(rows.withoutOuter()), family);
+        }
         if (family.isNumber() && dice.percent(7)) {
             return new Namespace.Value(rounded(family, statistic(rows.withoutOuter())), family);
         }
@@ -83,7 +87,7 @@ final class Aggregations {
 
     Fragment totalOrder(Namespace rows) {
         if (queries.leavesOpen()) {
-            return order(rows);
+            return order(rows).marked(Mark.OPEN);
         }
         Fragment first =
                 dice.percent(60) ? Fragment.of("##, ", key(rows), direction()).optional() : Fragment.EMPTY;
@@ -104,10 +108,7 @@ final class Aggregations {
                 : Fragment.EMPTY;
         int form = dice.below(10);
         if (form < 3 && queries.leavesOpen()) {
-            String function = family == Family.TEXT
-                    ? dice.oneOf("LISTAGG;ANY_VALUE")
-                    : family == Family.FLOAT ? dice.oneOf("SUM;AVG;STDDEV;ANY_VALUE") : "ANY_VALUE";
-            return Fragment.of("#(##)#", function, distinct, expressions.leaf(family, rows), filter);
+            return openCall(family, rows, distinct, filter);
         }
         if (family == Family.INTEGER && form < 4) {
             if (dice.percent(10)) {
@@ -127,6 +128,23 @@ final class Aggregations {
             return Fragment.of("AVG(#MOD(#, 100))#", distinct, expressions.leaf(Family.INTEGER, rows), filter);
         }
         return onValues(family, rows, distinct, filter);
+    }
+
+    private Fragment openCall(Family family, Namespace rows, String distinct, Fragment filter) {
+        String function = family == Family.TEXT
+                ? dice.oneOf("LISTAGG;ANY_VALUE")
+                : family == Family.FLOAT ? dice.oneOf("SUM;AVG;STDDEV;ANY_VALUE") : "ANY_VALUE";
+        return Fragment.of("#(##)#", function, distinct, expressions.leaf(family, rows), filter)
+                .marked(Mark.OPEN);
+    }
+
+    /** Uses an aggregate that depends on the order of rows in such a way that every right value gives one result. */
+    private Fragment despiteOpenChoice(Namespace rows) {
+        return dice.percent(50)
+                ? Fragment.of("CHAR_LENGTH(LISTAGG(#, '/'))", expressions.leaf(Family.TEXT, rows))
+                : Fragment.of(
+                        "CASE WHEN ANY_VALUE(#) BETWEEN MIN(#) AND MAX(#) THEN 1 ELSE 0 END",
+                        Collections.nCopies(3, dice.pick(rows.values()).sql()).toArray());
     }
 
     /** Over small integers, where the order of rows changes only the last digits. */

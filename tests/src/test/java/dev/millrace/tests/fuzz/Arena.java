@@ -5,10 +5,12 @@ import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.route.Engine;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.spill.SpillDisk;
 import dev.millrace.executor.spill.TemporaryFiles;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.EagerSplitter;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -42,13 +44,28 @@ final class Arena implements AutoCloseable {
     private final Optional<Path> directory;
     private final Connection h2;
     private final Connection definer;
-    private final Connection millrace;
+    private final EagerSplitter splitter = new EagerSplitter();
+    private final Engine engine;
+    private final String location;
     private final StringBuilder definitions = new StringBuilder();
-    private Optional<Tuning> current = Optional.empty();
+    private Connection millrace;
+    /** The statements that have set up that connection for the last query. */
+    private List<String> settings = List.of();
+
+    private Run lastRun = new Run(false, false);
+
+    /**
+     * What the engine did for a query.
+     *
+     * @param spilled whether it was refused memory or opened a temporary file
+     */
+    record Run(boolean spilled, boolean merged) {}
+
+    record Reply(Answer answer, Routing routing) {}
 
     Arena(Venue venue) throws SQLException {
         directory = venue.onFile() ? Optional.of(newDirectory()) : Optional.empty();
-        String location = directory
+        location = directory
                         .map(path -> path.resolve("fuzz") + ";MAX_COMPACT_TIME=0")
                         .orElseGet(TestDatabase::newMemoryLocation)
                 + venue.settings();
@@ -57,12 +74,10 @@ final class Arena implements AutoCloseable {
             spilled = true;
             return disk.create();
         };
-        Engine engine = new Engine(budget, venue.options().with(noise).with(counted));
+        engine = new Engine(budget, venue.options().with(noise).with(counted).with(splitter));
         h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
         definer = DriverManager.getConnection("jdbc:h2:" + location + ";TRACE_LEVEL_FILE=0");
-        millrace = MillraceConnection.open(
-                ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
-                () -> engine);
+        millrace = connect();
         Sql.execute(millrace, Hazard.DECLARATION);
     }
 
@@ -88,7 +103,7 @@ final class Arena implements AutoCloseable {
 
     /** Empty if H2 gave up. It must not be asked again then: a recursive CTE keeps the rows of the broken run. */
     Optional<Answer> askH2(Question question) {
-        return Optional.of(Answer.of(h2, question.sql(), question.parameters()))
+        return Optional.of(Answer.upTo(question.maxRows(), h2, question.sql(), question.parameters()))
                 .filter(answer -> !GAVE_UP.contains(answer.sqlState()));
     }
 
@@ -99,33 +114,55 @@ final class Arena implements AutoCloseable {
 
     /** @param expected H2's answer on the present data */
     Verdict ask(Question question, Answer expected, Tuning tuning) throws SQLException {
-        tune(question.adjust(tuning));
+        Reply reply = askMillrace(question, tuning);
+        Verdict verdict = new Judge(this::askH2, reply.answer(), reply.routing(), definitions.toString())
+                .verdict(question, expected);
+        // The first pair of runs may still be loading columns, which can change the plan.
+        return verdict.kind().isOpen() && dependsOnThreads(question, tuning) && dependsOnThreads(question, tuning)
+                ? new Verdict(Verdict.Kind.DEPENDS_ON_THREADS, verdict.route(), "one thread and four give other rows")
+                : verdict;
+    }
+
+    Reply askMillrace(Question question, Tuning tuning) throws SQLException {
+        tune(tuning);
         // A statement that cannot be prepared leaves the record of the query before it, so that must be a harmless one.
         Sql.execute(millrace, "CALL 1");
         spilled = false;
+        splitter.takeMerges();
         requestsUntilFullHeap.set(tuning.memory().fullHeapAt());
-        Answer actual = Answer.of(millrace, text(question, tuning), question.parameters());
+        Answer answer = Answer.upTo(question.maxRows(), millrace, text(question, tuning), question.parameters());
         requestsUntilFullHeap.set(0);
+        lastRun = new Run(spilled, splitter.takeMerges() > 0);
         if (budget.reserved() != 0) {
             // Given back, so that the next query is not blamed too.
             budget.release(budget.reserved());
-            return new Verdict(Verdict.Kind.INTERNAL_ERROR, "", "memory stays reserved");
+            return new Reply(answer, new Routing("", "internal error: memory stays reserved"));
         }
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
-            Routing routing = new Routing(last.getString("ROUTE"), last.getString("REASON"));
-            return new Judge(this::askH2, actual, routing, definitions.toString()).verdict(question, expected);
+            return new Reply(answer, new Routing(last.getString("ROUTE"), last.getString("REASON")));
         }
     }
 
-    /** Whether the last query was refused memory or opened a temporary file. */
-    boolean spilled() {
-        return spilled;
+    Run lastRun() {
+        return lastRun;
     }
 
-    /** The plan under the tuning, which must be the last one used. */
-    String explain(Question question, Tuning tuning) {
+    void evictColumns() {
+        engine.store().evict(Long.MAX_VALUE);
+    }
+
+    /** Later queries go through a new connection, as they would in a pool. */
+    void reconnect() throws SQLException {
+        Connection old = millrace;
+        millrace = connect();
+        settings = List.of();
+        old.close();
+    }
+
+    String explain(Question question, Tuning tuning) throws SQLException {
+        tune(tuning);
         return String.join(
                 "\n",
                 Answer.of(millrace, "EXPLAIN MILLRACE " + text(question, tuning), question.parameters())
@@ -140,15 +177,29 @@ final class Arena implements AutoCloseable {
         directory.ifPresent(path -> FileUtils.deleteRecursive(path.toString(), false));
     }
 
+    private Connection connect() throws SQLException {
+        return MillraceConnection.open(
+                ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
+                () -> engine);
+    }
+
+    private boolean dependsOnThreads(Question question, Tuning tuning) throws SQLException {
+        Reply serial = askMillrace(question, new Tuning("engine", 1, tuning.disabled(), tuning.noise(), Shortage.NONE));
+        Reply parallel =
+                askMillrace(question, new Tuning("engine", 4, tuning.disabled(), tuning.noise(), Shortage.NONE));
+        return serial.routing().isEngine()
+                && parallel.routing().isEngine()
+                && !serial.answer().rows().equals(parallel.answer().rows());
+    }
+
     /** A SET drops the cached plans and results, so none is sent without need. */
     private void tune(Tuning tuning) throws SQLException {
-        if (current.equals(Optional.of(tuning))) {
-            return;
-        }
-        current = Optional.of(tuning);
         noise.setSeed(tuning.noise());
         budget.setLimit(tuning.memory().budget());
-        Sql.execute(millrace, tuning.statements().toArray(String[]::new));
+        List<String> wanted = tuning.statements();
+        Sql.execute(
+                millrace, wanted.stream().filter(set -> !settings.contains(set)).toArray(String[]::new));
+        settings = wanted;
     }
 
     /** Full for one request of an operator's, if the shortage says so. A table that is refused would only be read in pieces. */
@@ -162,8 +213,12 @@ final class Arena implements AutoCloseable {
     private static boolean isOperatorAsking() {
         List<StackWalker.StackFrame> stack = StackWalker.getInstance().walk(Stream::toList);
         return stack.stream().anyMatch(frame -> frame.getMethodName().equals("reserve"))
-                && stack.stream()
-                        .noneMatch(frame -> frame.getClassName().startsWith(ColumnStore.class.getPackageName()));
+                && passesThrough(stack, QueryRun.class)
+                && !passesThrough(stack, ColumnStore.class);
+    }
+
+    private static boolean passesThrough(List<StackWalker.StackFrame> stack, Class<?> ofPackage) {
+        return stack.stream().anyMatch(frame -> frame.getClassName().startsWith(ofPackage.getPackageName()));
     }
 
     /** Triage leaves a query on small tables to H2, unless its text has a SELECT that H2's plan does not show. */

@@ -3,9 +3,11 @@ package dev.millrace.tests.fuzz;
 import dev.millrace.planner.expression.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -21,6 +23,7 @@ final class Fragment {
     private final Object role;
 
     private final List<Fragment> substitutes;
+    private final Set<Mark> marks;
 
     private record Parameter(Object value) {}
 
@@ -32,7 +35,8 @@ final class Fragment {
         }
     }
 
-    private Fragment(List<Object> parts, Object role, List<Fragment> substitutes) {
+    private Fragment(List<Object> parts, Object role, List<Fragment> substitutes, Set<Mark> marks) {
+        this.marks = marks;
         this.parts = parts;
         this.role = role;
         this.substitutes = substitutes;
@@ -46,7 +50,7 @@ final class Fragment {
             parts.add(arguments[index - 1]);
             parts.add(texts[index]);
         }
-        return new Fragment(parts, new Object(), List.of());
+        return new Fragment(parts, new Object(), List.of(), Set.of());
     }
 
     static Fragment parameter(Object value) {
@@ -58,17 +62,27 @@ final class Fragment {
     }
 
     Fragment as(Object newRole) {
-        return new Fragment(parts, newRole, substitutes);
+        return new Fragment(parts, newRole, substitutes, marks);
+    }
+
+    Fragment marked(Mark mark) {
+        Set<Mark> more = EnumSet.of(mark);
+        more.addAll(marks);
+        return new Fragment(parts, role, substitutes, more);
+    }
+
+    boolean has(Mark mark) {
+        return marks.contains(mark);
     }
 
     /** Lets the shrinker try another fragment in this one's place. */
     Fragment or(Fragment substitute) {
-        return new Fragment(parts, role, Lists.concat(substitutes, List.of(substitute)));
+        return new Fragment(parts, role, Lists.concat(substitutes, List.of(substitute)), marks);
     }
 
     /** Marks an expression, whose inner fragments are its operands, as one that can fail. */
     Fragment fallible(Hazard hazard, Family family) {
-        return new Fragment(Lists.append(parts, new Fallible(hazard, family)), role, substitutes);
+        return new Fragment(Lists.append(parts, new Fallible(hazard, family)), role, substitutes, marks);
     }
 
     /** The same text, with the chosen {@link Family#standIn} for each value that would fail. */
@@ -119,6 +133,19 @@ final class Fragment {
         return all;
     }
 
+    List<Fragment> children() {
+        return Lists.map(Lists.filter(parts, Fragment.class::isInstance), Fragment.class::cast);
+    }
+
+    /** The fragments with the mark that lie within no other such one, each as often as it occurs. */
+    List<Fragment> outermost(Mark mark) {
+        return has(mark)
+                ? List.of(this)
+                : children().stream()
+                        .flatMap(child -> child.outermost(mark).stream())
+                        .toList();
+    }
+
     List<Fragment> simplerForms() {
         return Lists.concat(
                 substitutes, Lists.filter(descendants(), inner -> inner != this && inner.role.equals(role)));
@@ -133,7 +160,7 @@ final class Fragment {
         if (result == null) {
             List<Object> changed =
                     Lists.map(parts, part -> part instanceof Fragment inner ? inner.replace(replaced) : part);
-            result = changed.equals(parts) ? this : new Fragment(changed, role, substitutes);
+            result = changed.equals(parts) ? this : new Fragment(changed, role, substitutes, marks);
             replaced.put(this, result);
         }
         return result;

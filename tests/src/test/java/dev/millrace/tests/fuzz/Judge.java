@@ -56,9 +56,6 @@ final class Judge {
         if (!h2.columns().equals(millrace.columns())) {
             return of(Verdict.Kind.WRONG_METADATA, "H2: " + h2.columns() + "\nMillrace: " + millrace.columns());
         }
-        if (question.hasOpenChoices()) {
-            return of(Verdict.Kind.VERIFIED, reason);
-        }
         Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
         if (kind.isFailure() && routing.route().equals("h2") && reason.endsWith("changes its type")) {
             // Both answers are H2's, in whose column an INT can tie with a BIGINT. A limit breaks such a tie at random.
@@ -68,7 +65,25 @@ final class Judge {
             kind = compare(question, h2, Judge::byValue);
             kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
         }
+        if (kind.isFailure()) {
+            kind = despiteChoices(kind, OpenChoices.of(question.body()), question, h2);
+        }
         return of(kind, kind.isFailure() ? bothAnswers(h2) : reason);
+    }
+
+    /** What is left of a difference once the choices that SQL leaves open are allowed for. */
+    private Verdict.Kind despiteChoices(Verdict.Kind difference, OpenChoices choices, Question question, Answer h2) {
+        if (!choices.exist()) {
+            return difference;
+        }
+        if (choices.decideRows()) {
+            return Verdict.Kind.OPEN_ROWS;
+        }
+        // An order by all columns has its keys in any sequence, so an open one may come first.
+        Question partlyOrdered =
+                question.sortedColumns() == 1 ? question : new Question(question.body(), 0, question.openLimit());
+        Verdict.Kind kind = compare(partlyOrdered, h2, row -> byValue(choices.fixedPart(row)));
+        return kind == Verdict.Kind.SAME ? Verdict.Kind.SAME_FIXED_COLUMNS : kind;
     }
 
     /** After a change of mode, even a row and its entry in an index can be padded differently. */
@@ -87,7 +102,7 @@ final class Judge {
         if (h2.sqlState().equals(millrace.sqlState())) {
             return of(Verdict.Kind.SAME_ERROR, h2.sqlState());
         }
-        if (routing.route().equals("h2") && question.hasOpenChoices()) {
+        if (routing.route().equals("h2") && OpenChoices.of(question.body()).exist()) {
             // Both answers are H2's, which breaks ties under a limit at random.
             return Verdict.NO_ORACLE;
         }
@@ -99,15 +114,23 @@ final class Judge {
 
     /** An answer that does not need the failing values is H2's too, whatever stands in for them. */
     private Verdict ofOmittedError(Question question, Answer h2) {
+        OpenChoices choices = OpenChoices.of(question.body());
+        Verdict.Kind outcome = Verdict.Kind.UNNEEDED_ERROR;
         for (int choice = 0; choice < Family.STAND_INS; choice++) {
             Question guarded = question.withBody(question.body().guarded(choice));
             Optional<Answer> other =
                     oracle.apply(guarded).filter(answer -> answer.failure().isEmpty());
             Verdict.Kind kind = other.map(answer -> compare(guarded, answer, Judge::byValue))
                     .orElse(Verdict.Kind.NO_ORACLE);
-            // Where SQL leaves a value open, H2 may have failed on one that the engine did not choose.
-            if (kind == Verdict.Kind.NO_ORACLE || (kind.isFailure() && question.hasOpenChoices())) {
+            if (kind.isFailure()) {
+                kind = despiteChoices(kind, choices, guarded, other.get());
+            }
+            if (kind == Verdict.Kind.NO_ORACLE) {
                 return of(Verdict.Kind.UNDECIDED_ERROR, h2.sqlState());
+            }
+            if (kind.isOpen()) {
+                // Only what SQL leaves open differs, so H2 may have failed on a value that the engine did not choose.
+                outcome = Verdict.Kind.UNDECIDED_ERROR;
             }
             if (kind.isFailure()) {
                 return of(
@@ -115,7 +138,7 @@ final class Judge {
                         bothAnswers(h2) + "\n" + guarded.sql() + "\nH2: " + excerpt(other.get()));
             }
         }
-        return of(Verdict.Kind.UNNEEDED_ERROR, h2.sqlState());
+        return of(outcome, h2.sqlState());
     }
 
     /** @param reading what counts of a row */
@@ -154,7 +177,7 @@ final class Judge {
         return "H2: " + excerpt(h2) + "\nMillrace: " + excerpt(millrace);
     }
 
-    private static boolean includes(List<String> candidates, List<String> rows) {
+    static boolean includes(List<String> candidates, List<String> rows) {
         Map<String, Integer> available = new HashMap<>();
         candidates.forEach(row -> available.merge(row, 1, Integer::sum));
         return rows.stream().allMatch(row -> available.merge(row, -1, Integer::sum) >= 0);
@@ -166,7 +189,7 @@ final class Judge {
     }
 
     /** Without the trailing zeros of decimals and the padding of strings. */
-    private static String byValue(String row) {
+    static String byValue(String row) {
         return DECIMAL.matcher(row)
                 .replaceAll(number ->
                         new BigDecimal(number.group(1)).stripTrailingZeros().toString())

@@ -43,6 +43,34 @@ final class Queries {
     }
 
     Question question() {
+        Fragment with = withClause();
+        TypedQuery query = outermost();
+        int columns = query.families().size();
+        int ending = query.takesOrder() ? dice.below(100) : 100;
+        boolean columnsDecideRows = ending < 15 || query.sql().has(Mark.COMPARES_ROWS);
+        Fragment select = columnsDecideRows ? query.sql() : query.sql().marked(Mark.RESULT);
+        if (ending < 25) {
+            Fragment sql = Fragment.of("####", with, select, selects.orderByAll(columns), ending < 15 ? limit() : "");
+            return new Question(sql.as(ROLE), columns, "");
+        }
+        Fragment order = Fragment.of(ending < 35 ? " ORDER BY 1" + dice.oneOf("; DESC") : "");
+        String openLimit = ending >= 30 && ending < 42 ? " LIMIT " + dice.between(1, 6) : "";
+        int sortedByAccident = query.sorted() && openLimit.isEmpty() ? columns : 0;
+        return new Question(
+                Fragment.of("###", with, select, order).as(ROLE), ending < 35 ? 1 : sortedByAccident, openLimit);
+    }
+
+    /** A query to which a limit can be appended: without an order, with one that leaves ties, or with a total one. */
+    Question pageable() {
+        Fragment with = withClause();
+        TypedQuery query = outermost();
+        int columns = query.families().size();
+        int keys = query.takesOrder() ? dice.pick(List.of(0, 0, 0, 1, columns)) : 0;
+        Fragment sql = Fragment.of("###", with, query.sql(), keys == 0 ? "" : selects.orderBy(keys, columns));
+        return new Question(sql, keys == columns ? columns : 0, "");
+    }
+
+    private Fragment withClause() {
         List<Fragment> definitions = new ArrayList<>();
         boolean recursive = dice.percent(5);
         if (recursive) {
@@ -55,26 +83,14 @@ final class Queries {
                     "#(#) AS (#)", name, TableRef.columnList(body.families().size()), body.sql()));
             ctes.add(body.named(name));
         }
-        TypedQuery query = dice.percent(10) ? block(selects::report) : unlimited(List.of(), Namespace.NONE);
-        Fragment with = definitions.isEmpty()
+        return definitions.isEmpty()
                 ? Fragment.EMPTY
                 : Fragment.of("WITH ## ", recursive ? "RECURSIVE " : "", Fragment.join(", ", definitions))
                         .optional();
-        int columns = query.families().size();
-        int ending = query.takesOrder() ? dice.below(100) : 100;
-        if (ending < 25) {
-            Fragment sql =
-                    Fragment.of("####", with, query.sql(), selects.orderByAll(columns), ending < 15 ? limit() : "");
-            return new Question(sql.as(ROLE), columns, "", extras.openChoices());
-        }
-        Fragment order = Fragment.of(ending < 35 ? " ORDER BY 1" + dice.oneOf("; DESC") : "");
-        String openLimit = ending >= 30 && ending < 42 ? " LIMIT " + dice.between(1, 6) : "";
-        int sortedByAccident = query.sorted() && openLimit.isEmpty() ? columns : 0;
-        return new Question(
-                Fragment.of("###", with, query.sql(), order).as(ROLE),
-                ending < 35 ? 1 : sortedByAccident,
-                openLimit,
-                extras.openChoices());
+    }
+
+    private TypedQuery outermost() {
+        return dice.percent(10) ? block(selects::report) : unlimited(List.of(), Namespace.NONE);
     }
 
     boolean allowsParameters() {
@@ -183,11 +199,21 @@ final class Queries {
         if (!query.takesOrder() || !(open || dice.percent(15))) {
             return query;
         }
-        Fragment ending = (open && dice.percent(40)
-                        ? Fragment.of(" LIMIT #", dice.between(1, 4))
-                        : Fragment.of("##", selects.orderByAll(query.families().size()), limit()))
-                .optional();
+        int columns = query.families().size();
+        Fragment ending =
+                (open ? openEnding(columns) : Fragment.of("##", selects.orderByAll(columns), limit())).optional();
         return new TypedQuery(Fragment.of("##", query.sql(), ending).as(ROLE), query.families(), query.cost());
+    }
+
+    /** A limit without an order, or with an order that leaves ties. */
+    private Fragment openEnding(int columns) {
+        if (dice.percent(40)) {
+            return Fragment.of(" LIMIT #", dice.between(1, 4)).marked(Mark.OPEN);
+        }
+        Fragment ending = Fragment.of("##", selects.orderBy(1, columns), limit());
+        boolean cutsNoTie = columns == 1
+                || (ending.sql().endsWith("WITH TIES") && !ending.sql().contains("OFFSET"));
+        return cutsNoTie ? ending : ending.marked(Mark.OPEN);
     }
 
     private TypedQuery unlimited(List<Family> wanted, Namespace around) {
@@ -196,7 +222,8 @@ final class Queries {
         while (blocksLeft > 0 && left.takesOrder() && dice.percent(13)) {
             TypedQuery right = query(left.families(), around);
             String operator = dice.oneOf("UNION ALL;UNION ALL;UNION;UNION;EXCEPT;INTERSECT");
-            Fragment sql = Fragment.of("# # (#)", left.sql(), operator, right.sql());
+            Fragment sql =
+                    Fragment.of("# # (#)", left.sql(), operator, right.sql()).marked(Mark.COMPARES_ROWS);
             left = new TypedQuery(
                     sql.as(ROLE), left.families(), left.cost() + right.cost(), operator.matches("UNION|EXCEPT"));
         }

@@ -5,12 +5,16 @@ package dev.millrace.tests.fuzz;
  *
  * @param sortedColumns so many leading columns must come in H2's order
  * @param openLimit a LIMIT clause to append, which leaves open which rows it keeps; or empty
- * @param hasOpenChoices whether the order of rows may decide something inside it, so that only mode verify can judge
+ * @param maxRows for {@link java.sql.Statement#setMaxRows}; 0 for no limit
  */
-record Question(Fragment body, int sortedColumns, String openLimit, boolean hasOpenChoices) {
+record Question(Fragment body, int sortedColumns, String openLimit, int maxRows) {
+    Question(Fragment body, int sortedColumns, String openLimit) {
+        this(body, sortedColumns, openLimit, 0);
+    }
+
     /** A query that fixes its rows, but not their order. */
     static Question of(Fragment body) {
-        return new Question(body, 0, "", false);
+        return new Question(body, 0, "");
     }
 
     String sql() {
@@ -22,17 +26,10 @@ record Question(Fragment body, int sortedColumns, String openLimit, boolean hasO
     }
 
     Question withBody(Fragment other) {
-        return new Question(other, sortedColumns, openLimit, hasOpenChoices);
+        return new Question(other, sortedColumns, openLimit, maxRows);
     }
 
     Question withoutEnding() {
-        return new Question(body, 0, "", hasOpenChoices);
-    }
-
-    /** The tuning under which this can be judged. */
-    Tuning adjust(Tuning tuning) {
-        return hasOpenChoices
-                ? new Tuning("verify", tuning.threads(), tuning.disabled(), tuning.noise(), tuning.memory())
-                : tuning;
+        return of(body);
     }
 }

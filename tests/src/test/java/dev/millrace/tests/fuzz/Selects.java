@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Makes single SELECT blocks with one possible set of rows. */
+/** Makes single SELECT blocks. */
 final class Selects {
     private final Dice dice;
     private final Queries queries;
@@ -31,17 +31,19 @@ final class Selects {
         return expressions;
     }
 
-    /** A sort key for each of so many columns, in a random order; only for one of them, where choices may be open. */
+    /** A sort key for each of so many columns, in a random order. */
     Fragment orderByAll(int columns) {
+        return orderBy(columns, columns);
+    }
+
+    /** So many sort keys, chosen among the columns. */
+    Fragment orderBy(int keys, int columns) {
         List<Integer> positions =
                 dice.shuffled(IntStream.rangeClosed(1, columns).boxed().toList());
         return Fragment.of(
                 " ORDER BY #",
                 Fragment.join(
-                        ", ",
-                        Lists.map(
-                                queries.leavesOpen() ? positions.subList(0, 1) : positions,
-                                position -> position + aggregations.direction())));
+                        ", ", Lists.map(positions.subList(0, keys), position -> position + aggregations.direction())));
     }
 
     /** @param wanted the families of the columns; none to leave them to chance */
@@ -76,18 +78,17 @@ final class Selects {
             scope = scope.withValues(dice.percent(50) ? windows : Lists.concat(windows, scope.values()));
         }
         Fragment distinct = dice.percent(12) ? Fragment.of("DISTINCT ").optional() : Fragment.EMPTY;
-        return new TypedQuery(
-                Fragment.of(
-                        "SELECT ######",
-                        hint(input.scope()),
-                        distinct,
-                        items(families, scope),
-                        rows.sql(),
-                        definition,
-                        qualify),
-                families,
-                cost,
-                distinct != Fragment.EMPTY);
+        Fragment sql = Fragment.of(
+                "SELECT ######",
+                hint(input.scope()),
+                distinct,
+                items(families, scope),
+                rows.sql(),
+                definition,
+                qualify);
+        return distinct == Fragment.EMPTY
+                ? new TypedQuery(sql, families, cost)
+                : new TypedQuery(sql.marked(Mark.COMPARES_ROWS), families, cost, true);
     }
 
     /** A query for the first rows of each partition, which the optimizer treats specially. */
@@ -189,12 +190,12 @@ final class Selects {
 
     private Fragment distinctOn(List<Family> families, Input input) {
         Fragment key = dice.pick(input.scope().values()).sql();
-        return Fragment.of(
-                "SELECT DISTINCT ON (#) ###",
-                key,
-                items(families, input.scope()),
-                input.sql(),
-                orderByAll(families.size()));
+        Fragment items = items(families, input.scope());
+        Fragment order = families.size() > 1 && queries.leavesOpen()
+                ? orderBy(1, families.size()).marked(Mark.OPEN)
+                : orderByAll(families.size());
+        return Fragment.of("SELECT DISTINCT ON (#) ###", key, items, input.sql(), order)
+                .marked(Mark.COMPARES_ROWS);
     }
 
     private Fragment hint(Namespace rows) {
@@ -257,7 +258,8 @@ final class Selects {
         return Fragment.join(
                 ", ",
                 IntStream.range(0, items.size())
-                        .mapToObj(index -> Fragment.of("# AS c#", items.get(index), index))
+                        .mapToObj(index ->
+                                Fragment.of("# AS c#", items.get(index), index).marked(Mark.ITEM))
                         .toList());
     }
 }

@@ -14,16 +14,20 @@ final class Tally {
     private final Map<String, Integer> reasons = new TreeMap<>();
     private int total;
     private int spills;
+    private int merges;
 
-    void add(Verdict verdict, boolean spilled) {
+    void add(Verdict verdict, Arena.Run run) {
         total++;
         kinds.merge(verdict.kind(), 1, Integer::sum);
         boolean compared = verdict.kind().comparedRows();
         if (compared) {
             routes.merge(verdict.route(), 1, Integer::sum);
-            spills += spilled && !verdict.route().equals("h2") ? 1 : 0;
+            spills += run.spilled() && !verdict.route().equals("h2") ? 1 : 0;
+            merges += run.merged() && !verdict.route().equals("h2") ? 1 : 0;
         }
-        if (compared ? verdict.route().equals("h2") : !verdict.kind().isFailure()) {
+        if (compared
+                ? verdict.route().equals("h2")
+                : !verdict.kind().isFailure() && !verdict.kind().isOpen()) {
             String reason = verdict.detail().replaceAll("(?s)[\"\n].*", "");
             reasons.merge((compared ? "h2" : verdict.kind()) + ": " + reason, 1, Integer::sum);
         }
@@ -41,13 +45,17 @@ final class Tally {
         return 100.0 * spills / total;
     }
 
+    double percentMerged() {
+        return 100.0 * merges / total;
+    }
+
     double percentOf(Verdict.Kind kind) {
         return 100.0 * kinds.getOrDefault(kind, 0) / total;
     }
 
     @Override
     public String toString() {
-        return total + " queries " + kinds + " " + routes + ", " + spills + " spilled"
+        return total + " queries " + kinds + " " + routes + ", " + spills + " spilled, " + merges + " merged runs"
                 + reasons.entrySet().stream()
                         .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                         .limit(REASONS_SHOWN)

@@ -31,7 +31,7 @@ class TextFuzzTest {
             for (int count = 0; count < RunLength.QUERIES; count++) {
                 String sql = spellings.query();
                 Verdict verdict = arena.ask(Question.of(Fragment.of("#", sql)), Tuning.PLAIN);
-                tally.add(verdict, arena.spilled());
+                tally.add(verdict, arena.lastRun());
                 if (verdict.kind().isFailure()) {
                     failures.add(sql + "\n" + verdict);
                 }

@@ -18,8 +18,8 @@ record Trial(Venue venue, List<String> setup, Tuning tuning, Question question) 
         try (Arena arena = new Arena(venue)) {
             List<String> statements = new ArrayList<>(arena.prepare(setup));
             Verdict verdict = arena.ask(question, tuning);
-            if (!question.adjust(tuning).equals(Tuning.PLAIN)) {
-                statements.addAll(question.adjust(tuning).statements());
+            if (!tuning.equals(Tuning.PLAIN)) {
+                statements.addAll(tuning.statements());
             }
             statements.add(question.sql());
             String notes = "%s, parameters %s, noise %d, %s, %s%n%s%n%s"

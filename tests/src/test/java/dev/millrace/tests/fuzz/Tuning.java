@@ -9,7 +9,6 @@ import java.util.List;
  * The settings of one query, which must not change its answer.
  *
  * @param noise seeds the errors in costs and statistics; 0 for none
- *
  */
 record Tuning(String mode, int threads, List<String> disabled, long noise, Shortage memory) {
     static final Tuning PLAIN = new Tuning("engine", 1, List.of(), 0, Shortage.NONE);
@@ -26,6 +25,10 @@ record Tuning(String mode, int threads, List<String> disabled, long noise, Short
                 disabled,
                 auto || dice.percent(60) ? dice.seed() : 0,
                 Shortage.random(dice));
+    }
+
+    Tuning inMode(String other) {
+        return new Tuning(other, threads, disabled, noise, memory);
     }
 
     List<String> statements() {

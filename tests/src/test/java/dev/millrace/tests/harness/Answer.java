@@ -32,8 +32,14 @@ public record Answer(List<String> columns, List<String> rows, Optional<SQLExcept
 
     /** Uses a plain statement if there are no parameters, and a prepared one otherwise. */
     public static Answer of(Connection connection, String sql, Object... parameters) {
+        return upTo(0, connection, sql, parameters);
+    }
+
+    /** The same under {@link Statement#setMaxRows}. */
+    public static Answer upTo(int maxRows, Connection connection, String sql, Object... parameters) {
         try (Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+            statement.setMaxRows(maxRows);
             if (statement instanceof PreparedStatement prepared) {
                 for (int index = 0; index < parameters.length; index++) {
                     prepared.setObject(index + 1, parameters[index]);
