@@ -6,6 +6,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
@@ -115,12 +116,13 @@ public final class Estimator {
             domain *= column(symbol).domain();
             tableRows = Math.max(tableRows, column(symbol).tableRows());
         }
-        return new ColumnEstimate(Math.min(Math.min(domain, tableRows), resultDomain(value, domain)), 0, tableRows);
+        return new ColumnEstimate(
+                Math.min(Math.min(domain, tableRows), resultDomain(Slot.withExamples(value), domain)), 0, tableRows);
     }
 
     /** The share of rows that pass a condition, judged without a sample. */
     public double selectivity(Scalar condition) {
-        return selectivity.of(condition);
+        return selectivity.of(Slot.withExamples(condition));
     }
 
     /** The share of a table's rows that pass the conjuncts. */

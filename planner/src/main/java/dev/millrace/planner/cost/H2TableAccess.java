@@ -7,6 +7,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.ArrayList;
@@ -112,7 +113,7 @@ final class H2TableAccess {
         }
         if (call.is(Operation.LIKE)) {
             return call.argument(0).equals(column)
-                    && call.argument(1) instanceof Literal pattern
+                    && Slot.withExamples(call.argument(1)) instanceof Literal pattern
                     && pattern.value() instanceof String text
                     && !text.startsWith("%")
                     && !text.startsWith("_");

@@ -20,6 +20,11 @@ public interface Statistics {
     /** The share of the table's rows that satisfy a condition on the scan's outputs; empty if it cannot be tested. */
     OptionalDouble selectivity(ScanNode scan, Scalar condition);
 
+    /** The same from fewer rows, for a condition that is dear to test. */
+    default OptionalDouble roughSelectivity(ScanNode scan, Scalar condition, int rows) {
+        return selectivity(scan, condition);
+    }
+
     /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */
     double unloadedShare(BaseTable table, int position);
 

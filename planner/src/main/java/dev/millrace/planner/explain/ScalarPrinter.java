@@ -8,6 +8,7 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
@@ -34,7 +35,7 @@ final class ScalarPrinter {
     }
 
     String print(Scalar written) {
-        Scalar scalar = shown(written);
+        Scalar scalar = Slot.withExamples(shown(written));
         if (scalar instanceof Symbol symbol) {
             return names.of(symbol);
         }

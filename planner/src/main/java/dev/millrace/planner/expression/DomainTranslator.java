@@ -27,7 +27,7 @@ public final class DomainTranslator {
         List<Scalar> remainder = new ArrayList<>();
         for (Scalar conjunct : conjuncts) {
             Symbol symbol = Predicates.comparedSymbol(conjunct).orElse(null);
-            if (symbol == null || symbol.type().kind() == TypeKind.OPAQUE) {
+            if (symbol == null || symbol.type().kind() == TypeKind.OPAQUE || Slot.occursIn(conjunct)) {
                 remainder.add(conjunct);
             } else {
                 parts.computeIfAbsent(symbol, absent -> new ArrayList<>())

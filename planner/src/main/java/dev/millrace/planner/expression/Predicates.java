@@ -129,7 +129,7 @@ public final class Predicates {
         }
         return (call.operation().isComparison() || call.is(Operation.IN) || call.is(Operation.IS_NULL))
                 && call.argument(0) instanceof Symbol
-                && call.arguments().stream().skip(1).allMatch(Literal.class::isInstance)
+                && call.arguments().stream().skip(1).allMatch(Scalars::isLiteral)
                 && call.comparesDirectly();
     }
 

@@ -64,6 +64,11 @@ public final class Scalars {
         return !contains(scalar, Symbol.class::isInstance);
     }
 
+    /** Whether it is a literal, or will be one when its template has been filled in. */
+    public static boolean isLiteral(Scalar scalar) {
+        return scalar instanceof Literal || (scalar instanceof Slot slot && slot.isLiteral());
+    }
+
     /** Whether the value may differ between two executions on the same data. */
     public static boolean readsSession(Scalar scalar) {
         return contains(scalar, part -> part instanceof Call call && call.is(Operation.SESSION_VALUE));

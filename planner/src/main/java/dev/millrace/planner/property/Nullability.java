@@ -65,7 +65,9 @@ public final class Nullability {
     /** Whether the value is never NULL where the given symbols are not. */
     public static boolean isNonNull(Scalar value, Set<Symbol> nonNull) {
         if (!(value instanceof Call call)) {
-            return value instanceof Literal literal ? literal.value() != null : nonNull.contains(value);
+            return value instanceof Literal literal
+                    ? literal.value() != null
+                    : Scalars.isLiteral(value) || nonNull.contains(value);
         }
         return switch (call.operation()) {
             case IS_NULL, NOT_DISTINCT -> true;

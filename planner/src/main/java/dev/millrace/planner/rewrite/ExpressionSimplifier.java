@@ -80,8 +80,8 @@ public final class ExpressionSimplifier {
     }
 
     private Scalar normalizeComparison(Call comparison) {
-        Call oriented = comparison.argument(0) instanceof Literal
-                        && !(comparison.argument(1) instanceof Literal)
+        Call oriented = Scalars.isLiteral(comparison.argument(0))
+                        && !Scalars.isLiteral(comparison.argument(1))
                         && comparison.comparesDirectly()
                 ? Predicates.compare(comparison.operation().mirrored(), comparison.argument(1), comparison.argument(0))
                 : comparison;

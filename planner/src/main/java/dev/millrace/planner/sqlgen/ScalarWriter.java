@@ -6,6 +6,7 @@ import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
@@ -26,6 +27,11 @@ final class ScalarWriter {
 
     /** @param columns the SQL of each symbol in scope */
     String write(Scalar scalar, Map<Symbol, String> columns) {
+        // A template's SQL only shows that there is a spelling. It is written again for each set of values.
+        return spell(Slot.withExamples(scalar), columns);
+    }
+
+    private String spell(Scalar scalar, Map<Symbol, String> columns) {
         if (scalar instanceof Symbol symbol) {
             return requireNonNull(columns.get(symbol));
         }
@@ -50,7 +56,7 @@ final class ScalarWriter {
 
     private String plain(Call call, Map<Symbol, String> columns) {
         NotExpressibleException.unless(call.type().kind() != TypeKind.CHAR);
-        return "(" + call.template().render(index -> write(call.argument(index), columns)) + ")";
+        return "(" + call.template().render(index -> spell(call.argument(index), columns)) + ")";
     }
 
     /** A comparison, IN or LIKE. Its constants are bare parameters, so that H2 can use an index for them. */
@@ -61,14 +67,14 @@ final class ScalarWriter {
                 + call.template()
                         .render(index -> index > 0 && call.argument(index) instanceof Literal literal
                                 ? bind(literal)
-                                : write(call.argument(index), columns))
+                                : spell(call.argument(index), columns))
                 + ")";
     }
 
     private String conversion(Call call, Map<Symbol, String> columns) {
         TypeKind from = call.argument(0).type().kind();
         TypeKind to = call.type().kind();
-        String source = write(call.argument(0), columns);
+        String source = spell(call.argument(0), columns);
         if (from.isInteger() && to.isExactNumber() && from != to) {
             return "CAST(" + source + " AS " + (to == TypeKind.NUMERIC ? "NUMERIC(19)" : to.name()) + ")";
         }
