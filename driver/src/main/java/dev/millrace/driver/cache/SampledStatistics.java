@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.evaluate.ConditionCompiler;
+import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
@@ -20,16 +22,26 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.type.SqlType;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
 public final class SampledStatistics implements Statistics {
     /** What trying a condition on a sample may compute. */
     private static final long MAX_TRIAL_BYTES = 4 << 20;
+
+    /** For each sampled row: a value and its statistics, the longest string, and a part of a condition. */
+    private static final int VALUE_BYTES = 40;
+
+    private static final int LONGEST_VALUE_BYTES = 600;
+    private static final int TRIAL_BYTES = 16;
 
     private final Map<BaseTable, StoredTable> tables;
     private final Samples samples;
@@ -38,9 +50,12 @@ public final class SampledStatistics implements Statistics {
     private final boolean repeatable;
     private final double memoryBytes;
     private final Distortion distortion;
+    private final PlanningResources resources;
     private final Map<BaseTable, TableSample> taken = new HashMap<>();
     private final Map<BaseTable, Long> rowCounts = new HashMap<>();
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
+    private final Set<TableSample.SampledColumn> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
+    private long workingBytes;
 
     /**
      * @param repeatable whether the answers must depend on the tables alone, and not on what is cached. A limited query
@@ -53,7 +68,9 @@ public final class SampledStatistics implements Statistics {
             Host host,
             boolean repeatable,
             double memoryBytes,
-            Distortion distortion) {
+            Distortion distortion,
+            PlanningResources resources) {
+        this.resources = resources;
         this.memoryBytes = memoryBytes;
         this.tables = tables;
         this.samples = samples;
@@ -119,7 +136,7 @@ public final class SampledStatistics implements Statistics {
 
     @Override
     public boolean isStreamed(ScanNode scan) {
-        return !new StoredSize(scan.table(), stored(scan.table()), () -> sample(scan.table()))
+        return !new StoredSize(scan.table(), stored(scan.table()), position -> sampled(scan.table(), position))
                 .fits(scan.columns(), memoryBytes);
     }
 
@@ -132,9 +149,10 @@ public final class SampledStatistics implements Statistics {
         Vector[] vectors = layout.stream()
                 .map(symbol -> sampled(scan.table(), scan.columnOf(symbol)).values())
                 .toArray(Vector[]::new);
+        reserveWorkingSpace(Math.min(MAX_TRIAL_BYTES, (long) TRIAL_BYTES * size * Scalars.size(condition)));
         try (Reservation memory =
                 new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
-            int passed = new ConditionCompiler(layout, host, memory)
+            int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
                     .compile(condition)
                     .select(Batch.of(size, vectors), new int[size]);
             return OptionalDouble.of((double) passed / size);
@@ -145,8 +163,25 @@ public final class SampledStatistics implements Statistics {
     }
 
     private TableSample.SampledColumn sampled(BaseTable table, int position) {
-        return sample(table)
-                .column(stored(table), position, table.columns().get(position).type());
+        resources.token().check();
+        TableSample sample = sample(table);
+        SqlType type = table.columns().get(position).type();
+        boolean encoded = LongCodec.of(type) != null;
+        reserveWorkingSpace((long) sample.size() * (encoded ? VALUE_BYTES : LONGEST_VALUE_BYTES));
+        TableSample.SampledColumn column = sample.column(stored(table), position, type);
+        if (reserved.add(column)) {
+            boolean ownsObjects = !encoded && !stored(table).isInMemory();
+            resources.reserve((long) (sample.size() * (VALUE_BYTES + (ownsObjects ? column.objectBytes() : 0))));
+        }
+        return column;
+    }
+
+    /** For reading one column, or trying one condition. */
+    private void reserveWorkingSpace(long bytes) {
+        if (bytes > workingBytes) {
+            resources.reserve(bytes - workingBytes);
+            workingBytes = bytes;
+        }
     }
 
     private TableSample sample(BaseTable table) {

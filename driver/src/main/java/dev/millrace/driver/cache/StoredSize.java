@@ -10,7 +10,7 @@ import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates from a table's sample whether some of its columns fit in the column store. */
@@ -27,16 +27,24 @@ public final class StoredSize {
 
     private final BaseTable definition;
     private final StoredTable table;
-    private final Supplier<TableSample> sample;
+    private final IntFunction<TableSample.SampledColumn> sample;
 
-    StoredSize(BaseTable definition, StoredTable table, Supplier<TableSample> sample) {
+    /** @param sample gives a column by its position */
+    StoredSize(BaseTable definition, StoredTable table, IntFunction<TableSample.SampledColumn> sample) {
         this.definition = definition;
         this.table = table;
         this.sample = sample;
     }
 
     public static StoredSize of(BaseTable definition, StoredTable table, Samples samples) {
-        return new StoredSize(definition, table, () -> samples.of(table, false));
+        return new StoredSize(
+                definition,
+                table,
+                position -> samples.of(table, false)
+                        .column(
+                                table,
+                                position,
+                                definition.columns().get(position).type()));
     }
 
     /** Takes the columns as positions in the table. */
@@ -57,7 +65,7 @@ public final class StoredSize {
             SqlType type = definition.columns().get(position).type();
             bytes += LongCodec.of(type) != null && !samplesNumbers
                     ? MAX_NUMBER_BYTES * rows
-                    : bytes(sample.get().column(table, position, type), rows);
+                    : bytes(sample.apply(position), rows);
         }
         return bytes;
     }

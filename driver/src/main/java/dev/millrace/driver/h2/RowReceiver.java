@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the rows that H2 hands out one by one into batches. */
 final class RowReceiver {
-    private static final int CHUNK = 1024;
+    private static final int MAX_CHUNK_ROWS = 1024;
+    /** A chunk of wide rows has fewer, so that its arrays stay small. */
+    private static final int MAX_CHUNK_VALUES = 8192;
     /** A chunk is not reserved until it is flushed, so long values end it early. */
     private static final long CHUNK_BYTES = 256 << 10;
 
@@ -27,6 +29,7 @@ final class RowReceiver {
     private final Consumer<Batch> rows;
     private final VectorBuffer[] buffers;
     private final @Nullable Object[][] chunk;
+    private final int chunkRows;
     private int filled;
     private long bytes;
 
@@ -36,7 +39,8 @@ final class RowReceiver {
         this.positions = positions;
         this.rows = rows;
         this.buffers = BatchSelector.newBuffers(columns.size());
-        this.chunk = new Object[columns.size()][CHUNK];
+        this.chunkRows = Math.min(MAX_CHUNK_ROWS, 1 + MAX_CHUNK_VALUES / (1 + columns.size()));
+        this.chunk = new Object[columns.size()][chunkRows];
     }
 
     void add(Value[] row) {
@@ -49,7 +53,7 @@ final class RowReceiver {
                     : H2Values.fromH2(value, type);
             bytes += ObjectVector.sizeOf(chunk[column][filled]);
         }
-        if (++filled == CHUNK || bytes > CHUNK_BYTES) {
+        if (++filled == chunkRows || bytes > CHUNK_BYTES) {
             flush();
         }
     }

@@ -89,7 +89,7 @@ public final class StoredTable {
         return rows;
     }
 
-    /** Samples are outside the memory budget, so their size must not depend on the data. */
+    /** A sample is reserved before it is read, so its size must not depend on the data. */
     private static @Nullable Object shortened(@Nullable Object value) {
         if (value instanceof String text) {
             return text.length() > MAX_SAMPLED_LENGTH ? text.substring(0, MAX_SAMPLED_LENGTH) : text;

@@ -42,6 +42,7 @@ public final class Engine {
         this.store = ColumnStore.create(budget, options.segmentRows());
         this.results = ResultStore.create(budget, store);
         this.caches = CacheRoll.create(budget);
+        budget.register(options.loops());
     }
 
     public static Engine shared() {

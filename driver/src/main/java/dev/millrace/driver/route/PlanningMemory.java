@@ -1,6 +1,7 @@
 package dev.millrace.driver.route;
 
 import dev.millrace.driver.cache.PlanSize;
+import dev.millrace.driver.cache.PlanningResources;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.task.CancelToken;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whatever reserves throws {@link MemoryRefusedException} if there is no room.
  */
-final class PlanningMemory implements AutoCloseable {
+final class PlanningMemory implements PlanningResources, AutoCloseable {
     private static final int FIXED_BYTES = 64 << 10;
     /** A token and its nodes in H2's preparations, in the parse tree and in the bound plan. */
     private static final int TOKEN_BYTES = 400;
@@ -51,12 +52,14 @@ final class PlanningMemory implements AutoCloseable {
     private static final int MAX_ALTERNATIVES = 6000;
 
     private final MemoryBudget budget;
+    private final CancelToken token;
     private final Set<View> views = Collections.newSetFromMap(new IdentityHashMap<>());
     private long held;
     private long heldForSearch;
     private @Nullable Plan measured;
 
-    private PlanningMemory(MemoryBudget budget, long held) {
+    private PlanningMemory(MemoryBudget budget, CancelToken token, long held) {
+        this.token = token;
         this.budget = budget;
         this.held = held;
     }
@@ -69,11 +72,16 @@ final class PlanningMemory implements AutoCloseable {
                     * (parameter.value() instanceof OpaqueValue ? ARRAY_GROWTH : 1);
         }
         budget.reserveForPlanning(bytes, Optional.of(token));
-        return new PlanningMemory(budget, bytes);
+        return new PlanningMemory(budget, token, bytes);
     }
 
-    /** For anything else that is about to be allocated, and is held until the planning ends. */
-    void add(long bytes) {
+    @Override
+    public CancelToken token() {
+        return token;
+    }
+
+    @Override
+    public void reserve(long bytes) {
         budget.reserveForPlanning(bytes, Optional.empty());
         held += bytes;
     }
@@ -106,7 +114,7 @@ final class PlanningMemory implements AutoCloseable {
 
     private Optional<Relation> addView(Optional<Relation> found) {
         if (found.orElse(null) instanceof View view && views.add(view)) {
-            add(textBytes(view.sql()));
+            reserve(textBytes(view.sql()));
         }
         return found;
     }
@@ -118,7 +126,7 @@ final class PlanningMemory implements AutoCloseable {
         measured = plan;
         long bytes = PLAN_COPIES * PlanSize.bytes(plan) + memoBytes(plan);
         if (bytes > heldForSearch) {
-            add(bytes - heldForSearch);
+            reserve(bytes - heldForSearch);
             heldForSearch = bytes;
         }
     }

@@ -86,7 +86,8 @@ final class QueryPlanner {
                 prepared.host(),
                 limited,
                 engine.memoryForPlanning(limited),
-                engine.distortion());
+                engine.distortion(),
+                memory);
         Decision decision =
                 bound.decide(prepared.host(), statistics, settings, views.usable(), prepared.joinOrders(), observer);
         return new Result(

@@ -29,13 +29,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** All aggregates of one grouping, for one run of rows. Calls on one column share state: AVG uses SUM's and COUNT's. */
 public final class Aggregates {
     private static final int CHUNK = 2048;
+    /** An accumulator without its arrays, and its places in the lists here. */
+    private static final int ACCUMULATOR_BYTES = 256;
+    /** An aggregate of H2's, with the SELECT that it was parsed in. */
+    private static final int H2_AGGREGATE_BYTES = 2048;
 
     private final List<AggregateCall> calls;
     private final Map<AggregateCall, Host.GroupFunction> inH2;
@@ -48,9 +53,9 @@ public final class Aggregates {
     private final CancelToken token;
     private final PrintedDoubles printedDoubles;
     private final LoopBuilder loop;
-    private final BatchSelector selector = new BatchSelector();
-    private final VectorBuffer firstRows = new VectorBuffer();
-    private final VectorBuffer newGroups = new VectorBuffer();
+    private final BatchSelector selector;
+    private final VectorBuffer firstRows;
+    private final VectorBuffer newGroups;
     private int capacity;
     private int groupsSeen;
 
@@ -69,11 +74,11 @@ public final class Aggregates {
     private record Feed(Accumulator accumulator, int column, boolean printed) {}
 
     /**
-     * Makes the state for each run. Call this on the thread that runs the statement; the result serves any.
+     * Makes the state for each run, in the reservation that it is given. Call this on the thread that runs the statement; the result serves any.
      *
      * @param layout the columns of the batches that they will get
      */
-    public static Supplier<Aggregates> factory(
+    public static Function<Reservation, Aggregates> factory(
             List<AggregateCall> calls,
             List<Symbol> layout,
             Host host,
@@ -83,13 +88,15 @@ public final class Aggregates {
         Map<AggregateCall, Host.GroupFunction> inH2 = new HashMap<>();
         for (AggregateCall call : calls) {
             if (call.spelling() != null) {
+                token.check();
+                memory.reserve(H2_AGGREGATE_BYTES);
                 inH2.put(
                         call,
                         host.compileAggregate(
                                 call.spelling(), requireNonNull(call.argument()).type()));
             }
         }
-        return () -> new Aggregates(calls, inH2, layout, host, memory, loops, token);
+        return own -> new Aggregates(calls, inH2, layout, host, own, loops, token);
     }
 
     private Aggregates(
@@ -102,7 +109,10 @@ public final class Aggregates {
             CancelToken token) {
         this.loop = new LoopBuilder(loops);
         this.token = token;
-        this.printedDoubles = new PrintedDoubles(token);
+        this.printedDoubles = new PrintedDoubles(memory, token);
+        this.selector = new BatchSelector(memory);
+        this.firstRows = new VectorBuffer(memory);
+        this.newGroups = new VectorBuffer(memory);
         this.inH2 = inH2;
         this.calls = calls;
         this.host = host;
@@ -155,6 +165,7 @@ public final class Aggregates {
         groupsSeen = groupCount;
         rows.absorb(later.rows, groups, laterCount);
         for (int index = 0; index < feeds.size(); index++) {
+            token.check();
             feeds.get(index).accumulator().absorb(later.feeds.get(index).accumulator(), groups, laterCount);
         }
     }
@@ -167,7 +178,10 @@ public final class Aggregates {
     /** One vector for each call. */
     public List<Vector> finish(int groupCount) {
         ensureCapacity(groupCount);
-        return Lists.map(calls, call -> result(call, groupCount));
+        return Lists.map(calls, call -> {
+            token.check();
+            return result(call, groupCount);
+        });
     }
 
     /** Computes and adds the arguments of the sums that allow it, counts the rows of groups, and returns those sums. */
@@ -245,7 +259,7 @@ public final class Aggregates {
         }
         ExactSum sums = (ExactSum) requireNonNull(state);
         if (call.function() == AggregateFunction.AVG) {
-            java.util.function.IntToLongFunction counts = counts(argument);
+            IntToLongFunction counts = counts(argument);
             return collect(
                     type,
                     groupCount,
@@ -259,7 +273,7 @@ public final class Aggregates {
                 : collect(type, groupCount, group -> DecimalResults.sum(sums.decimal(group), type));
     }
 
-    private java.util.function.IntToLongFunction counts(@Nullable Symbol argument) {
+    private IntToLongFunction counts(@Nullable Symbol argument) {
         if (argument == null) {
             return rows::count;
         }
@@ -296,6 +310,7 @@ public final class Aggregates {
     }
 
     private Accumulator create(Slot slot, List<Symbol> layout) {
+        memory.reserve(ACCUMULATOR_BYTES);
         SqlType type = slot.argument().type();
         Accumulator accumulator = switch (slot.state()) {
             case NULLS -> new Counter(true, memory);

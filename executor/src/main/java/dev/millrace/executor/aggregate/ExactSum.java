@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * H2, a sum has the largest scale among the values that went into it.
  */
 final class ExactSum implements Accumulator {
-    private static final double LONG_RANGE = 0x1p62;
+
     private static final int DECIMAL_BYTES = 96;
     private static final int FEW_GROUPS = 4096;
 
     private final Reservation memory;
-    private final VectorBuffer rescaling = new VectorBuffer();
+    private final VectorBuffer rescaling;
     private long[] sums = {};
     /** Per group, one more than the largest scale of the values in its long; 0 if there was none. */
     private byte[] marks = {};
@@ -42,6 +42,7 @@ final class ExactSum implements Accumulator {
 
     ExactSum(Reservation memory) {
         this.memory = memory;
+        this.rescaling = new VectorBuffer(memory);
     }
 
     @Override
@@ -64,7 +65,7 @@ final class ExactSum implements Accumulator {
         bound += longs.magnitude() * count;
         mixedScales |= longs.scales() != null;
         boolean[] nulls = longs.nulls();
-        if (bound >= LONG_RANGE || mixedScales) {
+        if (bound >= LongCodec.SAFE_MAGNITUDE || mixedScales) {
             for (int row = 0; row < count; row++) {
                 if (!longs.isNull(row)) {
                     addChecked(groups == null ? 0 : groups[row], longs.values()[row], longs.scale(row) + 1);
@@ -154,16 +155,18 @@ final class ExactSum implements Accumulator {
 
     /** Whether so much can be added without a check. The bound is loose, so with few groups it is worked out anew. */
     private boolean makeRoom(double growth) {
-        if (bound + growth >= LONG_RANGE && growth < LONG_RANGE / 2 && sums.length <= FEW_GROUPS) {
+        if (bound + growth >= LongCodec.SAFE_MAGNITUDE
+                && growth < LongCodec.SAFE_MAGNITUDE / 2
+                && sums.length <= FEW_GROUPS) {
             bound = 0;
             for (int group = 0; group < sums.length; group++) {
-                if (Math.abs((double) sums[group]) >= LONG_RANGE / 2) {
+                if (Math.abs((double) sums[group]) >= LongCodec.SAFE_MAGNITUDE / 2) {
                     spill(group);
                 }
                 bound = Math.max(bound, Math.abs((double) sums[group]));
             }
         }
-        return bound + growth < LONG_RANGE;
+        return bound + growth < LongCodec.SAFE_MAGNITUDE;
     }
 
     private @Nullable LongVector aligned(LongVector values, int count) {
@@ -179,7 +182,7 @@ final class ExactSum implements Accumulator {
             bound *= factor;
             mixedScales = true;
             for (int group = 0; group < sums.length; group++) {
-                if (Math.abs((double) sums[group]) * factor >= LONG_RANGE) {
+                if (Math.abs((double) sums[group]) * factor >= LongCodec.SAFE_MAGNITUDE) {
                     spill(group);
                 }
                 sums[group] *= factor;

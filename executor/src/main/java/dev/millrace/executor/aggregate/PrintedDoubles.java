@@ -3,6 +3,7 @@ package dev.millrace.executor.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
@@ -14,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns DOUBLE and DECFLOAT values into the decimals that H2 sums: for a double, the digits that it prints as. */
 public final class PrintedDoubles {
+    private static final long DECIMAL_BYTES = 48;
     private static final int SHORT_SCALE = 4;
     private static final double SHORT_FACTOR = 1e4;
     /** Any decimal of up to 15 digits is what its nearest double prints as. */
     private static final double SHORT_LIMIT = 1e15;
 
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer buffer;
     private final CancelToken token;
 
-    public PrintedDoubles(CancelToken token) {
+    public PrintedDoubles(Reservation memory, CancelToken token) {
+        this.buffer = new VectorBuffer(memory);
         this.token = token;
     }
 
@@ -31,6 +34,7 @@ public final class PrintedDoubles {
         if (quick != null) {
             return quick;
         }
+        buffer.holdValues(DECIMAL_BYTES * count);
         @Nullable Object[] decimals = buffer.objects(count);
         for (int row = 0; row < count; row++) {
             token.checkAt(row);

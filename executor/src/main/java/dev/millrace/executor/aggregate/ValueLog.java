@@ -51,7 +51,6 @@ final class ValueLog implements Accumulator {
         for (int row = 0; row < count; row++) {
             groupOfRow[start + row] = groups[other.groupOfRow[row]];
         }
-        other.values.release();
     }
 
     /** Each group's result; null for a group without enough values. */
@@ -99,7 +98,7 @@ final class ValueLog implements Accumulator {
             synchronized (function) {
                 int added = 0;
                 for (int link = first[group]; link != 0; link = next[link - 1]) {
-                    token.checkAt(added++);
+                    token.checkBeforeCall(added++);
                     function.add(requireNonNull(rows.get(link - 1)));
                 }
                 Object result = function.result();

@@ -2,9 +2,9 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.Kernel;
 import dev.millrace.executor.kernel.Kernels;
-import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
@@ -13,6 +13,7 @@ import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,11 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A function over whole vectors: by its kernel if that applies, else row by row in H2's evaluator. */
 final class CallEvaluator implements Evaluator {
-    /** The results of one batch are reserved only beyond this size, which ordinary values do not reach. */
-    private static final long UNRESERVED_BATCH_BYTES = 256 << 10;
-
-    /** Remembered results are held for the whole query without a reservation, so they must stay small. */
-    private static final long MAX_REMEMBERED_BYTES = 1 << 20;
+    private static final int REFERENCE_BYTES = 8;
 
     private final SqlType type;
     private final Evaluator[] arguments;
@@ -32,25 +29,29 @@ final class CallEvaluator implements Evaluator {
     private final int[] varying;
 
     private final Kernel kernel;
-    private final Reservation memory;
+    private final EvaluationContext context;
+    /** Whether the results are sure to be encoded, and their objects dropped. */
+    private final boolean encodesResults;
+
     private final Host.RowFunction function;
     private final @Nullable Object[] row;
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer buffer;
     private @Nullable StringDictionary remembered;
     private @Nullable Object[] resultsByCode = {};
-    private long rememberedBytes;
     private long batchBytes;
-    private long allowedBatchBytes = UNRESERVED_BATCH_BYTES;
+    private int calls;
 
-    CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, Host.RowFunction function, Reservation memory) {
-        this.memory = memory;
+    CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, EvaluationContext context) {
+        this.context = context;
+        this.buffer = context.newBuffer();
         this.type = call.type();
+        this.encodesResults = type.kind() != TypeKind.NUMERIC && LongCodec.of(type) != null;
         this.arguments = arguments.toArray(new Evaluator[0]);
         this.varying = IntStream.range(0, arguments.size())
                 .filter(index -> call.argument(index) instanceof Call || call.argument(index) instanceof Symbol)
                 .toArray();
         this.kernel = kernel;
-        this.function = function;
+        this.function = context.compile(call);
         this.row = new Object[arguments.size()];
     }
 
@@ -65,14 +66,16 @@ final class CallEvaluator implements Evaluator {
             }
         } else {
             Arrays.setAll(vectors, index -> arguments[index].evaluate(batch));
-            Vector result = kernel.apply(vectors, count);
+            Vector result = kernel.apply(vectors, count, buffer);
             if (result != null) {
                 return result;
             }
         }
         @Nullable Object[] results = buffer.objects(count);
         batchBytes = 0;
-        if (varying.length == 1 && vectors[varying[0]] instanceof DictionaryVector strings) {
+        if (varying.length == 1
+                && vectors[varying[0]] instanceof DictionaryVector strings
+                && remembers(strings.dictionary())) {
             applyPerEntry(strings, vectors, results);
         } else {
             Arrays.setAll(results, index -> apply(vectors, index));
@@ -80,21 +83,28 @@ final class CallEvaluator implements Evaluator {
         return buffer.encode(type, results, count);
     }
 
+    private boolean remembers(StringDictionary dictionary) {
+        int size = dictionary.size();
+        if (remembered != dictionary || resultsByCode.length < size) {
+            if (!context.mayRemember((long) REFERENCE_BYTES * size)) {
+                return false;
+            }
+            remembered = dictionary;
+            resultsByCode = new Object[size];
+        }
+        return true;
+    }
+
     /** Only entries that occur are computed, as another might raise an error that no row of this query would. */
     private void applyPerEntry(DictionaryVector strings, Vector[] vectors, @Nullable Object[] results) {
-        if (remembered != strings.dictionary()
-                || resultsByCode.length < strings.dictionary().size()) {
-            remembered = strings.dictionary();
-            resultsByCode = new Object[strings.dictionary().size()];
-            rememberedBytes = 0;
-        }
+
         for (int index = 0; index < results.length; index++) {
             int code = strings.codes()[index];
             Object result = resultsByCode[code];
             if (result == null) {
                 result = apply(vectors, index);
-                rememberedBytes += ObjectVector.sizeOf(result);
-                resultsByCode[code] = rememberedBytes < MAX_REMEMBERED_BYTES ? result : null;
+                resultsByCode[code] =
+                        result != null && context.mayRemember(ObjectVector.sizeOf(result)) ? result : null;
             }
             results[index] = result;
         }
@@ -104,12 +114,11 @@ final class CallEvaluator implements Evaluator {
         for (int argument : varying) {
             row[argument] = vectors[argument].get(index);
         }
+        context.token().checkBeforeCall(calls++);
         Object result = function.apply(row);
-        batchBytes += ObjectVector.sizeOf(result);
-        if (batchBytes > allowedBatchBytes) {
-
-            memory.reserve(2 * batchBytes - allowedBatchBytes);
-            allowedBatchBytes = 2 * batchBytes;
+        if (!encodesResults) {
+            batchBytes += ObjectVector.sizeOf(result);
+            buffer.holdValues(batchBytes);
         }
         return result;
     }

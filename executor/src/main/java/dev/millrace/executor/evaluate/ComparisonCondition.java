@@ -2,6 +2,7 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
@@ -23,7 +24,8 @@ final class ComparisonCondition implements FusableCondition {
     private final FormulaCompiler.Source leftFormulas;
     private final FormulaCompiler.Source rightFormulas;
     private final Comparator<Object> order;
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer buffer;
+    private final CancelToken token;
 
     /** @param distinct whether a NOT_DISTINCT is negated */
     ComparisonCondition(
@@ -31,7 +33,7 @@ final class ComparisonCondition implements FusableCondition {
             boolean distinct,
             ExpressionCompiler values,
             FormulaCompiler formulas,
-            Comparator<Object> order) {
+            EvaluationContext context) {
         Scalar second = call.argument(1);
         this.nullSafe = call.is(Operation.NOT_DISTINCT);
         this.comparison = nullSafe ? (distinct ? Operation.NOT_EQUAL : Operation.EQUAL) : call.operation();
@@ -39,7 +41,9 @@ final class ComparisonCondition implements FusableCondition {
         this.right = values.compile(second);
         this.leftFormulas = formulas.compile(call.argument(0));
         this.rightFormulas = formulas.compile(second);
-        this.order = order;
+        this.order = context.host().order(call.argument(0).type());
+        this.buffer = context.newBuffer();
+        this.token = context.token();
     }
 
     @Override
@@ -51,7 +55,7 @@ final class ComparisonCondition implements FusableCondition {
                 || !(first.encoding() instanceof LongCodec firstCodec
                         && second.encoding() instanceof LongCodec secondCodec)
                 || firstCodec.scale() != secondCodec.scale()
-                || first.magnitude() + second.magnitude() >= 0x1p62) {
+                || first.magnitude() + second.magnitude() >= LongCodec.SAFE_MAGNITUDE) {
             return LoopBuilder.NONE;
         }
         int firstValue = loop.value(first);
@@ -90,6 +94,7 @@ final class ComparisonCondition implements FusableCondition {
         }
         int kept = 0;
         for (int row = 0; row < count; row++) {
+            token.checkAt(row);
             rows[kept] = row;
             kept += holds(first.get(row), second.get(row)) ? 1 : 0;
         }

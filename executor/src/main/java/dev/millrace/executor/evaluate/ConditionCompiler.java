@@ -2,12 +2,10 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LikeMatcher;
-import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Domain;
 import dev.millrace.planner.expression.DomainTranslator;
-import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -31,13 +29,11 @@ public final class ConditionCompiler {
     private static final double PER_STRING = 10;
 
     private final List<Symbol> layout;
-    private final Host host;
-    private final Reservation memory;
+    private final EvaluationContext context;
 
-    public ConditionCompiler(List<Symbol> layout, Host host, Reservation memory) {
+    public ConditionCompiler(List<Symbol> layout, EvaluationContext context) {
         this.layout = layout;
-        this.host = host;
-        this.memory = memory;
+        this.context = context;
     }
 
     /** Whether the call is a predicate that selects rows without being evaluated to a value first. */
@@ -52,17 +48,17 @@ public final class ConditionCompiler {
 
     public Condition compile(Scalar predicate) {
         List<Conjunction.Term> terms = terms(Predicates.conjuncts(predicate));
-        return terms.size() == 1 ? terms.get(0).condition() : new Conjunction(terms, LoopCache.NONE);
+        return terms.size() == 1 ? terms.get(0).condition() : new Conjunction(terms, LoopCache.NONE, context);
     }
 
     /** For a condition that may see enough rows to be worth generated loops. */
     public Condition compile(Scalar predicate, LoopCache loops) {
-        return new Conjunction(terms(Predicates.conjuncts(predicate)), loops);
+        return new Conjunction(terms(Predicates.conjuncts(predicate)), loops, context);
     }
 
     /** The parts of a conjunction. All comparisons of one column with constants become one. */
     public List<Conjunction.Term> terms(List<Scalar> conjuncts) {
-        DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts);
+        DomainTranslator.Extraction extraction = context.domains(conjuncts);
         List<Conjunction.Term> terms = new ArrayList<>();
         extraction.domains().forEach((symbol, domain) -> {
             Condition condition = onOneString(symbol, false, compiler -> compiler.within(symbol, domain));
@@ -87,10 +83,14 @@ public final class ConditionCompiler {
             return compile.apply(this);
         }
         return new DictionaryCondition(
-                layout.indexOf(symbol), compile.apply(new ConditionCompiler(List.of(symbol), host, memory)), mayFail);
+                layout.indexOf(symbol),
+                compile.apply(new ConditionCompiler(List.of(symbol), context)),
+                mayFail,
+                context);
     }
 
     private Condition single(Scalar predicate) {
+        context.reserve(EvaluationContext.EVALUATOR_BYTES);
         boolean negated = predicate instanceof Call not && not.is(Operation.NOT);
         Scalar positive = negated ? ((Call) predicate).argument(0) : predicate;
         if (!(positive instanceof Call call) || !isNative(call)) {
@@ -108,7 +108,7 @@ public final class ConditionCompiler {
             return compile(Predicates.not(call));
         }
         return switch (call.operation()) {
-            case OR -> new Disjunction(Lists.map(call.arguments(), this::compile));
+            case OR -> new Disjunction(Lists.map(call.arguments(), this::compile), context);
             case AND -> compile(call);
             case IS_NULL -> SimpleConditions.isNull(values().compile(call.argument(0)), !negated);
             case LIKE ->
@@ -116,7 +116,8 @@ public final class ConditionCompiler {
                         values().compile(call.argument(0)),
                         layout.indexOf(call.argument(0)),
                         likeMatcher(call).orElseThrow(),
-                        !negated);
+                        !negated,
+                        context.token());
             default -> comparison(call, negated);
         };
     }
@@ -126,7 +127,7 @@ public final class ConditionCompiler {
         List<Scalar> others = call.arguments().subList(1, call.arguments().size());
         Symbol standIn = new SymbolAllocator().create("", operand.type());
         Call onStandIn = call.withArguments(Lists.concat(List.of(standIn), others));
-        Domain domain = DomainTranslator.extract(List.of(negated ? Predicates.not(onStandIn) : onStandIn))
+        Domain domain = context.domains(List.of(negated ? Predicates.not(onStandIn) : onStandIn))
                 .domains()
                 .get(standIn);
         if (domain != null) {
@@ -136,20 +137,21 @@ public final class ConditionCompiler {
             Scalar anyEqual = Predicates.or(Lists.map(others, item -> Predicates.equal(operand, item)));
             return compile(negated ? Predicates.not(anyEqual) : anyEqual);
         }
-        return new ComparisonCondition(
-                call, negated, values(), new FormulaCompiler(layout), host.order(operand.type()));
+        return new ComparisonCondition(call, negated, values(), new FormulaCompiler(layout), context);
     }
 
     private Condition within(Scalar operand, Domain domain) {
+        context.reserve(EvaluationContext.EVALUATOR_BYTES);
         return new DomainCondition(
                 values().compile(operand),
                 new FormulaCompiler(layout).compile(operand),
                 domain,
-                operand.type().kind());
+                operand.type().kind(),
+                context);
     }
 
     private ExpressionCompiler values() {
-        return new ExpressionCompiler(layout, host, memory);
+        return new ExpressionCompiler(layout, context);
     }
 
     private static boolean mayFail(Scalar predicate) {

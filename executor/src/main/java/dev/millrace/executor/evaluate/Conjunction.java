@@ -4,8 +4,6 @@ import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.BatchSelector;
-import dev.millrace.executor.vector.VectorBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +28,7 @@ public final class Conjunction implements Condition {
     private static final double DENSE_SHARE = 0.3;
 
     private final List<Observed> terms = new ArrayList<>();
-    private final VectorBuffer passedRows = new VectorBuffer();
+    private final EvaluationContext context;
     private final LoopBuilder loop;
     private int batches;
 
@@ -47,7 +45,7 @@ public final class Conjunction implements Condition {
 
     private static final class Observed {
         final Term term;
-        final BatchSelector selector = new BatchSelector();
+
         double tested;
         double passed;
 
@@ -64,7 +62,8 @@ public final class Conjunction implements Condition {
         }
     }
 
-    public Conjunction(List<Term> terms, LoopCache loops) {
+    public Conjunction(List<Term> terms, LoopCache loops, EvaluationContext context) {
+        this.context = context;
         terms.forEach(term -> this.terms.add(new Observed(term)));
         this.terms.sort(Comparator.comparingDouble(Observed::rank));
         this.loop = new LoopBuilder(loops);
@@ -89,12 +88,14 @@ public final class Conjunction implements Condition {
     }
 
     private int narrow(Batch batch, int[] rows, int count, boolean measuring) {
-        int[] passed = passedRows.codes(count);
-        int kept = advance(terms.get(next).selector.select(batch, rows, count), passed, measuring);
-        for (int index = 0; kept < count && index < kept; index++) {
-            rows[index] = rows[passed[index]];
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            int[] passed = temporaries.rows(count);
+            int kept = advance(temporaries.selector().select(batch, rows, count), passed, measuring);
+            for (int index = 0; kept < count && index < kept; index++) {
+                rows[index] = rows[passed[index]];
+            }
+            return kept;
         }
-        return kept;
     }
 
     /** Applies the next term, and unless it is being measured, those after it that can share its loop. */

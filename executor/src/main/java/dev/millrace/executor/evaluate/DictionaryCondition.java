@@ -7,7 +7,6 @@ import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
-import dev.millrace.executor.vector.VectorBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class DictionaryCondition implements FusableCondition {
     private final int[] column;
     private final boolean mayFail;
     private final Condition condition;
-    private final VectorBuffer newCodes = new VectorBuffer();
+    private final EvaluationContext context;
     private @Nullable StringDictionary dictionary;
     /** Per code; 0 while unknown. The low bit is the result. */
     private byte[] verdicts = {};
@@ -30,7 +29,8 @@ final class DictionaryCondition implements FusableCondition {
     private boolean complete;
 
     /** @param condition over batches that have only this column */
-    DictionaryCondition(int column, Condition condition, boolean mayFail) {
+    DictionaryCondition(int column, Condition condition, boolean mayFail, EvaluationContext context) {
+        this.context = context;
         this.mayFail = mayFail;
         this.column = new int[] {column};
         this.condition = condition;
@@ -78,14 +78,20 @@ final class DictionaryCondition implements FusableCondition {
 
     private void adopt(StringDictionary strings) {
         if (dictionary != strings || verdicts.length < strings.size()) {
+            verdicts = context.memory().resize(verdicts, strings.size());
+            Arrays.fill(verdicts, (byte) 0);
             dictionary = strings;
-            verdicts = new byte[strings.size()];
             complete = false;
         }
     }
 
     private void learn(DictionaryVector strings, int count, int[] scratch) {
-        int[] unknown = newCodes.codes(count);
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            learn(strings, count, scratch, temporaries.rows(count));
+        }
+    }
+
+    private void learn(DictionaryVector strings, int count, int[] scratch, int[] unknown) {
         int found = 0;
         for (int row = 0; row < count; row++) {
             int code = strings.codes()[row];

@@ -3,24 +3,29 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
-import dev.millrace.executor.vector.VectorBuffer;
 import java.util.List;
 
 /** OR. Each term sees only the rows that none before it has accepted. */
 final class Disjunction implements Condition {
     private final List<Condition> terms;
-    private final BatchSelector selector = new BatchSelector();
-    private final VectorBuffer remainingRows = new VectorBuffer();
-    private final VectorBuffer otherRows = new VectorBuffer();
+    private final EvaluationContext context;
 
-    Disjunction(List<Condition> terms) {
+    Disjunction(List<Condition> terms, EvaluationContext context) {
+        this.context = context;
         this.terms = terms;
     }
 
     @Override
     public int select(Batch batch, int[] rows) {
-        int[] remaining = remainingRows.codes(batch.size());
-        int[] others = otherRows.codes(batch.size());
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            return select(batch, rows, temporaries);
+        }
+    }
+
+    private int select(Batch batch, int[] rows, EvaluationContext.Temporaries temporaries) {
+        BatchSelector selector = temporaries.selector();
+        int[] remaining = temporaries.rows(batch.size());
+        int[] others = temporaries.rows(batch.size());
         int open = LongLoops.selectAll(batch.size(), remaining);
         for (int index = 0; index < terms.size() && open > 0; index++) {
             int accepted = terms.get(index).select(selector.filter(batch, remaining, open), rows);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.LongRanges;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
@@ -29,11 +30,19 @@ final class DomainCondition implements FusableCondition {
     /** The allowed values, if they are all single points. */
     private final @Nullable Set<Object> points;
 
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer buffer;
+    private final Reservation memory;
     private @Nullable LongCodec codec;
     private @Nullable LongRanges ranges;
 
-    DomainCondition(Evaluator operand, FormulaCompiler.Source formulas, Domain domain, TypeKind kind) {
+    DomainCondition(
+            Evaluator operand,
+            FormulaCompiler.Source formulas,
+            Domain domain,
+            TypeKind kind,
+            EvaluationContext context) {
+        this.buffer = context.newBuffer();
+        this.memory = context.memory();
         this.operand = operand;
         this.formulas = formulas;
         this.domain = domain;
@@ -72,7 +81,9 @@ final class DomainCondition implements FusableCondition {
     private LongRanges ranges(LongCodec encoding) {
         if (ranges == null || codec != encoding) {
             codec = encoding;
+            memory.release(ranges == null ? 0 : ranges.tableBytes());
             ranges = LongRanges.of(domain, encoding);
+            memory.reserve(ranges.tableBytes());
         }
         return ranges;
     }

@@ -2,13 +2,11 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.Kernels;
 import dev.millrace.executor.kernel.RoundingKernel;
-import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
-import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -30,14 +28,12 @@ public final class ExpressionCompiler {
     private static final int MAX_NESTED_TRUTH_VALUES = 3;
 
     private final List<Symbol> layout;
-    private final Host host;
-    private final Reservation memory;
+    private final EvaluationContext context;
     private final Map<Scalar, Evaluator> compiled = new HashMap<>();
 
-    public ExpressionCompiler(List<Symbol> layout, Host host, Reservation memory) {
+    public ExpressionCompiler(List<Symbol> layout, EvaluationContext context) {
         this.layout = layout;
-        this.host = host;
-        this.memory = memory;
+        this.context = context;
     }
 
     public Evaluator compile(Scalar scalar) {
@@ -48,36 +44,38 @@ public final class ExpressionCompiler {
             }
             return batch -> batch.vector(column);
         }
-        Evaluator evaluator = compiled.get(scalar);
+        if (!(scalar instanceof Call call)) {
+            return context.constant(scalar instanceof BoundParameter parameter ? parameter.bound() : (Literal) scalar);
+        }
+        Evaluator evaluator = compiled.get(call);
         if (evaluator == null) {
-            evaluator = scalar instanceof Call call
-                    ? new OncePerBatch(call(call))
-                    : new Constant(scalar instanceof BoundParameter parameter ? parameter.bound() : (Literal) scalar);
-            compiled.put(scalar, evaluator);
+            context.reserve(EvaluationContext.EVALUATOR_BYTES);
+            evaluator = new OncePerBatch(call(call));
+            compiled.put(call, evaluator);
         }
         return evaluator;
     }
 
     public Condition compileCondition(Scalar predicate) {
-        return new ConditionCompiler(layout, host, memory).compile(predicate);
+        return new ConditionCompiler(layout, context).compile(predicate);
     }
 
     /** The call by a kernel or by H2, even if it is a predicate. */
     Evaluator function(Call call) {
-        return new CallEvaluator(
-                call, Lists.map(call.arguments(), this::compile), Kernels.of(call), host.compile(call), memory);
+        return new CallEvaluator(call, Lists.map(call.arguments(), this::compile), Kernels.of(call), context);
     }
 
     private Evaluator call(Call call) {
         if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
             return ValueOrNull.appliesTo(call)
-                    ? new ValueOrNull(compileCondition(call.argument(0)), compile(call.argument(1)))
-                    : new CaseEvaluator(call, () -> new ExpressionCompiler(layout, host, memory));
+                    ? new ValueOrNull(
+                            compileCondition(call.argument(0)), compile(call.argument(1)), context.newBuffer())
+                    : new CaseEvaluator(call, layout, context);
         }
         if (ConditionCompiler.isNative(call) && nestedTruthValues(call) <= MAX_NESTED_TRUTH_VALUES) {
             boolean twoValued = call.is(Operation.IS_NULL) || call.is(Operation.NOT_DISTINCT);
             return new TruthEvaluator(
-                    compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)));
+                    compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)), context);
         }
         return RoundingKernel.of(call).map(kernel -> rounding(kernel, call)).orElseGet(() -> function(call));
     }
@@ -86,9 +84,10 @@ public final class ExpressionCompiler {
         Evaluator dividend = compile(kernel.operands().get(0));
         Evaluator divisor = compile(kernel.operands().get(1));
         Evaluator inSteps = function(call);
+        VectorBuffer buffer = context.newBuffer();
         return batch -> {
-            Vector rounded =
-                    kernel.apply(new Vector[] {dividend.evaluate(batch), divisor.evaluate(batch)}, batch.size());
+            Vector rounded = kernel.apply(
+                    new Vector[] {dividend.evaluate(batch), divisor.evaluate(batch)}, batch.size(), buffer);
             return rounded != null ? rounded : inSteps.evaluate(batch);
         };
     }
@@ -108,7 +107,7 @@ public final class ExpressionCompiler {
 
     private static final class OncePerBatch implements Evaluator {
         private final Evaluator evaluator;
-        private @Nullable Batch lastBatch;
+        private @Nullable Object lastBatch;
         private @Nullable Vector lastResult;
 
         OncePerBatch(Evaluator evaluator) {
@@ -117,30 +116,11 @@ public final class ExpressionCompiler {
 
         @Override
         public Vector evaluate(Batch batch) {
-            if (batch != lastBatch || lastResult == null) {
+            if (batch.identity() != lastBatch || lastResult == null) {
                 lastResult = evaluator.evaluate(batch);
-                lastBatch = batch;
+                lastBatch = batch.identity();
             }
             return lastResult;
-        }
-    }
-
-    private static final class Constant implements Evaluator {
-        private final Literal literal;
-        private @Nullable Vector filled;
-        private int length;
-
-        Constant(Literal literal) {
-            this.literal = literal;
-        }
-
-        @Override
-        public Vector evaluate(Batch batch) {
-            if (filled == null || length < batch.size()) {
-                length = Math.max(batch.size(), 2 * length);
-                filled = new VectorBuffer().repeat(literal.type(), literal.value(), length);
-            }
-            return filled;
         }
     }
 }

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns exact arithmetic into a {@link Formula} for each batch whose bounds rule out an overflow and that has no NULL. */
 public final class FormulaCompiler {
-    private static final double SAFE_MAGNITUDE = 0x1p62;
 
     private final List<Symbol> layout;
     private final Map<Scalar, Source> compiled = new HashMap<>();
@@ -95,7 +94,8 @@ public final class FormulaCompiler {
 
     private static @Nullable Formula combine(Operation operation, Formula left, Formula right, LongCodec codec) {
         boolean product = operation == Operation.MULTIPLY;
-        if ((product ? left.magnitude() * right.magnitude() : left.magnitude() + right.magnitude()) >= SAFE_MAGNITUDE) {
+        if ((product ? left.magnitude() * right.magnitude() : left.magnitude() + right.magnitude())
+                >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
         long lowLow = apply(operation, left.min(), right.min());
@@ -140,7 +140,7 @@ public final class FormulaCompiler {
         private final TypeKind kind;
         private final Source left;
         private final Source right;
-        private @Nullable Batch lastBatch;
+        private @Nullable Object lastBatch;
         private @Nullable Formula last;
 
         Arithmetic(Operation operation, TypeKind kind, Source left, Source right) {
@@ -152,13 +152,13 @@ public final class FormulaCompiler {
 
         @Override
         public @Nullable Formula of(Batch batch) {
-            if (batch != lastBatch) {
+            if (batch.identity() != lastBatch) {
                 Formula first = left.of(batch);
                 Formula second = first == null ? null : right.of(batch);
                 Formula result = first == null || second == null ? null : of(first, second);
                 long largest = kind.largestInteger();
                 last = result != null && result.min() >= ~largest && result.max() <= largest ? result : null;
-                lastBatch = batch;
+                lastBatch = batch.identity();
             }
             return last;
         }

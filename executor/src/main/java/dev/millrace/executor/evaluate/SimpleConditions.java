@@ -3,6 +3,7 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.kernel.LikeMatcher;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.TextMatcher;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Text;
@@ -35,7 +36,7 @@ final class SimpleConditions {
     }
 
     /** @param column the position of the value if it is a column, else -1 */
-    static Condition like(Evaluator value, int column, LikeMatcher matcher, boolean wanted) {
+    static Condition like(Evaluator value, int column, LikeMatcher matcher, boolean wanted, CancelToken token) {
         TextMatcher inPlace = column < 0 ? null : matcher.forText().orElse(null);
         return (batch, rows) -> {
             Text text = inPlace == null ? null : batch.column(column).text();
@@ -45,6 +46,7 @@ final class SimpleConditions {
             Vector vector = value.evaluate(batch);
             int kept = 0;
             for (int row = 0; row < batch.size(); row++) {
+                token.checkAt(row);
                 rows[kept] = row;
                 kept += vector.get(row) instanceof String string && matcher.matches(string) == wanted ? 1 : 0;
             }

@@ -2,7 +2,6 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -13,21 +12,28 @@ import org.jspecify.annotations.Nullable;
 final class TruthEvaluator implements Evaluator {
     private final Condition holds;
     private final @Nullable Condition fails;
-    private final BatchSelector selector = new BatchSelector();
-    private final VectorBuffer buffer = new VectorBuffer();
-    private final VectorBuffer otherRows = new VectorBuffer();
+    private final EvaluationContext context;
+    private final VectorBuffer buffer;
 
     /** @param fails null if the predicate is never NULL */
-    TruthEvaluator(Condition holds, @Nullable Condition fails) {
+    TruthEvaluator(Condition holds, @Nullable Condition fails, EvaluationContext context) {
+        this.context = context;
+        this.buffer = context.newBuffer();
         this.holds = holds;
         this.fails = fails;
     }
 
     @Override
     public Vector evaluate(Batch batch) {
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            return evaluate(batch, temporaries);
+        }
+    }
+
+    private Vector evaluate(Batch batch, EvaluationContext.Temporaries temporaries) {
         int size = batch.size();
         long[] values = buffer.longs(size);
-        int[] rows = buffer.codes(size);
+        int[] rows = temporaries.rows(size);
         int count = holds.select(batch, rows);
         Arrays.fill(values, 0, size, 0);
         for (int index = 0; index < count; index++) {
@@ -36,9 +42,9 @@ final class TruthEvaluator implements Evaluator {
         if (fails == null || count == size) {
             return LongVector.booleans(values, null);
         }
-        int[] others = otherRows.codes(size);
+        int[] others = temporaries.rows(size);
         int otherCount = LongLoops.selectOthers(rows, count, size, others);
-        int failed = fails.select(selector.filter(batch, others, otherCount), rows);
+        int failed = fails.select(temporaries.selector().filter(batch, others, otherCount), rows);
         if (failed == otherCount) {
             return LongVector.booleans(values, null);
         }

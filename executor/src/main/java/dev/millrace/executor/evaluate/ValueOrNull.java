@@ -18,9 +18,10 @@ final class ValueOrNull implements Evaluator {
     private final Condition when;
     private final Evaluator column;
 
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer buffer;
 
-    ValueOrNull(Condition when, Evaluator column) {
+    ValueOrNull(Condition when, Evaluator column, VectorBuffer buffer) {
+        this.buffer = buffer;
         this.when = when;
         this.column = column;
     }

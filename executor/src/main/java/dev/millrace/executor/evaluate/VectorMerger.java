@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
 /** Puts vectors that each hold some rows of a batch together into one. */
 final class VectorMerger {
     private final List<Part> parts = new ArrayList<>();
-    private final VectorBuffer buffer = new VectorBuffer();
-    private final VectorBuffer rescaling = new VectorBuffer();
+    private final VectorBuffer buffer;
+    private final VectorBuffer rescaling;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Part(Vector values, int[] rows, int count) {}
 
-    void clear() {
-        parts.clear();
+    /** @param buffer receives the result */
+    VectorMerger(VectorBuffer buffer, VectorBuffer rescaling) {
+        this.buffer = buffer;
+        this.rescaling = rescaling;
     }
 
     void add(Vector values, int[] rows, int count) {
-        if (count > 0) {
-            parts.add(new Part(values, rows, count));
-        }
+        parts.add(new Part(values, rows, count));
     }
 
     /** The parts must cover each row once. */

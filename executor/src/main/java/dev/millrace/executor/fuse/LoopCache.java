@@ -1,13 +1,15 @@
 package dev.millrace.executor.fuse;
 
+import dev.millrace.executor.memory.MemoryBudget;
+import java.lang.ref.SoftReference;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** The generated loops of one engine, and how many rows each shape without one has had. */
-public final class LoopCache {
+/** The generated loops of one engine, and how many rows each shape without one has had. They are only softly reachable. */
+public final class LoopCache implements MemoryBudget.Cache {
     /** Never has a loop. */
     public static final LoopCache NONE = new LoopCache(Long.MAX_VALUE, Integer.MAX_VALUE);
 
@@ -20,9 +22,13 @@ public final class LoopCache {
     /** When there are more, all are dropped; the collector then unloads their classes. */
     private static final int MAX_SHAPES = 512;
 
+    /** The most that a shape and its class take on the heap. */
+    private static final long SHAPE_BYTES = 6 << 10;
+
     private final long hotRows;
     private final int smallestBatch;
-    private final Map<Shape, Entry> entries = new ConcurrentHashMap<>();
+    private volatile SoftReference<Map<Shape, Entry>> entries = new SoftReference<>(null);
+    private volatile int shapes;
     private final LongAdder runs = new LongAdder();
 
     /** One shape's count of rows, and then its loop. */
@@ -71,14 +77,33 @@ public final class LoopCache {
         return runs.sum();
     }
 
+    @Override
+    public long totalBytes() {
+        return entries.refersTo(null) ? 0 : SHAPE_BYTES * shapes;
+    }
+
+    @Override
+    public long idleBytes() {
+        return totalBytes();
+    }
+
+    @Override
+    public void evict(long bytes) {
+        entries.clear();
+    }
+
     boolean isWorthDescribing(int count) {
         return count >= smallestBatch;
     }
 
-    Entry entry(Shape shape) {
-        if (entries.size() >= MAX_SHAPES) {
-            entries.clear();
+    synchronized Entry entry(Shape shape) {
+        Map<Shape, Entry> known = entries.get();
+        if (known == null || known.size() >= MAX_SHAPES) {
+            known = new HashMap<>();
+            entries = new SoftReference<>(known);
         }
-        return entries.computeIfAbsent(shape, Entry::new);
+        Entry entry = known.computeIfAbsent(shape, Entry::new);
+        shapes = known.size();
+        return entry;
     }
 }

@@ -103,6 +103,7 @@ final class BuildKeys {
                 .forEachBatch(
                         BATCH_ROWS,
                         token,
+                        memory,
                         (batch, from) -> System.arraycopy(
                                 encoder.encode(batch.vector(0), batch.size()), 0, keys, from, batch.size()));
         return keys;

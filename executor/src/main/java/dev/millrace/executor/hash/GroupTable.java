@@ -3,6 +3,7 @@ package dev.millrace.executor.hash;
 import dev.millrace.executor.fuse.LoopBuilder;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.RowSet;
@@ -20,11 +21,14 @@ public final class GroupTable {
     private final KeyTable table;
     private final RowSetBuilder keys;
     private final SmallKeyCache cache;
-    private final BatchSelector missed = new BatchSelector();
-    private final BatchSelector added = new BatchSelector();
-    private final VectorBuffer missedRows = new VectorBuffer();
-    private final VectorBuffer missedIds = new VectorBuffer();
-    private final VectorBuffer addedRows = new VectorBuffer();
+    /** Of all but the keys. */
+    private final Reservation index;
+
+    private final BatchSelector missed;
+    private final BatchSelector added;
+    private final VectorBuffer missedRows;
+    private final VectorBuffer missedIds;
+    private final VectorBuffer addedRows;
 
     private final LoopBuilder loop;
 
@@ -36,16 +40,18 @@ public final class GroupTable {
     /** Encoded keys, which compare with those of any table of the same type. */
     public record KeySpan(long first, long last) {}
 
-    public GroupTable(List<SqlType> types, Host host, Reservation memory) {
-        this(types, host, memory, LoopCache.NONE);
-    }
-
-    public GroupTable(List<SqlType> types, Host host, Reservation memory, LoopCache loops) {
+    public GroupTable(List<SqlType> types, Host host, Reservation memory, LoopCache loops, CancelToken token) {
         loop = new LoopBuilder(loops);
-        encoders = Lists.map(types, type -> new KeyEncoder(type, host, memory));
-        table = new KeyTable(types.size(), memory);
+        index = memory.part();
+        missed = new BatchSelector(index);
+        added = new BatchSelector(index);
+        missedRows = new VectorBuffer(index);
+        missedIds = new VectorBuffer(index);
+        addedRows = new VectorBuffer(index);
+        encoders = Lists.map(types, type -> new KeyEncoder(type, host, index));
+        table = new KeyTable(types.size(), index, token);
         keys = new RowSetBuilder(types.size(), memory);
-        cache = new SmallKeyCache(types.size(), memory);
+        cache = new SmallKeyCache(types.size(), index);
     }
 
     public int size() {
@@ -87,9 +93,9 @@ public final class GroupTable {
         if (count > 0) {
             int[] ids = missedIds.codes(count);
             lookUp(missed.filter(batch, rows, count), ids);
-            for (int index = 0; index < count; index++) {
-                groups[rows[index]] = ids[index];
-                cache.put(rows[index], ids[index]);
+            for (int miss = 0; miss < count; miss++) {
+                groups[rows[miss]] = ids[miss];
+                cache.put(rows[miss], ids[miss]);
             }
         }
     }
@@ -98,6 +104,7 @@ public final class GroupTable {
     public void releaseIndex() {
         table.release();
         cache.release();
+        index.close();
     }
 
     public void release() {

@@ -42,9 +42,14 @@ public final class JoinTable {
 
     /** Looks keys up for one thread. */
     public final class Prober {
-        private final List<KeyEncoder> readers = Lists.map(encoders, KeyEncoder::reader);
-        private final long[][] encoded = new long[readers.size()][];
-        private final VectorBuffer packed = new VectorBuffer();
+        private final List<KeyEncoder> readers;
+        private final long[][] encoded = new long[encoders.size()][];
+        private final VectorBuffer packed;
+
+        private Prober(Reservation scratch) {
+            this.readers = Lists.map(encoders, encoder -> encoder.reader(scratch));
+            this.packed = new VectorBuffer(scratch);
+        }
 
         /** As {@link KeyIndex#find}. */
         public int find(Vector[] keys, int count, int[] foundRows, int[] ids) {
@@ -57,8 +62,8 @@ public final class JoinTable {
         }
     }
 
-    public Prober newProber() {
-        return new Prober();
+    public Prober newProber(Reservation scratch) {
+        return new Prober(scratch);
     }
 
     /** A filter for the values of the one key, if the table can serve as one without any more work. */

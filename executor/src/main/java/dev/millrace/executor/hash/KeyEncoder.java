@@ -34,9 +34,10 @@ public final class KeyEncoder {
     private final TypeKind kind;
     private final @Nullable LongCodec codec;
     private final ValueNumbers interned;
-    private final @Nullable Reservation memory;
-    private final VectorBuffer buffer = new VectorBuffer();
-    private final VectorBuffer rescaling = new VectorBuffer();
+    private final boolean adds;
+    private final Reservation memory;
+    private final VectorBuffer buffer;
+    private final VectorBuffer rescaling;
     private @Nullable StringDictionary translated;
     /** Per code of that dictionary, its key; 0 until it has been looked up. */
     private long[] translation = {};
@@ -51,10 +52,15 @@ public final class KeyEncoder {
                 type.kind(),
                 LongCodec.of(type),
                 new ValueNumbers(type.kind() == TypeKind.OPAQUE ? host.order(type) : null, memory),
+                true,
                 memory);
     }
 
-    private KeyEncoder(TypeKind kind, @Nullable LongCodec codec, ValueNumbers interned, @Nullable Reservation memory) {
+    private KeyEncoder(
+            TypeKind kind, @Nullable LongCodec codec, ValueNumbers interned, boolean adds, Reservation memory) {
+        this.adds = adds;
+        this.buffer = new VectorBuffer(memory);
+        this.rescaling = new VectorBuffer(memory);
         this.kind = kind;
         this.codec = codec;
         this.interned = interned;
@@ -67,9 +73,9 @@ public final class KeyEncoder {
     }
 
     /** An encoder for another thread that only looks values up. Nothing may be added here from now on. */
-    public KeyEncoder reader() {
+    public KeyEncoder reader(Reservation scratch) {
         catchUp();
-        return new KeyEncoder(kind, codec, interned, null);
+        return new KeyEncoder(kind, codec, interned, false, scratch);
     }
 
     /** Whether a key is a value's own number, and so means the same to any encoder of its type. */
@@ -141,11 +147,12 @@ public final class KeyEncoder {
         StringDictionary dictionary = strings.dictionary();
         if (dictionary != translated) {
             catchUp();
+            translation = memory.resize(translation, dictionary.size());
+            Arrays.fill(translation, 0);
             translated = dictionary;
-            translation = new long[dictionary.size()];
-            mapIsBehind = memory != null && internedCount == 0;
+            mapIsBehind = adds && internedCount == 0;
         } else if (translation.length < dictionary.size()) {
-            translation = Arrays.copyOf(translation, dictionary.size());
+            translation = memory.resize(translation, dictionary.size());
         }
         if (!dictionary.hasDistinctValues(kind)) {
             catchUp();
@@ -190,7 +197,7 @@ public final class KeyEncoder {
 
     private long intern(Object canonical, int hash) {
         int known = interned.find(canonical, hash);
-        if (known != ValueNumbers.ABSENT || memory == null) {
+        if (known != ValueNumbers.ABSENT || !adds) {
             return known == ValueNumbers.ABSENT ? ABSENT : FIRST_INTERNED + known;
         }
         if (kind != TypeKind.VARCHAR) {

@@ -1,6 +1,7 @@
 package dev.millrace.executor.hash;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.util.Arrays;
 
@@ -14,7 +15,8 @@ final class KeyTable {
 
     private final int width;
     private final Reservation memory;
-    private final VectorBuffer hashBuffer = new VectorBuffer();
+    private final CancelToken token;
+    private final VectorBuffer hashBuffer;
     /** The tuples by number, one after another. */
     private long[] tuples = {};
     /** The upper half of a hash above the number plus one; 0 for a free slot. Empty while keys ascend. */
@@ -23,8 +25,10 @@ final class KeyTable {
     private int shift;
     private int size;
 
-    KeyTable(int width, Reservation memory) {
+    KeyTable(int width, Reservation memory, CancelToken token) {
+        this.token = token;
         this.width = width;
+        this.hashBuffer = new VectorBuffer(memory);
         this.memory = memory;
     }
 
@@ -70,8 +74,11 @@ final class KeyTable {
         return tuples[id];
     }
 
+    /** Only its size may be asked for afterwards. */
     void release() {
         memory.release((long) Long.BYTES * (tuples.length + (long) slots.length));
+        tuples = new long[0];
+        slots = new long[0];
     }
 
     /** Returns how many keys it took before one was out of order. */
@@ -124,6 +131,7 @@ final class KeyTable {
         slots = memory.longs(capacity);
         shift = Long.SIZE - Integer.numberOfTrailingZeros(capacity);
         for (int id = 0; id < size; id++) {
+            token.checkAt(id);
             long hash = 0;
             for (int column = 0; column < width; column++) {
                 hash = mix(hash, tuples[id * width + column]);

@@ -30,7 +30,7 @@ final class SmallKeyCache {
 
     private final long[] lows;
     private final long[] highs;
-    private final VectorBuffer slotBuffer = new VectorBuffer();
+    private final VectorBuffer slotBuffer;
     /** The group plus one; 0 if unknown. */
     private int[] groups = {};
 
@@ -39,6 +39,7 @@ final class SmallKeyCache {
 
     SmallKeyCache(int width, Reservation memory) {
         this.memory = memory;
+        this.slotBuffer = new VectorBuffer(memory);
         encodings = new Object[width];
         lows = new long[width];
         highs = new long[width];

@@ -36,9 +36,9 @@ public final class JoinOperators {
     }
 
     private static Operator filtering(Matcher matcher, boolean keepsMatched, Operator next) {
-        VectorBuffer matchedRows = new VectorBuffer();
-        VectorBuffer otherRows = new VectorBuffer();
-        BatchSelector selector = new BatchSelector();
+        VectorBuffer matchedRows = new VectorBuffer(matcher.memory());
+        VectorBuffer otherRows = new VectorBuffer(matcher.memory());
+        BatchSelector selector = new BatchSelector(matcher.memory());
         return batch -> {
             int[] matched = matchedRows.codes(batch.size());
             int found = matcher.matchedProbeRows(batch, matched);
@@ -49,7 +49,7 @@ public final class JoinOperators {
     }
 
     private static Operator marking(Matcher matcher, Operator next) {
-        VectorBuffer buffer = new VectorBuffer();
+        VectorBuffer buffer = new VectorBuffer(matcher.memory());
         return batch -> {
             int[] matched = buffer.codes(batch.size());
             long[] marks = buffer.longs(batch.size());

@@ -1,6 +1,7 @@
 package dev.millrace.executor.join;
 
 import dev.millrace.executor.evaluate.Condition;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
@@ -15,10 +16,14 @@ public final class Matcher {
     private final RowSet build;
     private final ExecutionContext context;
     private final Pairs pairs;
-    private final VectorBuffer passed = new VectorBuffer();
+    private final VectorBuffer passed;
 
-    /** @param residual over the probe columns followed by the build columns; null if every candidate matches */
+    /**
+     * @param residual over the probe columns followed by the build columns; null if every candidate matches
+     * @param context with the memory for this thread's buffers
+     */
     public Matcher(PairFinder finder, @Nullable Condition residual, RowSet build, ExecutionContext context) {
+        this.passed = new VectorBuffer(context.memory());
         this.finder = finder;
         this.residual = residual;
         this.build = build;
@@ -27,7 +32,11 @@ public final class Matcher {
     }
 
     Pairs newPairs() {
-        return new Pairs(build, finder.hasAtMostOnePairPerRow(), context.batchSize());
+        return new Pairs(build, finder.hasAtMostOnePairPerRow(), context.batchSize(), context.memory());
+    }
+
+    Reservation memory() {
+        return context.memory();
     }
 
     int buildSize() {

@@ -1,5 +1,6 @@
 package dev.millrace.executor.join;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.RowSet;
@@ -13,16 +14,17 @@ final class Pairs {
 
     private final RowSet build;
     private final boolean oncePerProbeRow;
-    private final BatchSelector selector = new BatchSelector();
+    private final BatchSelector selector;
     private final VectorBuffer[] buffers;
 
     /** @param oncePerProbeRow whether no probe row repeats, so that as many pairs as probe rows are just those rows */
-    Pairs(RowSet build, boolean oncePerProbeRow, int capacity) {
-        this.probeRows = new int[capacity];
-        this.buildRows = new int[capacity];
+    Pairs(RowSet build, boolean oncePerProbeRow, int capacity, Reservation scratch) {
+        this.selector = new BatchSelector(scratch);
+        this.probeRows = scratch.ints(capacity);
+        this.buildRows = scratch.ints(capacity);
         this.build = build;
         this.oncePerProbeRow = oncePerProbeRow;
-        this.buffers = BatchSelector.newBuffers(build.width());
+        this.buffers = BatchSelector.newBuffers(build.width(), scratch);
     }
 
     /** The probe columns followed by the build columns. */

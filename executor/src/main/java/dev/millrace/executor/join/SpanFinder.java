@@ -2,6 +2,7 @@ package dev.millrace.executor.join;
 
 import dev.millrace.executor.evaluate.Evaluator;
 import dev.millrace.executor.hash.JoinTable;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.ObjectVector;
@@ -17,9 +18,9 @@ public final class SpanFinder implements PairFinder {
     private final JoinTable.Prober prober;
     private final List<Evaluator> keys;
     private final List<Bound> bounds;
-    private final VectorBuffer rowBuffer = new VectorBuffer();
-    private final VectorBuffer startBuffer = new VectorBuffer();
-    private final VectorBuffer endBuffer = new VectorBuffer();
+    private final VectorBuffer rowBuffer;
+    private final VectorBuffer startBuffer;
+    private final VectorBuffer endBuffer;
     private int[] rows = {};
     private int[] starts = {};
     private int[] ends = {};
@@ -33,9 +34,12 @@ public final class SpanFinder implements PairFinder {
      */
     public record Bound(Vector buildValues, SortColumn order, Operation comparison, Evaluator probeValue) {}
 
-    public SpanFinder(JoinTable table, List<Evaluator> keys, List<Bound> bounds) {
+    public SpanFinder(JoinTable table, List<Evaluator> keys, List<Bound> bounds, Reservation scratch) {
+        this.rowBuffer = new VectorBuffer(scratch);
+        this.startBuffer = new VectorBuffer(scratch);
+        this.endBuffer = new VectorBuffer(scratch);
         this.table = table;
-        this.prober = table.newProber();
+        this.prober = table.newProber(scratch);
         this.keys = keys;
         this.bounds = bounds;
     }

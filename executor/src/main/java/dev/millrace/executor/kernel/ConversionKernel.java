@@ -15,7 +15,6 @@ final class ConversionKernel implements Kernel {
     private final SqlType from;
     private final SqlType to;
     private final boolean cast;
-    private final VectorBuffer buffer = new VectorBuffer();
 
     /** @param cast whether values must take the target's scale and respect its length */
     ConversionKernel(SqlType from, SqlType to, boolean cast) {
@@ -25,7 +24,7 @@ final class ConversionKernel implements Kernel {
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (from.kind() == to.kind() && keepsValues()) {
             return arguments[0];
         }
@@ -34,7 +33,7 @@ final class ConversionKernel implements Kernel {
         }
         if (to.kind() == TypeKind.NUMERIC) {
             return cast
-                    ? castToDecimal(source, count)
+                    ? castToDecimal(source, count, buffer)
                     : source.as(requireNonNull(LongCodec.decimal(source.codec().scale())));
         }
         if (!from.kind().isInteger()) {
@@ -46,7 +45,7 @@ final class ConversionKernel implements Kernel {
                     ? source
                     : null;
         }
-        return to.kind() == TypeKind.DOUBLE ? toDouble(source, count) : null;
+        return to.kind() == TypeKind.DOUBLE ? toDouble(source, count, buffer) : null;
     }
 
     private boolean keepsValues() {
@@ -59,17 +58,17 @@ final class ConversionKernel implements Kernel {
         };
     }
 
-    private @Nullable Vector castToDecimal(LongVector source, int count) {
+    private @Nullable Vector castToDecimal(LongVector source, int count, VectorBuffer buffer) {
         LongCodec codec = LongCodec.decimal(to.scale());
         LongVector scaled =
                 codec == null || to.scale() < source.codec().scale() ? null : source.rescaled(codec, count, buffer);
-        if (codec == null || scaled == null || scaled.magnitude() >= Math.pow(10, (double) to.precision()) * 0.999) {
+        if (codec == null || scaled == null || !scaled.fitsPrecision(to.precision())) {
             return null;
         }
         return new LongVector(codec, scaled.values(), scaled.nulls(), null, scaled.min(), scaled.max());
     }
 
-    private Vector toDouble(LongVector source, int count) {
+    private static Vector toDouble(LongVector source, int count, VectorBuffer buffer) {
         long[] integers = source.values();
         long[] result = buffer.longs(count);
         for (int row = 0; row < count; row++) {

@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class DateFieldKernel implements Kernel {
 
     private final Operation field;
-    private final VectorBuffer buffer = new VectorBuffer();
 
     DateFieldKernel(Operation field) {
         this.field = field;
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof LongVector source)
                 || (source.codec() != LongCodec.DATE && source.codec() != LongCodec.TIMESTAMP)) {
             return null;

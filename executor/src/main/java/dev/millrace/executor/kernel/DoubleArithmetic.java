@@ -10,14 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** Arithmetic with a DOUBLE result, on doubles and integers. */
 final class DoubleArithmetic implements Kernel {
     private final Operation operation;
-    private final VectorBuffer buffer = new VectorBuffer();
 
     DoubleArithmetic(Operation operation) {
         this.operation = operation;
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof LongVector left)
                 || !(arguments[arguments.length - 1] instanceof LongVector right)) {
             return null;

@@ -14,11 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExactArithmetic implements Kernel {
     /** Bounds are computed in doubles, so they stay clear of a long's limit. */
-    private static final double SAFE_MAGNITUDE = 0x1p62;
-
     private final Operation operation;
+
     private final TypeKind resultKind;
-    private final VectorBuffer buffer = new VectorBuffer();
 
     ExactArithmetic(Operation operation, TypeKind resultKind) {
         this.operation = operation;
@@ -26,7 +24,7 @@ final class ExactArithmetic implements Kernel {
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof LongVector left)
                 || !(arguments[arguments.length - 1] instanceof LongVector right)) {
             return null;
@@ -47,7 +45,7 @@ final class ExactArithmetic implements Kernel {
         if (bounds == null || !fitsResult(bounds, result, nulls, count)) {
             return null;
         }
-        return new LongVector(codec, result, nulls, scales(left, right, count), bounds[0], bounds[1]);
+        return new LongVector(codec, result, nulls, scales(left, right, count, buffer), bounds[0], bounds[1]);
     }
 
     /** Computes {@code left * a + right * b}, which aligns the scales too, and returns bounds; null on overflow. */
@@ -59,7 +57,7 @@ final class ExactArithmetic implements Kernel {
         long rightFactor = LongCodec.powerOfTen(scale - right.codec().scale()) * (operation == Operation.ADD ? 1 : -1);
         long[] first = left.values();
         long[] second = right.values();
-        if (left.magnitude() * leftFactor + right.magnitude() * Math.abs(rightFactor) >= SAFE_MAGNITUDE) {
+        if (left.magnitude() * leftFactor + right.magnitude() * Math.abs(rightFactor) >= LongCodec.SAFE_MAGNITUDE) {
             return checked(
                     result,
                     nulls,
@@ -86,7 +84,7 @@ final class ExactArithmetic implements Kernel {
             LongVector left, LongVector right, boolean @Nullable [] nulls, long[] result, int count) {
         long[] first = left.values();
         long[] second = right.values();
-        if (left.magnitude() * right.magnitude() >= SAFE_MAGNITUDE) {
+        if (left.magnitude() * right.magnitude() >= LongCodec.SAFE_MAGNITUDE) {
             return checked(result, nulls, count, row -> Math.multiplyExact(first[row], second[row]));
         }
         for (int row = 0; row < count; row++) {
@@ -123,7 +121,7 @@ final class ExactArithmetic implements Kernel {
         return bounds[0] >= ~largest && bounds[1] <= largest;
     }
 
-    private byte @Nullable [] scales(LongVector left, LongVector right, int count) {
+    private byte @Nullable [] scales(LongVector left, LongVector right, int count, VectorBuffer buffer) {
         if (left.scales() == null && right.scales() == null) {
             return null;
         }

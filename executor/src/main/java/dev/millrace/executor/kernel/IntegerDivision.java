@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class IntegerDivision implements Kernel {
     private final boolean remainder;
     private final long smallest;
-    private final VectorBuffer buffer = new VectorBuffer();
 
     IntegerDivision(boolean remainder, TypeKind resultKind) {
         this.remainder = remainder;
@@ -19,7 +18,7 @@ final class IntegerDivision implements Kernel {
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof LongVector left) || !(arguments[1] instanceof LongVector right)) {
             return null;
         }

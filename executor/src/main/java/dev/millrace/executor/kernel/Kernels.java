@@ -10,7 +10,7 @@ import java.util.List;
 /** Picks the kernel for a call. */
 public final class Kernels {
     /** Never applies. */
-    public static final Kernel NONE = (arguments, count) -> null;
+    public static final Kernel NONE = (arguments, count, buffer) -> null;
 
     private Kernels() {}
 

@@ -58,6 +58,11 @@ public final class LongRanges {
         return new LongRanges(Arrays.copyOf(lows, count), Arrays.copyOf(highs, count));
     }
 
+    /** What it takes beyond its ranges: a few kilobytes at most. */
+    public int tableBytes() {
+        return table == null ? 0 : table.length;
+    }
+
     public boolean overlaps(long min, long max) {
         int range = lastStartingBy(max);
         return range >= 0 && highs[range] >= min;
@@ -79,7 +84,7 @@ public final class LongRanges {
         if (isAllButOneRange() && highs[0] < formula.max() && lows[1] > formula.min()) {
             return loop.not(outside(formula, highs[0] + 1, lows[1] - 1, loop));
         }
-        if (table == null || formula.magnitude() >= 0x1p62) {
+        if (table == null || formula.magnitude() >= LongCodec.SAFE_MAGNITUDE) {
             return LoopBuilder.NONE;
         }
         int offset = loop.valueFrom(formula, lows[0]);

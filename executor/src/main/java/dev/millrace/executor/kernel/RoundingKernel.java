@@ -23,27 +23,26 @@ import org.jspecify.annotations.Nullable;
  * digits than a long has, but those that are dropped need not be computed.
  */
 public final class RoundingKernel implements Kernel {
-    private static final double SAFE_MAGNITUDE = 0x1p62;
+
     private static final Set<SqlTemplate> ROUND =
             Set.of(SqlTemplate.function("ROUND", 1), SqlTemplate.function("ROUND", 2));
 
     private final List<Scalar> operands;
     private final LongCodec codec;
     private final double denominatorLimit;
-    private final double resultLimit;
-    private final VectorBuffer buffer = new VectorBuffer();
+    private final long precision;
 
     private RoundingKernel(Call call, LongCodec codec) {
         this.codec = codec;
-        this.resultLimit = Math.pow(10, (double) call.type().precision()) * 0.999;
+        this.precision = call.type().precision();
         if (call.argument(0) instanceof Call quotient && isExactQuotient(quotient)) {
             operands = quotient.arguments();
             // H2 rounds twice. The first time can carry a value up to the half only with a denominator beyond this.
-            denominatorLimit =
-                    Math.min(SAFE_MAGNITUDE, Math.pow(10, quotient.type().scale() - codec.scale()));
+            denominatorLimit = Math.min(
+                    LongCodec.SAFE_MAGNITUDE, Math.pow(10, quotient.type().scale() - codec.scale()));
         } else {
             operands = List.of(call.argument(0), Literal.bigint(1));
-            denominatorLimit = SAFE_MAGNITUDE;
+            denominatorLimit = LongCodec.SAFE_MAGNITUDE;
         }
     }
 
@@ -62,7 +61,7 @@ public final class RoundingKernel implements Kernel {
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof LongVector left) || !(arguments[1] instanceof LongVector right)) {
             return null;
         }
@@ -72,7 +71,8 @@ public final class RoundingKernel implements Kernel {
         }
         long leftFactor = LongCodec.powerOfTen(Math.max(0, shift));
         long rightFactor = LongCodec.powerOfTen(Math.max(0, -shift));
-        if (left.magnitude() * leftFactor >= SAFE_MAGNITUDE || right.magnitude() * rightFactor >= denominatorLimit) {
+        if (left.magnitude() * leftFactor >= LongCodec.SAFE_MAGNITUDE
+                || right.magnitude() * rightFactor >= denominatorLimit) {
             return null;
         }
         boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
@@ -89,7 +89,7 @@ public final class RoundingKernel implements Kernel {
         }
         long[] bounds = LongLoops.bounds(result, nulls, count);
         LongVector rounded = new LongVector(codec, result, nulls, null, bounds[0], bounds[1]);
-        return rounded.magnitude() < resultLimit ? rounded : null;
+        return rounded.fitsPrecision(precision) ? rounded : null;
     }
 
     private static long divideHalfUp(long numerator, long denominator) {

@@ -2,6 +2,7 @@ package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
@@ -32,14 +33,17 @@ final class SubstringKernel implements Kernel {
 
     /** Dictionary strings are left to the caller, which computes each entry once. */
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count) {
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         if (!(arguments[0] instanceof ObjectVector strings)) {
             return null;
         }
-        @Nullable Object[] result = new Object[count];
+        @Nullable Object[] result = buffer.objects(count);
+        long bytes = 0;
         for (int row = 0; row < count; row++) {
             if (strings.get(row) instanceof String string) {
                 result[row] = string.substring(Math.min(from, string.length()), Math.min(to, string.length()));
+                bytes += ObjectVector.sizeOf(result[row]);
+                buffer.holdValues(bytes);
             }
         }
         return new ObjectVector(result);

@@ -1,5 +1,6 @@
 package dev.millrace.executor.memory;
 
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.type.Reason;
 import dev.millrace.planner.type.ReasonCode;
 import java.util.Arrays;
@@ -8,8 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of one query, or of one load, shared by its threads. Arrays that grow with the data are allocated
- * through it; buffers of one batch are not. Closing it returns everything to the budget.
+ * The memory of one query, or of one load, shared by its threads. Arrays are allocated through it, and other
+ * objects are reserved by estimate. Closing it returns everything to the budget.
  */
 public final class Reservation implements AutoCloseable {
     /** Asking the budget is slow next to a small allocation, so it is asked for this much if it has it. */
@@ -57,6 +58,11 @@ public final class Reservation implements AutoCloseable {
     /** About how much more could be reserved now. */
     public synchronized long available() {
         return Math.min(limit - used, whole == null ? budget.available() + granted - used : whole.available());
+    }
+
+    /** As {@link MemoryBudget#awaitRoom}. */
+    public void awaitRoom(long bytes, CancelToken token) {
+        budget.awaitRoom(bytes, token);
     }
 
     public synchronized long usedBytes() {

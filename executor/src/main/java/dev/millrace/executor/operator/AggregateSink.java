@@ -1,13 +1,14 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.aggregate.Aggregates;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.LimitNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * Groups rows and aggregates them. Each run has a table of its own, and later ones are merged into the first. Where the
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
  */
 public final class AggregateSink implements Sink<AggregateSink.Run> {
     private final List<Symbol> keys;
-    private final Supplier<Aggregates> newAggregates;
+    private final Function<Reservation, Aggregates> newAggregates;
     private final int[] keyColumns;
     private final long groupLimit;
     private final ExecutionContext context;
@@ -71,8 +72,15 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     @Override
     public void accept(Run run) {
-        run.filled.stream().filter(groups -> groups.count() > 0).forEach(this::append);
-        run.filled.clear();
+        while (!run.filled.isEmpty()) {
+            // Taken off the list, so that the collector can have what has been absorbed.
+            Groups groups = run.filled.remove(0);
+            if (groups.count() > 0) {
+                append(groups);
+            } else {
+                groups.release();
+            }
+        }
     }
 
     @Override
@@ -105,7 +113,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
     }
 
     private Groups newGroups() {
-        return new Groups(keys, newAggregates.get(), context);
+        return new Groups(keys, newAggregates, context);
     }
 
     private void append(Groups next) {
@@ -115,9 +123,9 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
         }
         Groups last = pieces.get(pieces.size() - 1);
         if (stopsEarly() || !next.mayStayApartFrom(last)) {
-            List<Groups> later = pieces.subList(1, pieces.size());
-            later.forEach(pieces.get(0)::absorb);
-            later.clear();
+            while (pieces.size() > 1) {
+                pieces.get(0).absorb(pieces.remove(1));
+            }
             pieces.get(0).absorb(next);
         } else if (next.count() < context.batchSize()) {
             last.absorb(next);

@@ -1,5 +1,6 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.planner.expression.Lists;
 import java.util.Arrays;
 import java.util.List;
@@ -31,8 +32,9 @@ public final class ConcatenatedSource implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
+    public IntPredicate reader(Operator output, Reservation scratch) {
         return new IntPredicate() {
+            private final Reservation buffers = scratch.part();
             private int part = -1;
             private IntPredicate reader = morsel -> false;
 
@@ -41,7 +43,8 @@ public final class ConcatenatedSource implements Source {
             public boolean test(int morsel) {
                 if (part < 0 || morsel < starts[part] || morsel >= starts[part + 1]) {
                     part = partOf(morsel);
-                    reader = parts.get(part).reader(output);
+                    buffers.close();
+                    reader = parts.get(part).reader(output, buffers);
                 }
                 return reader.test(morsel - starts[part]);
             }

@@ -1,5 +1,6 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.profile.Profile;
@@ -36,7 +37,17 @@ public record ExecutionContext(
     }
 
     public ExecutionContext onOneThread() {
-        return new ExecutionContext(host, memory, new Workers(1, token()), batchSize, loops, profile);
+        return sized(1, batchSize);
+    }
+
+    /** With at most so many threads, and batches of that size. */
+    public ExecutionContext sized(int threads, int rows) {
+        return new ExecutionContext(host, memory, workers.atMost(threads), rows, loops, profile);
+    }
+
+    /** For one thread's evaluators, which reserve from the given memory. */
+    public EvaluationContext forEvaluators(Reservation scratch) {
+        return new EvaluationContext(host, scratch, token());
     }
 
     public ExecutionContext with(Reservation other) {

@@ -1,6 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.evaluate.Condition;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -10,14 +11,17 @@ public final class FilterOperator implements Operator {
     private final Condition condition;
     private final int[] outputs;
     private final Operator next;
-    private final BatchSelector selector = new BatchSelector();
-    private final VectorBuffer selected = new VectorBuffer();
+    private final BatchSelector selector;
+    private final VectorBuffer selected;
 
-    private final VectorBuffer part = new VectorBuffer();
+    private final VectorBuffer part;
     private final int batchSize;
 
     /** It may be given larger batches than it passes on. */
-    public FilterOperator(Condition condition, int[] outputs, int batchSize, Operator next) {
+    public FilterOperator(Condition condition, int[] outputs, int batchSize, Reservation scratch, Operator next) {
+        this.selector = new BatchSelector(scratch);
+        this.selected = new VectorBuffer(scratch);
+        this.part = new VectorBuffer(scratch);
         this.batchSize = batchSize;
         this.condition = condition;
         this.outputs = outputs;

@@ -2,6 +2,7 @@ package dev.millrace.executor.operator;
 
 import dev.millrace.executor.aggregate.Aggregates;
 import dev.millrace.executor.hash.GroupTable;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -10,6 +11,7 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The groups of a stretch of rows, with their aggregates. */
 final class Groups {
@@ -17,15 +19,19 @@ final class Groups {
     private final GroupTable table;
     private final Aggregates aggregates;
     private final ExecutionContext context;
-    private final VectorBuffer groupBuffer = new VectorBuffer();
+    private final Reservation memory;
+    private final VectorBuffer groupBuffer;
 
     /** 1 if the first group has been given to the stretch before. */
     private int firstOwnGroup;
 
-    Groups(List<Symbol> keys, Aggregates aggregates, ExecutionContext context) {
+    Groups(List<Symbol> keys, Function<Reservation, Aggregates> newAggregates, ExecutionContext context) {
+        this.memory = context.memory().part();
+        this.groupBuffer = new VectorBuffer(memory);
         this.keyCount = keys.size();
-        this.table = new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory(), context.loops());
-        this.aggregates = aggregates;
+        this.table =
+                new GroupTable(Lists.map(keys, Symbol::type), context.host(), memory, context.loops(), context.token());
+        this.aggregates = newAggregates.apply(memory);
         this.context = context;
     }
 
@@ -51,17 +57,20 @@ final class Groups {
         aggregates.add(batch, groups, count());
     }
 
-    /** Takes over the groups of the rows that follow. */
+    /** Takes over the groups of the rows that follow, and releases all that they held. */
     void absorb(Groups later) {
-        int[] groups = context.memory().ints(later.count());
-        later.table.keys().forEachBatch(context.batchSize(), context.token(), (batch, from) -> {
+        int[] groups = later.memory.ints(later.count());
+        later.table.keys().forEachBatch(context.batchSize(), context.token(), memory, (batch, from) -> {
             int[] assigned = groupBuffer.codes(batch.size());
             table.assign(batch, assigned);
             System.arraycopy(assigned, 0, groups, from, batch.size());
         });
         aggregates.absorb(later.aggregates, groups, groups.length, count());
-        later.table.release();
-        context.memory().release((long) Integer.BYTES * groups.length);
+        later.release();
+    }
+
+    void release() {
+        memory.close();
     }
 
     /** Whether the two share at most the group at their border, and {@link #settleBorder} can deal with that. */

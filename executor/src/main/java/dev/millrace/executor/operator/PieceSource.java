@@ -48,7 +48,7 @@ public final class PieceSource implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
+    public IntPredicate reader(Operator output, Reservation scratch) {
         return new PieceReader(output);
     }
 
@@ -73,7 +73,7 @@ public final class PieceSource implements Source {
                         pieceRows = Math.max(1, count / SHRINKING);
                         continue;
                     }
-                    if (!new RowSetSource(rows, context.batchSize()).readAll(output)) {
+                    if (!new RowSetSource(rows, context.batchSize()).readAll(output, context.memory())) {
                         return false;
                     }
                     if (count == pieceRows && memory.peakBytes() < pieceBytes / 4) {
@@ -91,7 +91,7 @@ public final class PieceSource implements Source {
                     from == 0 ? Long.MIN_VALUE : table.keyAt(from),
                     from + count >= table.size() ? Long.MAX_VALUE : table.keyAt(from + count) - 1);
             try {
-                RowCollector rows = new RowCollector(columns, types, table.sharesValues(), memory);
+                RowCollector rows = new RowCollector(columns, types, table.sharesValues(), memory, context.token());
                 rows.ensureCapacity(count);
                 table.read(keys, rows);
                 return rows.build().project(IntStream.range(0, columns.length).toArray());

@@ -1,9 +1,11 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.evaluate.Evaluator;
 import dev.millrace.executor.evaluate.ExpressionCompiler;
 import dev.millrace.executor.evaluate.FormulaCompiler;
 import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
 import dev.millrace.executor.vector.Formula;
@@ -22,18 +24,26 @@ public final class ProjectOperator implements Operator {
     private final LoopBuilder loop;
     private final Operator next;
 
-    public ProjectOperator(
-            List<? extends Scalar> expressions, List<Symbol> layout, ExecutionContext context, Operator next) {
-        ExpressionCompiler compiler = new ExpressionCompiler(layout, context.host(), context.memory());
+    private ProjectOperator(
+            List<? extends Scalar> expressions,
+            List<Symbol> layout,
+            LoopCache loops,
+            EvaluationContext context,
+            Operator next) {
+        ExpressionCompiler compiler = new ExpressionCompiler(layout, context);
         FormulaCompiler formulas = new FormulaCompiler(layout);
-        this.loop = new LoopBuilder(context.loops());
+        this.loop = new LoopBuilder(loops);
         this.columns = Lists.map(expressions, expression -> {
             int position = layout.indexOf(expression);
             return position >= 0
                     ? batch -> batch.column(position)
-                    : computed(compiler.compile(expression), formulas.compile(expression));
+                    : computed(compiler.compile(expression), formulas.compile(expression), context.newBuffer());
         });
         this.next = next;
+    }
+
+    public static Stage stage(List<? extends Scalar> expressions, List<Symbol> layout, LoopCache loops) {
+        return (next, own) -> new ProjectOperator(expressions, layout, loops, own, next);
     }
 
     @Override
@@ -45,8 +55,8 @@ public final class ProjectOperator implements Operator {
         return next.push(new Batch(computed, batch.size()));
     }
 
-    private Function<Batch, BatchColumn> computed(Evaluator kernels, FormulaCompiler.Source formulas) {
-        VectorBuffer buffer = new VectorBuffer();
+    private Function<Batch, BatchColumn> computed(
+            Evaluator kernels, FormulaCompiler.Source formulas, VectorBuffer buffer) {
         return batch -> loop.start(batch.size()) && formulas.of(batch) instanceof Formula.Arithmetic formula
                 ? new BatchColumn(formula, () -> evaluate(formula, batch, kernels, buffer))
                 : new BatchColumn(kernels.evaluate(batch));

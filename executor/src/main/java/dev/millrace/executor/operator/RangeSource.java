@@ -1,5 +1,6 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
@@ -29,8 +30,8 @@ public final class RangeSource implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
-        VectorBuffer buffer = new VectorBuffer();
+    public IntPredicate reader(Operator output, Reservation scratch) {
+        VectorBuffer buffer = new VectorBuffer(scratch);
         return morsel -> {
             long skipped = (long) morsel * batchSize;
             int count = (int) Math.min(batchSize, range.count() - skipped);

@@ -1,7 +1,9 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.aggregate.Aggregates;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.hash.GroupTable;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
@@ -15,8 +17,8 @@ import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -89,12 +91,12 @@ public final class Repartition {
 
     /** As {@link AggregateSink#finish}. */
     public Source aggregate(List<AggregateCall> calls, int[] columns) {
-        Supplier<Aggregates> newAggregates =
+        Function<Reservation, Aggregates> newAggregates =
                 Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
         RowSet[] results = new RowSet[starts.length - 1];
         boolean[] isFirst = context.memory().booleans(rows.size());
         context.workers().forEach(results.length, partition -> {
-            Aggregates aggregates = newAggregates.get();
+            Aggregates aggregates = newAggregates.apply(context.memory());
             GroupTable table = group(partition, row -> isFirst[row] = true, aggregates::add);
             table.releaseIndex();
             results[partition] = table.keys();
@@ -128,23 +130,27 @@ public final class Repartition {
     }
 
     private GroupTable group(int partition, IntConsumer firstRow, GroupedBatch consumer) {
-        GroupTable table = new GroupTable(Lists.map(keys, Symbol::type), context.host(), context.memory());
+        GroupTable table = new GroupTable(
+                Lists.map(keys, Symbol::type), context.host(), context.memory(), LoopCache.NONE, context.token());
         int[] groups = new int[context.batchSize()];
         int[] position = {starts[partition]};
-        new RowSetSource(rows, listed, starts[partition], starts[partition + 1], context.batchSize()).readAll(batch -> {
-            context.token().check();
-            int next = table.size();
-            table.assign(batch.project(keyColumns), groups);
-            for (int index = 0; index < batch.size(); index++) {
-                if (groups[index] == next) {
-                    firstRow.accept(listed[position[0] + index]);
-                    next++;
-                }
-            }
-            position[0] += batch.size();
-            consumer.accept(batch, groups, table.size());
-            return true;
-        });
+        new RowSetSource(rows, listed, starts[partition], starts[partition + 1], context.batchSize())
+                .readAll(
+                        batch -> {
+                            context.token().check();
+                            int next = table.size();
+                            table.assign(batch.project(keyColumns), groups);
+                            for (int index = 0; index < batch.size(); index++) {
+                                if (groups[index] == next) {
+                                    firstRow.accept(listed[position[0] + index]);
+                                    next++;
+                                }
+                            }
+                            position[0] += batch.size();
+                            consumer.accept(batch, groups, table.size());
+                            return true;
+                        },
+                        context.memory());
         return table;
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -33,9 +34,9 @@ public final class RowSetSource implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
-        VectorBuffer[] buffers = BatchSelector.newBuffers(rows.width());
-        VectorBuffer rowBuffer = new VectorBuffer();
+    public IntPredicate reader(Operator output, Reservation scratch) {
+        VectorBuffer[] buffers = BatchSelector.newBuffers(rows.width(), scratch);
+        VectorBuffer rowBuffer = new VectorBuffer(scratch);
         return morsel -> {
             int start = from + morsel * batchSize;
             int count = Math.min(batchSize, to - start);

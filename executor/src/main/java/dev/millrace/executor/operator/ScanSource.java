@@ -1,6 +1,7 @@
 package dev.millrace.executor.operator;
 
 import dev.millrace.executor.kernel.LongRanges;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.ZoneMap;
 import dev.millrace.executor.vector.Batch;
@@ -50,8 +51,8 @@ public final class ScanSource implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
-        VectorBuffer[] buffers = BatchSelector.newBuffers(columns.length);
+    public IntPredicate reader(Operator output, Reservation scratch) {
+        VectorBuffer[] buffers = BatchSelector.newBuffers(columns.length, scratch);
         return morsel -> {
             int segment = segments[morsel];
             ColumnData[] data = new ColumnData[columns.length];

@@ -3,6 +3,7 @@ package dev.millrace.executor.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.QuickSelect;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
@@ -34,8 +35,9 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
     /** The candidates of one run. */
     public final class Run implements Operator {
-        private final BatchSelector selector = new BatchSelector();
-        private final VectorBuffer candidates = new VectorBuffer();
+        private final Reservation scratch = context.memory().part();
+        private final BatchSelector selector = new BatchSelector(scratch);
+        private final VectorBuffer candidates = new VectorBuffer(scratch);
         private RowSetBuilder rows = new RowSetBuilder(width, context.memory());
         /** The keys of the last row kept at the latest cut, as vectors of one row. */
         private @Nullable List<Vector> threshold;
@@ -131,10 +133,13 @@ public final class TopNSink implements Sink<TopNSink.Run> {
             int[] order = new RowSorter(all, keys).sort(all.size(), context.memory(), new Workers(1, context.token()));
             int kept = (int) Math.min(count, all.size());
             RowSetBuilder best = new RowSetBuilder(width, context.memory());
-            new RowSetSource(all, order, 0, kept, context.batchSize()).readAll(batch -> {
-                best.append(batch, batch.size());
-                return true;
-            });
+            new RowSetSource(all, order, 0, kept, context.batchSize())
+                    .readAll(
+                            batch -> {
+                                best.append(batch, batch.size());
+                                return true;
+                            },
+                            context.memory());
             if (kept > 0 && kept == count) {
                 threshold = Lists.map(
                         keys,
@@ -163,7 +168,8 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         if (merged == null) {
             merged = run;
         } else {
-            new RowSetSource(run.rows.build(), context.batchSize()).readAll(merged);
+            new RowSetSource(run.rows.build(), context.batchSize()).readAll(merged, context.memory());
+            run.scratch.close();
             run.rows.release();
         }
     }
@@ -172,6 +178,7 @@ public final class TopNSink implements Sink<TopNSink.Run> {
     public RowSet finish() {
         Run all = merged == null ? new Run() : merged;
         all.cut();
+        all.scratch.close();
         return all.rows.build();
     }
 }

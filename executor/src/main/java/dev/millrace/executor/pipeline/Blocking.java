@@ -42,9 +42,9 @@ final class Blocking {
 
     void produce(UnaryPlan plan, List<Symbol> wanted, Pipeline output) {
         if (plan instanceof AggregateNode aggregate) {
-            output.run(aggregate(aggregate, wanted), context.workers());
+            output.run(aggregate(aggregate, wanted), context);
         } else if (plan instanceof DistinctLimitNode distinct) {
-            output.run(group(distinct, distinct.keys(), List.of(), distinct.count(), wanted), context.workers());
+            output.run(group(distinct, distinct.keys(), List.of(), distinct.count(), wanted), context);
         } else if (plan instanceof MarkDistinctNode mark) {
             markDistinct(mark, wanted, output);
         } else if (plan instanceof WindowNode window) {
@@ -115,7 +115,7 @@ final class Blocking {
                         0,
                         rows.size(),
                         context.batchSize()),
-                context.workers());
+                context);
         collected.release();
     }
 
@@ -133,7 +133,7 @@ final class Blocking {
         output.run(
                 new RowSetSource(
                         rows.project(ExecutionContext.positions(wanted, layout)), null, from, to, context.batchSize()),
-                context.workers());
+                context);
     }
 
     /** What an operator that passes its input's columns on needs of them. */

@@ -1,5 +1,6 @@
 package dev.millrace.executor.pipeline;
 
+import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.evaluate.ExpressionCompiler;
 import dev.millrace.executor.hash.JoinTable;
 import dev.millrace.executor.hash.KeyEncoder;
@@ -84,8 +85,8 @@ final class BuildSide {
     }
 
     /** A finder for one thread. */
-    PairFinder finder(List<Symbol> probeLayout) {
-        ExpressionCompiler compiler = new ExpressionCompiler(probeLayout, context.host(), context.memory());
+    PairFinder finder(List<Symbol> probeLayout, EvaluationContext own) {
+        ExpressionCompiler compiler = new ExpressionCompiler(probeLayout, own);
         List<SpanFinder.Bound> bounds = Lists.map(
                 access.bounds(),
                 bound -> new SpanFinder.Bound(
@@ -98,7 +99,8 @@ final class BuildSide {
             finders.add(new SpanFinder(
                     tables.get(set),
                     Lists.map(access.keySets().get(set), key -> compiler.compile(key.left())),
-                    bounds));
+                    bounds,
+                    own.memory()));
         }
         return finders.size() == 1 ? finders.get(0) : new UnionFinder(finders);
     }

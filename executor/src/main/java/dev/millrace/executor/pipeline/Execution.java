@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.SessionValues;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.CollectSink;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FilterOperator;
@@ -123,15 +124,14 @@ final class Execution {
     void stream(RowSet rows, List<Symbol> layout, List<Symbol> wanted, Pipeline output) {
         output.run(
                 new RowSetSource(rows.project(ExecutionContext.positions(wanted, layout)), context.batchSize()),
-                context.workers());
+                context);
     }
 
     private void produceLeaf(LeafPlan plan, List<Symbol> wanted, Pipeline output) {
         if (plan instanceof ScanNode scan) {
             scans.run(scan, List.of(), wanted, output);
         } else if (plan instanceof RangeNode range) {
-            output.selecting(wanted, range.outputs())
-                    .run(new RangeSource(range, context.batchSize()), context.workers());
+            output.selecting(wanted, range.outputs()).run(new RangeSource(range, context.batchSize()), context);
         } else if (plan instanceof H2QueryNode query) {
             stream(scans.query(query, context.memory()), query.outputs(), wanted, output);
         } else if (plan instanceof CteScanNode scan) {
@@ -141,7 +141,9 @@ final class Execution {
                     Lists.map(wanted, scan::columnOf),
                     output);
         } else {
-            stream(constants((ValuesNode) plan), plan.outputs(), wanted, output);
+            try (Reservation memory = context.memory().part()) {
+                stream(constants((ValuesNode) plan, memory), plan.outputs(), wanted, output);
+            }
         }
     }
 
@@ -163,9 +165,7 @@ final class Execution {
         produce(
                 input,
                 layout,
-                layout.equals(values)
-                        ? output
-                        : output.after(next -> new ProjectOperator(values, layout, context, next)));
+                layout.equals(values) ? output : output.after(ProjectOperator.stage(values, layout, context.loops())));
     }
 
     private void filter(FilterNode filter, List<Symbol> wanted, Pipeline output) {
@@ -175,10 +175,10 @@ final class Execution {
             return;
         }
         List<Symbol> layout = Lists.union(wanted, Scalars.symbols(filter.predicate()));
-        produce(filter.input(), layout, output.after(next -> {
-            Condition condition =
-                    new ConditionCompiler(layout, context.host(), context.memory()).compile(predicate, context.loops());
-            return new FilterOperator(condition, ExecutionContext.positions(wanted, layout), context.batchSize(), next);
+        produce(filter.input(), layout, output.after((next, own) -> {
+            Condition condition = new ConditionCompiler(layout, own).compile(predicate, context.loops());
+            return new FilterOperator(
+                    condition, ExecutionContext.positions(wanted, layout), context.batchSize(), own.memory(), next);
         }));
     }
 
@@ -209,13 +209,14 @@ final class Execution {
         return rows;
     }
 
-    private static RowSet constants(ValuesNode values) {
+    private RowSet constants(ValuesNode values, Reservation memory) {
         Vector[] columns = new Vector[values.outputs().size()];
         Arrays.setAll(columns, column -> {
+            context.token().check();
             @Nullable
             Object[] cells =
                     values.rows().stream().map(row -> row.get(column).value()).toArray();
-            return new VectorBuffer().encode(values.outputs().get(column).type(), cells, cells.length);
+            return new VectorBuffer(memory).encode(values.outputs().get(column).type(), cells, cells.length);
         });
         return new RowSet(columns, values.rows().size());
     }

@@ -99,12 +99,13 @@ final class HashJoin {
             // Nothing comes out while the right side streams past.
             joined = new Pipeline(new CollectSink(0, LimitNode.ALL, context));
         }
-        execution.produce(join.probe(), probeLayout, joined.after(next -> {
+        execution.produce(join.probe(), probeLayout, joined.after((next, own) -> {
             Condition residual = access.residual().isEmpty()
                     ? null
-                    : new ConditionCompiler(pairLayout, context.host(), context.memory())
+                    : new ConditionCompiler(pairLayout, own)
                             .compile(Predicates.and(access.residual()), context.loops());
-            Matcher matcher = new Matcher(build.finder(probeLayout), residual, build.rows(), context);
+            Matcher matcher =
+                    new Matcher(build.finder(probeLayout, own), residual, build.rows(), context.with(own.memory()));
             return matched == null
                     ? JoinOperators.streaming(join.kind(), matcher, next)
                     : JoinOperators.flagging(join.kind(), matcher, matched, next);
@@ -131,7 +132,7 @@ final class HashJoin {
         }
         List<Scalar> padded =
                 Lists.map(wanted, symbol -> buildLayout.contains(symbol) ? symbol : Literal.nullOf(symbol.type()));
-        output.after(next -> new ProjectOperator(padded, buildLayout, context, next))
-                .run(new RowSetSource(rows, listed, 0, count, context.batchSize()), context.workers());
+        output.after(ProjectOperator.stage(padded, buildLayout, context.loops()))
+                .run(new RowSetSource(rows, listed, 0, count, context.batchSize()), context);
     }
 }

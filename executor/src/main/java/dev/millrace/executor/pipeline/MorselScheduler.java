@@ -2,11 +2,15 @@ package dev.millrace.executor.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Operator;
 import dev.millrace.executor.operator.Sink;
 import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.Stage;
+import dev.millrace.executor.profile.Holdings;
 import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
@@ -34,6 +38,7 @@ final class MorselScheduler<R extends Operator> {
     private final Source source;
     private final List<Stage> stages;
     private final Sink<R> sink;
+    private final ExecutionContext context;
     private final Workers workers;
     private final List<Range> ranges = new ArrayList<>();
     private final Queue<Range> unclaimed = new ArrayDeque<>();
@@ -61,12 +66,19 @@ final class MorselScheduler<R extends Operator> {
     private final class Worker implements Operator {
         private Operator run = batch -> false;
 
-        IntPredicate reader() {
+        IntPredicate reader(Reservation scratch) {
+            EvaluationContext own = context.forEvaluators(scratch);
             Operator chain = this;
             for (int stage = stages.size() - 1; stage >= 0; stage--) {
-                chain = stages.get(stage).create(chain);
+                chain = stages.get(stage).create(chain, own);
             }
-            return source.reader(chain);
+            Operator first = chain;
+            return source.reader(
+                    batch -> {
+                        context.token().check();
+                        return first.push(batch);
+                    },
+                    scratch);
         }
 
         @Override
@@ -75,11 +87,12 @@ final class MorselScheduler<R extends Operator> {
         }
     }
 
-    MorselScheduler(Source source, List<Stage> stages, Sink<R> sink, Workers workers) {
+    MorselScheduler(Source source, List<Stage> stages, Sink<R> sink, ExecutionContext context) {
         this.source = source;
         this.stages = stages;
         this.sink = sink;
-        this.workers = workers;
+        this.context = context;
+        this.workers = context.workers();
     }
 
     void run() {
@@ -87,16 +100,12 @@ final class MorselScheduler<R extends Operator> {
         if (morsels == 0) {
             return;
         }
-        List<Worker> team = Stream.generate(Worker::new)
-                .limit(morsels < MIN_PARALLEL_MORSELS ? 1 : Math.min(workers.threads(), morsels))
-                .toList();
-        List<IntPredicate> readers = Lists.map(team, Worker::reader);
-        Range first = split(morsels);
-        workers.run(team.size(), worker -> {
-            for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
-                work(range, team.get(worker), readers.get(worker));
-            }
-        });
+        try (Reservation scratch = context.memory().part()) {
+            Holdings holdings = new Holdings(context.profile());
+            scratch.reportTo(holdings::add);
+            runTeam(morsels, scratch);
+            holdings.release(scratch::release);
+        }
         merge();
     }
 
@@ -118,6 +127,8 @@ final class MorselScheduler<R extends Operator> {
                 throw range.failure;
             }
             sink.accept(requireNonNull(range.run));
+            // The sink may have released the run's memory.
+            range.run = null;
             if (range.start > 0) {
                 workers.splitter().merged();
             }
@@ -128,6 +139,19 @@ final class MorselScheduler<R extends Operator> {
                 throw range.failure;
             }
         }
+    }
+
+    private void runTeam(int morsels, Reservation scratch) {
+        List<Worker> team = Stream.generate(Worker::new)
+                .limit(morsels < MIN_PARALLEL_MORSELS ? 1 : Math.min(workers.threads(), morsels))
+                .toList();
+        List<IntPredicate> readers = Lists.map(team, worker -> worker.reader(scratch));
+        Range first = split(morsels);
+        workers.run(team.size(), worker -> {
+            for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
+                work(range, team.get(worker), readers.get(worker));
+            }
+        });
     }
 
     private void work(Range range, Worker worker, IntPredicate reader) {

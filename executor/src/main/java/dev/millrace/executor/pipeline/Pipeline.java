@@ -4,7 +4,6 @@ import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Sink;
 import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.Stage;
-import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import java.util.List;
@@ -44,14 +43,14 @@ record Pipeline(
             return this;
         }
         int[] positions = ExecutionContext.positions(wanted, layout);
-        return after(next -> batch -> next.push(batch.project(positions)));
+        return after((next, own) -> batch -> next.push(batch.project(positions)));
     }
 
-    void run(Source source, Workers workers) {
+    void run(Source source, ExecutionContext context) {
         if (sink.isSatisfied()) {
             return;
         }
-        Workers team = parallel ? workers : new Workers(1, workers.token());
+        ExecutionContext team = parallel ? context : context.onOneThread();
         if (probe == null) {
             new MorselScheduler<>(source, stages, sink, team).run();
         } else {

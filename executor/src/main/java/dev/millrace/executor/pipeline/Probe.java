@@ -1,5 +1,7 @@
 package dev.millrace.executor.pipeline;
 
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Operator;
 import dev.millrace.executor.operator.Sink;
 import dev.millrace.executor.operator.Source;
@@ -7,7 +9,6 @@ import dev.millrace.executor.operator.Stage;
 import dev.millrace.executor.profile.OperatorProfile;
 import dev.millrace.executor.profile.OperatorProfile.Figure;
 import dev.millrace.executor.profile.Profile;
-import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.plan.Plan;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,16 +36,20 @@ record Probe(Profile profile, OperatorProfile sinkOwner) {
     }
 
     /** Runs the pipeline, with a source and a sink that tell the profile whose work they do. */
-    void run(Source source, List<Stage> stages, Sink<?> sink, Workers workers) {
+    void run(Source source, List<Stage> stages, Sink<?> sink, ExecutionContext context) {
         Source timed = new TimedSource(source, profile.current(), profile);
-        profile.runPipeline(new MorselScheduler<>(timed, stages, new TimedSink<>(sink, this), workers)::run);
+        profile.runPipeline(new MorselScheduler<>(timed, stages, new TimedSink<>(sink, this), context)::run);
     }
 
     /** Where a batch passes from one operator to the next. */
     private Stage boundary(OperatorProfile producer, OperatorProfile consumer) {
-        return next -> batch -> {
-            producer.add(Figure.ROWS, batch.size());
-            return workFor(profile, consumer, () -> next.push(batch));
+        return (next, own) -> {
+            // Stages are made from the last to the first, so those that come now are the producer's.
+            profile.switchTo(producer);
+            return batch -> {
+                producer.add(Figure.ROWS, batch.size());
+                return workFor(profile, consumer, () -> next.push(batch));
+            };
         };
     }
 
@@ -64,8 +69,10 @@ record Probe(Profile profile, OperatorProfile sinkOwner) {
         }
 
         @Override
-        public IntPredicate reader(Operator output) {
-            IntPredicate reader = source.reader(output);
+        public IntPredicate reader(Operator output, Reservation scratch) {
+            IntPredicate reader = source.reader(output, scratch);
+            // The stages are all made.
+            profile.switchTo(null);
             return morsel -> workFor(profile, owner, () -> reader.test(morsel));
         }
     }

@@ -57,24 +57,29 @@ public final class QueryRun {
         if (context.profile().isOn()) {
             context.memory().reportTo(context.profile()::reserved);
         }
+        Footprint footprint = Footprint.of(query.root());
         if (!shortages.expects(query, context.memory()::available)) {
             try {
-                return inMemory();
+                return inMemory(footprint.fit(context));
             } catch (MemoryRefusedException e) {
                 shortages.record(query, context.memory().available());
                 context.profile().restart();
             }
         }
+        return spilling(footprint.fit(context));
+    }
+
+    private ResultRows spilling(ExecutionContext fitted) {
         try (Scans scans = new Scans(
-                        query.root(), data, new TableAccess(query.root(), data, shortages, false, context), context);
-                Spilling spilling = new Spilling(data, scans, disk, shortages, context)) {
-            return spooled(output -> spilling.execution().produce(query.root(), columns, output));
+                        query.root(), data, new TableAccess(query.root(), data, shortages, false, fitted), fitted);
+                Spilling spilling = new Spilling(data, scans, disk, shortages, fitted)) {
+            return spooled(output -> spilling.execution().produce(query.root(), columns, output), fitted);
         }
     }
 
-    private ResultRows inMemory() {
+    private ResultRows inMemory(ExecutionContext fitted) {
         try (Reservation memory = context.memory().part()) {
-            ExecutionContext attempt = context.with(memory);
+            ExecutionContext attempt = fitted.with(memory);
             RowSet rows;
             try (Scans scans = new Scans(
                     query.root(), data, new TableAccess(query.root(), data, shortages, true, attempt), attempt)) {
@@ -86,12 +91,12 @@ public final class QueryRun {
                 return rows.project(ExecutionContext.positions(query.columns(), columns));
             }
             return spooled(
-                    output -> output.inParallel().run(new RowSetSource(rows, context.batchSize()), context.workers()));
+                    output -> output.inParallel().run(new RowSetSource(rows, fitted.batchSize()), fitted), fitted);
         }
     }
 
-    private ResultRows spooled(Consumer<Pipeline> producer) {
-        SpillFile file = new SpillFile(disk, context);
+    private ResultRows spooled(Consumer<Pipeline> producer, ExecutionContext fitted) {
+        SpillFile file = new SpillFile(disk, fitted);
         boolean handedOver = false;
         try (Reservation buffers = context.memory().part()) {
             SpoolSink sink = new SpoolSink(file, columns, LimitNode.ALL, buffers);

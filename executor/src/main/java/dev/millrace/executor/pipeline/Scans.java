@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.Conjunction;
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.memory.Reservation;
@@ -19,7 +20,6 @@ import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
-import dev.millrace.planner.expression.DomainTranslator;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
@@ -67,11 +67,15 @@ final class Scans implements AutoCloseable {
     /** Makes the keys of a join's build side available to the scans and look-ups of its probe side. */
     void publish(DynamicFilter filter, Vector keys, int count, Reservation memory) {
         if (isLookUp(filter)) {
-            GroupTable distinct = new GroupTable(List.of(filter.key().type()), context.host(), memory);
+            GroupTable distinct = new GroupTable(
+                    List.of(filter.key().type()), context.host(), memory, LoopCache.NONE, context.token());
             int[] groups = new int[context.batchSize()];
             new RowSet(new Vector[] {keys}, count)
                     .forEachBatch(
-                            context.batchSize(), context.token(), (batch, from) -> distinct.assign(batch, groups));
+                            context.batchSize(),
+                            context.token(),
+                            memory,
+                            (batch, from) -> distinct.assign(batch, groups));
             distinct.releaseIndex();
             memory.reserve(LOOK_UP_KEY_BYTES * distinct.size());
             Vector values = distinct.keys().column(0);
@@ -112,11 +116,19 @@ final class Scans implements AutoCloseable {
 
     /** Pushes the wanted columns of the rows that satisfy the conjuncts. */
     void run(ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Pipeline output) {
+        try (Reservation filterMemory = context.memory().part()) {
+            run(scan, conjuncts, wanted, output, filterMemory);
+        }
+    }
+
+    private void run(
+            ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Pipeline output, Reservation filterMemory) {
         List<Symbol> layout = scan.outputs();
         List<DynamicFilter> published =
                 Lists.filter(scan.dynamicFilters(), filter -> dynamicFilters.containsKey(filter.id()));
         List<ScanSource.SegmentTest> tests = new ArrayList<>();
-        DomainTranslator.extract(conjuncts)
+        context.forEvaluators(filterMemory)
+                .domains(conjuncts)
                 .domains()
                 .forEach((symbol, domain) -> tests.add(ScanSource.SegmentTest.of(scan.columnOf(symbol), domain)));
         List<ScanSource.SegmentTest> written = List.copyOf(tests);
@@ -126,32 +138,30 @@ final class Scans implements AutoCloseable {
                     scan.columnOf((Symbol) filter.key()), (codec, min, max, mayHaveNulls) -> keys.overlaps(min, max)));
         }
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
-        Reservation filterMemory = context.memory().part();
         boolean filtered = !conjuncts.isEmpty() || !published.isEmpty();
         int batchSize = context.batchSize() * (filtered ? FILTERED_BATCHES : 1);
         Pipeline pipeline = !filtered
                 ? output.selecting(wanted, layout)
-                : output.after(next -> {
-                    List<Conjunction.Term> terms = new ArrayList<>(
-                            new ConditionCompiler(layout, context.host(), context.memory()).terms(conjuncts));
+                : output.after((next, own) -> {
+                    List<Conjunction.Term> terms = new ArrayList<>(new ConditionCompiler(layout, own).terms(conjuncts));
                     for (DynamicFilter filter : published) {
                         KeyFilter keys = fitted.computeIfAbsent(filter, absent -> fit(filter, scan, filterMemory));
                         terms.add(term(keys, scan.outputs().indexOf(filter.key()), scan, !conjuncts.isEmpty()));
                     }
                     return new FilterOperator(
-                            new Conjunction(terms, context.loops()),
+                            new Conjunction(terms, context.loops(), own),
                             ExecutionContext.positions(wanted, layout),
                             context.batchSize(),
+                            own.memory(),
                             next);
                 });
-        try (filterMemory) {
-            if (conjuncts.isEmpty()) {
-                read(scan, written, tests, batchSize, pipeline);
-            } else {
-                // So far the work was the filter's.
-                Probe.measure(
-                        context.profile(), scan, pipeline, measured -> read(scan, written, tests, batchSize, measured));
-            }
+
+        if (conjuncts.isEmpty()) {
+            read(scan, written, tests, batchSize, pipeline);
+        } else {
+            // So far the work was the filter's.
+            Probe.measure(
+                    context.profile(), scan, pipeline, measured -> read(scan, written, tests, batchSize, measured));
         }
     }
 
@@ -180,7 +190,7 @@ final class Scans implements AutoCloseable {
         TableData table = tables.open(scan.table()).orElse(null);
         profile.add(Figure.LOADING_NANOS, System.nanoTime() - start);
         if (table == null) {
-            output.run(tables.inPieces(scan), context.workers());
+            output.run(tables.inPieces(scan), context);
             return;
         }
         int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
@@ -193,7 +203,7 @@ final class Scans implements AutoCloseable {
             profile.add(Figure.DYNAMICALLY_SKIPPED_SEGMENTS, matching - source.morsels());
         }
         try {
-            output.run(source, context.workers());
+            output.run(source, context);
         } finally {
             tables.scanEnded();
         }

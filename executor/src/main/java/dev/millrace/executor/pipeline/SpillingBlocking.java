@@ -105,8 +105,7 @@ final class SpillingBlocking {
         for (Spool run : groups(rows, mark.keys(), List.of(), List.of())) {
             isFirst.set(run, firstRow);
         }
-        output.inParallel()
-                .run(isFirst.source(wanted, mark.marker()), workspace.context().workers());
+        output.inParallel().run(isFirst.source(wanted, mark.marker()), workspace.context());
     }
 
     private void window(WindowNode window) {
@@ -131,7 +130,7 @@ final class SpillingBlocking {
 
     private void stream(Spool rows, long from, long to) {
         ExecutionContext context = workspace.context();
-        output.run(rows.source(wanted, from, to, context.memory()), context.workers());
+        output.run(rows.source(wanted, from, to, context.memory()), context);
     }
 
     /** The outputs of a step over parts of the rows, each with all rows of its keys. One key's rows cannot be divided. */

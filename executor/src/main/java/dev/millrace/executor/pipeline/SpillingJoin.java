@@ -122,7 +122,7 @@ final class SpillingJoin {
             return rows;
         }
         Source source = rows.source(rows.layout(), from, from + count, context.memory());
-        return workspace.spool(rows.layout(), LimitNode.ALL, target -> target.run(source, context.workers()));
+        return workspace.spool(rows.layout(), LimitNode.ALL, target -> target.run(source, context));
     }
 
     /** Flags the left rows in the outputs of steps, and pushes all that the in-memory join would while it probes. */
@@ -186,8 +186,8 @@ final class SpillingJoin {
                 target -> workspace.stream(
                         build,
                         layout,
-                        target.after(next ->
-                                new ProjectOperator(Lists.<Scalar>append(layout, value), layout, context, next))));
+                        target.after(
+                                ProjectOperator.stage(Lists.<Scalar>append(layout, value), layout, context.loops()))));
         return workspace.spool(
                 layout,
                 LimitNode.ALL,
@@ -201,16 +201,17 @@ final class SpillingJoin {
         List<Scalar> values =
                 Lists.map(columns, column -> padding.contains(column) ? Literal.nullOf(column.type()) : column);
         List<Symbol> layout = Lists.union(Scalars.symbols(values), List.of(mark));
-        Pipeline target = output.inParallel().after(next -> new ProjectOperator(values, layout, context, next));
+        Pipeline target = output.inParallel().after(ProjectOperator.stage(values, layout, context.loops()));
         if (join.kind() != JoinKind.MARK) {
             Scalar kept = join.kind() == JoinKind.SEMI ? mark : Predicates.not(mark);
-            target = target.after(next -> new FilterOperator(
-                    new ConditionCompiler(layout, context.host(), context.memory()).compile(kept),
+            target = target.after((next, own) -> new FilterOperator(
+                    new ConditionCompiler(layout, own).compile(kept),
                     ExecutionContext.positions(layout, layout),
                     context.batchSize(),
+                    own.memory(),
                     next));
         }
-        target.run(matched.source(layout, mark), context.workers());
+        target.run(matched.source(layout, mark), context);
     }
 
     private Spool spoolFilteredProbe(Spool build) {

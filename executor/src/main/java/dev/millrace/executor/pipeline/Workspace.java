@@ -192,13 +192,13 @@ final class Workspace implements AutoCloseable {
     record Part(Spool rows, Optional<Spool> others, boolean isSingleKey) {}
 
     void stream(Spool rows, List<Symbol> wanted, Pipeline output) {
-        output.inParallel().run(rows.source(wanted, context.memory()), context.workers());
+        output.inParallel().run(rows.source(wanted, context.memory()), context);
     }
 
     /** Pushes the rows of sorted runs in order; equal ones come in the order of their runs. */
     void merge(List<Spool> runs, List<SortKey> keys, List<Symbol> wanted, Pipeline output) {
         List<Symbol> columns = Lists.union(wanted, SortKey.symbols(keys));
-        output.selecting(wanted, columns).run(Merge.of(runs, columns, keys, file, context), context.workers());
+        output.selecting(wanted, columns).run(Merge.of(runs, columns, keys, file, context), context);
     }
 
     /** A stable sort. */

@@ -22,6 +22,8 @@ public final class RowSorter {
     /** While sorting, how many keys need no comparing once the prefixes are equal. */
     private int decidedKeys;
 
+    private CancelToken token = new CancelToken();
+
     /** Row numbers and their prefixes. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Entries(int[] rows, long[] prefixes) {
@@ -38,6 +40,7 @@ public final class RowSorter {
 
     /** The numbers of the first so many rows, in sorted order. */
     public int[] sort(int size, Reservation memory, Workers workers) {
+        token = workers.token();
         Entries sorted = new Entries(memory.ints(size), memory.longs(size));
         Entries spare = new Entries(memory.ints(size), memory.longs(size));
         sortChunks(sorted, spare, size, workers);
@@ -75,33 +78,28 @@ public final class RowSorter {
             }
             prefixes.write(from, to, entries.prefixes());
             entries.copyTo(from, spare, from, to - from);
-            sortInto(spare, entries, from, to, workers.token());
+            sortInto(spare, entries, from, to);
         });
     }
 
     private void mergeRuns(Entries source, Entries target, int width, int size, Workers workers) {
         workers.forEach((int) ((size + 2L * width - 1) / (2L * width)), pair -> {
             long from = 2L * width * pair;
-            merge(
-                    source,
-                    target,
-                    (int) from,
-                    (int) Math.min(size, from + width),
-                    (int) Math.min(size, from + 2L * width),
-                    workers.token());
+            merge(source, target, (int) from, (int) Math.min(size, from + width), (int)
+                    Math.min(size, from + 2L * width));
         });
     }
 
     /** Both hold the same entries on entry; the target has them sorted on return. */
-    private void sortInto(Entries source, Entries target, int from, int to, CancelToken token) {
+    private void sortInto(Entries source, Entries target, int from, int to) {
         if (to - from <= INSERTION_LIMIT) {
             insertionSort(target, from, to);
             return;
         }
         int middle = (from + to) >>> 1;
-        sortInto(target, source, from, middle, token);
-        sortInto(target, source, middle, to, token);
-        merge(source, target, from, middle, to, token);
+        sortInto(target, source, from, middle);
+        sortInto(target, source, middle, to);
+        merge(source, target, from, middle, to);
     }
 
     private void insertionSort(Entries entries, int from, int to) {
@@ -120,7 +118,7 @@ public final class RowSorter {
         }
     }
 
-    private void merge(Entries source, Entries target, int from, int middle, int to, CancelToken token) {
+    private void merge(Entries source, Entries target, int from, int middle, int to) {
         int[] rows = source.rows();
         long[] prefixes = source.prefixes();
         int left = from;
@@ -141,6 +139,11 @@ public final class RowSorter {
     }
 
     private boolean precedes(long prefix, int row, long otherPrefix, int otherRow) {
-        return prefix != otherPrefix ? prefix < otherPrefix : compareFrom(decidedKeys, row, otherRow) < 0;
+        if (prefix != otherPrefix) {
+            return prefix < otherPrefix;
+        }
+        // Comparing the values themselves may take any time.
+        token.checkAt(row + 1);
+        return compareFrom(decidedKeys, row, otherRow) < 0;
     }
 }

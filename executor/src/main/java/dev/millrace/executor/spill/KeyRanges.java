@@ -2,6 +2,7 @@ package dev.millrace.executor.spill;
 
 import dev.millrace.executor.evaluate.Evaluator;
 import dev.millrace.executor.evaluate.ExpressionCompiler;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
@@ -82,28 +83,39 @@ public final class KeyRanges {
 
     /** One spool for each range. The keys are the sampled ones, or others that compare directly with them. */
     public List<Spool> split(Spool rows, List<? extends Scalar> keys) {
+        try (Reservation scratch = context.memory().part()) {
+            return split(rows, keys, scratch);
+        }
+    }
+
+    private List<Spool> split(Spool rows, List<? extends Scalar> keys, Reservation scratch) {
         List<Symbol> layout = rows.layout();
-        Function<Batch, RowSet> keysOf = evaluator(keys, layout);
+        Function<Batch, RowSet> keysOf = evaluator(keys, layout, scratch);
         List<SpoolWriter> writers = Stream.generate(() -> new SpoolWriter(file, layout.size(), context.memory()))
                 .limit(bounds.size() + 1L)
                 .toList();
+        scratch.reserve((long) Integer.BYTES * writers.size() * context.batchSize());
         int[][] listed = new int[writers.size()][context.batchSize()];
-        BatchSelector selector = new BatchSelector();
-        rows.source(layout, context.memory()).readAll(batch -> {
-            context.token().check();
-            RowSet values = keysOf.apply(batch);
-            int[] counts = new int[writers.size()];
-            for (int row = 0; row < batch.size(); row++) {
-                int part = partOf(values, row);
-                listed[part][counts[part]++] = row;
-            }
-            for (int part = 0; part < counts.length; part++) {
-                if (counts[part] > 0) {
-                    writers.get(part).append(selector.filter(batch, listed[part], counts[part]), counts[part]);
-                }
-            }
-            return true;
-        });
+        BatchSelector selector = new BatchSelector(scratch);
+        rows.source(layout, context.memory())
+                .readAll(
+                        batch -> {
+                            context.token().check();
+                            RowSet values = keysOf.apply(batch);
+                            int[] counts = new int[writers.size()];
+                            for (int row = 0; row < batch.size(); row++) {
+                                int part = partOf(values, row);
+                                listed[part][counts[part]++] = row;
+                            }
+                            for (int part = 0; part < counts.length; part++) {
+                                if (counts[part] > 0) {
+                                    writers.get(part)
+                                            .append(selector.filter(batch, listed[part], counts[part]), counts[part]);
+                                }
+                            }
+                            return true;
+                        },
+                        scratch);
         return Lists.map(writers, writer -> new Spool(file, layout, writer.finish()));
     }
 
@@ -117,7 +129,7 @@ public final class KeyRanges {
         int samples = (int) Math.max(1, Math.min(affordable, (long) SAMPLES_PER_PART * parts));
         int blocks = Math.min(samples, Math.min(SAMPLED_BLOCKS, rows.blockCount()));
         List<Symbol> layout = List.copyOf(Scalars.symbols(keys));
-        Function<Batch, RowSet> keysOf = evaluator(keys, layout);
+        Function<Batch, RowSet> keysOf = evaluator(keys, layout, context.memory());
         RowSetBuilder sample = new RowSetBuilder(keys.size(), context.memory());
         SplittableRandom random = new SplittableRandom(rows.size());
         for (int index = 0; index < blocks; index++) {
@@ -130,8 +142,8 @@ public final class KeyRanges {
         return sample.build();
     }
 
-    private Function<Batch, RowSet> evaluator(List<? extends Scalar> keys, List<Symbol> layout) {
-        ExpressionCompiler compiler = new ExpressionCompiler(layout, context.host(), context.memory());
+    private Function<Batch, RowSet> evaluator(List<? extends Scalar> keys, List<Symbol> layout, Reservation scratch) {
+        ExpressionCompiler compiler = new ExpressionCompiler(layout, context.forEvaluators(scratch));
         List<Evaluator> evaluators = Lists.map(keys, compiler::compile);
         return batch ->
                 new RowSet(evaluators.stream().map(key -> key.evaluate(batch)).toArray(Vector[]::new), batch.size());

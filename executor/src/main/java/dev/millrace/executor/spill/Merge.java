@@ -88,10 +88,13 @@ public final class Merge implements Source {
             for (int from = 0; from < left.size(); from += most) {
                 SpoolWriter writer = new SpoolWriter(file, columns.size(), context.memory());
                 List<Spool> neighbours = left.subList(from, Math.min(left.size(), from + most));
-                new Merge(neighbours, columns, keys, context).readAll(batch -> {
-                    writer.append(batch, batch.size());
-                    return true;
-                });
+                new Merge(neighbours, columns, keys, context)
+                        .readAll(
+                                batch -> {
+                                    writer.append(batch, batch.size());
+                                    return true;
+                                },
+                                context.memory());
                 longer.add(new Spool(file, columns, writer.finish()));
                 neighbours.forEach(Spool::discard);
             }
@@ -108,7 +111,7 @@ public final class Merge implements Source {
     }
 
     @Override
-    public IntPredicate reader(Operator output) {
+    public IntPredicate reader(Operator output, Reservation scratch) {
         return morsel -> {
             try (Reservation blocks = context.memory().part()) {
                 List<Cursor> cursors = new ArrayList<>(Lists.map(runs, run -> new Cursor(run, blocks)));
@@ -137,7 +140,7 @@ public final class Merge implements Source {
         RowSet bound = cursors.get(leader).rows;
         try (Reservation memory = context.memory().part()) {
             RowSetBuilder taken = new RowSetBuilder(columns.size(), memory);
-            VectorBuffer[] buffers = BatchSelector.newBuffers(columns.size());
+            VectorBuffer[] buffers = BatchSelector.newBuffers(columns.size(), memory);
             for (int index = 0; index < cursors.size(); index++) {
                 Cursor cursor = cursors.get(index);
                 // The leader's next block may start with more rows equal to the bound, which precede those of later
@@ -150,7 +153,7 @@ public final class Merge implements Source {
             }
             RowSet rows = taken.build();
             int[] sorted = new RowSorter(rows, order.keys()).sort(rows.size(), memory, context.workers());
-            return new RowSetSource(rows, sorted, 0, rows.size(), context.batchSize()).readAll(output);
+            return new RowSetSource(rows, sorted, 0, rows.size(), context.batchSize()).readAll(output, memory);
         }
     }
 }

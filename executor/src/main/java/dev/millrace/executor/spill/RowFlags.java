@@ -29,14 +29,17 @@ public final class RowFlags {
 
     /** Flags the rows whose numbers a column lists. */
     public void set(Spool list, Symbol column) {
-        list.source(List.of(column), context.memory()).readAll(batch -> {
-            context.token().check();
-            long[] numbers = ((LongVector) batch.vector(0)).values();
-            for (int row = 0; row < batch.size(); row++) {
-                words[(int) (numbers[row] / Long.SIZE)] |= 1L << numbers[row];
-            }
-            return true;
-        });
+        list.source(List.of(column), context.memory())
+                .readAll(
+                        batch -> {
+                            context.token().check();
+                            long[] numbers = ((LongVector) batch.vector(0)).values();
+                            for (int row = 0; row < batch.size(); row++) {
+                                words[(int) (numbers[row] / Long.SIZE)] |= 1L << numbers[row];
+                            }
+                            return true;
+                        },
+                        context.memory());
     }
 
     /** All rows in order, with the flag as the column that the marker names. */
@@ -51,9 +54,9 @@ public final class RowFlags {
             }
 
             @Override
-            public IntPredicate reader(Operator output) {
+            public IntPredicate reader(Operator output, Reservation scratch) {
                 return source.reader(
-                        batch -> output.push(batch.beside(flagsOf(batch)).project(positions)));
+                        batch -> output.push(batch.beside(flagsOf(batch)).project(positions)), scratch);
             }
         };
     }

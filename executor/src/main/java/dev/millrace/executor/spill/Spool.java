@@ -93,8 +93,8 @@ public final class Spool {
             }
 
             @Override
-            public IntPredicate reader(Operator output) {
-                VectorBuffer[] buffers = BatchSelector.newBuffers(columns.size());
+            public IntPredicate reader(Operator output, Reservation scratch) {
+                VectorBuffer[] buffers = BatchSelector.newBuffers(columns.size(), scratch);
                 return morsel -> {
                     int block = first + morsel;
                     try (Reservation held = memory.part()) {

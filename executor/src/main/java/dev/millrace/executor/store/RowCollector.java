@@ -2,6 +2,7 @@ package dev.millrace.executor.store;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
@@ -26,6 +27,7 @@ public final class RowCollector {
     private final @Nullable LongCodec[] codecs;
     private final boolean valuesAreShared;
     private final Reservation memory;
+    private final CancelToken token;
     private final long[][] longs;
     private final boolean[][] nulls;
     /** Per column, the values that have no encoding; empty until there is one. */
@@ -43,7 +45,9 @@ public final class RowCollector {
      * @param columns positions in the table
      * @param valuesAreShared whether H2 keeps the values in memory anyway
      */
-    public RowCollector(int[] columns, List<SqlType> types, boolean valuesAreShared, Reservation memory) {
+    public RowCollector(
+            int[] columns, List<SqlType> types, boolean valuesAreShared, Reservation memory, CancelToken token) {
+        this.token = token;
         this.valuesAreShared = valuesAreShared;
         this.columns = columns;
         this.types = types;
@@ -93,6 +97,7 @@ public final class RowCollector {
         if (++row == keys.length) {
             ensureCapacity(row + 1);
         }
+        token.checkAt(row);
         keys[row] = key;
     }
 
@@ -111,6 +116,7 @@ public final class RowCollector {
         objects[column][row] = value;
         unreservedBytes += valuesAreShared ? 0 : ObjectVector.sizeOf(value);
         if (unreservedBytes > RESERVATION_STEP) {
+            token.check();
             memory.reserve(unreservedBytes);
             reservedValueBytes += unreservedBytes;
             unreservedBytes = 0;

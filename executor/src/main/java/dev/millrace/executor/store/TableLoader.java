@@ -84,7 +84,8 @@ final class TableLoader {
                 stored.stream().mapToInt(Format::position).toArray(),
                 Lists.map(stored, Format::type),
                 snapshot.sharesValues(),
-                scratch);
+                scratch,
+                workers.token());
     }
 
     Segment encode(Format format, Vector vector, int count) {
@@ -119,6 +120,7 @@ final class TableLoader {
             RowSet rows = collector.build();
             List<Segment> segments = new ArrayList<>();
             for (Format format : formats) {
+                workers.token().check();
                 segments.add(encode(format, rows.column(segments.size()), rows.size()));
             }
             return new Piece(new Extent(range, rows.size()), segments);

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Short strings that are too varied for a dictionary, as {@link Text}. */
 final class TextSegment extends Segment {
 
+    private static final long STRING_BYTES = ObjectVector.sizeOf("");
+
     private final Text text;
 
     /** The same strings as H2's own objects, if it keeps them anyway. They spare a query making new ones. */
@@ -41,6 +43,7 @@ final class TextSegment extends Segment {
         if (shared != null) {
             return shared.slice(from, count, buffer);
         }
+        buffer.holdValues(STRING_BYTES * count + text.start(from + count) - text.start(from));
         @Nullable Object[] strings = buffer.objects(count);
         Arrays.setAll(strings, index -> text.get(from + index));
         return new ObjectVector(strings);
@@ -51,6 +54,11 @@ final class TextSegment extends Segment {
         if (shared != null) {
             return shared.gather(rows, count, buffer);
         }
+        long bytes = STRING_BYTES * count;
+        for (int index = 0; index < count; index++) {
+            bytes += text.length(rows[index]);
+        }
+        buffer.holdValues(bytes);
         @Nullable Object[] strings = buffer.objects(count);
         Arrays.setAll(strings, index -> text.get(rows[index]));
         return new ObjectVector(strings);

@@ -6,6 +6,8 @@ import java.util.function.BooleanSupplier;
 public final class CancelToken {
     private static final int ROWS_BETWEEN_CHECKS = 2048;
 
+    private static final int CALLS_BETWEEN_CHECKS = 16;
+
     private final BooleanSupplier expired;
     private volatile boolean cancelled;
     private volatile BooleanSupplier condition = () -> false;
@@ -40,9 +42,16 @@ public final class CancelToken {
         }
     }
 
-    /** As {@link #check}, for a loop over single rows: it looks only at one row in a batch's worth. */
+    /** As {@link #check}, for a loop over single rows. It sees {@link #cancel} at once, and a deadline once a batch. */
     public void checkAt(int row) {
-        if (row % ROWS_BETWEEN_CHECKS == 0) {
+        if (cancelled || row % ROWS_BETWEEN_CHECKS == 0) {
+            check();
+        }
+    }
+
+    /** The same, where each row may be costly, as a call of H2's evaluator is. It sees a deadline within a few rows. */
+    public void checkBeforeCall(int row) {
+        if (cancelled || row % CALLS_BETWEEN_CHECKS == 0) {
             check();
         }
     }

@@ -59,6 +59,10 @@ public final class Workers {
         return threads;
     }
 
+    public Workers atMost(int fewer) {
+        return new Workers(Math.min(threads, fewer), token, statements, splitter);
+    }
+
     public CancelToken token() {
         return token;
     }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 public final class Batch {
     private final BatchColumn[] columns;
     private final int size;
+    private final Object identity = new Object();
 
     public Batch(BatchColumn[] columns, int size) {
         this.columns = columns;
@@ -29,6 +30,11 @@ public final class Batch {
 
     public int size() {
         return size;
+    }
+
+    /** Tells this batch from any other, for one who must not keep all its columns alive. */
+    public Object identity() {
+        return identity;
     }
 
     public int width() {

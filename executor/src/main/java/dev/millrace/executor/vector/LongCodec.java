@@ -20,6 +20,9 @@ public final class LongCodec {
     /** The most decimal digits that always fit in a long. */
     public static final int MAX_DIGITS = 18;
 
+    /** Magnitudes are worked out as doubles. One below this fits in a long, whatever their rounding. */
+    public static final double SAFE_MAGNITUDE = 0x1p62;
+
     public static final LongCodec BOOLEAN = new LongCodec(TypeKind.BOOLEAN, 0);
     public static final LongCodec INTEGER = new LongCodec(TypeKind.BIGINT, 0);
     public static final LongCodec DOUBLE = new LongCodec(TypeKind.DOUBLE, 0);

@@ -61,6 +61,11 @@ public final class LongVector implements Vector {
         return Math.max(Math.abs((double) min), Math.abs((double) max));
     }
 
+    /** Whether no value can have more digits. The margin is for the rounding of doubles. */
+    public boolean fitsPrecision(long digits) {
+        return magnitude() < Math.pow(10, (double) digits) * 0.999;
+    }
+
     public int scale(int row) {
         return scales == null ? codec.scale() : scales[row];
     }
@@ -76,7 +81,7 @@ public final class LongVector implements Vector {
             return this;
         }
         long factor = LongCodec.powerOfTen(target.scale() - codec.scale());
-        if (magnitude() * factor >= 0x1p62) {
+        if (magnitude() * factor >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
         long[] scaled = buffer.longs(count);

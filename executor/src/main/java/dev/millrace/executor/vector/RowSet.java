@@ -3,6 +3,7 @@ package dev.millrace.executor.vector;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Any number of rows held in memory, as one long vector per column. */
@@ -62,11 +63,13 @@ public final class RowSet implements ResultRows {
 
     /** Hands all rows to the consumer in order, on this thread. */
     public void forEachBatch(
-            int batchSize, CancelToken token, java.util.function.ObjIntConsumer<Batch> batchAndFirstRow) {
-        VectorBuffer[] buffers = BatchSelector.newBuffers(columns.length);
-        for (int from = 0; from < size; from += batchSize) {
-            token.check();
-            batchAndFirstRow.accept(batch(from, Math.min(batchSize, size - from), buffers), from);
+            int batchSize, CancelToken token, Reservation memory, ObjIntConsumer<Batch> batchAndFirstRow) {
+        try (Reservation scratch = memory.part()) {
+            VectorBuffer[] buffers = BatchSelector.newBuffers(columns.length, scratch);
+            for (int from = 0; from < size; from += batchSize) {
+                token.check();
+                batchAndFirstRow.accept(batch(from, Math.min(batchSize, size - from), buffers), from);
+            }
         }
     }
 

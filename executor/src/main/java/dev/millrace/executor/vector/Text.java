@@ -76,6 +76,10 @@ public final class Text {
                 : new String(bytes, starts[row], starts[row + 1] - starts[row], StandardCharsets.ISO_8859_1);
     }
 
+    public int length(int row) {
+        return starts[row + 1] - starts[row];
+    }
+
     public long heapBytes() {
         return bytes.length + (long) Integer.BYTES * starts.length + (nulls == null ? 0 : nulls.length);
     }

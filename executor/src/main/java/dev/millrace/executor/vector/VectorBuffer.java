@@ -1,5 +1,6 @@
 package dev.millrace.executor.vector;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
@@ -12,14 +13,32 @@ public final class VectorBuffer {
     private static final boolean[] NO_BOOLEANS = {};
     private static final byte[] NO_BYTES = {};
 
+    private static final int REFERENCE_BYTES = 8;
+    private static final int MIN_VALUE_BYTES = 1024;
+    private static final int SIZE_SAMPLING = 8;
+
+    private final @Nullable Reservation memory;
     private long[] longs = NO_LONGS;
     private int[] codes = NO_INTS;
     private boolean[] nulls = NO_BOOLEANS;
     private byte[] scales = NO_BYTES;
+    private int objectCapacity;
+    private long valueBytes;
+    private long reserved;
+
+    /** A buffer that reserves its arrays before it makes them. */
+    public VectorBuffer(Reservation memory) {
+        this.memory = memory;
+    }
+
+    /** For a vector that is dropped at once, or that the caller accounts for. */
+    public VectorBuffer() {
+        this.memory = null;
+    }
 
     public long[] longs(int count) {
         if (longs.length < count) {
-            longs = new long[capacity(count)];
+            longs = new long[grow(longs.length, count, Long.BYTES)];
         }
         return longs;
     }
@@ -27,28 +46,59 @@ public final class VectorBuffer {
     /** Also serves for lists of rows. */
     public int[] codes(int count) {
         if (codes.length < count) {
-            codes = new int[capacity(count)];
+            codes = new int[grow(codes.length, count, Integer.BYTES)];
         }
         return codes;
     }
 
     public boolean[] nulls(int count) {
         if (nulls.length < count) {
-            nulls = new boolean[capacity(count)];
+            nulls = new boolean[grow(nulls.length, count, 1)];
         }
         return nulls;
     }
 
     public byte[] scales(int count) {
         if (scales.length < count) {
-            scales = new byte[capacity(count)];
+            scales = new byte[grow(scales.length, count, 1)];
         }
         return scales;
     }
 
     /** Always new: the collector's write barrier makes storing into a long-lived array cost more than allocating. */
     public @Nullable Object[] objects(int count) {
+        if (objectCapacity < count) {
+            objectCapacity = grow(objectCapacity, count, REFERENCE_BYTES);
+        }
         return new Object[count];
+    }
+
+    /** Makes room for the objects of the current vector, which take so many bytes so far. */
+    public void holdValues(long bytes) {
+        if (bytes > valueBytes) {
+            long ahead = MIN_VALUE_BYTES + bytes + bytes / 4;
+            reserve(ahead - valueBytes);
+            valueBytes = ahead;
+        }
+    }
+
+    /** The same for a vector that keeps alive what other buffers have made, estimated from some of its rows. */
+    public void holdValues(Vector vector, int count) {
+        if (vector instanceof ObjectVector objects && !objects.isCounted()) {
+            long bytes = 0;
+            for (int row = 0; row < count; row += SIZE_SAMPLING) {
+                bytes += ObjectVector.sizeOf(objects.get(row)) * Math.min(SIZE_SAMPLING, count - row);
+            }
+            holdValues(bytes);
+        }
+    }
+
+    /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
+    public void release() {
+        if (memory != null) {
+            memory.release(reserved);
+        }
+        reserved = 0;
     }
 
     public boolean @Nullable [] sliceNulls(boolean @Nullable [] source, int from, int count) {
@@ -124,7 +174,7 @@ public final class VectorBuffer {
 
     /** One value, repeated. */
     public Vector repeat(SqlType type, @Nullable Object value, int count) {
-        return encode(type, new Object[] {value}, 1).gather(new int[count], count, new VectorBuffer());
+        return new VectorBuffer().encode(type, new Object[] {value}, 1).gather(new int[count], count, this);
     }
 
     private static int largestScale(@Nullable Object[] values, int count) {
@@ -135,6 +185,20 @@ public final class VectorBuffer {
             }
         }
         return largest;
+    }
+
+    /** Reserves for a longer array in the place of the current one, and returns its length. */
+    private int grow(int length, int needed, int elementBytes) {
+        int capacity = capacity(needed);
+        reserve((long) elementBytes * (capacity - length));
+        return capacity;
+    }
+
+    private void reserve(long bytes) {
+        if (memory != null) {
+            memory.reserve(bytes);
+            reserved += bytes;
+        }
     }
 
     /** Rounded up, as the batches after a filter differ in size. */

@@ -15,7 +15,7 @@ public final class VectorBuilder {
     private static final int SIZE_SAMPLING = 8;
 
     private final Reservation memory;
-    private final VectorBuffer scratch = new VectorBuffer();
+    private final VectorBuffer scratch;
     private int size;
     private int capacity;
     private @Nullable LongCodec codec;
@@ -32,6 +32,7 @@ public final class VectorBuilder {
 
     public VectorBuilder(Reservation memory) {
         this.memory = memory;
+        this.scratch = new VectorBuffer(memory);
     }
 
     public int size() {
@@ -88,6 +89,7 @@ public final class VectorBuilder {
 
     /** Returns its memory to the reservation; neither it nor its vectors may be used again. */
     public void release() {
+        scratch.release();
         memory.release(primitiveBytes() + (long) Long.BYTES * objects.length + objectBytes);
     }
 
@@ -117,7 +119,7 @@ public final class VectorBuilder {
             return added.rescaled(own, count, scratch);
         }
         long factor = LongCodec.powerOfTen(added.codec().scale() - own.scale());
-        if (((LongVector) build()).magnitude() * factor >= 0x1p62) {
+        if (((LongVector) build()).magnitude() * factor >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
         ownScales();

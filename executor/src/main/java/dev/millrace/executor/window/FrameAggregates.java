@@ -6,6 +6,7 @@ import dev.millrace.executor.aggregate.DecimalResults;
 import dev.millrace.executor.aggregate.PrintedDoubles;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Host;
@@ -48,7 +49,7 @@ final class FrameAggregates {
         TypeKind kind = argument.type().kind();
         Function<int[], Object> sums = sums(
                 kind == TypeKind.DOUBLE || kind == TypeKind.DECFLOAT
-                        ? new PrintedDoubles(token).toDecimals(values, rows.size())
+                        ? new PrintedDoubles(memory, token).toDecimals(values, rows.size())
                         : values,
                 rows.size(),
                 memory,
@@ -66,7 +67,9 @@ final class FrameAggregates {
     }
 
     private static Function<int[], Object> sums(Vector values, int size, Reservation memory, CancelToken token) {
-        if (!(values instanceof LongVector longs) || longs.scales() != null || longs.magnitude() * size >= 0x1p62) {
+        if (!(values instanceof LongVector longs)
+                || longs.scales() != null
+                || longs.magnitude() * size >= LongCodec.SAFE_MAGNITUDE) {
             // A difference of two prefixes would have the scale of values outside the frame.
             SegmentTree tree = new SegmentTree(
                     position -> DecimalResults.summand(values.get(position)), size, DecimalResults::add, memory, token);

@@ -43,7 +43,7 @@ final class GrowingFrame {
 
     private void add(int first, int end) {
         for (int position = first; position < end; position++) {
-            token.checkAt(position);
+            token.checkBeforeCall(position);
             Object row = rows.get(position);
             if (row != null) {
                 function.add(row);

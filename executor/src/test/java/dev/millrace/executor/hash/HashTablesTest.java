@@ -3,6 +3,7 @@ package dev.millrace.executor.hash;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
@@ -81,8 +82,8 @@ class HashTablesTest {
     @ParameterizedTest
     @MethodSource("keyColumns")
     void groupsAreNumberedInOrderOfFirstAppearance(List<Keys> columns) {
-        GroupTable table =
-                new GroupTable(columns.stream().map(keys -> keys.type).toList(), null, memory);
+        GroupTable table = new GroupTable(
+                columns.stream().map(keys -> keys.type).toList(), null, memory, LoopCache.NONE, new CancelToken());
         List<List<Object>> rows = rows(columns);
         Map<List<Object>, Integer> numbers = new HashMap<>();
         List<List<Object>> firstMet = new ArrayList<>();
@@ -158,10 +159,10 @@ class HashTablesTest {
         assertTrue(count - passedKeys < ROWS / 20, count - passedKeys + " false positives");
     }
 
-    private static Map<Integer, List<Integer>> matches(JoinTable table, Vector[] probe) {
+    private Map<Integer, List<Integer>> matches(JoinTable table, Vector[] probe) {
         int[] rows = new int[ROWS + 1];
         int[] ids = new int[ROWS + 1];
-        int found = table.newProber().find(probe, ROWS, rows, ids);
+        int found = table.newProber(memory).find(probe, ROWS, rows, ids);
         Map<Integer, List<Integer>> matches = new LinkedHashMap<>();
         for (int index = 0; index < found; index++) {
             matches.put(

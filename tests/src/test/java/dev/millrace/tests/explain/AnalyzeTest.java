@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,8 +74,20 @@ class AnalyzeTest {
         }
         double groups = plan.operator("Aggregate").number("actual.peakBytes");
         assertTrue(groups >= Shop.ORDERS * Long.BYTES && groups <= plan.number("analysis.peakBytes"), plan::toString);
-        assertEquals(0, plan.operator("Scan").number("actual.peakBytes"));
+        assertTrue(plan.operator("Scan").number("actual.peakBytes") < groups / 100, plan::toString);
         assertEquals(0, database.engine().budget().reserved());
+    }
+
+    @Test
+    void buffersAndEvaluatorsCountForTheOperatorThatHasThem() throws SQLException {
+        int columns = 100;
+        String sums = IntStream.range(0, columns)
+                .mapToObj(day -> "SUM(CASE WHEN id > " + day + " THEN total * 2 ELSE 0 END)")
+                .collect(Collectors.joining(", "));
+        JsonPlan plan = analyze("SELECT " + sums + " FROM orders");
+        double buffers = plan.operator("Project").number("actual.peakBytes");
+        assertTrue(buffers > columns * 1000 && buffers <= plan.number("analysis.peakBytes"), plan::toString);
+        assertTrue(plan.operator("Scan").number("actual.peakBytes") < buffers / 10, plan::toString);
     }
 
     @Test

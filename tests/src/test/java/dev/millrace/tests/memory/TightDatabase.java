@@ -29,7 +29,7 @@ final class TightDatabase implements AutoCloseable {
 
     final ObservedDisk disk;
     final TestDatabase database;
-    private final MemoryBudget budget = new MemoryBudget(LIMIT, () -> 2 * LIMIT);
+    private final MemoryBudget budget = new MemoryBudget(LIMIT, () -> 4 * LIMIT);
     private final Reservation others = new Reservation(budget);
 
     /** @param location what follows {@code jdbc:h2:} */

@@ -1,10 +1,12 @@
 package dev.millrace.tests.plans;
 
+import dev.millrace.driver.cache.PlanningResources;
 import dev.millrace.driver.cache.SampledStatistics;
 import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
@@ -63,12 +65,22 @@ final class Trace implements Optimizer.Observer {
                     prepared.host(),
                     true,
                     Double.POSITIVE_INFINITY,
-                    Distortion.NONE);
+                    Distortion.NONE,
+                    new Unlimited());
             return action.apply(
                     new RewriteContext(bound, symbols, prepared.host(), statistics, disabled), prepared.joinOrders());
         } finally {
             session.unlock();
         }
+    }
+
+    private record Unlimited(CancelToken token) implements PlanningResources {
+        Unlimited() {
+            this(new CancelToken());
+        }
+
+        @Override
+        public void reserve(long bytes) {}
     }
 
     /** The plan that Cascades would be given for a bound query. */

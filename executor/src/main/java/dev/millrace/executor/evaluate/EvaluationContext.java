@@ -1,0 +1,177 @@
+package dev.millrace.executor.evaluate;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.DomainTranslator;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the evaluators of one thread in one pipeline share. All that they hold is reserved from its memory. */
+public final class EvaluationContext {
+    /** Rough sizes on the heap: of an evaluator or a condition without its arrays, and of one value in a domain. */
+    static final int EVALUATOR_BYTES = 256;
+
+    private static final int DOMAIN_VALUE_BYTES = 96;
+    /** An expression of H2's, and each of its arguments. */
+    private static final int H2_CALL_BYTES = 384;
+
+    private static final int H2_ARGUMENT_BYTES = 192;
+    /** Results that are remembered only to save time get at most so much, and at most this share of the free memory. */
+    private static final long MAX_REMEMBERED_BYTES = 4 << 20;
+
+    private static final int REMEMBERED_SHARE = 32;
+
+    private final Host host;
+    private final Reservation memory;
+    private final CancelToken token;
+    private final Map<Literal, Evaluator> constants = new HashMap<>();
+    private final List<Temporaries> levels = new ArrayList<>();
+    private int depth;
+    private int steps;
+    /** Negative until something is to be remembered. */
+    private long rememberable = -1;
+
+    /** Buffers and selectors for one evaluation. The next one at the same depth of nesting gets the same. */
+    final class Temporaries implements AutoCloseable {
+        private final List<VectorBuffer> buffers = new ArrayList<>();
+        private final List<BatchSelector> selectors = new ArrayList<>();
+        private int buffersTaken;
+        private int selectorsTaken;
+
+        VectorBuffer buffer() {
+            if (buffersTaken == buffers.size()) {
+                buffers.add(newBuffer());
+            }
+            return buffers.get(buffersTaken++);
+        }
+
+        int[] rows(int count) {
+            return buffer().codes(count);
+        }
+
+        BatchSelector selector() {
+            if (selectorsTaken == selectors.size()) {
+                selectors.add(new BatchSelector(memory));
+            }
+            return selectors.get(selectorsTaken++);
+        }
+
+        @Override
+        public void close() {
+            buffersTaken = 0;
+            selectorsTaken = 0;
+            depth--;
+        }
+    }
+
+    public EvaluationContext(Host host, Reservation memory, CancelToken token) {
+        this.host = host;
+        this.memory = memory;
+        this.token = token;
+    }
+
+    public Reservation memory() {
+        return memory;
+    }
+
+    public VectorBuffer newBuffer() {
+        return new VectorBuffer(memory);
+    }
+
+    /** As {@link DomainTranslator#extract}. */
+    public DomainTranslator.Extraction domains(List<Scalar> conjuncts) {
+        token.check();
+        memory.reserve(domainBytes(conjuncts));
+        DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts);
+        memory.release(domainBytes(extraction.remainder()));
+        token.check();
+        return extraction;
+    }
+
+    Host host() {
+        return host;
+    }
+
+    CancelToken token() {
+        return token;
+    }
+
+    /** One step of compiling, which is about to allocate so much. */
+    void reserve(long bytes) {
+        token.checkBeforeCall(steps++);
+        memory.reserve(bytes);
+    }
+
+    /** H2's evaluator for a call. */
+    Host.RowFunction compile(Call call) {
+        reserve(H2_CALL_BYTES + (long) H2_ARGUMENT_BYTES * call.arguments().size());
+        return host.compile(call);
+    }
+
+    /** A constant is the same in any batch, so one vector serves all its uses. */
+    Evaluator constant(Literal literal) {
+        return constants.computeIfAbsent(literal, value -> {
+            reserve(EVALUATOR_BYTES);
+            return new Constant(value, newBuffer());
+        });
+    }
+
+    /** Nothing that outlives them may refer to their arrays. */
+    Temporaries borrow() {
+        if (depth == levels.size()) {
+            levels.add(new Temporaries());
+        }
+        return levels.get(depth++);
+    }
+
+    /** Reserves for something that could be computed again, unless too much of that is held already. */
+    boolean mayRemember(long bytes) {
+        if (rememberable < 0) {
+            rememberable = Math.max(0, Math.min(MAX_REMEMBERED_BYTES, memory.available() / REMEMBERED_SHARE));
+        }
+        if (bytes > rememberable) {
+            return false;
+        }
+        memory.reserve(bytes);
+        rememberable -= bytes;
+        return true;
+    }
+
+    private static long domainBytes(List<Scalar> conjuncts) {
+        return (long) DOMAIN_VALUE_BYTES
+                * conjuncts.stream().mapToInt(Scalars::size).sum();
+    }
+
+    private static final class Constant implements Evaluator {
+        private final Literal literal;
+        private final VectorBuffer buffer;
+        private @Nullable Vector filled;
+        private int length;
+
+        Constant(Literal literal, VectorBuffer buffer) {
+            this.literal = literal;
+            this.buffer = buffer;
+        }
+
+        @Override
+        public Vector evaluate(Batch batch) {
+            if (filled == null || length < batch.size()) {
+                length = Math.max(batch.size(), 2 * length);
+                filled = buffer.repeat(literal.type(), literal.value(), length);
+            }
+            return filled;
+        }
+    }
+}
