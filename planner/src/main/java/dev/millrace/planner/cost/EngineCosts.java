@@ -149,6 +149,9 @@ public final class EngineCosts {
 
     /** A join without its inputs. */
     public static double join(JoinNode join, double rows, double build, double probe, Estimator estimator) {
+        if (join.isGate()) {
+            return probe * KERNEL;
+        }
         JoinAccess access = JoinAccess.of(join);
         double cost = build * COPY_VALUE * join.build().outputs().size()
                 + rows * JOINED_ROW

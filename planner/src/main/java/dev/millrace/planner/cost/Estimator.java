@@ -134,6 +134,19 @@ public final class Estimator {
         return sampled(scan, own) * selectivity(correlated);
     }
 
+    /** The share of a plan's rows that pass a condition. Conjuncts on the columns of one table are tried on its sample. */
+    public double share(Plan plan, Scalar condition) {
+        rows(plan);
+        List<Scalar> rest = Predicates.conjuncts(condition);
+        double share = 1;
+        for (ScanNode scan : Plans.find(plan, ScanNode.class)) {
+            List<Scalar> own = Lists.filter(rest, conjunct -> Scalars.readsOnly(conjunct, scan.outputs()));
+            share *= sampled(scan, Predicates.and(own));
+            rest = Lists.filter(rest, conjunct -> !own.contains(conjunct));
+        }
+        return share * selectivity(Predicates.and(rest));
+    }
+
     /** How many different combinations of the values are expected among so many rows. */
     public double distinctValues(Collection<? extends Scalar> values, double among) {
         Map<Double, Double> byTable = new TreeMap<>();

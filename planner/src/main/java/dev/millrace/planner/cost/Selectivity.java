@@ -32,7 +32,11 @@ final class Selectivity {
                         .mapToDouble(this::of)
                         .reduce(0, (first, second) -> first + second - first * second);
             case NOT -> 1 - of(call.argument(0));
-            case EQUAL, NOT_DISTINCT -> equality(call);
+            case EQUAL -> equality(call);
+            case NOT_DISTINCT ->
+                call.argument(0) instanceof Call test && call.argument(1).equals(Literal.TRUE)
+                        ? of(test)
+                        : equality(call);
             case NOT_EQUAL -> Math.max(0.5, 1 - equality(call));
             case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> range(call);
             case IN ->

@@ -70,12 +70,13 @@ final class JoinImplementations {
 
     /**
      * Building the left side of a left join puts its unmatched rows last. If a limit chose the left rows, each page
-     * would then have the rows of the earlier pages in other places.
+     * would then have the rows of the earlier pages in other places. A gate is there to spare its left side.
      */
     private boolean isLegal(JoinMethod method) {
-        return !(method.buildsLeft()
-                && join.kind() == JoinKind.LEFT
-                && expression.inputs().get(0).facts().limited());
+        boolean keepsLeftStreaming = join.isGate()
+                || (join.kind() == JoinKind.LEFT
+                        && expression.inputs().get(0).facts().limited());
+        return !(method.buildsLeft() && keepsLeftStreaming);
     }
 
     private void addHashJoin(JoinNode physical) {

@@ -31,6 +31,7 @@ import dev.millrace.planner.rule.PushTopNThroughRowNumber;
 import dev.millrace.planner.rule.RemoveRedundantDistinct;
 import dev.millrace.planner.rule.SimplifyExpressions;
 import dev.millrace.planner.rule.SimplifyFilter;
+import dev.millrace.planner.subquery.GuardSubqueries;
 import dev.millrace.planner.subquery.RemoveCorrelatedExistsSubquery;
 import dev.millrace.planner.subquery.RemoveCorrelatedInSubquery;
 import dev.millrace.planner.subquery.RemoveCorrelatedQuantifiedComparisonSubquery;
@@ -59,13 +60,15 @@ public final class Passes {
             new FlattenUnion(),
             new PullProjectionAboveJoin()));
 
-    private static final List<Rewriter> UNNESTING = List.of(
+    private static final List<Rewriter> TIDYING = List.of(
             new RemoveUnusedCTE(),
             new RemoveRedundantSort(),
             PRUNE,
             CLEAN_UP,
             // Decorrelation may copy a subquery's input, which should have its filters by then.
-            PUSH_PREDICATES,
+            PUSH_PREDICATES);
+
+    private static final List<Rewriter> UNNESTING = List.of(
             new RemoveUnCorrelatedInSubquery(),
             new RemoveCorrelatedInSubquery(),
             new RemoveUnCorrelatedExistsSubquery(),
@@ -79,7 +82,8 @@ public final class Passes {
             List.of(new RemoveRedundantSort(), PUSH_PREDICATES, new UnifyNullableType(), PRUNE, CLEAN_UP);
 
     /** These bring a materialized view into the form in which queries are matched with it. */
-    private static final List<Rewriter> VIEW_PREPARATION = Lists.concat(UNNESTING, SIMPLIFICATION);
+    private static final List<Rewriter> VIEW_PREPARATION =
+            Lists.concat(Lists.concat(TIDYING, UNNESTING), SIMPLIFICATION);
 
     /** The rewriters that read kept results, which pay only if computing those is not much more than the query's work. */
     static final List<Rewriter> KEEPING = List.of(
@@ -91,7 +95,7 @@ public final class Passes {
             List.of(
                     new HintsPropagator(),
                     new MaterializedViewRewriter(MaterializedViewRewriter.Stage.BY_NAME, VIEW_PREPARATION)),
-            UNNESTING);
+            Lists.concat(Lists.append(TIDYING, new GuardSubqueries()), UNNESTING));
 
     /** These run again for each CTE that is tried inlined. */
     static final List<Rewriter> NORMALIZATION = Lists.concat(

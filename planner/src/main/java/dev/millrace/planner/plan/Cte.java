@@ -1,5 +1,7 @@
 package dev.millrace.planner.plan;
 
+import dev.millrace.planner.expression.Symbol;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kept null unless the kind is {@link Kind#KEPT}
  */
-public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept) {
+public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept, Facts facts) {
     /** What may be done with the result. */
     public enum Kind {
         /** A {@link WithNode}'s, which may be inlined. */
@@ -17,15 +19,28 @@ public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept) {
         /** The rows that the step of a {@link RecursiveNode} reads. */
         PREVIOUS_ROUND,
         /** A {@link WithNode}'s that other queries read too, so it keeps all its rows and columns, and their order. */
-        KEPT
+        KEPT,
+        /** A {@link WithNode}'s whose readers must all see the very same rows, so it is never inlined. */
+        HELD,
+        /** Like HELD: the distinct outer values of the rows that reach a subquery. */
+        REACHING_KEYS
+    }
+
+    /**
+     * What readers may assume of the definition's columns.
+     *
+     * @param uniform those whose equal values are identical
+     */
+    public record Facts(Set<Symbol> nonNull, Set<Symbol> uniform) {
+        static final Facts NONE = new Facts(Set.of(), Set.of());
     }
 
     public Cte(int id, String name, Kind kind) {
-        this(id, name, kind, null);
+        this(id, name, kind, null, Facts.NONE);
     }
 
     public Cte(int id, KeptResult kept) {
-        this(id, kept.name(), Kind.KEPT, kept);
+        this(id, kept.name(), Kind.KEPT, kept, Facts.NONE);
     }
 
     public boolean isKept() {

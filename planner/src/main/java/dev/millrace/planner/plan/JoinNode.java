@@ -1,6 +1,7 @@
 package dev.millrace.planner.plan;
 
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
@@ -25,6 +26,16 @@ public record JoinNode(
 
     public static JoinNode marking(Plan left, Plan right, Scalar condition, Symbol mark) {
         return new JoinNode(JoinKind.MARK, left, right, condition, mark, JoinMethod.BUILD_RIGHT);
+    }
+
+    /** The rows of a plan if another has any, and else none. */
+    public static JoinNode gate(Plan plan, Plan other) {
+        return new JoinNode(JoinKind.SEMI, plan, new LimitNode(other, 0, 1), Literal.TRUE);
+    }
+
+    /** Whether it only asks if the right input has a row. That input runs first, and without a row the left never does. */
+    public boolean isGate() {
+        return kind == JoinKind.SEMI && condition.equals(Literal.TRUE);
     }
 
     public List<Scalar> conjuncts() {

@@ -240,7 +240,7 @@ public final class JoinGraph {
             pool.addAll(join.conjuncts());
             return new JoinTree.Pair(left, flatten(join.right(), pool, room - Long.bitCount(left.vertices())));
         }
-        long required = verticesOf(join.condition());
+        long required = join.isGate() ? left.vertices() : verticesOf(join.condition());
         dependents |= 1L << size();
         Vertex vertex = new Vertex(join.right(), join, required != 0 ? required : Long.lowestOneBit(left.vertices()));
         return new JoinTree.Pair(

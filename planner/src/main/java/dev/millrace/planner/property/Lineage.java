@@ -1,6 +1,8 @@
 package dev.millrace.planner.property;
 
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.LeafPlan;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.ScanNode;
@@ -20,19 +22,33 @@ public final class Lineage {
         }
     }
 
+    private record LeafColumn(LeafPlan leaf, Symbol column) {
+        boolean isUniform() {
+            return leaf instanceof ScanNode
+                    || (leaf instanceof CteScanNode scan
+                            && scan.cte().facts().uniform().contains(scan.columnOf(column)));
+        }
+    }
+
     /** The stored column whose values the symbol holds, apart from NULL padding. */
     public static Optional<Origin> origin(Plan plan, Symbol symbol) {
-        if (plan instanceof ScanNode scan) {
-            return scan.outputs().contains(symbol) ? Optional.of(new Origin(scan, symbol)) : Optional.empty();
+        return leafColumn(plan, symbol)
+                .filter(found -> found.leaf() instanceof ScanNode)
+                .map(found -> new Origin((ScanNode) found.leaf(), found.column()));
+    }
+
+    private static Optional<LeafColumn> leafColumn(Plan plan, Symbol symbol) {
+        if (plan instanceof LeafPlan leaf) {
+            return leaf.outputs().contains(symbol) ? Optional.of(new LeafColumn(leaf, symbol)) : Optional.empty();
         }
         if (plan instanceof ProjectNode project) {
             return project.assignments().get(symbol) instanceof Symbol source
-                    ? origin(project.input(), source)
+                    ? leafColumn(project.input(), source)
                     : Optional.empty();
         }
         for (Plan input : plan.inputs()) {
             if (input.outputs().contains(symbol)) {
-                return origin(input, symbol);
+                return leafColumn(input, symbol);
             }
         }
         return Optional.empty();
@@ -45,6 +61,7 @@ public final class Lineage {
             return type.name().startsWith("INTERVAL")
                     || Set.of("UUID", "TIME", "ENUM", "BINARY VARYING", "JSON").contains(type.name());
         }
-        return type.kind().equalMeansIdentical() || origin(plan, symbol).isPresent();
+        return type.kind().equalMeansIdentical()
+                || leafColumn(plan, symbol).filter(LeafColumn::isUniform).isPresent();
     }
 }

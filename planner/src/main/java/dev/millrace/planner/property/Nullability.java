@@ -11,6 +11,7 @@ import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -41,6 +42,9 @@ public final class Nullability {
             known.addAll(Lists.filter(
                     scan.outputs(),
                     output -> !scan.table().columns().get(scan.columnOf(output)).nullable()));
+        } else if (plan instanceof CteScanNode scan) {
+            known.addAll(Lists.filter(
+                    scan.outputs(), output -> scan.cte().facts().nonNull().contains(scan.columnOf(output))));
         } else if (plan instanceof JoinNode join) {
             addJoin(join, inputs, known);
         } else if (plan instanceof UnionNode union) {

@@ -10,6 +10,8 @@ import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -71,9 +73,8 @@ final class Decorrelator {
                     attach(input, subquery),
                     Map.of(mark, Predicates.notDistinct(Predicates.and(conditions), Literal.TRUE)));
         }
-        Joinable joinable = new ConditionLifter(outer, symbols)
-                .lift(subquery)
-                .orElseGet(() -> new DependentJoin(input, outer, symbols).evaluate(subquery));
+        Joinable joinable =
+                lift(input, subquery).orElseGet(() -> new DependentJoin(input, outer, symbols).evaluate(subquery));
         return JoinNode.marking(
                 input, joinable.plan(), Predicates.and(Lists.concat(joinable.conditions(), conditions)), mark);
     }
@@ -92,18 +93,15 @@ final class Decorrelator {
         if (!(subquery instanceof AggregateNode aggregate)) {
             return attach(input, subquery.inputs().get(0));
         }
-        ConditionLifter lifter = new ConditionLifter(outer, symbols);
-        Joinable rows = lifter.lift(aggregate.input())
-                .flatMap(lifter::asKeys)
+        Joinable rows = (isReachingKeys(input) ? Optional.<Joinable>empty() : lift(input, aggregate.input()))
+                .flatMap(new ConditionLifter(outer, symbols)::asKeys)
                 .orElseGet(() -> new DependentJoin(input, outer, symbols).evaluate(aggregate.input()));
         return rows.aggregateFor(input, aggregate.calls(), symbols);
     }
 
     /** The input with the subquery's columns, or NULLs, if a key or a limit proves that at most one row matches. */
     Optional<Plan> lookUp(Plan input, Plan subquery) {
-        Set<Symbol> outer = correlation(input, subquery);
-        return new ConditionLifter(outer, symbols)
-                .lift(subquery)
+        return lift(input, subquery)
                 .filter(Joinable::matchesAtMostOne)
                 .map(joinable ->
                         new JoinNode(JoinKind.LEFT, input, joinable.plan(), Predicates.and(joinable.conditions())));
@@ -120,6 +118,20 @@ final class Decorrelator {
     AggregateCall aggregate(AggregateFunction function, @Nullable Symbol argument) {
         SqlType type = function.resultType(argument == null ? SqlType.NULL : argument.type());
         return new AggregateCall(symbols.create(function.name(), type), function, argument);
+    }
+
+    /** Lifting groups and numbers the rows of all keys, which is the work that a guard is there to save. */
+    private Optional<Joinable> lift(Plan input, Plan subquery) {
+        boolean wasteful = isReachingKeys(input)
+                && Plans.contains(
+                        subquery,
+                        node -> (node instanceof AggregateNode || Plans.isLimit(node))
+                                && !correlation(input, node).isEmpty());
+        return wasteful ? Optional.empty() : new ConditionLifter(correlation(input, subquery), symbols).lift(subquery);
+    }
+
+    private static boolean isReachingKeys(Plan input) {
+        return input instanceof CteScanNode scan && scan.cte().kind() == Cte.Kind.REACHING_KEYS;
     }
 
     /** References to queries further out stay as they are; their own turn comes later. */

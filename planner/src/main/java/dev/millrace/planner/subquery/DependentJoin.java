@@ -64,19 +64,21 @@ final class DependentJoin {
 
     Joinable evaluate(Plan subquery) {
         for (Symbol column : outer) {
-            // The domain keeps one of 1.0 and 1.00, or of one instant in two zones, so the subquery must not tell them
-            // apart.
-            if (!Lineage.hasUniformValues(source, column)
-                    && Plans.contains(
-                            subquery,
-                            node -> node.expressions().stream()
-                                    .anyMatch(value -> doesMoreThanCompare(value, column)))) {
+            if (tellsEqualValuesApart(subquery, source, column)) {
                 throw new UnsupportedQueryException("not supported by the engine: this correlation on a computed "
                         + column.type().name());
             }
         }
         Evaluated evaluated = push(subquery);
         return new Joinable(evaluated.plan(), sameValues(outer, evaluated.domain()));
+    }
+
+    /** A domain keeps one of 1.0 and 1.00, or of one instant in two zones, so a subquery must not tell them apart. */
+    static boolean tellsEqualValuesApart(Plan subquery, Plan source, Symbol column) {
+        return !Lineage.hasUniformValues(source, column)
+                && Plans.contains(
+                        subquery,
+                        node -> node.expressions().stream().anyMatch(value -> doesMoreThanCompare(value, column)));
     }
 
     private static boolean doesMoreThanCompare(Scalar value, Symbol column) {
@@ -206,7 +208,7 @@ final class DependentJoin {
     }
 
     /** Null-safe, because a NULL is an outer value like any other. */
-    private static List<Scalar> sameValues(List<Symbol> left, List<Symbol> right) {
+    static List<Scalar> sameValues(List<Symbol> left, List<Symbol> right) {
         List<Scalar> conditions = new ArrayList<>();
         Lists.<Symbol, Symbol>zip(left, right)
                 .forEach((first, second) -> conditions.add(Predicates.notDistinct(first, second)));

@@ -1,0 +1,142 @@
+package dev.millrace.planner.subquery;
+
+import dev.millrace.planner.cost.Estimator;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.JoinKey;
+import dev.millrace.planner.plan.LeafPlan;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortNode;
+import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.property.Guards;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.rewrite.Rewriter;
+import dev.millrace.planner.rewrite.SimplePlanRewriter;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Keeps a subquery behind CASE, COALESCE, OR or AND from being computed for rows that do not reach it. The removers
+ * would join it to all rows. {@link Guards} tells which rows reach it, and {@link ReachingRows} builds the plan.
+ *
+ * <p>That plan reads the subquery's input twice. So it is not used where that is more work than it can save.
+ */
+public final class GuardSubqueries implements Rewriter {
+    /** If this share of the rows reaches a subquery, one pass over its table is cheaper than collecting their keys. */
+    private static final double MOST_ROWS = 0.5;
+    /** A filter that keeps no more than this share may well keep nothing. */
+    private static final double HARDLY_ANY_ROWS = 0.001;
+    /** Holding fewer rows than this costs too little to weigh. */
+    private static final double MANY_ROWS = 100_000;
+
+    @Override
+    public String description() {
+        return "Computes a subquery behind CASE, COALESCE, OR or AND only for the rows that reach it.";
+    }
+
+    @Override
+    public Plan rewrite(Plan root, RewriteContext context) {
+        return Plans.contains(root, ApplyNode.class::isInstance) ? new Visitor(root, context).statement(root) : root;
+    }
+
+    /** The context tells whether a limit above would stop the node early. */
+    private static final class Visitor extends SimplePlanRewriter<Boolean> {
+        private final Guards guards;
+        private final Estimator estimator;
+        private final ReachingRows reaching;
+
+        Visitor(Plan root, RewriteContext context) {
+            this.guards = Guards.needed(root, context.resultColumns());
+            this.estimator = new Estimator(context.statistics());
+            this.reaching = new ReachingRows(context.symbols());
+            Plans.find(root, WithNode.class).forEach(estimator::define);
+        }
+
+        /** A kept result is computed apart from this query, so it cannot read what the query shares. */
+        Plan statement(Plan plan) {
+            if (!(plan instanceof WithNode with)) {
+                Plan body = rewrite(plan, false);
+                return ReachingRows.define(reaching.takeDefinitions(), body);
+            }
+            Plan definition = with.cte().isKept() ? with.definition() : rewrite(with.definition(), false);
+            List<ReachingRows.Definition> shared = reaching.takeDefinitions();
+            return ReachingRows.define(shared, new WithNode(with.cte(), definition, statement(with.body())));
+        }
+
+        @Override
+        protected Plan visitPlan(Plan plan, Boolean stopsEarly) {
+            boolean blocks = plan instanceof SortNode || plan instanceof AggregateNode || plan instanceof WindowNode;
+            return rewriteInputs(plan, Plans.isLimit(plan) || (stopsEarly && !blocks));
+        }
+
+        @Override
+        protected Plan visitApply(ApplyNode original, Boolean stopsEarly) {
+            ApplyNode apply = (ApplyNode) Plans.replaceInputs(
+                    original,
+                    List.of(
+                            rewrite(original.input(), stopsEarly),
+                            rewrite(original.subquery(), original.kind() == ApplyNode.Kind.EXISTS)));
+            Scalar guard = guards.of(original);
+            return switch (ReachingRows.access(apply, guard)) {
+                case NONE -> apply;
+                case READ_AGAIN -> pays(original, guard) ? reaching.guard(apply, guard) : apply;
+                case HOLD ->
+                    !stopsEarly && !guard.equals(Literal.TRUE) && pays(original, guard) && paysToHold(original)
+                            ? reaching.guard(apply, guard)
+                            : apply;
+            };
+        }
+
+        private boolean pays(ApplyNode apply, Scalar guard) {
+            if (guard.equals(Literal.TRUE)) {
+                // A join on keys builds its few rows first, and so skips the subquery by itself if there are none.
+                return !apply.isCorrelated() && apply.kind() != ApplyNode.Kind.IN && mayHaveNoRows(apply.input());
+            }
+            boolean sampled = Plans.find(apply.input(), ScanNode.class).stream()
+                    .anyMatch(scan -> Scalars.readsOnly(guard, scan.outputs()));
+            return !(apply.isCorrelated()
+                    && sampled
+                    && isOnePass(apply.subquery())
+                    && estimator.share(apply.input(), guard) >= MOST_ROWS);
+        }
+
+        private boolean paysToHold(ApplyNode apply) {
+            return !isOnePass(apply.subquery())
+                    || estimator.rows(apply.input()) < Math.max(MANY_ROWS, rowsRead(apply.subquery()));
+        }
+
+        private boolean mayHaveNoRows(Plan input) {
+            return Plans.contains(input, FilterNode.class::isInstance)
+                    && estimator.rows(input) <= Math.max(1, HARDLY_ANY_ROWS * rowsRead(input));
+        }
+
+        private double rowsRead(Plan plan) {
+            return Plans.find(plan, LeafPlan.class).stream()
+                    .mapToDouble(estimator::rows)
+                    .sum();
+        }
+
+        /** Whether it reads one table and is correlated by equalities at most, so that its work for all rows is linear. */
+        private static boolean isOnePass(Plan subquery) {
+            Set<Symbol> outer = Plans.freeSymbols(subquery);
+            return !Plans.contains(
+                    subquery,
+                    node -> node.inputs().size() > 1
+                            || node instanceof CteScanNode
+                            || node.expressions().stream()
+                                    .flatMap(value -> Predicates.conjuncts(value).stream())
+                                    .anyMatch(value -> Scalars.readsAny(value, outer)
+                                            && JoinKey.of(value, outer).isEmpty()));
+        }
+    }
+}
