@@ -22,18 +22,28 @@ final class SpringBootDefaults implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        for (Class<?> type = bean.getClass(); type != null; type = type.getSuperclass()) {
-            if (isOfBoot(type, "DataSourceProperties")) {
-                completeDriver(properties(bean));
-                completeLogin(properties(bean));
-            } else if (isOfBoot(type, "FlywayProperties") || isOfBoot(type, "LiquibaseProperties")) {
-                completeDriver(properties(bean));
-            } else if (type.getName().equals("com.zaxxer.hikari.HikariConfig")) {
-                // A pool without a driver class finds it by itself, and may have started already.
-                replaceH2Driver(properties(bean), "jdbcUrl");
-            }
+        if (isOfBoot(bean, "DataSourceProperties")) {
+            completeDriver(properties(bean));
+            completeLogin(properties(bean));
+        } else if (isOfBoot(bean, "FlywayProperties") || isOfBoot(bean, "LiquibaseProperties")) {
+            completeDriver(properties(bean));
+        } else if (isOf(bean, "com.zaxxer.hikari.", "HikariConfig")) {
+            // A pool without a driver class finds it by itself, and may have started already.
+            replaceH2Driver(properties(bean), "jdbcUrl");
         }
         return bean;
+    }
+
+    static boolean isOfBoot(Object bean, String simpleName) {
+        return isOf(bean, BOOT, simpleName);
+    }
+
+    /** Whether completed DataSourceProperties name an in-memory database in this JVM. Without a URL, Boot makes one up. */
+    static boolean isInMemoryThroughMillrace(Object dataSourceProperties) {
+        BeanWrapper bean = properties(dataSourceProperties);
+        String url = ConnectionRequest.millraceUrl(text(bean, "url"));
+        return OUR_DRIVERS.contains(text(bean, DRIVER_PROPERTY))
+                && (url.isEmpty() || url.startsWith(ConnectionRequest.SCHEME + "h2:mem:"));
     }
 
     private static void completeDriver(BeanWrapper bean) {
@@ -63,8 +73,15 @@ final class SpringBootDefaults implements BeanPostProcessor {
         return text(bean, property).startsWith(ConnectionRequest.SCHEME);
     }
 
-    private static boolean isOfBoot(Class<?> type, String simpleName) {
-        return type.getName().startsWith(BOOT) && type.getName().endsWith("." + simpleName);
+    private static boolean isOf(Object bean, String packagePrefix, String simpleName) {
+        for (Class<?> type = bean.getClass(); type != null; type = type.getSuperclass()) {
+            String name = type.getName();
+            if (name.startsWith(packagePrefix)
+                    && (name.endsWith("." + simpleName) || name.endsWith("$" + simpleName))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static BeanWrapper properties(Object bean) {

@@ -3,7 +3,7 @@ package dev.millrace.driver.framework;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Installs {@link SpringBootDefaults}. Unlike Boot's own extension points, this one has the same name in Boot 3 and 4. */
+/** Installs the hooks for Spring Boot. Unlike Boot's own extension points, this one has the same name in Boot 3 and 4. */
 public final class SpringBootInitializer implements ApplicationContextInitializer<ConfigurableApplicationContext> {
     /** For {@code META-INF/spring.factories}. */
     public SpringBootInitializer() {}
@@ -11,5 +11,6 @@ public final class SpringBootInitializer implements ApplicationContextInitialize
     @Override
     public void initialize(ConfigurableApplicationContext context) {
         context.getBeanFactory().addBeanPostProcessor(new SpringBootDefaults());
+        context.getBeanFactory().addBeanPostProcessor(new DevToolsShutdown(context.getBeanFactory()));
     }
 }

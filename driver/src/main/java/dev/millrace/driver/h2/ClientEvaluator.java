@@ -2,11 +2,16 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -28,13 +33,14 @@ final class ClientEvaluator {
 
     private final Connection connection;
     private final SessionLocal session;
+    private final Map<String, String> ownSettings;
 
     ClientEvaluator(Map<String, String> settings) {
         Properties properties = new Properties();
         settings.forEach((name, value) -> {
             // H2 makes a SET statement of each.
             if (!PLAIN_VALUE.matcher(value).matches()) {
-                throw unsupported("the value of the setting " + name);
+                throw unsupported(ReasonCode.UNSUPPORTED_SETTING, "the value of the setting " + name);
             }
             properties.setProperty(name, value);
         });
@@ -44,17 +50,29 @@ final class ClientEvaluator {
             throw new H2FailureException(DbException.convert(e));
         }
         session = (SessionLocal) ((JdbcConnection) connection).getSession();
+        ownSettings = new HashMap<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("TABLE INFORMATION_SCHEMA.SETTINGS")) {
+            while (rows.next()) {
+                ownSettings.putIfAbsent(rows.getString(1).toUpperCase(Locale.ENGLISH), rows.getString(2));
+            }
+        } catch (SQLException e) {
+            close();
+            throw new H2FailureException(DbException.convert(e));
+        }
     }
 
     /** @throws UnsupportedQueryException if the query could mean something else here than on the server */
     Host hostFor(List<Token> query, ServerFacts server) {
         if (!server.version().equals(Constants.VERSION)) {
-            throw unsupported("a server with H2 " + server.version() + " and a client with " + Constants.VERSION);
+            throw unsupported(
+                    ReasonCode.SERVER_VERSION,
+                    "a server with H2 " + server.version() + " and a client with " + Constants.VERSION);
         }
-        server.unsupportedSetting()
+        H2Settings.unfollowedOn(server.settings(), ownSettings)
                 .or(() -> H2Dialect.unsupportedSetting(session))
                 .ifPresent(setting -> {
-                    throw unsupported("the setting " + setting);
+                    throw H2Settings.refusal(setting);
                 });
         // BUILTIN_ALIAS_OVERRIDE cannot be read, so any routine may hide a built-in function.
         Set<String> routines = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -62,13 +80,15 @@ final class ClientEvaluator {
         for (int index = 1; index < query.size(); index++) {
             if (query.get(index).is("(")
                     && routines.contains(query.get(index - 1).text())) {
-                throw unsupported("a user-defined function");
+                throw unsupported(ReasonCode.FUNCTION, "a user-defined function");
             }
         }
         follow(server);
         Host host = H2Host.standingIn(session);
         if (!server.behaviour().equals(host.literal(ServerFacts.BEHAVIOUR).value())) {
-            throw unsupported("a server whose locale or Java formats values differently from the client's");
+            throw unsupported(
+                    ReasonCode.UNSUPPORTED_SETTING,
+                    "a server whose locale or Java formats values differently from the client's");
         }
         return host;
     }
@@ -87,7 +107,7 @@ final class ClientEvaluator {
         session.close();
     }
 
-    private static UnsupportedQueryException unsupported(String what) {
-        return new UnsupportedQueryException("not supported by the engine: " + what);
+    private static UnsupportedQueryException unsupported(ReasonCode code, String what) {
+        return new UnsupportedQueryException(code, "not supported by the engine: " + what);
     }
 }

@@ -47,7 +47,8 @@ final class H2Dialect {
         return inForce.entrySet().stream()
                 .filter(Map.Entry::getValue)
                 .map(Map.Entry::getKey)
-                .findFirst();
+                .findFirst()
+                .or(() -> H2Settings.unfollowedIn(database));
     }
 
     private static Dialect.NameCase nameCase(DbSettings settings) {

@@ -3,6 +3,7 @@ package dev.millrace.driver.h2;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -80,7 +81,7 @@ public final class H2Library {
     /** Throws {@link UnsupportedQueryException} if {@link #checkEngine} finds a problem. */
     public static void requireEngine() {
         checkEngine().ifPresent(reason -> {
-            throw new UnsupportedQueryException(reason);
+            throw new UnsupportedQueryException(ReasonCode.UNSUPPORTED_H2, reason);
         });
     }
 

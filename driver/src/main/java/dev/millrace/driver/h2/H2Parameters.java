@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2;
 
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class H2Parameters {
         List<Literal> values = new ArrayList<>();
         for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
             if (!parameter.isValueSet()) {
-                throw new UnsupportedQueryException("a parameter is not set");
+                throw new UnsupportedQueryException(ReasonCode.PARAMETER_NOT_SET, "a parameter is not set");
             }
             values.add(H2Values.literal(
                     parameter.getParamValue(), parameter.getParamValue().getType()));

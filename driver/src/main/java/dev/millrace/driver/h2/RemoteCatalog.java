@@ -12,6 +12,7 @@ import dev.millrace.planner.catalog.TableIndex;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
@@ -65,7 +66,8 @@ public final class RemoteCatalog implements Catalog {
         if (tables.stream()
                 .anyMatch(table -> table.second().equals("LOCAL TEMPORARY")
                         && (tables.size() > 1 || !table.schema().equals(schema)))) {
-            throw unsupported(name, "which is both a temporary table and a name in a schema");
+            throw unsupported(
+                    ReasonCode.UNSUPPORTED_SQL, name, "which is both a temporary table and a name in a schema");
         }
         if (facts.about(Kind.TABLE, schema, name).isEmpty()) {
             return facts.about(Kind.SYNONYM, schema, name).stream()
@@ -116,6 +118,20 @@ public final class RemoteCatalog implements Catalog {
         return Optional.of(new ColumnSample(counts.get(0), counts.get(1), counts.get(2), counts.get(3)));
     }
 
+    /**
+     * Under REPEATABLE READ a query fixes the snapshot of each table that it names. A plan may read fewer, so this names
+     * them all.
+     */
+    void fixSnapshots() {
+        List<String> selects = relations.values().stream()
+                .filter(BaseTable.class::isInstance)
+                .map(table -> "SELECT 1 FROM " + qualified(table.schema(), table.name()) + " WHERE FALSE")
+                .toList();
+        if (session.isolationLevel().equals("REPEATABLE READ") && !selects.isEmpty()) {
+            server.texts(String.join(" UNION ALL ", selects));
+        }
+    }
+
     ServerFacts session() {
         return session;
     }
@@ -132,14 +148,14 @@ public final class RemoteCatalog implements Catalog {
 
     private Relation describe(ServerFacts facts, String schema, String name) {
         if (!facts.about(Kind.SELECT_TRIGGER, schema, name).isEmpty()) {
-            throw unsupported(name, "which has a SELECT trigger");
+            throw unsupported(ReasonCode.SELECT_TRIGGER, name, "which has a SELECT trigger");
         }
         Optional<Fact> view = facts.about(Kind.VIEW, schema, name).stream()
                 .filter(fact -> !fact.first().isEmpty() && fact.second().equals("VALID"))
                 .findFirst();
         if (view.isEmpty()
                 && !facts.about(Kind.TABLE, schema, name).get(0).first().equals(MVTable.class.getName())) {
-            throw unsupported(name, "which H2 does not store itself");
+            throw unsupported(ReasonCode.TABLE_NOT_STORED, name, "which H2 does not store itself");
         }
         // A transaction's own writes beside an old snapshot, or others' uncommitted ones, can break any constraint.
         boolean constraintsHold = session.isolationLevel().equals("READ COMMITTED");
@@ -204,7 +220,7 @@ public final class RemoteCatalog implements Catalog {
         return SqlText.quoteName(schema) + "." + SqlText.quoteName(name);
     }
 
-    private static UnsupportedQueryException unsupported(String table, String why) {
-        return new UnsupportedQueryException("not supported by the engine: the table " + table + ", " + why);
+    private static UnsupportedQueryException unsupported(ReasonCode code, String table, String why) {
+        return new UnsupportedQueryException(code, "not supported by the engine: the table " + table + ", " + why);
     }
 }

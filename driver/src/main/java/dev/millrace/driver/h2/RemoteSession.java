@@ -111,6 +111,7 @@ public final class RemoteSession {
                     part.positions().stream().mapToInt(Integer::intValue).toArray(),
                     rows::append));
         }
+        catalog.fixSnapshots();
         if (!receivers.isEmpty()) {
             server.stream(
                     statement.sql(),

@@ -8,15 +8,11 @@ import org.h2.engine.Session;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
-import org.h2.message.DbException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes all that Millrace sends to a server for one of the application's statements count as that one statement.
- *
- * <p>Any statement starts a transaction, which at SERIALIZABLE fixes its snapshot. So none is sent for a query that H2
- * would reject before it starts. Under auto-commit any statement also ends one, which empties or drops temporary tables.
- * So there is one commit, after the last.
+ * Keeps Millrace from starting a transaction on a server where H2's driver would not. Any statement starts one, which at
+ * SERIALIZABLE fixes its snapshot. So none is sent for a query that H2 would reject before it starts.
  */
 public final class RemoteTransaction {
     private final Connection connection;
@@ -24,9 +20,6 @@ public final class RemoteTransaction {
 
     /** The application's query, until it is known that H2 would start it. */
     private @Nullable Unchecked unchecked;
-
-    private boolean autoCommitSuspended;
-    private boolean commitOwed;
 
     private record Unchecked(Statement statement, String sql) {}
 
@@ -48,39 +41,9 @@ public final class RemoteTransaction {
         unchecked = isQuery ? new Unchecked(statement, sql) : null;
     }
 
-    /** To be called before the application's own text is sent, which commits by itself. */
-    public void beforeOriginal() throws SQLException {
-        if (autoCommitSuspended) {
-            autoCommitSuspended = false;
-            try {
-                // Unlike the connection's method, this does not commit.
-                session.setAutoCommit(true);
-            } catch (DbException e) {
-                throw e.getSQLException();
-            }
-        }
-    }
-
-    /** To be called once the application's own text has run. */
-    public void afterOriginal() {
-        commitOwed = false;
-    }
-
-    /** Commits what Millrace's statements have begun, if the connection is in auto-commit mode. */
-    public void end() throws SQLException {
-        boolean commit = commitOwed;
+    public void end() {
         unchecked = null;
-        autoCommitSuspended = false;
-        commitOwed = false;
-        try {
-            if (commit && !session.isClosed()) {
-                // Switching it on commits, and in a failed original it is on already.
-                connection.setAutoCommit(false);
-                connection.setAutoCommit(true);
-            }
-        } finally {
-            session.unlock();
-        }
+        session.unlock();
     }
 
     /**
@@ -89,14 +52,9 @@ public final class RemoteTransaction {
      * @param afresh turns a text into one for which the server has kept no statement
      */
     void beforeOwnStatement(UnaryOperator<String> afresh) throws SQLException {
-        if (unchecked != null) {
+        if (unchecked != null && !session.getAutoCommit()) {
             requireStartable(unchecked, afresh);
             unchecked = null;
-        }
-        if (session.getAutoCommit()) {
-            autoCommitSuspended = true;
-            commitOwed = true;
-            session.setAutoCommit(false);
         }
     }
 

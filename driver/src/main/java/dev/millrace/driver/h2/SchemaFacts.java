@@ -1,10 +1,14 @@
 package dev.millrace.driver.h2;
 
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.h2.engine.Database;
+import org.h2.engine.DbObject;
 import org.h2.engine.Right;
 import org.h2.engine.SessionLocal;
 import org.h2.mvstore.db.MVTable;
@@ -22,6 +26,10 @@ public final class SchemaFacts {
     private final SessionLocal session;
     private final List<?> ofSession;
     private final Map<Name, List<?>> ofNames = new LinkedHashMap<>();
+
+    /** H2 keeps no record of temporary tables and users in its system table, so they can change under the same stamp. */
+    private final Set<Name> unstamped = new HashSet<>();
+
     private @Nullable SchemaStamp verifiedAt;
 
     private record Name(String schema, String name) {}
@@ -33,22 +41,34 @@ public final class SchemaFacts {
 
     /** Whether all facts are still as they were recorded. */
     public boolean holdAt(SchemaStamp current) {
-        if (current != verifiedAt && H2FailureException.guard(this::hold)) {
-            verifiedAt = current;
+        if (current == verifiedAt) {
+            return unstamped.isEmpty() || H2FailureException.guard(() -> holdFor(unstamped));
         }
-        return current == verifiedAt;
+        boolean hold = H2FailureException.guard(this::hold);
+        verifiedAt = hold ? current : null;
+        return hold;
     }
 
     /** Records what a name stands for, or that it is unused. Call this before reading, so that no change is missed. */
     void record(String schema, String name) {
-        ofNames.computeIfAbsent(new Name(schema, name), key -> H2FailureException.guard(() -> describe(key)));
+        ofNames.computeIfAbsent(
+                new Name(schema, name),
+                key -> H2FailureException.guard(() -> {
+                    Table table = resolve(key);
+                    if (table != null
+                            && (table.isTemporary() || session.getUser().isTemporary())) {
+                        unstamped.add(key);
+                    }
+                    return describe(table);
+                }));
     }
 
     private boolean hold() {
-        return session.getUser().isValid()
-                && ofSession.equals(describeSession())
-                && ofNames.entrySet().stream()
-                        .allMatch(entry -> entry.getValue().equals(describe(entry.getKey())));
+        return session.getUser().isValid() && ofSession.equals(describeSession()) && holdFor(ofNames.keySet());
+    }
+
+    private boolean holdFor(Set<Name> names) {
+        return names.stream().allMatch(name -> describe(resolve(name)).equals(ofNames.get(name)));
     }
 
     private List<?> describeSession() {
@@ -62,18 +82,21 @@ public final class SchemaFacts {
                 session.isTruncateLargeLength(),
                 session.isVariableBinary(),
                 database.getIgnoreCase(),
+                database.getIgnoreCatalogs(),
                 database.getAllowLiterals(),
                 H2Dialect.unsupportedSetting(session),
                 H2Dialect.of(session),
                 database.getAllSchemasNoMeta().stream()
-                        .flatMap(schema -> schema.getAllDomains().stream())
-                        .map(domain -> List.of(domain, domain.getName()))
+                        .flatMap(schema -> named(schema.getAllDomains()).stream())
                         .toList());
     }
 
-    private List<?> describe(Name name) {
+    private @Nullable Table resolve(Name name) {
         Schema schema = session.getDatabase().findSchema(name.schema());
-        Table table = schema == null ? null : schema.resolveTableOrView(session, name.name(), false);
+        return schema == null ? null : schema.resolveTableOrView(session, name.name(), false);
+    }
+
+    private List<?> describe(@Nullable Table table) {
         if (table == null) {
             return List.of();
         }
@@ -84,8 +107,14 @@ public final class SchemaFacts {
                 session.getUser().hasTableRight(table, Right.SELECT),
                 table.hasSelectTrigger(),
                 table instanceof TableView view && !view.isInvalid() ? view.getQuerySQL() : null,
-                table instanceof MVTable stored ? List.copyOf(H2Internals.indexes(stored)) : null,
+                table instanceof MVTable stored ? named(H2Internals.indexes(stored)) : null,
+                table instanceof MVTable stored ? H2Internals.constraints(stored) : null,
                 Arrays.stream(table.getColumns()).map(SchemaFacts::describe).toList());
+    }
+
+    /** A rename keeps the object. */
+    private static List<?> named(Collection<? extends DbObject> objects) {
+        return objects.stream().map(object -> List.of(object, object.getName())).toList();
     }
 
     private static List<?> describe(Column column) {

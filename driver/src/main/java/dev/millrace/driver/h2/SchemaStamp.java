@@ -8,7 +8,7 @@ import org.h2.mvstore.Page;
 
 /**
  * Changes whenever the schema, a right or a setting may have, and often when they have not. No one of its parts
- * notices everything: the first misses a partial REVOKE, for one.
+ * notices everything: the first misses a partial REVOKE, for one. None notices a change to a temporary table.
  */
 public final class SchemaStamp {
     private final long database;

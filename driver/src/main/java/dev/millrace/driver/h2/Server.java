@@ -3,6 +3,7 @@ package dev.millrace.driver.h2;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -59,7 +60,7 @@ final class Server {
     /** Has the server prepare a query, which checks its syntax and the user's rights. */
     void check(String sql) {
         if (!prepared(afresh(sql), statement -> H2Internals.command(statement).isQuery())) {
-            throw new UnsupportedQueryException("not a query");
+            throw new UnsupportedQueryException(ReasonCode.NOT_A_QUERY, "not a query");
         }
     }
 
@@ -68,7 +69,7 @@ final class Server {
         return prepared(afresh(sql), statement -> {
             try (ResultInterface metadata = H2Internals.command(statement).getMetaData()) {
                 if (metadata == null) {
-                    throw new UnsupportedQueryException("not a query");
+                    throw new UnsupportedQueryException(ReasonCode.NOT_A_QUERY, "not a query");
                 }
                 return IntStream.range(0, metadata.getVisibleColumnCount())
                         .mapToObj(index -> new ResultColumn(metadata, index))

@@ -1,5 +1,7 @@
 package dev.millrace.driver.h2;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Lexer;
@@ -11,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,20 +24,10 @@ final class ServerFacts {
             DAYNAME(DATE '2021-01-03'), WEEK(DATE '2021-01-03'), DAY_OF_WEEK(DATE '2021-01-03'), \
             TO_CHAR(1234.5, 'L9G999D9'), CAST(2E23 AS DOUBLE PRECISION))""";
 
-    /** The settings that a session in the client cannot follow, with the values that they must have. */
-    private static final Map<String, String> REQUIRED_SETTINGS =
-            Map.of("COLLATION", "OFF", "CASE_INSENSITIVE_IDENTIFIERS", "FALSE", "DEFAULT_ESCAPE", "\\");
-
-    /** The other settings that decide what a query means. */
-    private static final List<String> COPIED_SETTINGS = List.of(
-            "MODE",
-            "DATABASE_TO_UPPER",
-            "DATABASE_TO_LOWER",
-            "DEFAULT_NULL_ORDERING",
-            "NON_KEYWORDS",
-            "IGNORECASE",
-            "VARIABLE_BINARY",
-            "TRUNCATE_LARGE_LENGTH");
+    /** Under DATABASE_TO_LOWER some of the names are in lower case. */
+    private static final String[] UNWANTED_SETTINGS = H2Settings.NEUTRAL.stream()
+            .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ENGLISH)))
+            .toArray(String[]::new);
 
     /** SESSION_ID() keeps H2 from reusing an earlier result, as it does for a query that it takes for deterministic. */
     private static final String QUERY = Arrays.stream(Kind.values())
@@ -69,7 +60,11 @@ final class ServerFacts {
                 "TRIGGERS",
                 "EVENT_OBJECT_TABLE = ANY(?1) AND EVENT_MANIPULATION = 'SELECT'"),
         ROUTINE("'', '', ROUTINE_NAME, '', ''", "ROUTINES", "TRUE"),
-        SETTING("'', '', SETTING_NAME, SETTING_VALUE, ''", "SETTINGS", "SETTING_NAME = ANY(?2)"),
+        /** Names with a dot are figures and facts about the JVM. */
+        SETTING(
+                "'', '', SETTING_NAME, SETTING_VALUE, ''",
+                "SETTINGS",
+                "LOCATE('.', SETTING_NAME) = 0 AND NOT ARRAY_CONTAINS(?2, SETTING_NAME)"),
         SESSION("'', '', CURRENT_SCHEMA, CURRENT_PATH, ISOLATION_LEVEL", "SESSIONS", "SESSION_ID = SESSION_ID()"),
         SOFTWARE("'', '', H2VERSION(), " + BEHAVIOUR + ", ''", "INFORMATION_SCHEMA_CATALOG_NAME", "TRUE");
 
@@ -86,13 +81,7 @@ final class ServerFacts {
     private record Subject(Kind kind, String name) {}
 
     ServerFacts(Server server, Collection<String> names) {
-        // Under DATABASE_TO_LOWER some of the names are in lower case.
-        List<String> settings = Stream.of(
-                        REQUIRED_SETTINGS.keySet(), COPIED_SETTINGS, List.of("TIME ZONE", "QUERY_TIMEOUT"))
-                .flatMap(Collection::stream)
-                .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ENGLISH)))
-                .toList();
-        for (List<String> row : server.texts(QUERY, names.toArray(String[]::new), settings.toArray(String[]::new))) {
+        for (List<String> row : server.texts(QUERY, names.toArray(String[]::new), UNWANTED_SETTINGS)) {
             facts.computeIfAbsent(new Subject(Kind.valueOf(row.get(0)), row.get(1)), subject -> new ArrayList<>())
                     .add(new Fact(row.get(2), row.get(3), row.get(4), row.get(5)));
         }
@@ -117,9 +106,7 @@ final class ServerFacts {
     boolean agreeOnSession(ServerFacts other) {
         return Stream.of(Kind.ROUTINE, Kind.SESSION, Kind.SOFTWARE)
                         .allMatch(kind -> about(kind, "").equals(other.about(kind, "")))
-                && copiedSettings().equals(other.copiedSettings())
-                && timeZone().equals(other.timeZone())
-                && unsupportedSetting().equals(other.unsupportedSetting());
+                && settingsOfMeaning().equals(other.settingsOfMeaning());
     }
 
     long rowCount(BaseTable table) {
@@ -127,29 +114,29 @@ final class ServerFacts {
                 about(Kind.SIZE, table.schema(), table.name()).get(0).first());
     }
 
-    Optional<String> unsupportedSetting() {
-        return REQUIRED_SETTINGS.keySet().stream()
-                .sorted()
-                .filter(name -> setting(name)
-                        .filter(value -> !value.equalsIgnoreCase(REQUIRED_SETTINGS.get(name)))
-                        .isPresent())
-                .findFirst();
+    /** Those that may bear on an answer, by their names in upper case. */
+    Map<String, String> settings() {
+        Map<String, String> values = new HashMap<>();
+        // Where a name comes twice, the first value is from SET and overrides the other.
+        about(Kind.SETTING, "")
+                .forEach(fact -> values.putIfAbsent(fact.first().toUpperCase(Locale.ENGLISH), fact.second()));
+        return values;
     }
 
     /** What a session in the client must be given to read and compute as the server's does. */
     Map<String, String> copiedSettings() {
-        Map<String, String> values = new HashMap<>();
-        COPIED_SETTINGS.forEach(name -> setting(name).ifPresent(value -> values.put(name, value)));
+        Map<String, String> values = settings();
+        values.keySet().retainAll(H2Settings.COPIED);
         return values;
     }
 
     String timeZone() {
-        return setting("TIME ZONE").orElseThrow();
+        return requireNonNull(settings().get("TIME ZONE"));
     }
 
     /** 0 if there is none. */
     long timeoutMillis() {
-        return Long.parseLong(setting("QUERY_TIMEOUT").orElseThrow());
+        return Long.parseLong(requireNonNull(settings().get("QUERY_TIMEOUT")));
     }
 
     List<String> routines() {
@@ -184,10 +171,9 @@ final class ServerFacts {
         return about(kind, "").get(0);
     }
 
-    private Optional<String> setting(String name) {
-        return about(Kind.SETTING, "").stream()
-                .filter(setting -> setting.first().equalsIgnoreCase(name))
-                .map(Fact::second)
-                .findFirst();
+    private Map<String, String> settingsOfMeaning() {
+        Map<String, String> values = settings();
+        values.remove("QUERY_TIMEOUT");
+        return values;
     }
 }

@@ -12,19 +12,17 @@ final class GuardedExecution implements Router.Original {
     private static final String GENERAL_ERROR = "HY000";
 
     private final Router.Original original;
-    private final @Nullable RemoteTransaction transaction;
     private boolean started;
     private @Nullable Boolean hasRows;
 
-    private GuardedExecution(Router.Original original, @Nullable RemoteTransaction transaction) {
+    private GuardedExecution(Router.Original original) {
         this.original = original;
-        this.transaction = transaction;
     }
 
     /** As {@link Router#execute}. */
     static boolean execute(Attachment attachment, Request request, Router.Original original) throws SQLException {
         RemoteTransaction transaction = attachment.transaction();
-        GuardedExecution execution = new GuardedExecution(original, transaction);
+        GuardedExecution execution = new GuardedExecution(original);
         if (transaction == null) {
             return execution.route(attachment.router(), request);
         }
@@ -39,15 +37,9 @@ final class GuardedExecution implements Router.Original {
 
     @Override
     public boolean run() throws SQLException {
-        if (transaction != null) {
-            transaction.beforeOriginal();
-        }
         started = true;
         boolean outcome = original.run();
         hasRows = outcome;
-        if (transaction != null) {
-            transaction.afterOriginal();
-        }
         return outcome;
     }
 

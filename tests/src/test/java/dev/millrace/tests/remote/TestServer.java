@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** An H2 TCP server on a free port of the loopback interface, for the length of one test class. */
-final class TestServer implements BeforeAllCallback, AfterAllCallback {
+public final class TestServer implements BeforeAllCallback, AfterAllCallback {
     private static final String LOOPBACK = "127.0.0.1";
 
     private Server server;
@@ -35,12 +35,12 @@ final class TestServer implements BeforeAllCallback, AfterAllCallback {
     }
 
     /** A new database in which the statements have run. Both its connections go through the server. */
-    TestDatabase open(EngineVariant variant, String... setup) throws SQLException {
+    public TestDatabase open(EngineVariant variant, String... setup) throws SQLException {
         return openWith("", variant, setup);
     }
 
     /** The same, with settings such as {@code ";MODE=MySQL"}. */
-    TestDatabase openWith(String settings, EngineVariant variant, String... setup) throws SQLException {
+    public TestDatabase openWith(String settings, EngineVariant variant, String... setup) throws SQLException {
         String name = TestDatabase.newMemoryLocation() + settings;
         // The server creates no databases.
         try (Connection creator = DriverManager.getConnection("jdbc:h2:" + name)) {
