@@ -1,9 +1,14 @@
 package dev.millrace.tests.fuzz;
 
 /** How long the fuzzers run. The Maven profile {@code fuzz} sets these properties. */
-final class RunLength {
-    static final long SEED = Long.getLong("fuzz.seed", 1);
-    static final int QUERIES = Integer.getInteger("fuzz.count", 1500);
+public final class RunLength {
+    public static final long SEED = Long.getLong("fuzz.seed", 1);
+    static final int QUERIES = queriesOr(1500);
 
     private RunLength() {}
+
+    /** As many queries as were asked for, if any. */
+    public static int queriesOr(int byDefault) {
+        return Integer.getInteger("fuzz.count", byDefault);
+    }
 }
