@@ -6,9 +6,8 @@ import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.AggregateCall;
-import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
@@ -28,6 +27,8 @@ import dev.millrace.planner.plan.WindowFrame;
 import dev.millrace.planner.plan.WindowFunction;
 import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.property.Guards;
+import dev.millrace.planner.property.Nullability;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -56,6 +57,7 @@ public final class H2Costs {
     private final Estimator estimator;
     private final List<List<String>> joinOrders;
     private final Map<Cte, Plan> definitions;
+    private final Guards guards;
     /** The same costs for when luck runs out; null in that twin itself. */
     private final @Nullable H2Costs unlucky;
 
@@ -70,12 +72,14 @@ public final class H2Costs {
         this.joinOrders = joinOrders;
         this.estimator = estimator;
         this.definitions = new HashMap<>();
-        this.unlucky = new H2Costs(estimator, definitions);
+        this.guards = Guards.inH2(root);
+        this.unlucky = new H2Costs(estimator, definitions, guards);
         estimator.rows(root);
         Plans.find(root, WithNode.class).forEach(with -> definitions.put(with.cte(), with.definition()));
     }
 
-    private H2Costs(Estimator estimator, Map<Cte, Plan> definitions) {
+    private H2Costs(Estimator estimator, Map<Cte, Plan> definitions, Guards guards) {
+        this.guards = guards;
         this.joinOrders = List.of();
         this.estimator = estimator;
         this.definitions = definitions;
@@ -128,6 +132,11 @@ public final class H2Costs {
                 .filter(order ->
                         order.size() == tables && Set.copyOf(order).size() == tables && order.containsAll(aliases))
                 .findFirst();
+    }
+
+    /** The share of its input's rows for which H2 evaluates a subquery. */
+    double reachingShare(ApplyNode apply) {
+        return estimator.share(apply.input(), guards.of(apply));
     }
 
     boolean assumesBadLuck() {
@@ -198,7 +207,12 @@ public final class H2Costs {
                     .plusPerRow(EXPRESSION * 2 * computed);
         }
         if (plan instanceof AggregateNode aggregate) {
-            return aggregate(aggregate, fixed);
+            return H2Shortcuts.withoutScan(aggregate, estimator)
+                    // Generated SQL spells DISTINCT as GROUP BY, and a pushed test is a filter.
+                    .or(() -> assumesBadLuck() || !fixed.isEmpty()
+                            ? Optional.empty()
+                            : H2Shortcuts.skipping(aggregate, estimator))
+                    .orElseGet(() -> aggregate(aggregate, fixed, wanted));
         }
         if (plan instanceof SortNode sort) {
             return sorted(sort.input(), sort.keys(), fixed);
@@ -216,7 +230,9 @@ public final class H2Costs {
                     input.rows());
         }
         if (plan instanceof LimitNode limit) {
-            return limit.count() == LimitNode.ALL ? input : input.limitedTo(Estimator.NOMINAL_LIMIT);
+            // Nobody pages through a correlated subquery, so its own count may be used.
+            double count = Plans.freeSymbols(limit).isEmpty() ? Estimator.NOMINAL_LIMIT : (double) limit.end();
+            return limit.count() == LimitNode.ALL ? input : input.limitedTo(count);
         }
         return input.blocking(
                 input.rows() * (GROUPED_ROW + COMPARISON * Math.log(input.rows() + 1)), estimator.rows(plan));
@@ -233,44 +249,58 @@ public final class H2Costs {
         return 3 * GROUPED_ROW + COMPARISON * Math.log(rows + 1) + EXPRESSION * width;
     }
 
-    private H2Work aggregate(AggregateNode aggregate, Set<Symbol> fixed) {
-        if (aggregate.isGlobal()
-                && aggregate.input() instanceof ScanNode scan
-                && aggregate.calls().stream().allMatch(call -> isQuick(call, scan))) {
-            return new H2Work(START_UP, 0, 1, List.of());
-        }
-        H2Work input = work(aggregate.input(), Set.copyOf(Lists.filter(aggregate.keys(), fixed::contains)), List.of());
+    private H2Work aggregate(AggregateNode aggregate, Set<Symbol> fixed, List<Symbol> wanted) {
+        boolean streams = aggregate.calls().isEmpty();
+        H2Work input = work(
+                aggregate.input(),
+                Set.copyOf(Lists.filter(aggregate.keys(), fixed::contains)),
+                streams ? wanted : List.of());
         double groups =
                 estimator.distinctValues(Lists.filter(aggregate.keys(), key -> !fixed.contains(key)), input.rows());
         double perRow = (aggregate.isGlobal() ? 0 : GROUPED_ROW + COMPARISON * Math.log(groups + 1))
                 + 2 * EXPRESSION * aggregate.calls().size();
-        if (aggregate.calls().isEmpty()) {
-            // DISTINCT hands out rows as it meets them.
-            return new H2Work(input.beforeFirstRow(), input.plusPerRow(perRow).streaming(), groups, aggregate.keys());
-        }
-        return new H2Work(input.plusPerRow(perRow).total(), 0, groups, aggregate.keys());
+        H2Work grouped = input.plusPerRow(perRow);
+        // DISTINCT hands out rows as it meets them.
+        return streams
+                ? new H2Work(grouped.beforeFirstRow(), grouped.streaming(), groups, input.order())
+                : new H2Work(grouped.total(), 0, groups, aggregate.keys());
     }
 
-    /** H2 keeps a table's row count, and reads a minimum or maximum from the end of an index. */
-    private static boolean isQuick(AggregateCall call, ScanNode scan) {
-        Symbol argument = call.argument();
-        if (argument == null) {
-            return true;
-        }
-        boolean extreme = call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
-        return extreme
-                && scan.table().indexes().stream()
-                        .anyMatch(index -> index.columns().get(0) == scan.columnOf(argument));
-    }
-
+    /** Where an index delivers only the first keys, H2 reads to the end of their ties before it can stop, and sorts. */
     private H2Work sorted(Plan input, List<SortKey> keys, Set<Symbol> fixed) {
-        List<Symbol> order = SortKey.symbols(keys);
-        H2Work work = work(input, fixed, order);
-        if (!work.order().isEmpty() && work.order().get(0).equals(order.get(0))) {
+        if (keys.stream().allMatch(SortKey::habitual)) {
+            // The order is a side effect of grouping, and costs nothing more.
+            return work(input, fixed, List.of());
+        }
+        List<Symbol> order = SortKey.symbols(Lists.filter(keys, key -> !key.habitual()));
+        H2Work work = work(input, fixed, readableInOrder(input, keys));
+        List<Symbol> delivered = commonStart(work.order(), readableInOrder(input, keys));
+        if (delivered.size() >= order.size()) {
             return work;
         }
-        double perRow = work.rows() > estimator.statistics().rowsSortedInMemory() ? ROW_SORTED_ON_DISK : RESULT_ROW;
-        return work.blocking(work.rows() * (perRow + COMPARISON * Math.log(work.rows() + 1)), work.rows());
+        double ties = work.rows() / (delivered.isEmpty() ? 1 : estimator.distinctValues(delivered, work.rows()));
+        double perRow = ties > estimator.statistics().rowsSortedInMemory() ? ROW_SORTED_ON_DISK : RESULT_ROW;
+        H2Work sorting = work.plusPerRow(perRow + COMPARISON * Math.log(ties + 1));
+        return delivered.isEmpty() ? sorting.blocking(0, work.rows()) : sorting.readingAhead(ties);
+    }
+
+    /** The first keys, as far as an ascending index has their order when it is read forwards or backwards. */
+    private static List<Symbol> readableInOrder(Plan input, List<SortKey> keys) {
+        return keys.stream()
+                .takeWhile(key -> key.descending() == keys.get(0).descending()
+                        && (key.nullsFirst() != key.descending()
+                                || Nullability.nonNull(input).contains(key.symbol())))
+                .map(SortKey::symbol)
+                .toList();
+    }
+
+    private static List<Symbol> commonStart(List<Symbol> first, List<Symbol> second) {
+        int length = 0;
+        while (length < Math.min(first.size(), second.size())
+                && first.get(length).equals(second.get(length))) {
+            length++;
+        }
+        return first.subList(0, length);
     }
 
     private static Set<Symbol> translate(Set<Symbol> outputs, Map<Symbol, ? extends Scalar> sources) {

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Costs the FROM and WHERE clauses of one SELECT as H2's nested loops. */
 final class H2JoinCosts {
@@ -38,6 +39,7 @@ final class H2JoinCosts {
     private static final double FEWEST_SURE_PASSES = 30;
 
     private final H2Costs costs;
+    private final Plan block;
     private final Estimator estimator;
 
     private final List<Input> inputs = new ArrayList<>();
@@ -45,32 +47,36 @@ final class H2JoinCosts {
     private final List<ApplyNode> subqueries = new ArrayList<>();
     private final List<Scalar> requiredResults;
     private final Map<Symbol, Input> owners = new HashMap<>();
+    /** What the conditions say that a column equals. */
+    private final Map<Scalar, Scalar> constants = new HashMap<>();
 
     /** One loop. An input that is not INNER keeps its place after those written before it. */
     private record Input(int position, Plan plan, JoinKind kind) {}
 
-    /** A conjunct, and the positions of the inputs that it reads. */
-    private record Condition(Scalar predicate, BitSet inputs) {}
+    /**
+     * A conjunct, and the positions of the inputs that it reads.
+     *
+     * @param inWhere false if it belongs to the ON clause of an outer join
+     */
+    private record Condition(Scalar predicate, BitSet inputs, boolean inWhere) {}
 
     H2JoinCosts(H2Costs costs, Plan block, Set<Symbol> fixed) {
         this.costs = costs;
+        this.block = block;
         this.estimator = costs.estimator();
-
         estimator.rows(block);
-        List<Scalar> conjuncts = new ArrayList<>();
-        gather(block, JoinKind.INNER, conjuncts);
+        List<Scalar> where = new ArrayList<>();
+        List<Scalar> on = new ArrayList<>();
+        gather(block, JoinKind.INNER, where, on);
         // A fresh symbol stands for the enclosing join's value.
         SymbolAllocator outer = new SymbolAllocator();
         fixed.stream()
                 .filter(owners::containsKey)
-                .forEach(column -> conjuncts.add(Predicates.equal(column, outer.copy(column))));
-        List<Symbol> results = Lists.map(subqueries, ApplyNode::result);
-        requiredResults = Lists.filter(conjuncts, results::contains);
-        for (Scalar conjunct : Lists.concat(conjuncts, new Equivalences(conjuncts).transfer(conjuncts))) {
-            if (!Scalars.readsAny(conjunct, results)) {
-                conditions.add(new Condition(conjunct, positions(Scalars.symbols(conjunct))));
-            }
-        }
+                .forEach(column -> where.add(Predicates.equal(column, outer.copy(column))));
+        requiredResults = Lists.filter(Lists.concat(where, on), Lists.map(subqueries, ApplyNode::result)::contains);
+        // H2 carries a constant over an equality only within an AND of just these two.
+        addConditions(where.size() == 2 ? Lists.union(where, new Equivalences(where).transfer(where)) : where, true);
+        addConditions(on, false);
     }
 
     static boolean isBlock(Plan plan) {
@@ -126,15 +132,18 @@ final class H2JoinCosts {
     }
 
     private H2Work withSubquery(H2Work loops, ApplyNode apply) {
-        H2Work subquery = costs.work(apply.subquery(), Set.of(), List.of());
+        H2Work all = costs.work(apply.subquery(), Set.of(), List.of());
+        H2Work subquery = apply.kind() == ApplyNode.Kind.EXISTS ? all.limitedTo(1) : all;
+        double share = costs.reachingShare(apply);
         if (apply.isCorrelated()) {
-            return loops.plusPerRow((apply.kind() == ApplyNode.Kind.EXISTS ? subquery.limitedTo(1) : subquery).total()
-                    + H2Costs.RESULT_ROW);
+            return loops.plusPerRow(share * (subquery.total() + H2Costs.RESULT_ROW));
         }
         double perRow = apply.kind() == ApplyNode.Kind.ANY ? subquery.rows() * H2Costs.EXPRESSION : H2Costs.RESULT_ROW;
-        H2Work driven = drivenByList(loops, apply, subquery.rows()).plusPerRow(perRow);
+        H2Work driven = drivenByList(loops, apply, subquery.rows()).plusPerRow(share * perRow);
+        // It runs when the first row reaches it, and H2 keeps its result.
+        double chance = Math.min(1, share * Math.max(1, loops.rows()));
         return new H2Work(
-                driven.beforeFirstRow() + subquery.total(), driven.streaming(), driven.rows(), driven.order());
+                driven.beforeFirstRow() + chance * subquery.total(), driven.streaming(), driven.rows(), driven.order());
     }
 
     /** H2 can look up each value of {@code indexed_column IN (subquery)} instead of scanning. */
@@ -145,10 +154,7 @@ final class H2JoinCosts {
             return loops;
         }
         Input owner = owners.get(column);
-        boolean indexed = owner != null
-                && owner.plan() instanceof ScanNode scan
-                && scan.table().indexes().stream()
-                        .anyMatch(index -> index.columns().get(0) == scan.columnOf(column));
+        boolean indexed = owner != null && owner.plan() instanceof ScanNode scan && scan.leadsIndex(column);
         return indexed
                 ? loops.limitedTo(Math.max(
                         1, loops.rows() * 4 * values / estimator.column(column).domain()))
@@ -161,6 +167,7 @@ final class H2JoinCosts {
         double streaming = outer.streaming();
         double once = outer.beforeFirstRow();
         double rows = outer.rows();
+        List<Scalar> late = new ArrayList<>();
         joined.set(start.position());
         while (joined.cardinality() < inputs.size()) {
             Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
@@ -176,8 +183,10 @@ final class H2JoinCosts {
             rows *= next.kind() == JoinKind.INNER
                     ? inner.rows()
                     : next.kind() == JoinKind.LEFT ? Math.max(1, inner.rows()) : 1;
+            late.addAll(next.kind() == JoinKind.INNER ? List.of() : completed(next, joined, Condition::inWhere));
             joined.set(next.position());
         }
+        rows *= estimator.share(block, Predicates.and(late));
         return new H2Work(once, streaming, Math.max(rows, 0.01), outer.order());
     }
 
@@ -231,10 +240,18 @@ final class H2JoinCosts {
         return pushed;
     }
 
+    /** An outer join's loop tests only its ON clause. What WHERE asks of its rows is tested after all loops. */
     private List<Scalar> testable(Input input, BitSet joined) {
+        return withoutImplied(
+                completed(input, joined, condition -> input.kind() == JoinKind.INNER || !condition.inWhere()), input);
+    }
+
+    /** Of the conditions that pass the test, those for which the input is the last that they need. */
+    private List<Scalar> completed(Input input, BitSet joined, Predicate<Condition> test) {
         List<Scalar> conjuncts = new ArrayList<>();
         for (Condition condition : conditions) {
             if (condition.inputs().get(input.position())
+                    && test.test(condition)
                     && condition.inputs().stream().allMatch(other -> other == input.position() || joined.get(other))) {
                 conjuncts.add(condition.predicate());
             }
@@ -242,32 +259,55 @@ final class H2JoinCosts {
         return conjuncts;
     }
 
-    private void gather(Plan plan, JoinKind kind, List<Scalar> conjuncts) {
+    /** After {@code a.x = b.x}, the tests {@code c.x = a.x} and {@code c.x = b.x} keep the same rows, and count once. */
+    private List<Scalar> withoutImplied(List<Scalar> conjuncts, Input input) {
+        Set<Scalar> bound = new HashSet<>();
+        List<Scalar> kept = new ArrayList<>();
+        for (Scalar conjunct : conjuncts) {
+            List<Symbol> own = Predicates.isSymbolEquality(conjunct)
+                    ? Lists.filter(
+                            Scalars.symbols(conjunct),
+                            column -> input.plan().outputs().contains(column))
+                    : List.of();
+            if (own.size() != 1 || (bound.add(own.get(0)) && !equatesConstants((Call) conjunct))) {
+                kept.add(conjunct);
+            }
+        }
+        return kept;
+    }
+
+    private boolean equatesConstants(Call equality) {
+        Scalar constant = constants.get(equality.argument(0));
+        return constant != null && constant.equals(constants.get(equality.argument(1)));
+    }
+
+    private void addConditions(List<Scalar> conjuncts, boolean inWhere) {
+        List<Symbol> results = Lists.map(subqueries, ApplyNode::result);
+        for (Scalar conjunct : Lists.filter(conjuncts, test -> !Scalars.readsAny(test, results))) {
+            conditions.add(new Condition(conjunct, positions(Scalars.symbols(conjunct)), inWhere));
+            if (conjunct instanceof Call call && call.is(Operation.EQUAL) && Scalars.isConstant(call.argument(1))) {
+                constants.put(call.argument(0), call.argument(1));
+            }
+        }
+    }
+
+    private void gather(Plan plan, JoinKind kind, List<Scalar> where, List<Scalar> on) {
         if (plan instanceof FilterNode filter) {
-            gather(filter.input(), kind, conjuncts);
-            conjuncts.addAll(
-                    Lists.filter(filter.conjuncts(), conjunct -> kind != JoinKind.INNER || !testsForPadding(conjunct)));
+            gather(filter.input(), kind, where, on);
+            (kind == JoinKind.INNER ? where : on).addAll(filter.conjuncts());
         } else if (plan instanceof ApplyNode apply) {
-            gather(apply.input(), kind, conjuncts);
+            gather(apply.input(), kind, where, on);
             subqueries.add(apply);
         } else if (plan instanceof JoinNode join) {
-            conjuncts.addAll(join.conjuncts());
-            gather(join.left(), kind, conjuncts);
-            gather(join.right(), join.kind() == JoinKind.INNER ? kind : join.kind(), conjuncts);
+            JoinKind rightKind = join.kind() == JoinKind.INNER ? kind : join.kind();
+            (rightKind == JoinKind.INNER ? where : on).addAll(join.conjuncts());
+            gather(join.left(), kind, where, on);
+            gather(join.right(), rightKind, where, on);
         } else {
             Input input = new Input(inputs.size(), plan, kind);
             inputs.add(input);
             plan.outputs().forEach(output -> owners.put(output, input));
         }
-    }
-
-    /** Such a test comes after the outer join, and so narrows no table's reading. */
-    private boolean testsForPadding(Scalar conjunct) {
-        if (!(conjunct instanceof Call call) || !call.is(Operation.IS_NULL)) {
-            return false;
-        }
-        Input owner = call.argument(0) instanceof Symbol column ? owners.get(column) : null;
-        return owner != null && owner.kind() == JoinKind.LEFT;
     }
 
     private BitSet positions(Set<Symbol> symbols) {

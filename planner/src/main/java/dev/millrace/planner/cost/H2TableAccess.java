@@ -11,7 +11,9 @@ import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** How H2 reads one table, given the conjuncts whose other operands are known at that point of its nested loops. */
 final class H2TableAccess {
@@ -32,6 +34,15 @@ final class H2TableAccess {
         this.estimator = estimator;
     }
 
+    /** Finding one entry of an index. */
+    static double descent(double tableRows) {
+        return LOOK_UP * depth(tableRows);
+    }
+
+    private static double depth(double tableRows) {
+        return 1 + Math.max(0, Math.log(tableRows / CACHED_ROWS));
+    }
+
     /** The cheapest way; one that delivers the wanted order counts as free of the sort that it saves. */
     H2Work work(List<Symbol> wanted) {
         double tableRows = estimator.rows(scan);
@@ -45,7 +56,7 @@ final class H2TableAccess {
         H2Work best = new H2Work(LOOK_UP, tableRows * (STORED_ROW + test), rows, storedOrder);
         boolean narrowed = false;
         double bestBelieved = Double.POSITIVE_INFINITY;
-        double depth = 1 + Math.max(0, Math.log(tableRows / CACHED_ROWS));
+        double depth = depth(tableRows);
         for (TableIndex index : scan.table().indexes()) {
             List<Scalar> used = usableConjuncts(index);
             List<Symbol> order = order(index);
@@ -56,7 +67,7 @@ final class H2TableAccess {
             boolean better =
                     used.isEmpty() ? !narrowed && startsAlike(order, wanted) : !narrowed || believed < bestBelieved;
             if (better) {
-                best = new H2Work(LOOK_UP * depth, read * perRow, Math.min(rows, read), order);
+                best = new H2Work(descent(tableRows), read * perRow, Math.min(rows, read), order);
                 bestBelieved = believed;
                 narrowed = !used.isEmpty();
             }
@@ -70,8 +81,8 @@ final class H2TableAccess {
             return true;
         }
         return scan.table().indexes().stream()
-                .anyMatch(index -> usableConjuncts(index).containsAll(conjuncts)
-                        && (wanted.isEmpty() || startsAlike(order(index), wanted)));
+                .anyMatch(index ->
+                        usableConjuncts(index).containsAll(conjuncts) && (wanted.isEmpty() || decides(index, wanted)));
     }
 
     /** H2 chooses an index by all its usable conjuncts, but after a leading IN list it searches by nothing else. */
@@ -79,12 +90,25 @@ final class H2TableAccess {
         return !used.isEmpty() && ((Call) used.get(0)).is(Operation.IN) ? used.subList(0, 1) : used;
     }
 
+    /** Whether reading the index leaves no ties to sort. */
+    private boolean decides(TableIndex index, List<Symbol> wanted) {
+        List<Symbol> order = order(index);
+        return Collections.indexOfSubList(order, wanted) == 0
+                || (index.unique()
+                        && order.size() == index.columns().size()
+                        && Collections.indexOfSubList(wanted, order) == 0);
+    }
+
     private static boolean startsAlike(List<Symbol> order, List<Symbol> wanted) {
         return !order.isEmpty() && !wanted.isEmpty() && order.get(0).equals(wanted.get(0));
     }
 
     private List<Symbol> order(TableIndex index) {
-        return scan.outputFor(index.columns().get(0)).map(List::of).orElse(List.of());
+        return index.columns().stream()
+                .map(scan::outputFor)
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .toList();
     }
 
     /** Equalities on a prefix of the index, and then a range on the next column. */

@@ -23,6 +23,12 @@ record H2Work(double beforeFirstRow, double streaming, double rows, List<Symbol>
         return new H2Work(beforeFirstRow, streaming + rows * nanos, rows, order);
     }
 
+    /** The work when so many rows have to be read before the first comes out. */
+    H2Work readingAhead(double count) {
+        double ahead = streaming * Math.min(1, count / rows);
+        return new H2Work(beforeFirstRow + ahead, streaming - ahead, rows, order);
+    }
+
     H2Work limitedTo(double count) {
         return rows <= count ? this : new H2Work(beforeFirstRow, streaming * count / rows, count, order);
     }

@@ -133,11 +133,7 @@ final class JoinImplementations {
         TypeKind kind = key.left().type().kind();
         boolean sameKind = kind == key.right().type().kind()
                 || (kind.isInteger() && key.right().type().kind().isInteger());
-        return !key.nullSafe()
-                && sameKind
-                && key.left() instanceof Symbol column
-                && scan.table().indexes().stream()
-                        .anyMatch(index -> index.columns().get(0) == scan.columnOf(column));
+        return !key.nullSafe() && sameKind && key.left() instanceof Symbol column && scan.leadsIndex(column);
     }
 
     /** Matches come out in the order of the probe side; the left rows of a semi, anti or mark join keep theirs. */

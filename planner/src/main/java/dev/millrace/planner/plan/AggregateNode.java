@@ -8,10 +8,17 @@ import java.util.List;
 
 /**
  * One row per distinct key, in order of first appearance; without keys, exactly one row. Without calls it is DISTINCT.
+ *
+ * @param spelledDistinct whether it stands for the word DISTINCT. That changes no row, but H2 may run it differently
  */
-public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> calls) implements UnaryPlan {
+public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> calls, boolean spelledDistinct)
+        implements UnaryPlan {
+    public AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> calls) {
+        this(input, keys, calls, false);
+    }
+
     public static AggregateNode distinct(Plan input, List<Symbol> keys) {
-        return new AggregateNode(input, Lists.distinct(keys), List.of());
+        return new AggregateNode(input, Lists.distinct(keys), List.of(), true);
     }
 
     public boolean isGlobal() {
@@ -25,7 +32,7 @@ public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> c
 
     @Override
     public Plan withInput(Plan replacement) {
-        return new AggregateNode(replacement, keys, calls);
+        return new AggregateNode(replacement, keys, calls, spelledDistinct);
     }
 
     @Override
@@ -41,6 +48,7 @@ public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> c
 
     @Override
     public Plan renamed(Renaming renaming) {
-        return new AggregateNode(input, renaming.symbols(keys), Lists.map(calls, call -> call.renamed(renaming)));
+        return new AggregateNode(
+                input, renaming.symbols(keys), Lists.map(calls, call -> call.renamed(renaming)), spelledDistinct);
     }
 }

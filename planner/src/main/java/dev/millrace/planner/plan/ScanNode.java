@@ -29,6 +29,11 @@ public record ScanNode(
         return position < 0 ? Optional.empty() : Optional.of(outputs.get(position));
     }
 
+    /** Whether some index of the table starts with the output's column. */
+    public boolean leadsIndex(Symbol output) {
+        return table.indexes().stream().anyMatch(index -> index.columns().get(0) == columnOf(output));
+    }
+
     public ScanNode withOutputs(List<Symbol> kept) {
         return new ScanNode(table, alias, kept, Lists.map(kept, this::columnOf), dynamicFilters, hint);
     }
