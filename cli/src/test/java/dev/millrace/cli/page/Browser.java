@@ -19,7 +19,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** Headless Chromium, as found on the PATH. Without it the tests are skipped, unless -Dbrowser.required=true. */
+/** Headless Chromium, as found on the PATH. Without it the tests are skipped, unless -Dprograms.required=true. */
 final class Browser implements AutoCloseable {
     /** Warns that it has no DevTools bindings, which are not used. Held, as the level goes with the logger. */
     private static final java.util.logging.Logger SELENIUM = java.util.logging.Logger.getLogger("org.openqa.selenium");
@@ -98,7 +98,7 @@ final class Browser implements AutoCloseable {
                 .map(directory -> new File(directory, program))
                 .filter(File::canExecute)
                 .findFirst();
-        assumeTrue(found.isPresent() || Boolean.getBoolean("browser.required"), program + " is not on the PATH");
+        assumeTrue(found.isPresent() || Boolean.getBoolean("programs.required"), program + " is not on the PATH");
         return found.orElseThrow(() -> new AssertionError(program + " is not on the PATH"));
     }
 }

@@ -1,5 +1,9 @@
 package dev.millrace.tests.explain;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+import org.junit.jupiter.api.BeforeAll;
+import java.io.IOException;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -20,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.NodeList;
 
-/** Graphviz renders FORMAT DOT. The command {@code dot} must be installed. */
+/** Graphviz renders FORMAT DOT. Without the command {@code dot} the tests are skipped, unless -Dprograms.required=true. */
 class DotTest {
     @AutoClose
     private final TestDatabase database = Shop.open();
@@ -29,6 +33,16 @@ class DotTest {
     private Path directory;
 
     DotTest() throws SQLException {}
+
+    @BeforeAll
+    static void requireGraphviz() throws InterruptedException {
+        try {
+            new ProcessBuilder("dot", "-V").start().waitFor();
+        } catch (IOException missing) {
+            assumeTrue(Boolean.getBoolean("programs.required"), "dot is not on the PATH");
+            fail(missing);
+        }
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "ANALYZE", "LOGICAL", "REWRITES", "MEMO"})
