@@ -1,5 +1,8 @@
 package dev.millrace.cli.shell;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -85,25 +88,27 @@ class PromptTest {
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(history)));
     }
 
-    @Test
-    void interruptStopsTheStatementAndWhatFollowsItOnTheLine() throws Exception {
-        // H2 shows a query while it is planned too, but only its run advances the sequence.
-        shop.execute("CREATE SEQUENCE progress");
-        String endless = "SELECT SUM(NEXT VALUE FOR progress) FROM SYSTEM_RANGE(1, 100000000000)";
+    /** The interrupt comes once the statement's thread is in the code that reads the rows, and so past all planning. */
+    @ParameterizedTest
+    @CsvSource({"off, org.h2.command.query.Select.queryWithoutCache", "engine, dev.millrace.executor.operator."})
+    void interruptStopsTheStatementAndWhatFollowsItOnTheLine(String mode, String runningIn) throws Exception {
+        String endless = "SET MILLRACE mode = " + mode + "; SELECT MAX(MOD(x * 7, 1001)) FROM SYSTEM_RANGE(1, 1000000000000)";
+        Thread shell = Thread.currentThread();
         try (Terminal terminal = terminal(endless + "; DELETE FROM region;\rSELECT 6 * 7;\r")) {
             ExecutorService user = Executors.newSingleThreadExecutor();
             Future<?> interrupts = user.submit(() -> {
-                String running = "SELECT 1 FROM INFORMATION_SCHEMA.SEQUENCES WHERE BASE_VALUE > 1";
-                while (shop.values(running).isEmpty()) {
+                while (Stream.of(shell.getStackTrace()).noneMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).startsWith(runningIn))) {
                     Thread.sleep(10);
                 }
                 terminal.raise(Terminal.Signal.INT);
                 return null;
             });
-            user.shutdown();
-
-            assertShows(run(terminal), "Error: Statement was canceled", "\n42\n");
-            interrupts.get();
+            try {
+                assertShows(run(terminal), "Error: Statement was canceled", "\n42\n");
+                interrupts.get();
+            } finally {
+                user.shutdownNow();
+            }
         }
         assertEquals(List.of("4"), shop.values("SELECT COUNT(*) FROM region"));
     }
