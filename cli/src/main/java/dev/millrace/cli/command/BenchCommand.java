@@ -11,7 +11,8 @@ import picocli.CommandLine.Command;
             PlanningCommand.class,
             SlowCommand.class,
             MixedCommand.class,
-            OverheadCommand.class
+            OverheadCommand.class,
+            LossesCommand.class
         })
 public final class BenchCommand {
     BenchCommand() {}

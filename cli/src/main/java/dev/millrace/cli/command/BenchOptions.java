@@ -2,6 +2,7 @@ package dev.millrace.cli.command;
 
 import dev.millrace.cli.database.LoopbackServer;
 import dev.millrace.cli.database.ScratchDatabase;
+import dev.millrace.cli.measure.RunTimes;
 import dev.millrace.cli.measure.SideBySide;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -81,11 +82,12 @@ final class BenchOptions {
     /** How the figures are taken. */
     List<String> legend() {
         return List.of(
-                "first: Millrace's first run, which plans the query and loads columns not yet used.",
+                "first: Millrace's first run, which precedes H2's, plans the query and loads columns not yet used.",
                 "warm:  the median of Millrace's later runs (warm-ups: " + warmUps + ", runs: " + runs + ", threads: "
                         + threads + (settles ? ", in an idle JVM)." : ")."),
-                "H2:    measured like warm, but not run again once a query has had " + SideBySide.H2_REPEAT_SECONDS
-                        + " s (cap: " + (h2CapSeconds == 0 ? "none" : h2CapSeconds + " s") + ").",
+                "H2:    measured likewise, but after one warm run it stops once a query has had "
+                        + RunTimes.REPEAT_SECONDS + " s (cap: " + (h2CapSeconds == 0 ? "none" : h2CapSeconds + " s")
+                        + ").",
                 "Times include fetching every cell. No run is answered from a result cache.");
     }
 }

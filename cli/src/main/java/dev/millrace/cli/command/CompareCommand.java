@@ -10,8 +10,10 @@ import dev.millrace.cli.database.UserDatabase;
 import dev.millrace.cli.input.BadInputException;
 import dev.millrace.cli.input.ScriptStatement;
 import dev.millrace.cli.input.SqlSource;
+import dev.millrace.cli.page.ComparisonJson;
 import dev.millrace.cli.page.ComparisonPage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -72,6 +74,14 @@ public final class CompareCommand implements Callable<Integer> {
     @Nullable
     Path html;
 
+    @Option(
+            names = "--json",
+            paramLabel = "FILE",
+            converter = Converters.JsonFile.class,
+            description = "Also write the times and verdicts as JSON.")
+    @Nullable
+    Path json;
+
     CompareCommand() {}
 
     @Override
@@ -88,6 +98,9 @@ public final class CompareCommand implements Callable<Integer> {
             method().forEach(terminal::line);
             terminal.blankLine();
             Summary summary = compare(statements, database, terminal);
+            if (json != null) {
+                Files.writeString(json, ComparisonJson.text(source.name(), method(), summary));
+            }
             if (html != null) {
                 ComparisonPage.of(database, source.name(), method(), summary, capSeconds, terminal::status)
                         .writeTo(html);
@@ -125,8 +138,9 @@ public final class CompareCommand implements Callable<Integer> {
 
     private List<String> method() {
         return List.of(
-                "H2 and Millrace are medians of warm runs, with every cell fetched and no result cache.",
-                "Millrace's first run also plans the query and loads its columns. "
+                "First runs are compared with each other, and so are the medians of the later, warm runs.",
+                "Millrace goes first, and its first run also plans the query and loads its columns.",
+                "Every cell is fetched, and no result is cached. "
                         + (capSeconds == 0 ? "Runs have no cap." : "A run is stopped after " + capSeconds + " s."));
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.cli.command;
 
 import dev.millrace.cli.compare.Outcome;
 import dev.millrace.cli.compare.Summary;
+import dev.millrace.cli.compare.TimePair;
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Messages;
 import dev.millrace.cli.console.Terminal;
@@ -23,8 +24,10 @@ final class ComparisonTable {
             Column.right("line", 4),
             Column.left("query", MAX_NAME_LENGTH),
             Column.right("H2", 10),
-            Column.right("first", 9),
-            Column.right("Millrace", 9),
+            Column.right("Millrace", 10),
+            Column.right("speed-up", 8),
+            Column.right("H2", 10),
+            Column.right("Millrace", 10),
             Column.right("speed-up", 8),
             Column.right("rows", 7),
             Column.left("route", 9),
@@ -35,6 +38,7 @@ final class ComparisonTable {
     }
 
     void printHeading() {
+        terminal.line(table.row("", "", "first", "first", "first", "warm", "warm", "warm"));
         terminal.line(table.heading());
         terminal.line(table.rule());
     }
@@ -47,29 +51,22 @@ final class ComparisonTable {
                 .map(times -> table.row(
                         line,
                         name,
-                        times.h2().toString(),
-                        times.first().toString(),
-                        times.warm().toString(),
-                        times.speedupText(),
+                        times.first().h2().toString(),
+                        times.first().millrace().toString(),
+                        times.first().speedup(),
+                        times.warm().h2().toString(),
+                        times.warm().millrace().toString(),
+                        times.warm().speedup(),
                         times.rows().isPresent() ? Figures.count(times.rows().getAsLong()) : "-",
                         times.routing().route(),
                         answer))
-                .orElseGet(() -> table.row(line, name, "-", "-", "-", "-", "-", "-", answer)));
+                .orElseGet(() -> table.row(line, name, "-", "-", "-", "-", "-", "-", "-", "-", answer)));
     }
 
     void printConclusion(Summary summary) {
         terminal.line(table.rule());
-        summary.totals().ifPresent(totals -> {
-            terminal.line(table.row(
-                    "",
-                    "total of " + totals.queries(),
-                    totals.h2().toString(),
-                    totals.first().toString(),
-                    totals.warm().toString(),
-                    totals.speedup()));
-            terminal.line(table.row("", "geometric mean of " + totals.rated(), "", "", "", totals.meanSpeedup()));
-        });
-        summary.remarkOnQuickQueries().ifPresent(terminal::line);
+        summary.totals().ifPresent(this::printTotals);
+        summary.remarks().forEach(terminal::line);
         printByLine(
                 "Routes",
                 summary,
@@ -88,6 +85,29 @@ final class ComparisonTable {
                         .map(verdict -> verdict.kind().label() + ": " + verdict.detail()));
         terminal.blankLine();
         terminal.line("Answers: " + summary.answers() + ".");
+    }
+
+    private void printTotals(Summary.Totals totals) {
+        TimePair first = totals.first().sums();
+        TimePair warm = totals.warm().sums();
+        terminal.line(table.row(
+                "",
+                "total of " + totals.queries(),
+                first.h2().toString(),
+                first.millrace().toString(),
+                first.speedup(),
+                warm.h2().toString(),
+                warm.millrace().toString(),
+                warm.speedup()));
+        terminal.line(table.row(
+                "",
+                "geometric mean",
+                "",
+                "of " + totals.first().rated(),
+                totals.first().meanSpeedup(),
+                "",
+                "of " + totals.warm().rated(),
+                totals.warm().meanSpeedup()));
     }
 
     /** Prints each remark once, after the lines of the statements that it is about. */

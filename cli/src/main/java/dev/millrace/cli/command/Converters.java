@@ -1,6 +1,7 @@
 package dev.millrace.cli.command;
 
 import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.load.WebShop;
 import dev.millrace.cli.tpch.TpchLoader;
 import dev.millrace.cli.tpch.TpchQueries;
 import java.nio.file.Files;
@@ -47,6 +48,14 @@ final class Converters {
         @Override
         public Integer convert(String text) {
             return wholeNumber(text, 5, 200);
+        }
+    }
+
+    /** The size of the web shop. */
+    static final class Purchases implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, WebShop.MIN_PURCHASES, WebShop.MAX_PURCHASES);
         }
     }
 

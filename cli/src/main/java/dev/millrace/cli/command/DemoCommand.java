@@ -62,9 +62,9 @@ public final class DemoCommand implements Callable<Integer> {
                     + Figures.plain(scale) + ")");
             new TpchLoader(database.h2(), terminal).load(scale);
             terminal.blankLine();
-            terminal.line("Each query runs on that database through jdbc:h2:, then jdbc:millrace:h2:.");
-            terminal.line(
-                    "Millrace's first run also loads the columns; warm is the median of " + LIMITS.runs() + " more.");
+            terminal.line("Each query runs on that database through jdbc:millrace:h2: and through jdbc:h2:.");
+            terminal.line("Millrace's first run also loads the columns; warm is the median of up to " + LIMITS.runs()
+                    + " more on each side.");
             terminal.blankLine();
 
             Scoreboard scoreboard = new Scoreboard(terminal, reports);

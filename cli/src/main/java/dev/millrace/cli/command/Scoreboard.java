@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.ExitCode;
 
@@ -42,16 +43,19 @@ final class Scoreboard {
         Measurement measure(Query query, Consumer<String> status) throws SQLException;
     }
 
-    /** @param followsH2 whether it is a lower bound where H2 reached the cap */
+    /** @param isBound whether a query's figure is only a lower bound, as H2 reached the cap */
     private record Figure(
-            Column column, ToDoubleFunction<Measurement> value, DoubleFunction<String> format, boolean followsH2) {
+            Column column,
+            ToDoubleFunction<Measurement> value,
+            DoubleFunction<String> format,
+            Predicate<Measurement> isBound) {
         Figure(String heading, int width, ToDoubleFunction<Measurement> value, DoubleFunction<String> format) {
-            this(Column.right(heading, width), value, format, false);
+            this(Column.right(heading, width), value, format, query -> false);
         }
 
         String geomean(List<Measurement> queries) {
-            boolean isBound = followsH2 && queries.stream().anyMatch(Measurement::h2Capped);
-            return (isBound ? ">" : "") + format.apply(Averages.geometricMean(queries, value));
+            return (queries.stream().anyMatch(isBound) ? ">" : "")
+                    + format.apply(Averages.geometricMean(queries, value));
         }
     }
 
@@ -63,10 +67,17 @@ final class Scoreboard {
         this.terminal = terminal;
         this.queries = queries;
         this.entrants = entrants;
-        figures.add(new Figure(Column.right("H2", 11), Measurement::h2Nanos, Figures::millis, true));
+        figures.add(new Figure(
+                Column.right("H2 first", 10),
+                Measurement::h2FirstNanos,
+                Figures::millis,
+                Measurement::isH2FirstCapped));
         figures.add(new Figure("first", 9, Measurement::firstNanos, Figures::millis));
+        figures.add(new Figure(
+                Column.right("H2 warm", 10), Measurement::h2WarmNanos, Figures::millis, Measurement::isH2WarmCapped));
         figures.add(new Figure("warm", 9, Measurement::warmNanos, Figures::millis));
-        figures.add(new Figure(Column.right("H2/warm", 9), Measurement::speedup, Figures::ratio, true));
+        figures.add(new Figure(
+                Column.right("warm speed-up", 9), Measurement::speedup, Figures::ratio, Measurement::isH2WarmCapped));
         if (entrants.contains(Entrant.MILLRACE_ON_ONE_THREAD)) {
             figures.add(
                     new Figure("1 thread", 9, query -> query.nanos(Entrant.MILLRACE_ON_ONE_THREAD), Figures::millis));
@@ -146,7 +157,7 @@ final class Scoreboard {
         problems.forEach(terminal::line);
         long agreeing = measurements.stream()
                 .filter(measurement ->
-                        !measurement.h2Capped() && measurement.difference().isEmpty())
+                        measurement.hasAnswerOfH2() && measurement.difference().isEmpty())
                 .count();
         terminal.line(agreeing + " of " + queries.size()
                 + " answers are the same as H2's in values, order, Java classes and decimal scales.");
@@ -157,7 +168,9 @@ final class Scoreboard {
                     .count();
             terminal.line(confirmed + " of " + queries.size() + " answers agree with DuckDB's in values and order.");
         }
-        long capped = measurements.stream().filter(Measurement::h2Capped).count();
+        long capped = measurements.stream()
+                .filter(measurement -> !measurement.hasAnswerOfH2())
+                .count();
         if (capped > 0) {
             terminal.line("H2 reached the cap on " + capped + ": those answers are "
                     + (withDuckDb ? "checked by DuckDB alone" : "unchecked")

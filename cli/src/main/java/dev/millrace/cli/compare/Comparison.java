@@ -56,21 +56,31 @@ public final class Comparison implements AutoCloseable {
         }
         Series theirs = new Series(runs, h2, statement.sql(), capSeconds);
         try {
-            status.accept("running in H2");
             // A syntax error then quotes the user's text, without the timer's comment.
             database.h2().prepareStatement(statement.sql()).close();
-            theirs.run();
         } catch (SQLException e) {
             return failure(statement, Kind.FAILED, "", e);
         }
         try {
             return measure(statement, theirs, status);
         } catch (SQLException e) {
-            // A run in H2 can fail by chance too, such as on a lock, and that is no difference.
-            return theirs.answers().isEmpty() || theirs.hasFailed()
-                    ? failure(statement, Kind.FAILED, "", e)
-                    : failure(statement, Kind.DIFFERS, "H2 answered it, but a later run failed: ", e);
+            return blame(statement, theirs, e);
         }
+    }
+
+    /** A failure is a difference only if H2 has answered. A run in H2 can fail by chance too, such as on a lock. */
+    private Outcome blame(ScriptStatement statement, Series theirs, SQLException failure) throws SQLException {
+        Outcome failed = failure(statement, Kind.FAILED, "", failure);
+        if (!theirs.hasFailed() && theirs.answers().isEmpty()) {
+            try {
+                theirs.run();
+            } catch (SQLException inH2) {
+                return failure(statement, Kind.FAILED, "", inH2);
+            }
+        }
+        return theirs.answers().isEmpty() || theirs.hasFailed()
+                ? failed
+                : failure(statement, Kind.DIFFERS, "H2 answered it, but another run failed: ", failure);
     }
 
     @Override
@@ -90,8 +100,12 @@ public final class Comparison implements AutoCloseable {
 
     private Outcome measure(ScriptStatement query, Series theirs, Consumer<String> status) throws SQLException {
         Series ours = new Series(runs, millrace, query.sql(), capSeconds);
+        // Whoever goes second finds the pages read and H2's code compiled, which must not count as a gain.
         status.accept("running in Millrace");
         ours.run();
+        Routing firstRouting = Routing.ofLastQuery(database.millrace());
+        status.accept("running in H2");
+        theirs.run();
         // Taking turns keeps the JIT compiler and H2's page cache from favouring the side that runs later.
         status.accept("repeating on both sides");
         long end = System.nanoTime() + repeats.fill().toNanos();
@@ -99,7 +113,7 @@ public final class Comparison implements AutoCloseable {
             if (theirs.isWorthRepeating()) {
                 theirs.run();
             }
-            if (ours.isWorthRepeating() || (run == 1 && !ours.isCapped())) {
+            if (ours.isWorthRepeating()) {
                 ours.run();
             }
             if (!theirs.isWorthRepeating() && !ours.isWorthRepeating()) {
@@ -111,10 +125,12 @@ public final class Comparison implements AutoCloseable {
                 .mapToLong(Fetched::count)
                 .findFirst();
         status.accept("comparing the answers");
-        return new Outcome(
-                query,
-                verdict(query, theirs, ours),
-                Optional.of(new Outcome.Times(theirs.warm(), ours.first(), ours.warm(), rows, routing)));
+        Outcome.Times times = new Outcome.Times(
+                TimePair.ofFirstRuns(theirs.first(), ours.first(), firstRouting),
+                TimePair.ofWarmRuns(theirs.warm(), ours.warm(), routing),
+                rows,
+                routing);
+        return new Outcome(query, verdict(query, theirs, ours), Optional.of(times));
     }
 
     private Verdict verdict(ScriptStatement query, Series theirs, Series ours) throws SQLException {

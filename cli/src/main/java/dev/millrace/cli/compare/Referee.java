@@ -142,7 +142,7 @@ final class Referee {
 
     private static String shown(Fetched answer, int index) {
         return answer.rows().get(index).stream()
-                .map(cell -> cell == null ? "NULL" : Messages.abbreviated(cell.toString(), 60))
+                .map(cell -> Messages.abbreviated(Cells.text(cell), 60))
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 

@@ -1,13 +1,16 @@
 package dev.millrace.cli.compare;
 
 import dev.millrace.cli.compare.Outcome.Times;
-import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.compare.TimePair.Rating;
 import dev.millrace.cli.measure.Averages;
+import dev.millrace.cli.measure.Time;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** The conclusion from all outcomes, in sentences for the terminal and the report alike. */
@@ -16,7 +19,7 @@ public record Summary(List<Outcome> outcomes) {
     public List<Times> finished() {
         return outcomes.stream()
                 .flatMap(outcome -> outcome.times().stream())
-                .filter(times -> !times.warm().capped())
+                .filter(times -> !times.warm().millrace().capped())
                 .toList();
     }
 
@@ -40,45 +43,55 @@ public record Summary(List<Outcome> outcomes) {
         if (finished.isEmpty()) {
             return Optional.empty();
         }
-        boolean capped = finished.stream().anyMatch(times -> times.h2().capped());
-        Outcome.Time h2 = new Outcome.Time(sum(finished, Times::h2), capped);
-        Outcome.Time warm = new Outcome.Time(sum(finished, Times::warm), false);
-        List<Times> rated =
-                finished.stream().filter(times -> !times.isTooQuickForARatio()).toList();
-        String bound = capped ? ">" : "";
         return Optional.of(new Totals(
                 finished.size(),
-                h2,
-                new Outcome.Time(sum(finished, Times::first), false),
-                warm,
-                rated.isEmpty() ? warm.excessOver(h2) : bound + Figures.ratio(h2.nanos() / warm.nanos()),
-                rated.size(),
-                rated.isEmpty() ? "-" : bound + Figures.ratio(Averages.geometricMean(rated, Times::speedup))));
+                total(finished.stream().map(Times::first).toList()),
+                total(finished.stream().map(Times::warm).toList())));
     }
 
     /** Why some queries have no ratio, if that is so. */
-    public Optional<String> remarkOnQuickQueries() {
-        return finished().stream().anyMatch(Times::isTooQuickForARatio)
-                ? Optional.of(
-                        "A query that stays in H2 and takes under 1 ms shows the added time, and is left out of the mean: in a JVM that has just started, a ratio would mislead.")
-                : Optional.empty();
+    public List<String> remarks() {
+        List<String> remarks = new ArrayList<>();
+        if (finished().stream().anyMatch(times -> times.first().rating() == Rating.NONE)) {
+            remarks.add("First runs that were both in H2 have no speed-up: the earlier one warms H2 up for the later.");
+        }
+        if (finished().stream().anyMatch(times -> times.warm().rating() == Rating.ADDED_TIME)) {
+            remarks.add(
+                    "A query that stays in H2 and takes under 1 ms shows the added time, and is left out of the mean: in a JVM that has just started, a ratio would mislead.");
+        }
+        return remarks;
     }
 
-    /**
-     * Over the queries that Millrace finished.
-     *
-     * @param rated how many of them the mean is over
-     */
-    public record Totals(
-            int queries,
-            Outcome.Time h2,
-            Outcome.Time first,
-            Outcome.Time warm,
-            String speedup,
-            int rated,
-            String meanSpeedup) {}
+    /** Over the queries that Millrace finished. */
+    public record Totals(int queries, Total first, Total warm) {}
 
-    private static double sum(List<Times> all, Function<Times, Outcome.Time> part) {
-        return all.stream().map(part).mapToDouble(Outcome.Time::nanos).sum();
+    /**
+     * Over the runs of one kind.
+     *
+     * @param rated how many queries the geometric mean is over
+     */
+    public record Total(TimePair sums, int rated, String meanSpeedup) {}
+
+    private static Total total(List<TimePair> pairs) {
+        List<TimePair> rated =
+                pairs.stream().filter(pair -> pair.rating() == Rating.RATIO).toList();
+        TimePair sums = combine(
+                pairs,
+                times -> times.stream().mapToDouble(Time::nanos).sum(),
+                rated.isEmpty() ? pairs.get(0).rating() : Rating.RATIO);
+        String mean = rated.isEmpty()
+                ? "-"
+                : combine(rated, times -> Averages.geometricMean(times, Time::nanos), Rating.RATIO)
+                        .speedup();
+        return new Total(sums, rated.size(), mean);
+    }
+
+    private static TimePair combine(List<TimePair> pairs, ToDoubleFunction<List<Time>> nanos, Rating rating) {
+        Function<List<Time>, Time> side =
+                times -> new Time(nanos.applyAsDouble(times), times.stream().anyMatch(Time::capped));
+        return new TimePair(
+                side.apply(pairs.stream().map(TimePair::h2).toList()),
+                side.apply(pairs.stream().map(TimePair::millrace).toList()),
+                rating);
     }
 }

@@ -51,7 +51,7 @@ public final class Shop {
     }
 
     public String url(Side side) {
-        return side == Side.H2 ? h2Url : "jdbc:millrace:" + h2Url.substring("jdbc:".length());
+        return side.url(h2Url);
     }
 
     public Connection connect(Side side) throws SQLException {

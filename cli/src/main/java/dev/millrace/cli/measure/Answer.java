@@ -19,9 +19,14 @@ public record Answer(List<Column> columns, List<List<@Nullable Object>> rows) {
 
     /** Fetches every cell. */
     public static Answer read(ResultSet result) throws SQLException {
+        return read(result, Integer.MAX_VALUE);
+    }
+
+    /** Fetches every cell of the first rows. */
+    public static Answer read(ResultSet result, int mostRows) throws SQLException {
         List<Column> columns = columns(result.getMetaData());
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        while (result.next()) {
+        while (rows.size() < mostRows && result.next()) {
             List<@Nullable Object> row = new ArrayList<>(columns.size());
             for (int position = 1; position <= columns.size(); position++) {
                 row.add(result.getObject(position));

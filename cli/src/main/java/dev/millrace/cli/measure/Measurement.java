@@ -8,9 +8,8 @@ import java.util.Optional;
 /**
  * What one query did in H2, in Millrace and perhaps in DuckDB.
  *
- * @param h2Nanos the median, or the cap if H2 did not finish
- * @param h2Capped whether H2 did not finish; then its time is a lower bound, and all runs were compared with Millrace's
- *     first
+ * @param h2First H2's first run
+ * @param h2Warm the median of its later runs
  * @param firstNanos Millrace's first run, which plans the query and loads the columns that no earlier query has used
  * @param medians of the warm runs of those that took part, of which {@link Entrant#MILLRACE} is always one
  * @param routing of Millrace's last run
@@ -18,13 +17,34 @@ import java.util.Optional;
  */
 public record Measurement(
         String query,
-        double h2Nanos,
-        boolean h2Capped,
+        Time h2First,
+        Time h2Warm,
         double firstNanos,
         Map<Entrant, Double> medians,
         int rowCount,
         Routing routing,
         Optional<String> difference) {
+    public double h2FirstNanos() {
+        return h2First.nanos();
+    }
+
+    public double h2WarmNanos() {
+        return h2Warm.nanos();
+    }
+
+    public boolean isH2FirstCapped() {
+        return h2First.capped();
+    }
+
+    public boolean isH2WarmCapped() {
+        return h2Warm.capped();
+    }
+
+    /** If H2 finished no run, all were compared with Millrace's first. */
+    public boolean hasAnswerOfH2() {
+        return !h2First.capped() || !h2Warm.capped();
+    }
+
     public boolean has(Entrant entrant) {
         return medians.containsKey(entrant);
     }
@@ -38,11 +58,11 @@ public record Measurement(
     }
 
     public double speedup() {
-        return h2Nanos / warmNanos();
+        return h2Warm.nanos() / warmNanos();
     }
 
     public double firstSpeedup() {
-        return h2Nanos / firstNanos;
+        return h2First.nanos() / firstNanos;
     }
 
     /** Below 1 where Millrace is the faster. */
@@ -68,7 +88,7 @@ public record Measurement(
         if (difference.isPresent()) {
             return "DIFFERS";
         }
-        if (!h2Capped) {
+        if (hasAnswerOfH2()) {
             return "same";
         }
         return has(Entrant.DUCKDB) ? "as DuckDB" : "unchecked";

@@ -16,11 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Runs a query in plain H2, then in Millrace and any other entrants by turns, and checks the answer of every run. */
+/** Runs a query in plain H2, and in Millrace and any other entrants by turns, and checks the answer of every run. */
 public final class SideBySide {
-    /** H2 gets repeated runs to warm up too, until they add up to this; a longer run has warmed itself up. */
-    public static final int H2_REPEAT_SECONDS = 2;
-
     private final Lane h2;
     private final Connection millrace;
     private final Map<Entrant, Lane> lanes = new EnumMap<>(Entrant.class);
@@ -37,7 +34,8 @@ public final class SideBySide {
      */
     public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds, boolean settles) {}
 
-    private record Baseline(double nanos, Answer answer) {}
+    /** @param answer empty if every run reached the cap */
+    private record Baseline(RunTimes times, Optional<Answer> answer) {}
 
     public SideBySide(Connection h2, Connection millrace, Limits limits) {
         this.h2 = Lane.withoutKeptResults(h2);
@@ -66,19 +64,21 @@ public final class SideBySide {
 
     /** Tells {@code status} what it turns to, outside the timed spans. */
     public Measurement measure(Query query, Consumer<String> status) throws SQLException {
-        status.accept("running in H2");
-        Optional<Baseline> baseline = runInH2(query);
+        // Whoever goes second finds the pages read and H2's code compiled, which must not count as a gain.
         status.accept("running in Millrace");
         try (Race race = new Race(query)) {
             race.openTimers();
             Run first = race.run(Entrant.MILLRACE);
-            Answer expected = baseline.map(Baseline::answer).orElse(first.answer());
+            status.accept("running in H2");
+            Baseline baseline = runInH2(query);
+            status.accept("repeating in Millrace");
+            Answer expected = baseline.answer().orElse(first.answer());
             race.check(Entrant.MILLRACE, expected, first, "");
             Map<Entrant, Double> medians = race.warmMedians(expected);
             return new Measurement(
                     query.name(),
-                    baseline.map(Baseline::nanos).orElse(limits.h2CapSeconds() * 1e9),
-                    baseline.isEmpty(),
+                    baseline.times().first(),
+                    baseline.times().warm(limits.runs()),
                     (double) first.nanos(),
                     medians,
                     first.answer().rows().size(),
@@ -87,28 +87,17 @@ public final class SideBySide {
         }
     }
 
-    /** Empty if the first run reached the cap. */
-    private Optional<Baseline> runInH2(Query query) throws SQLException {
+    private Baseline runInH2(Query query) throws SQLException {
         try (QueryTimer timer = new QueryTimer(h2.connection(), limits.h2CapSeconds())) {
-            h2.preparation().run();
-            Optional<Run> first = timer.run(query.sql());
-            if (first.isEmpty()) {
-                return Optional.empty();
-            }
-            List<Long> later = new ArrayList<>();
-            long spent = first.get().nanos();
-            while (later.size() < limits.warmUps() + limits.runs() && spent < H2_REPEAT_SECONDS * 1_000_000_000L) {
+            RunTimes times = new RunTimes(limits.h2CapSeconds());
+            Optional<Answer> answer = Optional.empty();
+            while (times.count() <= limits.warmUps() + limits.runs() && times.isWorthRepeating()) {
                 h2.preparation().run();
                 Optional<Run> run = timer.run(query.sql());
-                if (run.isEmpty()) {
-                    break;
-                }
-                later.add(run.get().nanos());
-                spent += run.get().nanos();
+                times.add(run.map(Run::nanos));
+                answer = answer.or(() -> run.map(Run::answer));
             }
-            List<Long> warm = later.subList(Math.max(0, later.size() - limits.runs()), later.size());
-            double nanos = warm.isEmpty() ? (double) first.get().nanos() : Averages.median(warm);
-            return Optional.of(new Baseline(nanos, first.get().answer()));
+            return new Baseline(times, answer);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.millrace.cli.page;
 
 import com.google.gson.Gson;
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.millrace.cli.compare.Outcome;
@@ -30,31 +29,19 @@ public final class ComparisonPage {
             Consumer<String> status)
             throws SQLException {
         JsonObject data = Page.dataOf(database);
-        data.addProperty("source", source);
-        data.addProperty(
-                "method",
-                String.join(" ", method)
-                        + summary.remarkOnQuickQueries().map(" "::concat).orElse(""));
-        data.addProperty("answers", summary.answers());
-        summary.totals().ifPresent(totals -> data.add("totals", totals(totals)));
-
+        ComparisonJson.of(source, method, summary).asMap().forEach(data::add);
         PlanFetcher fetcher = new PlanFetcher(database, capSeconds);
-        JsonArray statements = new JsonArray();
-        for (Outcome outcome : summary.outcomes()) {
+        for (int index = 0; index < summary.outcomes().size(); index++) {
+            Outcome outcome = summary.outcomes().get(index);
+            JsonObject statement = data.getAsJsonArray("statements").get(index).getAsJsonObject();
             status.accept("line " + outcome.statement().line() + ": explaining");
-            JsonObject statement = statement(outcome);
-            outcome.times().ifPresent(times -> {
-                addTimes(statement, times);
-                addPlan(statement, outcome.statement(), times, fetcher);
-            });
-            statements.add(statement);
+            outcome.times().ifPresent(times -> addPlan(statement, outcome.statement(), times, fetcher));
         }
-        data.add("statements", statements);
         return new Page("compare.js", data);
     }
 
     private static void addPlan(JsonObject json, ScriptStatement query, Outcome.Times times, PlanFetcher fetcher) {
-        boolean analyze = !times.warm().capped()
+        boolean analyze = !times.warm().millrace().capped()
                 && ROUTES_WITH_OPERATOR_FIGURES.contains(times.routing().route());
         List<String> notes;
         try {
@@ -66,44 +53,5 @@ public final class ComparisonPage {
             notes = List.of("There is no plan: " + Messages.of(e));
         }
         json.add("notes", new Gson().toJsonTree(notes));
-    }
-
-    private static JsonObject totals(Summary.Totals totals) {
-        JsonObject json = new JsonObject();
-        json.addProperty("queries", totals.queries());
-        json.add("h2", time(totals.h2()));
-        json.add("first", time(totals.first()));
-        json.add("warm", time(totals.warm()));
-        json.addProperty("speedup", totals.speedup());
-        json.addProperty("rated", totals.rated());
-        json.addProperty("meanSpeedup", totals.meanSpeedup());
-        return json;
-    }
-
-    private static JsonObject statement(Outcome outcome) {
-        JsonObject json = new JsonObject();
-        json.addProperty("line", outcome.statement().line());
-        json.addProperty("name", outcome.name());
-        json.addProperty("sql", outcome.shownSql());
-        json.addProperty("answer", outcome.verdict().kind().label());
-        json.addProperty("detail", outcome.verdict().detail());
-        return json;
-    }
-
-    private static void addTimes(JsonObject json, Outcome.Times times) {
-        json.add("h2", time(times.h2()));
-        json.add("first", time(times.first()));
-        json.add("warm", time(times.warm()));
-        json.addProperty("speedup", times.speedupText());
-        times.rows().ifPresent(rows -> json.addProperty("rows", rows));
-        json.addProperty("route", times.routing().route());
-        json.addProperty("reason", times.routing().reason());
-    }
-
-    private static JsonObject time(Outcome.Time time) {
-        JsonObject json = new JsonObject();
-        json.addProperty("ms", time.nanos() / 1e6);
-        json.addProperty("text", time.toString());
-        return json;
     }
 }

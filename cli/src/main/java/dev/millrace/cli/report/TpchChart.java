@@ -60,7 +60,8 @@ public final class TpchChart {
         this.report = report;
         this.withDuckDb = report.has(Entrant.DUCKDB);
         double[] powers = report.measurements().stream()
-                .flatMap(query -> Stream.of(query.h2Nanos(), query.firstNanos(), query.warmNanos(), rivalNanos(query)))
+                .flatMap(query ->
+                        Stream.of(query.h2WarmNanos(), query.firstNanos(), query.warmNanos(), rivalNanos(query)))
                 .mapToDouble(Math::log10)
                 .sorted()
                 .toArray();
@@ -130,8 +131,8 @@ public final class TpchChart {
         if (withDuckDb) {
             x = drawKey(x, y, "duckdb", DIAMOND, "DuckDB");
         }
-        x = drawKey(x, y, "h2", SQUARE, "H2");
-        if (report.anyCapped()) {
+        x = drawKey(x, y, "h2", SQUARE, "H2, warm");
+        if (report.any(Measurement::isH2WarmCapped)) {
             drawKey(
                     x,
                     y,
@@ -158,8 +159,8 @@ public final class TpchChart {
             String label = power < 9 ? Figures.plain(nanos / 1e6) + " ms" : Figures.plain(nanos / 1e9) + " s";
             svg.text("quiet middle", position(nanos), ticks, label);
         }
-        svg.text("strong end", SPEEDUP_RIGHT, headings, "Speed-up");
-        svg.text("quiet end", SPEEDUP_RIGHT, ticks, "over H2");
+        svg.text("strong end", SPEEDUP_RIGHT, headings, "Over H2");
+        svg.text("quiet end", SPEEDUP_RIGHT, ticks, "both warm");
         svg.text("strong middle", BAR_CENTRE, headings, "Warm, against " + (withDuckDb ? "DuckDB" : "H2"));
         svg.text("loss end", BAR_CENTRE - 8, ticks, "slower");
         svg.text("win", BAR_CENTRE + 8, ticks, "faster");
@@ -169,10 +170,10 @@ public final class TpchChart {
     /** Draws the geometric means of the queries. */
     private void drawRow(int row, String name, String weight, List<Measurement> queries) {
         double y = ROWS_TOP + (row + 0.5) * ROW_HEIGHT;
-        double h2 = Averages.geometricMean(queries, Measurement::h2Nanos);
+        double h2 = Averages.geometricMean(queries, Measurement::h2WarmNanos);
         double warm = Averages.geometricMean(queries, Measurement::warmNanos);
         double rival = Averages.geometricMean(queries, this::rivalNanos);
-        boolean capped = queries.stream().anyMatch(Measurement::h2Capped);
+        boolean capped = queries.stream().anyMatch(Measurement::isH2WarmCapped);
         svg.text(weight.strip(), MARGIN, y, name);
         svg.shape("h2", position(h2), y, capped ? ARROW : SQUARE);
         if (withDuckDb) {
@@ -196,7 +197,7 @@ public final class TpchChart {
     }
 
     private double rivalNanos(Measurement query) {
-        return withDuckDb ? query.nanos(Entrant.DUCKDB) : query.h2Nanos();
+        return withDuckDb ? query.nanos(Entrant.DUCKDB) : query.h2WarmNanos();
     }
 
     private double position(double nanos) {

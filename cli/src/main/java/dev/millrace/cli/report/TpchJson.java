@@ -17,7 +17,8 @@ public final class TpchJson {
 
     /** Those that a query has, and of which the geometric mean is given. */
     private static final List<Figure> FIGURES = List.of(
-            Figure.millis("h2Ms", Entrant.MILLRACE, Measurement::h2Nanos),
+            Figure.millis("h2FirstMs", Entrant.MILLRACE, Measurement::h2FirstNanos),
+            Figure.millis("h2Ms", Entrant.MILLRACE, Measurement::h2WarmNanos),
             Figure.millis("firstMs", Entrant.MILLRACE, Measurement::firstNanos),
             Figure.median("warmMs", Entrant.MILLRACE),
             Figure.median("oneThreadMs", Entrant.MILLRACE_ON_ONE_THREAD),
@@ -83,7 +84,8 @@ public final class TpchJson {
     }
 
     private static void addFigures(JsonObject json, List<Measurement> measurements) {
-        json.addProperty("h2Capped", measurements.stream().anyMatch(Measurement::h2Capped));
+        json.addProperty("h2Capped", measurements.stream().anyMatch(Measurement::isH2WarmCapped));
+        json.addProperty("h2FirstCapped", measurements.stream().anyMatch(Measurement::isH2FirstCapped));
         for (Figure figure : FIGURES) {
             if (measurements.get(0).has(figure.needs())) {
                 double mean = Averages.geometricMean(measurements, figure.value());

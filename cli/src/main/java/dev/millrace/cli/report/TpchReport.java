@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -44,8 +45,8 @@ public record TpchReport(
         return measurements.get(0).has(entrant);
     }
 
-    boolean anyCapped() {
-        return measurements.stream().anyMatch(Measurement::h2Capped);
+    boolean any(Predicate<Measurement> test) {
+        return measurements.stream().anyMatch(test);
     }
 
     double geomean(ToDoubleFunction<Measurement> figure) {

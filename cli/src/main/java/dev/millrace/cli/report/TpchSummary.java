@@ -13,10 +13,12 @@ public final class TpchSummary {
 
     public static List<String> lines(TpchReport report) {
         List<String> lines = new ArrayList<>(List.of("Geometric means:"));
-        String atLeast = report.anyCapped() ? "at least " : "";
-        lines.add("  against H2:      " + atLeast + Figures.ratio(report.geomean(Measurement::speedup))
-                + " as fast when warm, " + atLeast + Figures.ratio(report.geomean(Measurement::firstSpeedup))
-                + " on the first run");
+        String warmBound = report.any(Measurement::isH2WarmCapped) ? "at least " : "";
+        String firstBound = report.any(Measurement::isH2FirstCapped) ? "at least " : "";
+        lines.add("  against H2:      " + warmBound + Figures.ratio(report.geomean(Measurement::speedup))
+                + " as fast when both are warm, " + firstBound
+                + Figures.ratio(report.geomean(Measurement::firstSpeedup))
+                + " on both first runs");
         if (report.has(Entrant.DUCKDB)) {
             lines.add("  against DuckDB:  " + againstDuckDb(report));
         }

@@ -1,5 +1,6 @@
 package dev.millrace.cli.shell;
 
+import dev.millrace.cli.console.CellText;
 import dev.millrace.cli.console.Messages;
 import java.io.PrintWriter;
 import java.sql.ResultSet;
@@ -8,14 +9,12 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jline.utils.AttributedString;
-import org.jspecify.annotations.Nullable;
 
 /** Prints rows as a table. No value is cut, and a result of any length is printed as it is read. */
 final class ResultTable {
@@ -32,11 +31,11 @@ final class ResultTable {
             Types.REAL,
             Types.FLOAT,
             Types.DOUBLE);
-    private static final Set<Integer> BYTES = Set.of(Types.BINARY, Types.VARBINARY, Types.BLOB, Types.JAVA_OBJECT);
 
     private final PrintWriter out;
     private final ResultSet result;
     private final List<String> labels = new ArrayList<>();
+    private final List<CellText> texts = new ArrayList<>();
     private final int[] types;
     private final int[] widths;
 
@@ -48,6 +47,7 @@ final class ResultTable {
         widths = new int[types.length];
         for (int index = 0; index < types.length; index++) {
             labels.add(Messages.printable(metadata.getColumnLabel(index + 1)));
+            texts.add(CellText.of(metadata, index + 1));
             types[index] = metadata.getColumnType(index + 1);
         }
     }
@@ -74,15 +74,10 @@ final class ResultTable {
     private List<String> cells() throws SQLException {
         List<String> cells = new ArrayList<>();
         for (int position = 1; position <= types.length; position++) {
-            String text =
-                    BYTES.contains(types[position - 1]) ? hex(result.getBytes(position)) : result.getString(position);
+            String text = texts.get(position - 1).read(result, position);
             cells.add(text == null ? "NULL" : Messages.printable(text));
         }
         return cells;
-    }
-
-    private static @Nullable String hex(byte @Nullable [] bytes) {
-        return bytes == null ? null : "X'" + HexFormat.of().formatHex(bytes) + "'";
     }
 
     private void widen(List<String> row) {

@@ -4,9 +4,14 @@ import static dev.millrace.cli.Invocation.run;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.millrace.cli.Invocation;
 import dev.millrace.cli.Shop;
+import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.database.LoopbackServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,13 +64,42 @@ public class CompareCommandTest {
     void printsTimesRouteReasonAndVerdict() throws IOException {
         compare(shop.engineUrl(), "-- Revenue\n" + Shop.REVENUE + ";\nSELECT /*+ MILLRACE(off) */ 1;")
                 .assertExit(0)
-                .assertLine(" +2 +Revenue .* ms .* ms .* ms .*x +4 +engine +same")
+                .assertLine(" +first +first +first +warm +warm +warm")
+                .assertLine(" +2 +Revenue( +\\S+ ms +\\S+ ms +\\S+x){2} +4 +engine +same")
                 .assertLine(" +5 +SELECT .* 1 +h2 +same")
                 .assertLine(" +total of 2 .*x")
                 // A reused result would have another reason.
                 .assertLine("  line 2: engine \\(mode is engine.*")
                 .assertLine("  line 5: SET MILLRACE mode = 'auto'.*")
                 .assertLine("Answers: 2 same.");
+    }
+
+    @Test
+    void jsonKeepsFirstAndWarmRunsApart() throws IOException {
+        Path file =
+                Files.writeString(directory.resolve("queries.sql"), Shop.REVENUE + "; SELECT /*+ MILLRACE(off) */ 1");
+        Path json = directory.resolve("times.json");
+
+        run("compare", shop.engineUrl(), file.toString(), "--runs=1", "--json=" + json)
+                .assertExit(0);
+
+        JsonObject report = JsonParser.parseString(Files.readString(json)).getAsJsonObject();
+        JsonArray statements = report.getAsJsonArray("statements");
+        for (String runs : List.of("first", "warm")) {
+            JsonObject pair = statements.get(0).getAsJsonObject().getAsJsonObject(runs);
+            double ratio = pair.getAsJsonObject("h2").get("ms").getAsDouble()
+                    / pair.getAsJsonObject("millrace").get("ms").getAsDouble();
+            assertEquals(Figures.ratio(ratio), pair.get("speedup").getAsString());
+            assertTrue(report.getAsJsonObject("totals").has(runs));
+        }
+        assertEquals(
+                "-",
+                statements
+                        .get(1)
+                        .getAsJsonObject()
+                        .getAsJsonObject("first")
+                        .get("speedup")
+                        .getAsString());
     }
 
     @Test
@@ -81,7 +115,7 @@ public class CompareCommandTest {
                 .assertLine("Answers: 1 same, 1 DIFFERS.");
         FaultyDriver.during("SUM(total)", "SUM(nosuch)", () -> compare(shop.engineUrl(), query))
                 .assertExit(1)
-                .assertLine("  line 1: DIFFERS: H2 answered it, but a later run failed: .*NOSUCH.*");
+                .assertLine("  line 1: DIFFERS: H2 answered it, but another run failed: .*NOSUCH.*");
     }
 
     @Test
@@ -157,11 +191,12 @@ public class CompareCommandTest {
 
     @Test
     void failingQueryIsReportedAndTheRestStillRun() throws IOException {
-        compare(shop.url(), "SELECT * FROM nosuch;\nSELECT ?;\nSELECT 1")
+        compare(shop.url(), "SELECT * FROM nosuch;\nSELECT ?;\nSELECT 1;\nSELECT 1 / id FROM region")
                 .assertExit(1)
                 .assertLine("  line 1: FAILED: Table \"NOSUCH\" not found")
                 .assertLine("  line 2: skipped: it has parameters.*")
-                .assertLine("Answers: 1 same, 1 skipped, 1 FAILED.");
+                .assertLine("  line 4: FAILED: Division by zero.*")
+                .assertLine("Answers: 1 same, 1 skipped, 2 FAILED.");
     }
 
     @Test
@@ -170,7 +205,7 @@ public class CompareCommandTest {
 
         run("compare", shop.url(), file.toString(), "--cap", "1")
                 .assertExit(0)
-                .assertLine(".* >1,000 ms +>1,000 ms +>1,000 ms +- +- +\\w+ +unchecked");
+                .assertLine(".*( +>1,000 ms +>1,000 ms +-){2} +- +\\w+ +unchecked");
     }
 
     @Test

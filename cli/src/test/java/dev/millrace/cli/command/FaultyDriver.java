@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /** Stands in for a bug: while it is registered, Millrace runs another query than it is given. */
@@ -35,7 +36,7 @@ final class FaultyDriver {
 
     private <T> T wrap(Class<T> type, Object target) {
         InvocationHandler handler = (proxy, method, arguments) -> {
-            if (method.getName().equals("executeQuery")) {
+            if (arguments != null && List.of("executeQuery", "prepareStatement").contains(method.getName())) {
                 arguments[0] = ((String) arguments[0]).replace(original, replacement);
             }
             try {

@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.millrace.cli.Invocation;
 import dev.millrace.cli.Shop;
+import dev.millrace.cli.TypeExamples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +47,22 @@ class ShellCommandTest {
                 .assertLine(" +\\| +\\| +\\| y \\| +\\|")
                 .assertLine("2500")
                 .assertLine("\\(2,500 rows, .*");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = TypeExamples.CSV)
+    void printsEveryTypeAloneAndNested(String type, String value, String text, boolean quoted) {
+        String element = quoted ? "'" + text.replace("'", "''") + "'" : text;
+        String cast = "CAST(" + value + " AS " + type + ")";
+        String query =
+                "SELECT %s v, CAST(NULL AS %s) n; SELECT ARRAY[%1$s, NULL]; SELECT ROW(1, ARRAY[ROW(%1$s, NULL)])"
+                        .formatted(cast, type);
+
+        run("shell", "jdbc:h2:mem:", "-e", query)
+                .assertExit(0)
+                .assertLine(" *" + Pattern.quote(text) + " +\\| NULL")
+                .assertLine(Pattern.quote("[" + element + ", NULL]"))
+                .assertLine(Pattern.quote("ROW (1, [ROW (" + element + ", NULL)])"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.cli.Shop;
+import dev.millrace.cli.TypeExamples;
 import dev.millrace.cli.compare.Verdict.Kind;
 import dev.millrace.cli.database.UserDatabase;
 import dev.millrace.cli.input.Quoting;
@@ -88,6 +89,11 @@ class RefereeTest {
             VARCHAR            | 'a'               | 'A'                 | DIFFERS
             VARCHAR_IGNORECASE | 'a'               | 'A'                 | EQUIVALENT
             VARBINARY          | X'01'             | X'01'               | SAME
+            TIME(9)            | '10:00:00.0000001' | '10:00:00'         | DIFFERS
+            DECFLOAT           | 'NaN'             | 'NaN'               | SAME
+            VARCHAR ARRAY      | ARRAY['a, b']     | ARRAY['a', 'b']     | DIFFERS
+            CLOB               | REPEAT('a', 99)   | REPEAT('a', 99)     | SAME
+            CLOB               | REPEAT('a', 99)   | REPEAT('b', 99)     | DIFFERS
             CLOB               | 'a'               | 'a'                 | SAME
             CLOB               | 'a'               | 'b'                 | DIFFERS
             JAVA_OBJECT        | X'01'             | X'02'               | DIFFERS
@@ -103,6 +109,21 @@ class RefereeTest {
                 expected,
                 judge(query.formatted(left), fetch(query.formatted(left)), fetch(query.formatted(right)))
                         .kind());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = TypeExamples.CSV)
+    void differenceShowsEveryTypeAsTheShellDoes(String type, String value, String text, boolean quoted)
+            throws Exception {
+        String query = "SELECT v, ARRAY[v] a, ROW(v, 1) r FROM (SELECT CAST(v AS " + type + ") v FROM (VALUES (1, "
+                + value + "), (2, NULL)) t(id, v) WHERE id = %d)";
+        String element = quoted ? "'" + text.replace("'", "''") + "'" : text;
+
+        assertEquals(
+                Verdict.differs(
+                        "row 1 is (%s, [%s], ROW (%2$s, 1)) in H2, and (NULL, [NULL], ROW (NULL, 1)) in Millrace"
+                                .formatted(text, element)),
+                judge(query.formatted(1), fetch(query.formatted(1)), fetch(query.formatted(2))));
     }
 
     @Test

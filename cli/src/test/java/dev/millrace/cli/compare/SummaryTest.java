@@ -1,12 +1,14 @@
 package dev.millrace.cli.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.cli.input.BadInputException;
 import dev.millrace.cli.input.Quoting;
 import dev.millrace.cli.input.SqlSource;
 import dev.millrace.cli.measure.Routing;
+import dev.millrace.cli.measure.Time;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -20,28 +22,48 @@ class SummaryTest {
         Summary summary = new Summary(outcomes);
         assertEquals(
                 List.of("+0.20 ms", "0.50x", "0.25x", "64.0x"),
-                summary.finished().stream().map(Outcome.Times::speedupText).toList());
-        Summary.Totals totals = summary.totals().orElseThrow();
-        assertEquals(
-                List.of(4, "17.5x", 3, "2.0x"),
-                List.of(totals.queries(), totals.speedup(), totals.rated(), totals.meanSpeedup()));
-        assertTrue(summary.remarkOnQuickQueries().isPresent());
+                summary.finished().stream().map(times -> times.warm().speedup()).toList());
+        Summary.Total warm = summary.totals().orElseThrow().warm();
+        assertEquals(List.of("17.5x", 3, "2.0x"), List.of(warm.sums().speedup(), warm.rated(), warm.meanSpeedup()));
         assertEquals(
                 "+0.20 ms",
-                new Summary(outcomes.subList(0, 1)).totals().orElseThrow().speedup());
-        assertEquals(Optional.empty(), new Summary(outcomes.subList(1, 4)).remarkOnQuickQueries());
+                new Summary(outcomes.subList(0, 1))
+                        .totals()
+                        .orElseThrow()
+                        .warm()
+                        .sums()
+                        .speedup());
+        assertTrue(summary.remarks().toString().contains("under 1 ms"));
+        assertFalse(new Summary(outcomes.subList(1, 4)).remarks().toString().contains("under 1 ms"));
     }
 
+    @Test
+    void firstRunsHaveARatioOfTheirOwnUnlessBothWereInH2() throws BadInputException {
+        Summary summary = new Summary(List.of(outcome("engine", 64, 1), outcome("h2", 900, 900)));
+        assertEquals(
+                List.of("12.8x", "-"),
+                summary.finished().stream()
+                        .map(times -> times.first().speedup())
+                        .toList());
+        Summary.Total first = summary.totals().orElseThrow().first();
+        assertEquals(List.of(1, "12.8x"), List.of(first.rated(), first.meanSpeedup()));
+        assertTrue(summary.remarks().get(0).startsWith("First runs"));
+    }
+
+    /** H2's first run takes twice as long as a warm one, and Millrace's ten times. */
     private static Outcome outcome(String route, double h2Millis, double millis) throws BadInputException {
-        Outcome.Time warm = new Outcome.Time(millis * 1e6, false);
+        Routing routing = new Routing(route, "");
         return new Outcome(
                 new SqlSource("test", "SELECT 1").statements(Quoting.STANDARD).get(0),
                 Verdict.SAME,
                 Optional.of(new Outcome.Times(
-                        new Outcome.Time(h2Millis * 1e6, false),
-                        warm,
-                        warm,
+                        TimePair.ofFirstRuns(time(2 * h2Millis), time(10 * millis), routing),
+                        TimePair.ofWarmRuns(time(h2Millis), time(millis), routing),
                         OptionalLong.of(1),
-                        new Routing(route, ""))));
+                        routing)));
+    }
+
+    private static Time time(double millis) {
+        return new Time(millis * 1e6, false);
     }
 }

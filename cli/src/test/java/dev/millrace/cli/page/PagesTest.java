@@ -139,7 +139,12 @@ class PagesTest {
     void reportHasAChartAndEachPlanButNoPassword() throws IOException {
         compare("-- Revenue\n" + Shop.REVENUE + "; SELECT 1; CREATE USER eve PASSWORD 'hunter2'");
 
-        assertEquals(4, browser.all(".chart rect").size());
+        assertEquals(8, browser.all(".chart rect").size());
+        assertEquals(
+                List.of("Warm runs", "First runs", "Statements"),
+                browser.all(".bar h2").stream().map(WebElement::getText).toList());
+        assertEquals(
+                browser.all("thead th").size(), browser.all("tr.statement td").size() / 3);
         assertTrue(browser.text().contains("2 of 2 agree"), browser.text());
         assertEquals(List.of(), browser.all(".operator"));
         browser.all(".toggle").forEach(WebElement::click);

@@ -9,6 +9,7 @@ import dev.millrace.cli.measure.Entrant;
 import dev.millrace.cli.measure.Measurement;
 import dev.millrace.cli.measure.Routing;
 import dev.millrace.cli.measure.SideBySide;
+import dev.millrace.cli.measure.Time;
 import dev.millrace.cli.tpch.StoreSize;
 import java.io.StringReader;
 import java.util.List;
@@ -39,7 +40,7 @@ class TpchReportTest {
         assertEquals(
                 List.of(
                         "Geometric means:",
-                        "  against H2:      at least 250x as fast when warm, at least 50.0x on the first run",
+                        "  against H2:      at least 250x as fast when both are warm, 80.0x on both first runs",
                         "  against DuckDB:  1.00x its time (0.75x on one thread); slower on 1 of 2, at worst 4.00x on q2",
                         "  scaling:         2 threads are 1.50x as fast as one (DuckDB: 2.00x)",
                         "Size:",
@@ -57,7 +58,9 @@ class TpchReportTest {
         JsonObject second = json.getAsJsonArray("queries").get(1).getAsJsonObject();
         assertEquals(160, second.get("warmMs").getAsDouble());
         assertEquals(80, second.get("duckDbOneThreadMs").getAsDouble());
-        assertEquals("as DuckDB", second.get("answer").getAsString());
+        assertEquals("same", second.get("answer").getAsString());
+        assertEquals(16_000, second.get("h2FirstMs").getAsDouble());
+        assertEquals(20, second.get("firstSpeedup").getAsDouble());
         assertEquals(40, json.getAsJsonObject("geomean").get("warmMs").getAsDouble());
         assertTrue(json.getAsJsonObject("geomean").get("h2Capped").getAsBoolean());
     }
@@ -84,8 +87,8 @@ class TpchReportTest {
     private static Measurement measurement(String name, double millis, double duckDbMillis, boolean capped) {
         return new Measurement(
                 name,
-                10e9,
-                capped,
+                new Time(16e9, false),
+                new Time(10e9, capped),
                 5e6 * millis,
                 Map.of(
                         Entrant.MILLRACE, 1e6 * millis,

@@ -1,8 +1,5 @@
 package dev.millrace.cli.shell;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -23,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.DumbTerminal;
@@ -31,6 +29,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
 class PromptTest {
@@ -92,12 +92,15 @@ class PromptTest {
     @ParameterizedTest
     @CsvSource({"off, org.h2.command.query.Select.queryWithoutCache", "engine, dev.millrace.executor.operator."})
     void interruptStopsTheStatementAndWhatFollowsItOnTheLine(String mode, String runningIn) throws Exception {
-        String endless = "SET MILLRACE mode = " + mode + "; SELECT MAX(MOD(x * 7, 1001)) FROM SYSTEM_RANGE(1, 1000000000000)";
+        String endless =
+                "SET MILLRACE mode = " + mode + "; SELECT MAX(MOD(x * 7, 1001)) FROM SYSTEM_RANGE(1, 1000000000000)";
         Thread shell = Thread.currentThread();
         try (Terminal terminal = terminal(endless + "; DELETE FROM region;\rSELECT 6 * 7;\r")) {
             ExecutorService user = Executors.newSingleThreadExecutor();
             Future<?> interrupts = user.submit(() -> {
-                while (Stream.of(shell.getStackTrace()).noneMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).startsWith(runningIn))) {
+                while (Stream.of(shell.getStackTrace())
+                        .noneMatch(
+                                frame -> (frame.getClassName() + "." + frame.getMethodName()).startsWith(runningIn))) {
                     Thread.sleep(10);
                 }
                 terminal.raise(Terminal.Signal.INT);
