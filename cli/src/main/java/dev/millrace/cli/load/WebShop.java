@@ -44,7 +44,8 @@ public record WebShop(int purchases) {
     }
 
     private String script() {
-        return String.format(Locale.ROOT, """
+        return String.format(
+                Locale.ROOT, """
             CREATE TABLE account (id BIGINT PRIMARY KEY, email VARCHAR(255) NOT NULL, last_name VARCHAR(255), created_at TIMESTAMP NOT NULL)
             AS SELECT x, 'user.' || x || '@shop.example', 'Name ' || MOD(x * 7919, 1000003),
                 DATEADD(MINUTE, MOD(x * 104729, 1000003), TIMESTAMP '2021-01-01 00:00:00') FROM SYSTEM_RANGE(1, %1$d);
