@@ -28,6 +28,11 @@ record ClassLinks(
             return !descriptor.startsWith("(");
         }
 
+        /** For sets. The first call of a record's own hashCode takes longer than the whole check of a connection. */
+        String key() {
+            return String.join(" ", owner, name, descriptor);
+        }
+
         @Override
         public String toString() {
             return owner.replace('/', '.') + "." + name;
@@ -36,7 +41,7 @@ record ClassLinks(
 
     /** Nothing if the class loader does not give class files out. */
     static Optional<ClassLinks> read(String name) {
-        try (InputStream file = ClassLinks.class.getResourceAsStream("/" + name + ".class")) {
+        try (InputStream file = ClassLinks.class.getResourceAsStream(String.join("", "/", name, ".class"))) {
             return file == null ? Optional.empty() : Optional.of(of(new ClassReader(file.readAllBytes())));
         } catch (IOException e) {
             return Optional.empty();

@@ -11,7 +11,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +28,8 @@ final class H2Linkage {
     private static final String CONSTRUCTOR = "<init>";
 
     private final Map<String, ClassLinks> ours = new LinkedHashMap<>();
-    private final Set<Member> used = new LinkedHashSet<>();
-    private final Set<String> problems = new LinkedHashSet<>();
+    private final Set<String> used = new HashSet<>();
+    private final List<String> problems = new ArrayList<>();
     private final Map<Class<?>, Method[]> methods = new HashMap<>();
 
     private H2Linkage() {}
@@ -40,7 +39,7 @@ final class H2Linkage {
         H2Linkage linkage = new H2Linkage();
         for (Class<?> type : classes) {
             String name = Type.getInternalName(type);
-            linkage.read(name, name + "$");
+            linkage.read(name, name.concat("$"));
         }
         return linkage.firstProblem();
     }
@@ -92,7 +91,7 @@ final class H2Linkage {
             }
         }
         for (Member member : links.members()) {
-            if (isOrExtendsH2(member.owner()) && used.add(member) && !resolves(member)) {
+            if (isOrExtendsH2(member.owner()) && used.add(member.key()) && !resolves(member)) {
                 problems.add(member + " is missing");
             }
         }
@@ -109,7 +108,7 @@ final class H2Linkage {
             Member member = new Member(Type.getInternalName(type), method.getName(), Type.getMethodDescriptor(method));
             if (isVisible(method.getModifiers())
                     && !Modifier.isStatic(method.getModifiers())
-                    && !used.contains(member)
+                    && !used.contains(member.key())
                     && !isInherited(type, method)) {
                 problems.add(member + " overrides nothing");
             }
@@ -212,9 +211,14 @@ final class H2Linkage {
         return false;
     }
 
-    /** Reflection copies them for each call. */
+    /** Reflection copies them for each call. A reference to that caller-sensitive method takes milliseconds to link. */
     private Method[] methodsOf(Class<?> type) {
-        return methods.computeIfAbsent(type, Class::getDeclaredMethods);
+        Method[] known = methods.get(type);
+        if (known == null) {
+            known = type.getDeclaredMethods();
+            methods.put(type, known);
+        }
+        return known;
     }
 
     /** The type, its superclasses and then its interfaces, as the JVM searches them. */

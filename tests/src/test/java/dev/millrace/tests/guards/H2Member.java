@@ -9,10 +9,15 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +31,15 @@ import org.objectweb.asm.Type;
 
 /** A field or method of H2's that the driver uses. They are found in another way than the driver's own check does. */
 record H2Member(String name, String descriptor) {
+    private static final List<Class<?>> CONTRACTS = List.of(
+            Connection.class,
+            PreparedStatement.class,
+            ResultSet.class,
+            DatabaseMetaData.class,
+            Enum.class,
+            Iterator.class,
+            Map.class);
+
     enum Use {
         LINKED,
         OVERRIDDEN,
@@ -44,6 +58,12 @@ record H2Member(String name, String descriptor) {
             Class<?> type = Class.forName(reader.getClassName().replace('/', '.'));
             addOverridden(type, members.get(Use.OVERRIDDEN));
             addReflected(type, members.get(Use.REFLECTED));
+        }
+        // H2 cannot rename what it owes to the JDK.
+        for (Class<?> contract : CONTRACTS) {
+            List<H2Member> fixed =
+                    Arrays.stream(contract.getMethods()).map(H2Member::of).toList();
+            members.values().forEach(ofOneUse -> ofOneUse.removeAll(fixed));
         }
         return members;
     }

@@ -50,9 +50,7 @@ class InPlaceChangeTest {
                         "CREATE UNIQUE INDEX by_v ON t (v)");
                 Answer before = Answer.of(millrace, sql);
                 Routing.last(millrace).assertEngine(sql);
-                if (!isAccepted(h2, change, kind)) {
-                    continue;
-                }
+                Sql.execute(h2, change.split(";"));
                 Answer actual = Answer.of(millrace, sql);
                 // The comment keeps H2 from using a statement that it prepared before the change.
                 Answer expected = Answer.of(h2, sql + " -- afresh");
@@ -62,19 +60,6 @@ class InPlaceChangeTest {
                     Routing.last(millrace).assertEngine(change);
                 }
             }
-        }
-    }
-
-    /** H2 has no such DDL for some temporary tables. */
-    private static boolean isAccepted(Connection h2, String change, String kind) throws SQLException {
-        try {
-            Sql.execute(h2, change.split(";"));
-            return true;
-        } catch (SQLException e) {
-            if (kind.isEmpty()) {
-                throw e;
-            }
-            return false;
         }
     }
 }
