@@ -36,7 +36,7 @@ class InPlaceChangeTest {
             SELECT SUM(v) FROM t | TRUNCATE TABLE t
             """)
     void changeIsSeen(String sql, String change) throws SQLException {
-        for (String kind : List.of("", "LOCAL TEMPORARY", "GLOBAL TEMPORARY")) {
+        for (String kind : kindsOfTable(change)) {
             try (TestDatabase database = TestDatabase.inMemory(EngineVariant.TINY_SERIAL)) {
                 Connection millrace = database.millrace();
                 Connection h2 = millrace.unwrap(JdbcConnection.class);
@@ -61,5 +61,15 @@ class InPlaceChangeTest {
                 }
             }
         }
+    }
+
+    /** H2 renames no temporary table, and no index of a local one. */
+    private static List<String> kindsOfTable(String change) {
+        if (change.startsWith("ALTER TABLE t RENAME")) {
+            return List.of("");
+        }
+        return change.startsWith("ALTER INDEX")
+                ? List.of("", "GLOBAL TEMPORARY")
+                : List.of("", "GLOBAL TEMPORARY", "LOCAL TEMPORARY");
     }
 }
