@@ -9,6 +9,7 @@ import dev.millrace.planner.catalog.TableColumn;
 import dev.millrace.planner.catalog.TableIndex;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,10 +39,12 @@ import org.jspecify.annotations.Nullable;
 public final class H2Catalog implements Catalog {
     private final SessionLocal session;
     private final SchemaFacts facts;
+    private final ConfirmedReadings readings;
     private final Map<Table, Relation> relations = new HashMap<>();
     private final Map<BaseTable, StoredTable> tables = new LinkedHashMap<>();
 
-    H2Catalog(SessionLocal session) {
+    H2Catalog(SessionLocal session, ConfirmedReadings readings) {
+        this.readings = readings;
         this.session = session;
         this.facts = new SchemaFacts(session);
     }
@@ -70,6 +73,11 @@ public final class H2Catalog implements Catalog {
                 : Arrays.stream(path)
                         .flatMap(schema -> find(schema, name).stream())
                         .findFirst();
+    }
+
+    @Override
+    public boolean readsAlike(String written, String printed, Runnable checkpoint) {
+        return readings.readsAlike(written, printed, checkpoint);
     }
 
     /** Even where names ignore case, H2 finds a schema by its exact name, which the binder no longer has. */
@@ -128,15 +136,15 @@ public final class H2Catalog implements Catalog {
                     column.getVisible()));
         }
         if (table.hasSelectTrigger()) {
-            throw new UnsupportedQueryException(
-                    "not supported by the engine: the table " + table.getName() + ", which has a SELECT trigger");
+            throw UnsupportedQueryException.refuse(
+                    ReasonCode.SELECT_TRIGGER, "the table " + table.getName() + ", which has a SELECT trigger");
         }
         if (table instanceof TableView view && !view.isInvalid()) {
             return new View(table.getSchema().getName(), table.getName(), List.copyOf(columns), view.getQuerySQL());
         }
         if (!(table instanceof MVTable stored)) {
-            throw new UnsupportedQueryException(
-                    "not supported by the engine: the table " + table.getName() + ", which H2 does not store itself");
+            throw UnsupportedQueryException.refuse(
+                    ReasonCode.TABLE_NOT_STORED, "the table " + table.getName() + ", which H2 does not store itself");
         }
         BaseTable described = new BaseTable(
                 table.getSchema().getName(),

@@ -28,6 +28,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.expression.Parameter;
+import org.h2.expression.Subquery;
 import org.h2.expression.TimeZoneOperation;
 import org.h2.expression.condition.CompareLike;
 import org.h2.expression.function.CurrentDateTimeValueFunction;
@@ -134,6 +135,15 @@ final class H2Host implements Host {
     @Override
     public TemplateAggregate compileAggregate(SqlTemplate template, SqlType row) {
         return H2FailureException.guard(() -> new TemplateAggregate(template, row, session));
+    }
+
+    @Override
+    public Optional<String> label(String expression) {
+        // H2's parser reads an aggregate only within a SELECT.
+        Subquery select = (Subquery) TemplateExpression.parse("(SELECT " + expression + ")", session);
+        Expression item = select.getQuery().getExpressions().get(0);
+        String label = item.getAlias(session, 0);
+        return label.equals(item.getAlias(session, 1)) ? Optional.of(label) : Optional.empty();
     }
 
     @Override

@@ -34,6 +34,7 @@ public final class H2Session {
     private static final String SYSTEM_TABLE_MAP = "table.0";
 
     private final SessionLocal session;
+    private final ConfirmedReadings readings;
     private final MVMap<?, ?> systemTable;
     private final MadeUpNames names;
     private final Recompilations recompilations = new Recompilations();
@@ -52,6 +53,7 @@ public final class H2Session {
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
         session = (SessionLocal) ((JdbcConnection) connection).getSession();
+        readings = new ConfirmedReadings(session);
         names = new MadeUpNames(session);
         systemTable = session.getDatabase().getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
         stamp = new SchemaStamp(session, systemTable);
@@ -209,7 +211,7 @@ public final class H2Session {
     }
 
     public H2Catalog newCatalog() {
-        return new H2Catalog(session);
+        return new H2Catalog(session, readings.under(stamp()));
     }
 
     /** Does work that comes before a query's statement, so that other sessions can see the query and cancel it. */

@@ -84,6 +84,12 @@ public final class RemoteCatalog implements Catalog {
                 .findFirst();
     }
 
+    /** A server prints a query only after it has optimized it. */
+    @Override
+    public boolean readsAlike(String written, String printed, Runnable checkpoint) {
+        return ParsedTexts.areAlike(written, printed, server::explain, checkpoint);
+    }
+
     /** The state in which the query was bound. */
     public State initialState() {
         return new State(rowCounts(table -> requireNonNull(names.get(table.name()))), session.timeoutMillis());

@@ -57,6 +57,11 @@ final class Server {
         });
     }
 
+    /** The plan that the server would choose for a query now. */
+    String explain(String sql) {
+        return texts(afresh("EXPLAIN " + sql)).get(0).get(0);
+    }
+
     /** Has the server prepare a query, which checks its syntax and the user's rights. */
     void check(String sql) {
         if (!prepared(afresh(sql), statement -> H2Internals.command(statement).isQuery())) {

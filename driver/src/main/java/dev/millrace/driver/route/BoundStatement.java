@@ -17,11 +17,10 @@ import dev.millrace.planner.plan.MaterializedView;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 
-/** The steps from a query's tokens to a decision that are the same wherever the database is. */
+/** The steps from a query's text to a decision that are the same wherever the database is. */
 final class BoundStatement {
     /** With assertions on, as in tests, each pass's result is verified. */
     static final Optimizer.Observer CHECKS =
@@ -33,11 +32,10 @@ final class BoundStatement {
     private final QueryPlan plan;
 
     /** @throws UnsupportedQueryException if only H2 can run it */
-    BoundStatement(
-            List<Token> tokens, List<Literal> parameters, long maxRows, Catalog catalog, Host host, CancelToken token) {
+    BoundStatement(String sql, List<Literal> parameters, long maxRows, Catalog catalog, Host host, CancelToken token) {
         this.token = token;
         this.binder = new Binder(catalog, host, symbols, parameters, token::check);
-        this.plan = binder.bind(tokens, maxRows);
+        this.plan = binder.bind(sql, maxRows);
     }
 
     QueryPlan plan() {

@@ -98,6 +98,11 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
             public Optional<Relation> findOnSearchPath(String name) {
                 return addView(catalog.findOnSearchPath(name));
             }
+
+            @Override
+            public boolean readsAlike(String written, String printed, Runnable checkpoint) {
+                return catalog.readsAlike(written, printed, checkpoint);
+            }
         };
     }
 

@@ -11,12 +11,12 @@ import dev.millrace.driver.h2.SchemaStamp;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Shortages;
-import dev.millrace.planner.bind.QueryUseOptimizerChecker;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.parse.QueryUseOptimizerChecker;
 import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
@@ -57,7 +57,7 @@ final class QueryPlanner {
             Optimizer.Observer observer,
             PlanningMemory memory) {
         Settings settings = job.settings();
-        List<Token> tokens = Lexer.tokenize(sql);
+        List<Token> tokens = Lexer.tokenize(sql, job.token()::check);
         // H2 would report a second statement as a syntax error.
         QueryUseOptimizerChecker.checkSingleStatement(tokens);
         SchemaStamp stamp = session.stamp();
@@ -67,7 +67,7 @@ final class QueryPlanner {
             throw new UnsupportedQueryException("not supported by the engine: the setting " + setting);
         });
         BoundStatement bound = new BoundStatement(
-                tokens, parameters.values(), maxRows, memory.watching(catalog), prepared.host(), job.token());
+                sql, parameters.values(), maxRows, memory.watching(catalog), prepared.host(), job.token());
         if (session.stamp() != stamp) {
             // The catalog's facts may be newer than H2's check of the rights.
             prepared = session.prepare(sql, parameters);

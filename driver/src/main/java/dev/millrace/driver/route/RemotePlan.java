@@ -68,11 +68,11 @@ record RemotePlan(
             Backend.Job job,
             Optimizer.Observer observer,
             PlanningMemory memory) {
-        List<Token> tokens = Lexer.tokenize(job.sql());
+        List<Token> tokens = Lexer.tokenize(job.sql(), job.token()::check);
         RemoteCatalog catalog = session.newCatalog();
         Host host = session.hostFor(tokens, catalog);
         BoundStatement bound = new BoundStatement(
-                tokens, query.parameters().values(), query.maxRows(), memory.watching(catalog), host, job.token());
+                job.sql(), query.parameters().values(), query.maxRows(), memory.watching(catalog), host, job.token());
         bound.requireMetadataWithoutValues();
         boolean limited = bound.isLimited();
         Statistics statistics = new RemoteStatistics(catalog);

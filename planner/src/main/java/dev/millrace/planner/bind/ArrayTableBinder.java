@@ -1,7 +1,9 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.FromItem;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -17,12 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import net.sf.jsqlparser.expression.BooleanValue;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.NullValue;
-import net.sf.jsqlparser.expression.StringValue;
 
 /**
  * Binds {@code UNNEST(?)} and {@code TABLE(id INT = ?)}, which make columns of arrays. H2 lets them read no table, so
@@ -44,7 +40,7 @@ final class ArrayTableBinder {
     Plan unnest(List<Expression> arrays, boolean withOrdinality) {
         for (Expression written : arrays) {
             Scalar array = binder.bind(written);
-            if (context.reparsedByH2() && array instanceof Literal && isCast(written)) {
+            if (context.reparsedByH2() && array instanceof Literal && written instanceof Expression.Cast) {
                 throw refuse("UNNEST of a cast constant in a derived table or view, where H2 drops the cast");
             }
             Symbol column = add("C" + (outputs.size() + 1), known(array));
@@ -61,18 +57,16 @@ final class ArrayTableBinder {
         return rows();
     }
 
-    /** @param arguments for each column its name, and then a cast of the array to the column's type */
-    Plan table(List<Expression> arguments) {
-        for (int index = 0; index < arguments.size(); index += 2) {
-            Function cast = (Function) arguments.get(index + 1);
-            Literal given = known(binder.bind(ScalarBinder.arguments(cast).get(0)));
-            Literal converted = known(binder.bind(cast));
+    Plan table(List<FromItem.ArrayColumn> written) {
+        for (FromItem.ArrayColumn column : written) {
+            Literal given = known(binder.bind(column.array()));
+            Literal converted = known(binder.bind(new Expression.Cast(column.array(), column.type() + " ARRAY")));
             // H2 assigns the elements, which fails on a long value where a cast would cut it short.
             Scalar unchanged = calls.compare(Operation.NOT_DISTINCT, given, converted);
             if (!calls.valueForThisExecution(unchanged).equals(Literal.TRUE)) {
                 throw refuse("TABLE with values that do not fit their column");
             }
-            add(context.name(arguments.get(index).toString()), converted);
+            add(context.name(column.name()), converted);
         }
         return rows();
     }
@@ -121,21 +115,9 @@ final class ArrayTableBinder {
     }
 
     /** H2 declares the column before it has typed any expression, and knows only casts and literals then. */
-    private boolean isTypedByParser(Expression written) {
-        Expression expression = ScalarBinder.unwrap(written);
-        if (context.vocabulary().isMarked(expression, Vocabulary.Marker.ARRAY)) {
-            return ScalarBinder.arguments((Function) expression).stream().allMatch(this::isTypedByParser);
-        }
-        return isCast(expression)
-                || expression instanceof LongValue
-                || expression instanceof StringValue
-                || expression instanceof BooleanValue
-                || expression instanceof NullValue;
-    }
-
-    private boolean isCast(Expression written) {
-        return context.vocabulary()
-                .templateOf(ScalarBinder.unwrap(written), "CAST")
-                .isPresent();
+    private static boolean isTypedByParser(Expression written) {
+        return written instanceof Expression.Array array
+                ? array.elements().stream().allMatch(ArrayTableBinder::isTypedByParser)
+                : written instanceof Expression.Cast || written instanceof Expression.Constant;
     }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.planner.bind;
 
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
+
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.catalog.Catalog;
 import dev.millrace.planner.catalog.TableColumn;
 import dev.millrace.planner.catalog.View;
@@ -8,21 +11,23 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.parse.Reading;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.quirks.Quirks;
 import dev.millrace.planner.syntax.Dialect;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
-import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Binds one statement. It holds what all its query blocks share, the views that they use included. */
 public final class Binder {
@@ -31,7 +36,8 @@ public final class Binder {
     private final OpenTypes openTypes = new OpenTypes();
     private final CallFactory calls;
     private final CallFactory reparsedCalls;
-    private final H2Defects defects = new H2Defects();
+    private final Host host;
+    private final Quirks quirks = new Quirks();
     private final SymbolAllocator symbols;
     private final List<Literal> parameters;
     private final Runnable checkpoint;
@@ -56,6 +62,7 @@ public final class Binder {
     public Binder(Catalog catalog, Host host, SymbolAllocator symbols, List<Literal> parameters, Runnable checkpoint) {
         this.checkpoint = checkpoint;
         this.catalog = catalog;
+        this.host = host;
         this.dialect = host.dialect();
         this.calls = new CallFactory(host, openTypes, false);
         this.reparsedCalls = new CallFactory(host, openTypes, true);
@@ -69,10 +76,8 @@ public final class Binder {
      * @param maxRows JDBC's limit on the result, or 0
      * @throws UnsupportedQueryException unless the plan is known to mean what the text means in H2
      */
-    public QueryPlan bind(List<Token> statement, long maxRows) {
-        ParsedQuery parsed = ParsedQuery.parse(statement, dialect, checkpoint);
-        BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, false);
-        BoundQuery query = new QueryBinder(context).bindRoot(parsed.select(), maxRows);
+    public QueryPlan bind(String sql, long maxRows) {
+        BoundQuery query = read(sql, false, (binder, syntax) -> binder.bindRoot(syntax, maxRows));
         Plan root = query.plan();
         for (int index = definitions.size() - 1; index >= 0; index--) {
             Definition definition = definitions.get(index);
@@ -103,8 +108,12 @@ public final class Binder {
         return dialect;
     }
 
-    H2Defects defects() {
-        return defects;
+    Quirks quirks() {
+        return quirks;
+    }
+
+    Host host() {
+        return host;
     }
 
     CallFactory calls(boolean reparsedByH2) {
@@ -121,10 +130,10 @@ public final class Binder {
 
     BoundParameter parameter(int number) {
         if (number > parameters.size()) {
-            throw new UnsupportedQueryException("a parameter is not set");
+            throw new UnsupportedQueryException(ReasonCode.PARAMETER_NOT_SET, "a parameter is not set");
         }
         Literal value = parameters.get(number - 1);
-        QueryUseOptimizerChecker.checkType(value.type(), "a parameter");
+        EngineTypes.checkType(value.type(), "a parameter");
         return new BoundParameter(number, value);
     }
 
@@ -152,15 +161,21 @@ public final class Binder {
         return SqlText.quoteName(view.schema()) + SqlText.quoteName(view.name());
     }
 
+    /** H2 confirms the reading last, so that a text which is refused anyway costs less and has its own reason. */
+    private BoundQuery read(String sql, boolean reparsedByH2, BiFunction<QueryBinder, Query, BoundQuery> binding) {
+        Reading reading = new Reading(sql, dialect, checkpoint);
+        BoundQuery query =
+                binding.apply(new QueryBinder(new BlockContext(this, Map.of(), null, reparsedByH2)), reading.query());
+        reading.confirm(catalog);
+        return query;
+    }
+
     private BoundQuery bindView(View view) {
-        ParsedQuery parsed = ParsedQuery.parse(Lexer.tokenize(view.sql()), dialect, checkpoint);
-        BlockContext context = new BlockContext(this, parsed.vocabulary(), Map.of(), null, true);
-        BoundQuery query = new QueryBinder(context).bind(parsed.select());
+        BoundQuery query = read(view.sql(), true, QueryBinder::bind);
         // H2 types a view's readers by the columns it recorded, which a later ALTER TABLE can outdate.
         if (!Lists.map(view.columns(), TableColumn::type)
                 .equals(Lists.map(query.symbols(), symbol -> symbol.type().declared()))) {
-            throw QueryUseOptimizerChecker.refuse(
-                    "the view " + view.name() + ", whose column types differ from its query's");
+            throw refuse("the view " + view.name() + ", whose column types differ from its query's");
         }
         return query.renamed(Lists.map(view.columns(), column -> dialect.comparable(column.name())));
     }

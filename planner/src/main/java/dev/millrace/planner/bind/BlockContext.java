@@ -1,12 +1,20 @@
 package dev.millrace.planner.bind;
 
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
+
+import dev.millrace.planner.ast.Node;
+import dev.millrace.planner.ast.Printer;
+import dev.millrace.planner.ast.SortItem;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.SortKey;
+import dev.millrace.planner.quirks.Quirks;
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import net.sf.jsqlparser.statement.select.OrderByElement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,29 +26,43 @@ import org.jspecify.annotations.Nullable;
  */
 record BlockContext(
         Binder binder,
-        Vocabulary vocabulary,
+
         Map<String, Binder.Definition> ctes,
         @Nullable Scope outer,
         boolean reparsedByH2) {
     BlockContext forSubquery(Scope enclosing) {
-        return new BlockContext(binder, vocabulary, ctes, enclosing, reparsedByH2);
+        return new BlockContext(binder, ctes, enclosing, reparsedByH2);
     }
 
     BlockContext forDerivedTable() {
-        return new BlockContext(binder, vocabulary, ctes, null, true);
+        return new BlockContext(binder, ctes, null, true);
     }
 
     BlockContext withCte(String name, Binder.Definition definition) {
         if (dialect().namesIgnoreCase() && ctes.containsKey(name)) {
-            throw QueryUseOptimizerChecker.refuse("two CTEs named " + name + ", which H2 tells apart by letter case");
+            throw refuse(ReasonCode.CTE_NAME_CLASH, "two CTEs named " + name + ", which H2 tells apart by letter case");
         }
         Map<String, Binder.Definition> extended = new HashMap<>(ctes);
         extended.put(name, definition);
-        return new BlockContext(binder, vocabulary, extended, outer, reparsedByH2);
+        return new BlockContext(binder, extended, outer, reparsedByH2);
     }
 
-    String name(String placeholder) {
-        return vocabulary.name(placeholder);
+    /** The name as scopes know it. */
+    String name(String stored) {
+        return dialect().comparable(stored);
+    }
+
+    List<String> names(List<String> stored) {
+        return Lists.map(stored, this::name);
+    }
+
+    /** Equal for two nodes that are written alike. */
+    String spelling(Node node) {
+        return Printer.spelling(node, dialect());
+    }
+
+    Quirks quirks() {
+        return binder.quirks();
     }
 
     SymbolAllocator symbols() {
@@ -51,13 +73,13 @@ record BlockContext(
         return binder.dialect();
     }
 
-    SortKey sortKey(Symbol symbol, OrderByElement element) {
-        OrderByElement.NullOrdering nulls = element.getNullOrdering();
-        boolean descending = !element.isAsc();
-        return new SortKey(
-                symbol,
-                descending,
-                nulls == null ? dialect().nullsFirst(descending) : nulls == OrderByElement.NullOrdering.NULLS_FIRST);
+    SortKey sortKey(Symbol symbol, SortItem item) {
+        boolean nullsFirst = switch (item.nulls()) {
+            case DEFAULT -> dialect().nullsFirst(item.descending());
+            case FIRST -> true;
+            case LAST -> false;
+        };
+        return new SortKey(symbol, item.descending(), nullsFirst);
     }
 
     CallFactory calls() {

@@ -1,5 +1,7 @@
 package dev.millrace.planner.bind;
 
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
+
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.Plan;
@@ -27,7 +29,7 @@ record BoundQuery(Plan plan, List<Field> fields) {
 
     BoundQuery renamed(List<String> names) {
         if (names.size() != fields.size()) {
-            throw QueryUseOptimizerChecker.refuse("a column list that names only some columns");
+            throw refuse("a column list that names only some columns");
         }
         List<Field> renamed = new ArrayList<>();
         for (int index = 0; index < names.size(); index++) {

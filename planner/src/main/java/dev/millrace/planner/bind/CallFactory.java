@@ -1,6 +1,6 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
@@ -13,6 +13,10 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.quirks.FoldedCalls;
+import dev.millrace.planner.quirks.IndexLookUps;
+import dev.millrace.planner.quirks.MergedEqualities;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
@@ -30,19 +34,14 @@ import org.jspecify.annotations.Nullable;
  * explicit, so that rewriters and kernels see operands that go together.
  */
 final class CallFactory {
-    private static final Map<String, Operation> DATE_FIELDS = Map.of(
-            "YEAR(",
-            Operation.YEAR,
-            "EXTRACT(YEAR FROM ",
-            Operation.YEAR,
-            "MONTH(",
-            Operation.MONTH,
-            "EXTRACT(MONTH FROM ",
-            Operation.MONTH,
-            "DAY(",
-            Operation.DAY,
-            "EXTRACT(DAY FROM ",
-            Operation.DAY);
+    /** By the whole template, so that a form with more in it cannot be taken for one of these. */
+    private static final Map<List<String>, Operation> DATE_FIELDS = Map.of(
+            List.of("YEAR(", ")"), Operation.YEAR,
+            List.of("EXTRACT(YEAR FROM ", ")"), Operation.YEAR,
+            List.of("MONTH(", ")"), Operation.MONTH,
+            List.of("EXTRACT(MONTH FROM ", ")"), Operation.MONTH,
+            List.of("DAY(", ")"), Operation.DAY,
+            List.of("EXTRACT(DAY FROM ", ")"), Operation.DAY);
 
     private final Host host;
     private final OpenTypes openTypes;
@@ -91,15 +90,20 @@ final class CallFactory {
         return typed(Operation.OTHER, template, arguments);
     }
 
-    Scalar function(String name, SqlTemplate template, List<Scalar> arguments) {
-        Operation field = DATE_FIELDS.get(template.fragments().get(0));
-        if (field != null) {
-            return typed(field, null, arguments);
-        }
+    Scalar sessionValue(SqlTemplate template) {
+        return new Call(Operation.SESSION_VALUE, List.of(), host.sessionValueType(template), template);
+    }
+
+    /** A call that is known by its template alone. */
+    Scalar form(SqlTemplate template, List<Scalar> arguments) {
+        Operation field = DATE_FIELDS.get(template.fragments());
+        return field == null ? other(template, arguments) : typed(field, null, arguments);
+    }
+
+    /** A call without keywords. */
+    Scalar function(String name, List<Scalar> arguments) {
+        SqlTemplate template = SqlTemplate.function(name, arguments.size());
         return switch (name) {
-            case "CAST", "CONVERT" -> cast(template, arguments.get(0));
-            case Vocabulary.SESSION_VALUE ->
-                new Call(Operation.SESSION_VALUE, List.of(), host.sessionValueType(template), template);
             case "MOD" -> arithmetic(Operation.MODULO, arguments);
             case "SUBSTRING", "SUBSTR" -> typed(Operation.SUBSTRING, null, arguments);
             case "COALESCE", "IFNULL", "NVL" -> coalesce(arguments);
@@ -109,17 +113,11 @@ final class CallFactory {
             case "CASEWHEN" ->
                 searchedCase(List.of(convert(arguments.get(0), SqlType.BOOLEAN), arguments.get(1), arguments.get(2)));
             case "CONCAT_WS" -> {
-                H2Defects.checkNestedSeparators(arguments);
+                FoldedCalls.checkNestedSeparators(arguments);
                 yield other(template, arguments);
             }
-            case "DECODE" -> {
-                Scalar choice = other(template, arguments);
-                if (choice.type().kind() == TypeKind.CHAR) {
-                    throw refuse("DECODE with results of type CHAR, whose padding depends on what H2 folds");
-                }
-                yield choice;
-            }
-            default -> other(template, arguments);
+            case "DECODE" -> FoldedCalls.checkedChoice(other(template, arguments));
+            default -> form(template, arguments);
         };
     }
 
@@ -129,7 +127,7 @@ final class CallFactory {
 
     Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
         Literal result = host.aggregateOfNoRows(template, row);
-        QueryUseOptimizerChecker.checkType(result.type(), "an aggregate");
+        EngineTypes.checkType(result.type(), "an aggregate");
         return result;
     }
 
@@ -149,12 +147,12 @@ final class CallFactory {
         int first = 0;
         while (first + 1 < arguments.size() && arguments.get(first) instanceof Literal condition) {
             if (condition.equals(Literal.TRUE)) {
-                return branch(arguments.get(first + 1));
+                return FoldedCalls.checkedBranch(arguments.get(first + 1));
             }
             first += 2;
         }
         if (first + 1 == arguments.size()) {
-            return branch(arguments.get(first));
+            return FoldedCalls.checkedBranch(arguments.get(first));
         }
         SqlType type = analyze(SqlTemplate.of(Operation.CASE, arguments.size()), arguments)
                 .type();
@@ -176,17 +174,17 @@ final class CallFactory {
     }
 
     Scalar and(List<Scalar> terms) {
-        H2Defects.checkRepeatedInequalities(terms);
+        MergedEqualities.checkRepeatedInequalities(terms);
         return Predicates.and(terms);
     }
 
     Scalar or(List<Scalar> terms) {
-        H2Defects.checkOredEqualities(terms);
+        MergedEqualities.checkOredEqualities(terms);
         return Predicates.or(terms);
     }
 
     Scalar not(Scalar predicate) {
-        return checkedDisjunctions(Predicates.not(predicate));
+        return MergedEqualities.checkedDisjunctions(Predicates.not(predicate));
     }
 
     Scalar compare(Operation comparison, Scalar left, Scalar right) {
@@ -205,10 +203,8 @@ final class CallFactory {
             boolean folded = isNullLiteral(left) || isNullLiteral(right);
             return folded ? Literal.UNKNOWN : new Call(Operation.CONVERT, List.of(Literal.UNKNOWN), SqlType.BOOLEAN);
         }
-        if (isCharConstant(left, second) || isCharConstant(right, first)) {
-            // Whether the padding counts depends on whether H2 reduces the other operand to a bare column.
-            throw refuse("a CHAR constant compared with a VARCHAR");
-        }
+        FoldedCalls.checkComparedConstant(left, second);
+        FoldedCalls.checkComparedConstant(right, first);
         Optional<SqlType> common = comparisonType(first, second);
         if (common.isEmpty()) {
             return Predicates.compare(comparison, left, right);
@@ -240,7 +236,7 @@ final class CallFactory {
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.
         if (!list.stream().allMatch(Literal.class::isInstance)) {
-            list.forEach(item -> H2Defects.checkSoughtValue(operand, item.type()));
+            list.forEach(item -> IndexLookUps.checkSoughtValue(operand, item.type()));
         }
         return other(in.template(), Lists.concat(List.of(operand), list));
     }
@@ -264,7 +260,7 @@ final class CallFactory {
         if (isMembership
                 && operand.type().kind() == TypeKind.VARCHAR
                 && array.type().name().equals("ARRAY")) {
-            H2Defects.checkSoughtValue(operand, elementType(valueOf(array)));
+            IndexLookUps.checkSoughtValue(operand, elementType(valueOf(array)));
         }
         return other(
                 SqlTemplate.of("", " " + comparison.sql() + (all ? " ALL(" : " ANY("), ")"), List.of(operand, array));
@@ -333,7 +329,9 @@ final class CallFactory {
                 boolean onlyLengthDiffers =
                         type.name().startsWith("VARCHAR") && type.name().equals(other.name());
                 if (!type.equals(other) && !onlyLengthDiffers) {
-                    throw refuse("a parameter without a CAST that may decide the type of an expression");
+                    throw refuse(
+                            ReasonCode.UNTYPED_PARAMETER,
+                            "a parameter without a CAST that may decide the type of an expression");
                 }
                 // Even where a NUMERIC keeps its digits, the parameter decides whether H2 calls it DECIMAL.
                 if (!type.equals(other) || type.kind() == TypeKind.NUMERIC) {
@@ -369,36 +367,12 @@ final class CallFactory {
         return value.type().comparesDirectlyWith(type) ? value : convert(value, type);
     }
 
-    /** Checks the ORs that a negation has made. */
-    private static Scalar checkedDisjunctions(Scalar predicate) {
-        if (predicate instanceof Call call && (call.is(Operation.OR) || call.is(Operation.AND))) {
-            call.arguments().forEach(CallFactory::checkedDisjunctions);
-            if (call.is(Operation.OR)) {
-                H2Defects.checkOredEqualities(call.arguments());
-            }
-        }
-        return predicate;
-    }
-
-    private static Scalar branch(Scalar result) {
-        if (result instanceof BoundParameter) {
-            throw refuse("a CASE that always yields a parameter");
-        }
-        return result;
-    }
-
     private static Scalar valueOf(Scalar scalar) {
         return scalar instanceof BoundParameter parameter ? parameter.bound() : scalar;
     }
 
     private static boolean isNullLiteral(Scalar scalar) {
         return scalar instanceof Literal literal && literal.value() == null;
-    }
-
-    private static boolean isCharConstant(Scalar scalar, Scalar other) {
-        return scalar instanceof Literal
-                && scalar.type().kind() == TypeKind.CHAR
-                && other.type().kind() == TypeKind.VARCHAR;
     }
 
     private static boolean isDate(TypeKind kind) {

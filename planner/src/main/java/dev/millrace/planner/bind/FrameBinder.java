@@ -1,7 +1,8 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Window;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -14,9 +15,6 @@ import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.TypeKind;
 import java.util.List;
 import java.util.function.Function;
-import net.sf.jsqlparser.expression.WindowElement;
-import net.sf.jsqlparser.expression.WindowOffset;
-import net.sf.jsqlparser.expression.WindowRange;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the frame clause of a window. Offsets must be constants, as H2 checks others row by row. */
@@ -34,33 +32,29 @@ final class FrameBinder {
         this.column = column;
     }
 
-    WindowFrame bind(@Nullable WindowElement frame) {
+    WindowFrame bind(Window.@Nullable Frame frame) {
         if (frame == null) {
             return WindowFrame.DEFAULT;
         }
-        WindowFrame.Unit unit = WindowFrame.Unit.valueOf(frame.getType().name());
-        WindowRange range = frame.getRange();
-        Bound start = bound(range == null ? frame.getOffset() : range.getStart(), unit);
-        Bound end = range == null ? Bound.CURRENT : bound(range.getEnd(), unit);
+        WindowFrame.Unit unit = WindowFrame.Unit.valueOf(frame.unit().name());
+        Bound start = bound(frame.start(), unit);
+        Bound end = frame.end() == null ? Bound.CURRENT : bound(frame.end(), unit);
         return new WindowFrame(
                 unit,
                 start,
                 end,
-                WindowFrame.Exclusion.valueOf(
-                        frame.getExclusion() == null
-                                ? "NO_OTHERS"
-                                : frame.getExclusion().name()));
+                WindowFrame.Exclusion.valueOf(frame.exclusion().name()));
     }
 
-    private Bound bound(WindowOffset written, WindowFrame.Unit unit) {
-        if (written.getType() == WindowOffset.Type.CURRENT) {
+    private Bound bound(Window.Bound written, WindowFrame.Unit unit) {
+        if (written.side() == Window.Side.CURRENT) {
             return Bound.CURRENT;
         }
-        if (written.getExpression() == null) {
+        if (written.offset() == null) {
             return Bound.UNBOUNDED;
         }
-        Scalar bound = binder.bind(written.getExpression());
-        boolean preceding = written.getType() == WindowOffset.Type.PRECEDING;
+        Scalar bound = binder.bind(written.offset());
+        boolean preceding = written.side() == Window.Side.PRECEDING;
         if (!((bound instanceof BoundParameter parameter ? parameter.bound() : bound) instanceof Literal offset)
                 || !isNonNegative(offset.value())) {
             throw refuse("a window frame with a varying or negative offset");

@@ -1,7 +1,10 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.FromItem;
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -17,27 +20,18 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ValuesNode;
-import java.util.ArrayDeque;
+import dev.millrace.planner.quirks.Correlations;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.FromItem;
-import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Binds a FROM clause. JSqlParser lists joins flat; they are nested again by H2's grammar, in which a comma binds
- * loosest and the right side of a join extends to the first ON.
- */
+/** Binds a FROM clause. */
 final class FromBinder {
     private final BlockContext context;
     private final List<FromTable> sources = new ArrayList<>();
@@ -52,9 +46,6 @@ final class FromBinder {
     private record Branch(
             JoinKind kind, Tree left, Tree right, @Nullable Expression on, List<Scalar> using) implements Tree {}
 
-    /** An ON or USING clause. */
-    private record Specification(@Nullable Expression on, List<Column> using) {}
-
     /** @param lateConditions ON conditions of inner joins that must be tested with the WHERE clause */
     record Result(Plan plan, Scope scope, List<Expression> lateConditions) {}
 
@@ -62,79 +53,38 @@ final class FromBinder {
         this.context = context;
     }
 
-    Result bind(PlainSelect select) {
-        if (select.getFromItem() == null) {
+    Result bind(Query.Select select) {
+        if (select.from().isEmpty()) {
             return new Result(ValuesNode.SINGLE_ROW, new Scope(List.of(), Map.of(), context.outer()), List.of());
         }
-        Tree tree = list(select.getFromItem(), select.getJoins());
-        if (select.getOracleHint() != null) {
-            context.binder()
-                    .addHints(new HintScope(
-                            context.name(select.getOracleHint().getValue().strip()), tablesByAlias));
+        Tree tree = tree(select.from().get(0));
+        for (FromItem item : select.from().subList(1, select.from().size())) {
+            tree = new Branch(JoinKind.INNER, tree, tree(item), null, List.of());
+        }
+        if (select.hint() != null) {
+            context.binder().addHints(new HintScope(select.hint(), tablesByAlias));
         }
         Scope scope = new Scope(sources, Map.of(), context.outer());
         return new Result(plan(tree, scope, false), scope, lateConditions);
     }
 
-    private Tree list(FromItem first, @Nullable List<Join> joins) {
-        Deque<Object> rest = new ArrayDeque<>();
-        for (Join join : joins == null ? List.<Join>of() : joins) {
-            rest.add(join);
-            if (!join.getOnExpressions().isEmpty() && !join.getUsingColumns().isEmpty()) {
-                throw refuse("nested joins with both ON and USING");
-            }
-            join.getOnExpressions().forEach(on -> rest.add(new Specification(on, List.of())));
-            if (!join.getUsingColumns().isEmpty()) {
-                rest.add(new Specification(null, join.getUsingColumns()));
-            }
+    private Tree tree(FromItem item) {
+        if (!(item instanceof FromItem.Join join)) {
+            return leaf((FromItem.Primary) item);
         }
-        Tree tree = reference(first, rest);
-        while (rest.poll() instanceof Join comma) {
-            tree = new Branch(JoinKind.INNER, tree, reference(comma.getFromItem(), rest), null, List.of());
-            if (rest.peek() instanceof Specification) {
-                throw refuse("an ON clause without a join");
-            }
-        }
-        return tree;
+        Tree left = tree(join.left());
+        Tree right = tree(join.right());
+        List<String> names =
+                join.kind() == FromItem.Join.Kind.NATURAL ? commonNames(left, right) : context.names(join.using());
+        List<Scalar> using = using(left, right, names, join.kind() == FromItem.Join.Kind.RIGHT);
+        return switch (join.kind()) {
+            case INNER, CROSS, NATURAL -> new Branch(JoinKind.INNER, left, right, join.on(), using);
+            case LEFT -> new Branch(JoinKind.LEFT, left, right, join.on(), using);
+            case RIGHT -> new Branch(JoinKind.LEFT, right, left, join.on(), using);
+        };
     }
 
-    private Tree reference(FromItem first, Deque<Object> rest) {
-        Tree tree = primary(first);
-        while (rest.peek() instanceof Join join && !join.isSimple()) {
-            rest.remove();
-            if (join.isCross() || join.isNatural()) {
-                Tree right = primary(join.getFromItem());
-                List<Scalar> using = join.isNatural() ? using(tree, right, commonNames(tree, right), false) : List.of();
-                tree = new Branch(JoinKind.INNER, tree, right, null, using);
-            } else {
-                tree = qualifiedJoin(tree, join, rest);
-            }
-        }
-        return tree;
-    }
-
-    private Tree qualifiedJoin(Tree left, Join join, Deque<Object> rest) {
-        Tree right = reference(join.getFromItem(), rest);
-        Expression on = null;
-        List<Scalar> using = List.of();
-        if (rest.peek() instanceof Specification specification) {
-            rest.remove();
-            on = specification.on();
-            if (on == null) {
-                List<String> names = Lists.map(specification.using(), column -> context.name(column.getColumnName()));
-                using = using(left, right, names, join.isRight());
-            }
-        }
-        if (join.isRight()) {
-            return new Branch(JoinKind.LEFT, right, left, on, using);
-        }
-        return new Branch(join.isLeft() ? JoinKind.LEFT : JoinKind.INNER, left, right, on, using);
-    }
-
-    private Tree primary(FromItem item) {
-        if (item instanceof ParenthesedFromItem nested && nested.getAlias() == null) {
-            return list(nested.getFromItem(), nested.getJoins());
-        }
+    private Tree leaf(FromItem.Primary item) {
         TableBinder.Result table = new TableBinder(context).bind(item);
         sources.add(table.source());
         table.source().alias().ifPresent(alias -> tablesByAlias.put(alias, table.plan()));
@@ -143,12 +93,12 @@ final class FromBinder {
 
     private static List<String> commonNames(Tree left, Tree right) {
         if (!(left instanceof Leaf first) || !(right instanceof Leaf second)) {
-            throw refuse("NATURAL JOIN of more than two tables");
+            throw refuse(ReasonCode.JOIN_BY_NAMES, "NATURAL JOIN of more than two tables");
         }
         List<String> names = new ArrayList<>();
         for (Field field : first.source().fields()) {
             if (field.name() == null) {
-                throw refuse("NATURAL JOIN with an unnamed column");
+                throw refuse(ReasonCode.JOIN_BY_NAMES, "NATURAL JOIN with an unnamed column");
             }
             second.source().field(field.name()).ifPresent(match -> names.add(field.name()));
         }
@@ -161,19 +111,21 @@ final class FromBinder {
         FromTable second = leadingSource(right);
         List<Scalar> equalities = new ArrayList<>();
         for (String name : names) {
-            Field own = first.field(name).orElseThrow(() -> refuse("USING over nested joins"));
-            Field others = second.field(name).orElseThrow(() -> refuse("USING over nested joins"));
+            Field own =
+                    first.field(name).orElseThrow(() -> refuse(ReasonCode.JOIN_BY_NAMES, "USING over nested joins"));
+            Field others =
+                    second.field(name).orElseThrow(() -> refuse(ReasonCode.JOIN_BY_NAMES, "USING over nested joins"));
             if (rightJoin
                     && !(own.symbol().type().kind().isInteger()
                             && others.symbol().type().kind().isInteger())) {
-                throw refuse("RIGHT JOIN with USING on other than integers");
+                throw refuse(ReasonCode.JOIN_BY_NAMES, "RIGHT JOIN with USING on other than integers");
             }
             first.share(own, second, others, rightJoin);
             equalities.add(context.calls()
                     .compare(
                             Operation.EQUAL,
-                            QueryUseOptimizerChecker.readable(own.symbol()),
-                            QueryUseOptimizerChecker.readable(others.symbol())));
+                            EngineTypes.readable(own.symbol()),
+                            EngineTypes.readable(others.symbol())));
         }
         return equalities;
     }
@@ -195,7 +147,7 @@ final class FromBinder {
         ScalarBinder binder = new ScalarBinder(context, scope);
         Scalar condition = binder.bindCondition(branch.on());
         List<ApplyNode> subqueries = binder.takeSubqueries();
-        context.binder().defects().noteUnsaved(H2Defects.read(List.of(condition), subqueries), scope);
+        context.quirks().correlations().noteUnsaved(Correlations.read(List.of(condition), subqueries), scope);
         Set<Symbol> elsewhere = new HashSet<>();
         sources.forEach(source -> source.fields().forEach(field -> elsewhere.add(field.symbol())));
         Lists.concat(left.outputs(), right.outputs()).forEach(elsewhere::remove);

@@ -1,8 +1,10 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.Node;
 import dev.millrace.planner.bind.SelectList.Item;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
@@ -11,7 +13,6 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;
@@ -22,20 +23,17 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.property.Keys;
+import dev.millrace.planner.quirks.Correlations;
+import dev.millrace.planner.quirks.IndexLookUps;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import org.jspecify.annotations.Nullable;
 
 /** The GROUP BY keys and the aggregates of one block, collected while its other clauses are bound. */
 final class Grouping {
@@ -70,29 +68,6 @@ final class Grouping {
     private final Set<Symbol> ungrouped = new HashSet<>();
     private boolean formsGroups;
 
-    /**
-     * An aggregate as written.
-     *
-     * @param spelling null unless it was read by {@link ClauseSyntax}
-     */
-    record Syntax(
-            String name,
-            List<Expression> arguments,
-            boolean distinct,
-            @Nullable Expression filter,
-            @Nullable SqlTemplate spelling) {
-        /** Those of the bound arguments that follow ORDER BY. */
-        List<Scalar> sortKeys(List<Scalar> bound) {
-            List<String> fragments = spelling == null ? List.of() : spelling.fragments();
-            for (int index = 1; index < fragments.size(); index++) {
-                if (fragments.get(index).contains("ORDER BY")) {
-                    return bound.subList(index, bound.size());
-                }
-            }
-            return List.of();
-        }
-    }
-
     Grouping(BlockContext context, Scope scope, PlanBuilder rows) {
         this.context = context;
         this.scope = scope;
@@ -103,29 +78,24 @@ final class Grouping {
         return FUNCTIONS.containsKey(name);
     }
 
+    /** Nothing unless the node calls an aggregate. */
+    static Optional<Expression.Aggregate> asAggregate(Node node) {
+        if (node instanceof Expression.Function call && isAggregate(call.name())) {
+            return Optional.of(new Expression.Aggregate(call.name(), call.arguments(), false, null, null));
+        }
+        return node instanceof Expression.Aggregate call && (call.spelling() != null || isAggregate(call.name()))
+                ? Optional.of(call)
+                : Optional.empty();
+    }
+
     static AggregateFunction function(String name) {
         return requireNonNull(FUNCTIONS.get(name));
     }
 
-    void bindKeys(PlainSelect select, SelectList list) {
-        if (select.getGroupBy() == null) {
-            return;
-        }
-        List<?> written = select.getGroupBy().getGroupByExpressionList();
-        List<Item> items = new ArrayList<>();
-        for (Object element : written instanceof ParenthesedExpressionList<?> ? List.of(written) : written) {
-            if (element instanceof ParenthesedExpressionList<?> set) {
-                // Parentheses make no row here: (a, b) is two keys, and () none.
-                set.forEach(key -> items.add(list.groupItem(key)));
-            } else if (context.dialect().groupsByPosition() && element instanceof LongValue position) {
-                items.add(list.items().get((int) position.getValue() - 1));
-            } else {
-                items.add(list.groupItem((Expression) element));
-            }
-        }
+    void bindKeys(List<Item> items, SelectList list) {
         for (Item item : items) {
             ScalarBinder binder = new ScalarBinder(context, scope);
-            Scalar value = context.binder().defects().checkedGroupingKey(() -> item.bind(binder));
+            Scalar value = context.quirks().reprinted().checkedGroupingKey(() -> item.bind(binder));
             if (context.dialect().groupsByPosition()
                     && value instanceof Literal
                     && value.type().kind() == TypeKind.INTEGER) {
@@ -142,7 +112,7 @@ final class Grouping {
         return Optional.ofNullable(keys.get(item.spelling()));
     }
 
-    Scalar aggregate(Syntax syntax) {
+    Scalar aggregate(Expression.Aggregate syntax) {
         ScalarBinder binder = new ScalarBinder(context, scope);
         List<Scalar> arguments = binder.bindArguments(syntax);
         if (!arguments.stream().allMatch(Scalars::isConstant)
@@ -221,14 +191,16 @@ final class Grouping {
 
     /** H2 accepts a column outside GROUP BY for as long as it does not vary within a group, which only H2 checks. */
     void checkGrouped(List<Scalar> values, List<ApplyNode> subqueries) {
-        for (Symbol symbol : H2Defects.read(values, subqueries)) {
+        for (Symbol symbol : Correlations.read(values, subqueries)) {
             if (ungrouped.contains(symbol)) {
-                throw refuse("the column " + symbol.name() + " outside GROUP BY and aggregates");
+                throw refuse(
+                        ReasonCode.UNGROUPED_COLUMN,
+                        "the column " + symbol.name() + " outside GROUP BY and aggregates");
             }
         }
     }
 
-    private Scalar inH2(Syntax syntax, List<Scalar> arguments, ScalarBinder binder) {
+    private Scalar inH2(Expression.Aggregate syntax, List<Scalar> arguments, ScalarBinder binder) {
         HostAggregate aggregate = HostAggregate.of(syntax, arguments, context.calls());
         Symbol row = rows.column(filtered(aggregate.row(), syntax, binder), "ARGS");
         Symbol result = calls.computeIfAbsent(
@@ -247,15 +219,15 @@ final class Grouping {
     }
 
     /** The value, or NULL for a row that the FILTER clause rejects. Its subqueries are added to the rows. */
-    private Scalar filtered(Scalar value, Syntax syntax, ScalarBinder binder) {
+    private Scalar filtered(Scalar value, Expression.Aggregate syntax, ScalarBinder binder) {
         Scalar result = value;
         if (syntax.filter() != null) {
             Scalar filter = binder.bindCondition(syntax.filter());
-            H2Defects.checkAggregateFilter(filter, scope);
+            IndexLookUps.checkAggregateFilter(filter, scope);
             result = Scalars.onlyIf(filter, value);
         }
         List<ApplyNode> subqueries = binder.takeSubqueries();
-        context.binder().defects().noteUnsaved(H2Defects.read(List.of(result), subqueries), scope);
+        context.quirks().correlations().noteUnsaved(Correlations.read(List.of(result), subqueries), scope);
         rows.addSubqueries(subqueries);
         return result;
     }
@@ -270,7 +242,8 @@ final class Grouping {
             case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> calls.convert(value, SqlType.DOUBLE);
             case MIN, MAX -> {
                 if (value.type().kind() == TypeKind.CHAR) {
-                    throw refuse(name + " of CHAR, whose padding in H2 depends on the indexes");
+                    throw refuse(
+                            ReasonCode.CHAR_PADDING, name + " of CHAR, whose padding in H2 depends on the indexes");
                 }
                 yield value;
             }

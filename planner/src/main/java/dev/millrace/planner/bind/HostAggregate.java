@@ -1,7 +1,8 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
@@ -21,7 +22,7 @@ import java.util.Set;
  */
 record HostAggregate(SqlTemplate spelling, Scalar row, Literal emptyResult) {
     /** @param arguments those of the syntax, bound */
-    static HostAggregate of(Grouping.Syntax syntax, List<Scalar> arguments, CallFactory calls) {
+    static HostAggregate of(Expression.Aggregate syntax, List<Scalar> arguments, CallFactory calls) {
         SqlTemplate spelling = syntax.spelling();
         List<Scalar> fields = new ArrayList<>(spelling == null ? arguments.subList(0, 1) : arguments);
         if (spelling == null) {
@@ -40,7 +41,7 @@ record HostAggregate(SqlTemplate spelling, Scalar row, Literal emptyResult) {
     }
 
     /** Whether the engine lacks an accumulator for the aggregate. */
-    static boolean isNeededFor(Grouping.Syntax syntax, List<Scalar> arguments) {
+    static boolean isNeededFor(Expression.Aggregate syntax, List<Scalar> arguments) {
         if (syntax.spelling() != null) {
             return true;
         }

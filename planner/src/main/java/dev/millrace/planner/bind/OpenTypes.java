@@ -1,9 +1,10 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -26,7 +27,8 @@ final class OpenTypes {
     /** The value, for a use in which H2 would go by its declared type. */
     <T extends Scalar> T typed(T value) {
         if (value instanceof Symbol column && untyped.contains(column)) {
-            throw refuse("this use of a parameter without a CAST, whose type H2 leaves open");
+            throw refuse(
+                    ReasonCode.UNTYPED_PARAMETER, "this use of a parameter without a CAST, whose type H2 leaves open");
         }
         return value;
     }

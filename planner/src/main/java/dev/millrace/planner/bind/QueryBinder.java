@@ -1,22 +1,18 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
-import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.FromItem;
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.ast.SortItem;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
-import java.util.ArrayList;
+import dev.millrace.planner.quirks.ReprintedQueries;
 import java.util.List;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.ParenthesedSelect;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SetOperationList;
 
-/** Binds a query expression: parentheses and set operations. */
+/** Binds a query expression: its CTEs, its order and its row limit. */
 final class QueryBinder {
     private final BlockContext context;
 
@@ -24,96 +20,63 @@ final class QueryBinder {
         this.context = context;
     }
 
-    BoundQuery bind(Select select) {
-        return bind(select, 0);
+    BoundQuery bind(Query query) {
+        return bind(query, 0);
     }
 
     /** Binds the outermost query, all of whose columns are read. */
-    BoundQuery bindRoot(Select select, long maxRows) {
-        BoundQuery query = bind(select, maxRows);
-        query.symbols().forEach(QueryUseOptimizerChecker::readable);
+    BoundQuery bindRoot(Query root, long maxRows) {
+        BoundQuery query = bind(root, maxRows);
+        query.symbols().forEach(EngineTypes::readable);
         return query;
     }
 
-    private BoundQuery bind(Select select, long maxRows) {
-        BlockContext inner = CteBinder.withCtes(select, context);
-        if (select instanceof PlainSelect plain) {
-            return new SelectBinder(inner, plain).bind(RowLimit.of(plain, inner).cappedAt(maxRows));
+    private BoundQuery bind(Query query, long maxRows) {
+        if (query instanceof Query.With with) {
+            return new QueryBinder(CteBinder.withCtes(with, context)).bind(with.body(), maxRows);
         }
-        if (select instanceof ParenthesedSelect parenthesed) {
-            moveClauses(parenthesed, parenthesed.getSelect());
-            return new QueryBinder(inner).bind(parenthesed.getSelect(), maxRows);
-        }
-        if (select instanceof SetOperationList list) {
-            // JSqlParser gives a trailing LIMIT to the last SELECT; in H2 it ends the whole query.
-            if (list.getSelects().get(list.getSelects().size() - 1) instanceof PlainSelect last) {
-                moveClauses(last, list);
-            }
-            BoundQuery combined = new SetOperationBinder(inner).bind(list);
-            context.binder().defects().noteSetOperation(RowLimit.of(list, inner), inner);
-            List<SortKey> order = resultOrder(list, combined);
-            Plan sorted = SortNode.of(combined.plan(), order);
-            return combined.withPlan(
-                    RowLimit.of(list, inner).cappedAt(maxRows).applyTo(sorted, order, context.symbols()));
-        }
-        throw refuse("this kind of query");
+        return query instanceof Query.Ordered ordered
+                ? bind(
+                        ordered.body(),
+                        ordered.order(),
+                        RowLimit.of(ordered.fetch(), context).cappedAt(maxRows))
+                : bind(query, List.of(), RowLimit.NONE.cappedAt(maxRows));
     }
 
-    static List<OrderByElement> orderBy(Select select) {
-        return select.getOrderByElements() == null ? List.of() : select.getOrderByElements();
+    private BoundQuery bind(Query body, List<SortItem> order, RowLimit limit) {
+        if (context.reparsedByH2()) {
+            ReprintedQueries.checkQuery(body);
+        }
+        if (!(body instanceof Query.SetOperation operation)) {
+            return new SelectBinder(context, asSelect(body), order).bind(limit);
+        }
+        BoundQuery combined = new SetOperationBinder(context).bind(operation);
+        if (context.reparsedByH2() && !limit.isNone()) {
+            context.quirks().reprinted().noteLimitedSetOperation();
+        }
+        List<SortKey> keys = Lists.map(
+                order,
+                item -> context.sortKey(
+                        resultColumn(item.key(), combined.fields()).symbol(), item));
+        return combined.withPlan(limit.applyTo(SortNode.of(combined.plan(), keys), keys, context.symbols()));
     }
 
-    /** Moves ORDER BY and the row limit to the query that they belong to in H2. */
-    private static void moveClauses(Select from, Select to) {
-        if (!hasClauses(from)) {
-            return;
+    private static Query.Select asSelect(Query body) {
+        if (body instanceof Query.Values values) {
+            return Query.Select.allOf(new FromItem.Rows(values, null));
         }
-        if (from instanceof ParenthesedSelect && (hasClauses(to) || endsInLimit(to))) {
-            throw refuse("ORDER BY or a row limit both inside and outside parentheses, where H2 keeps only one");
-        }
-        if (!orderBy(from).isEmpty()) {
-            to.setOrderByElements(from.getOrderByElements());
-        }
-        to.setLimit(from.getLimit() != null ? from.getLimit() : to.getLimit());
-        to.setOffset(from.getOffset() != null ? from.getOffset() : to.getOffset());
-        to.setFetch(from.getFetch() != null ? from.getFetch() : to.getFetch());
-        from.setOrderByElements(null);
-        from.setLimit(null);
-        from.setOffset(null);
-        from.setFetch(null);
+        return body instanceof Query.ExplicitTable explicit
+                ? Query.Select.allOf(explicit.table())
+                : (Query.Select) body;
     }
 
-    static boolean hasClauses(Select select) {
-        return !orderBy(select).isEmpty()
-                || select.getLimit() != null
-                || select.getOffset() != null
-                || select.getFetch() != null;
-    }
-
-    private static boolean endsInLimit(Select select) {
-        if (select instanceof SetOperationList list) {
-            return list.getSelects().get(list.getSelects().size() - 1) instanceof PlainSelect last && hasClauses(last);
+    private Field resultColumn(Expression key, List<Field> fields) {
+        if (key instanceof Expression.Position position) {
+            return SelectList.at(position, fields);
         }
-        return select instanceof PlainSelect plain && plain.getTop() != null;
-    }
-
-    private List<SortKey> resultOrder(Select select, BoundQuery result) {
-        List<SortKey> keys = new ArrayList<>();
-        for (OrderByElement element : orderBy(select)) {
-            keys.add(context.sortKey(
-                    resultColumn(element.getExpression(), result.fields()).symbol(), element));
-        }
-        return keys;
-    }
-
-    private Field resultColumn(Expression expression, List<Field> fields) {
-        if (expression instanceof LongValue position) {
-            return fields.get((int) position.getValue() - 1);
-        }
-        if (expression instanceof Column column && column.getTable() == null) {
-            String name = context.name(column.getColumnName());
+        if (key instanceof Expression.Column column && column.qualifiers().isEmpty()) {
             for (Field field : fields) {
-                if (name.equals(field.name())) {
+                if (context.name(column.name()).equals(field.name())) {
                     return field;
                 }
             }

@@ -1,7 +1,9 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.FetchClause;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
@@ -23,12 +25,6 @@ import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.type.SqlType;
 import java.util.List;
 import java.util.Map;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.statement.select.Fetch;
-import net.sf.jsqlparser.statement.select.Limit;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.Top;
 
 /** The OFFSET and the LIMIT, FETCH or TOP of a query, with parameters replaced by their values. */
 record RowLimit(long offset, long count, boolean withTies, boolean percent) {
@@ -36,33 +32,10 @@ record RowLimit(long offset, long count, boolean withTies, boolean percent) {
 
     private static final long WHOLE = 100;
 
-    static RowLimit of(Select select, BlockContext context) {
-        long offset = 0;
-        long count = LimitNode.ALL;
-        boolean withTies = false;
-        boolean percent = false;
-        if (select instanceof PlainSelect plain && plain.getTop() != null) {
-            Top top = plain.getTop();
-            percent = top.isPercentage();
-            count = number(top.getExpression(), context);
-            withTies = top.isWithTies();
-        }
-        if (select.getLimit() != null) {
-            Limit limit = select.getLimit();
-            count = number(limit.getRowCount(), context);
-            offset = limit.getOffset() == null ? 0 : number(limit.getOffset(), context);
-        }
-        if (select.getOffset() != null) {
-            offset = number(select.getOffset().getOffset(), context);
-        }
-        if (select.getFetch() != null) {
-            Fetch fetch = select.getFetch();
-            String options = String.join(" ", fetch.getFetchParameters());
-            percent = options.contains("PERCENT");
-            count = fetch.getExpression() == null ? 1 : number(fetch.getExpression(), context);
-            withTies = options.contains("TIES");
-        }
-        return new RowLimit(offset, count, withTies, percent && count > 0);
+    static RowLimit of(FetchClause fetch, BlockContext context) {
+        long count = fetch.count() == null ? LimitNode.ALL : number(fetch.count(), context);
+        long offset = fetch.offset() == null ? 0 : number(fetch.offset(), context);
+        return new RowLimit(offset, count, fetch.withTies(), fetch.percent() && count > 0);
     }
 
     /** H2 treats JDBC's maxRows as a smaller FETCH count, even if that is a percentage. */

@@ -1,7 +1,10 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Condition;
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -9,35 +12,21 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.parse.QueryUseOptimizerChecker;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.quirks.FoldedCalls;
+import dev.millrace.planner.quirks.ReprintedQueries;
+import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.AnalyticExpression;
-import net.sf.jsqlparser.expression.AnalyticType;
-import net.sf.jsqlparser.expression.BooleanValue;
-import net.sf.jsqlparser.expression.CaseExpression;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.JdbcParameter;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.NullValue;
-import net.sf.jsqlparser.expression.StringValue;
-import net.sf.jsqlparser.expression.WhenClause;
-import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.AllColumns;
-import net.sf.jsqlparser.statement.select.Select;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * the operator that evaluates the expression.
  */
 final class ScalarBinder {
+    /** The integers that are read here, because H2 would take some microseconds for each. */
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|[1-9][0-9]{0,17}");
+
     private final BlockContext context;
     private final Scope scope;
     private final @Nullable Grouping grouping;
@@ -68,96 +60,71 @@ final class ScalarBinder {
         this.calls = context.calls();
     }
 
-    /** The expression without the parentheses around it. */
-    static Expression unwrap(Expression expression) {
-        return expression instanceof ParenthesedExpressionList<?> list && list.size() == 1
-                ? unwrap(list.get(0))
-                : expression;
-    }
-
     Scalar bindCondition(Expression expression) {
         return calls.convert(bind(expression), SqlType.BOOLEAN);
     }
 
-    Scalar bind(Expression written) {
-        context.binder().checkCancelled();
-        Expression expression = unwrap(written);
-        if (PredicateBinder.isPredicate(expression)) {
-            return new PredicateBinder(this, calls).bind(expression);
-        }
-        if (OperatorChain.isOperator(expression)) {
-            return new OperatorChain(this, calls, expression).bind();
-        }
-        if (expression instanceof Column column) {
-            return column(Scope.Name.of(column, context.vocabulary()));
-        }
-        if (expression instanceof Function function) {
-            return H2Defects.checkedConstant(function(function), context);
-        }
-        if (expression instanceof AnalyticExpression analytic) {
-            return analytic.getType() == AnalyticType.OVER && windows != null
-                    ? windows.bind(analytic, this)
-                    : filteredAggregate(analytic);
-        }
-        if (expression instanceof CaseExpression cases) {
-            return H2Defects.checkedConstant(cases(cases), context);
-        }
-        if (expression instanceof ExpressionList<?>) {
-            return calls.row(Lists.map(fields(expression), this::bind));
-        }
-        return expression instanceof Select select ? scalarSubquery(select) : constant(expression);
+    List<Scalar> bindAll(List<Expression> expressions) {
+        return Lists.map(expressions, this::bind);
     }
 
-    Optional<Field> findLocal(Column column) {
-        return scope.findLocal(Scope.Name.of(column, vocabulary()));
+    Scalar bind(Expression expression) {
+        context.binder().checkCancelled();
+        if (expression instanceof Expression.Column column) {
+            return column(Scope.Name.of(column, context));
+        }
+        if (expression instanceof Expression.Constant constant) {
+            return constant(constant.sql());
+        }
+        if (expression instanceof Expression.Parameter parameter) {
+            return context.binder().parameter(parameter.number());
+        }
+        if (expression instanceof Condition condition) {
+            return new PredicateBinder(this, calls).bind(condition);
+        }
+        if (expression instanceof Expression.Arithmetic arithmetic) {
+            return calls.arithmetic(arithmetic.operation(), List.of(bind(arithmetic.left()), bind(arithmetic.right())));
+        }
+        if (expression instanceof Expression.Subquery subquery) {
+            return subquery(subquery);
+        }
+        if (expression instanceof Expression.CaseOperand) {
+            return caseOperands.element();
+        }
+
+        Scalar value = call(expression);
+        if (context.reparsedByH2()) {
+            ReprintedQueries.checkFolded(value);
+        }
+        return value;
+    }
+
+    Optional<Field> findLocal(Expression.Column column) {
+        return scope.findLocal(Scope.Name.of(column, context));
     }
 
     /** The column of this block that the expression names, if H2 declares it without a type. */
     Optional<Symbol> untypedColumn(Expression expression) {
-        return unwrap(expression) instanceof Column column && Vocabulary.isPlaceholder(column.getColumnName())
+        return expression instanceof Expression.Column column
                 ? findLocal(column).map(Field::symbol).filter(context.binder().openTypes()::isUntyped)
                 : Optional.empty();
     }
 
     /** A column that an expression may compute with. */
     Symbol usable(Symbol column) {
-        return context.binder().openTypes().typed(QueryUseOptimizerChecker.readable(column));
+        return context.binder().openTypes().typed(EngineTypes.readable(column));
+    }
+
+    Dialect dialect() {
+        return context.dialect();
     }
 
     SubqueryBinder subqueryBinder() {
         return new SubqueryBinder(context, this);
     }
 
-    Vocabulary vocabulary() {
-        return context.vocabulary();
-    }
-
-    /** Whether the expression is a row that is written out, with or without the keyword. */
-    boolean isRow(Expression expression) {
-        return unwrap(expression) instanceof ExpressionList<?>
-                || vocabulary().isMarked(unwrap(expression), Vocabulary.Marker.ROW);
-    }
-
-    /** The fields of such a row; any other expression stands for itself. */
-    List<Expression> fields(Expression expression) {
-        if (!isRow(expression)) {
-            return List.of(expression);
-        }
-        return unwrap(expression) instanceof ExpressionList<?> list
-                ? List.copyOf(list)
-                : arguments((Function) unwrap(expression));
-    }
-
-    /** Binds an operand of a predicate or operator, where the two parsers disagree about bare predicates. */
-    Scalar bindOperand(Expression expression) {
-        if (PredicateBinder.isPredicate(expression)) {
-            throw refuse("predicates chained without parentheses");
-        }
-        return bind(expression);
-    }
-
     /** @param columns how many it must have, or 0 for any number */
-    BoundQuery bindSubquery(Select select, int columns) {
+    BoundQuery bindSubquery(Query select, int columns) {
         BoundQuery query = new QueryBinder(context.forSubquery(scope)).bind(select);
         if (columns > 0 && query.fields().size() != columns) {
             throw refuse("a subquery that yields a row value");
@@ -169,6 +136,11 @@ final class ScalarBinder {
         Symbol result = context.symbols().create(kind == ApplyNode.Kind.SCALAR ? "SUBQUERY" : kind.name(), type);
         subqueries.add(new ApplyNode(kind, ValuesNode.SINGLE_ROW, subquery.plan(), tests, result));
         return result;
+    }
+
+    /** COUNT(*) is bound as COUNT(TRUE). */
+    List<Scalar> bindArguments(Expression.Aggregate aggregate) {
+        return aggregate.arguments().isEmpty() ? List.of(Literal.TRUE) : bindAll(aggregate.arguments());
     }
 
     /** False in WHERE and ON, among others. */
@@ -191,7 +163,7 @@ final class ScalarBinder {
         if (context.dialect().namesCallsByFunction() && scope.passesUnnamedColumn(name)) {
             String function = name.column().toUpperCase(Locale.ENGLISH);
             if (Grouping.isAggregate(function)
-                    || ClauseSyntax.isAggregate(function)
+                    || QueryUseOptimizerChecker.isAggregateWithClauses(function)
                     || QueryUseOptimizerChecker.isFunction(function)) {
                 throw refuse("the name of a function as that of a column");
             }
@@ -199,10 +171,19 @@ final class ScalarBinder {
         return context.binder().openTypes().typed(scope.resolve(name));
     }
 
-    private Scalar scalarSubquery(Select select) {
+    private Scalar subquery(Expression.Subquery subquery) {
+        return switch (subquery.use()) {
+            case SCALAR -> scalarSubquery(subquery.query());
+            case EXISTS -> apply(ApplyNode.Kind.EXISTS, bindSubquery(subquery.query(), 0), List.of(), SqlType.BOOLEAN);
+            case ARRAY -> subqueryBinder().array(subquery.query());
+            case UNIQUE -> subqueryBinder().unique(subquery.query());
+        };
+    }
+
+    private Scalar scalarSubquery(Query select) {
         BoundQuery query = bindSubquery(select, 0);
         query.symbols().forEach(this::usable);
-        if (TablelessSubqueries.isTableless(select, query, context)) {
+        if (TablelessSubqueries.isTableless(select, query)) {
             return TablelessSubqueries.value(select, query, calls);
         }
         if (query.fields().size() == 1) {
@@ -217,185 +198,93 @@ final class ScalarBinder {
         return new Call(Operation.COALESCE, List.of(found, nulls), row.type());
     }
 
-    private Scalar constant(Expression expression) {
-        if (expression instanceof NullValue) {
-            return Literal.nullOf(SqlType.NULL);
+    private Scalar constant(String sql) {
+        if (PLAIN_INTEGER.matcher(sql).matches()) {
+            long value = Long.parseLong(sql);
+            return new Literal(value, value > Integer.MAX_VALUE ? SqlType.BIGINT : SqlType.INTEGER);
         }
-        if (expression instanceof BooleanValue truth) {
-            return Literal.of(truth.getValue());
+        Literal literal = switch (sql) {
+            case "NULL" -> Literal.nullOf(SqlType.NULL);
+            case "TRUE" -> Literal.TRUE;
+            case "FALSE" -> Literal.FALSE;
+            default -> calls.literal(sql);
+        };
+        if (context.reparsedByH2()) {
+            ReprintedQueries.checkLiteral(literal);
         }
-        if (expression instanceof LongValue integer) {
-            return new Literal(
-                    integer.getValue(), integer.getValue() > Integer.MAX_VALUE ? SqlType.BIGINT : SqlType.INTEGER);
-        }
-        if (expression instanceof JdbcParameter parameter) {
-            return context.binder().parameter(parameter.getIndex());
-        }
-        if (expression instanceof StringValue placeholder) {
-            Literal literal = calls.literal(context.vocabulary().literal(placeholder.getValue()));
-            if (context.reparsedByH2() && literal.type().kind() == TypeKind.DECFLOAT) {
-                throw refuse("a literal with an exponent in a derived table, where H2 changes its precision");
-            }
-            return literal;
-        }
-        throw refuse("this kind of expression");
+        return literal;
     }
 
-    private Scalar function(Function function) {
-        if (function.getMultipartName().size() > 1
-                || function.getAttribute() != null
-                || function.getNamedParameters() != null) {
-            throw refuse("a user-defined function");
+    private Scalar call(Expression expression) {
+        if (expression instanceof Expression.Form form) {
+            return calls.form(form.template(), bindAll(form.arguments()));
         }
-        if (function.getOrderByElements() != null
-                || function.getLimit() != null
-                || function.getHavingClause() != null) {
-            throw refuse("an ordered aggregate");
+        if (expression instanceof Expression.Cast cast) {
+            return calls.cast(cast.template(), bind(cast.value()));
         }
-        List<Expression> arguments = arguments(function);
-        if (isRow(function)) {
-            return calls.row(Lists.map(arguments, this::bind));
+        if (expression instanceof Expression.Negation negation) {
+            return calls.arithmetic(Operation.NEGATE, List.of(bind(negation.operand())));
         }
-        if (vocabulary().isMarked(function, Vocabulary.Marker.CASE_OPERAND)) {
-            return caseOperands.element();
+        if (expression instanceof Expression.Case cases) {
+            return cases(cases);
         }
-        if (vocabulary().isMarked(function, Vocabulary.Marker.ARRAY)) {
+        if (expression instanceof Expression.Row row) {
+            return calls.row(bindAll(row.fields()));
+        }
+        if (expression instanceof Expression.Array array) {
             return calls.other(
-                    SqlTemplate.separated("ARRAY[", ", ", "]", arguments.size()), Lists.map(arguments, this::bind));
+                    SqlTemplate.separated("ARRAY[", ", ", "]", array.elements().size()), bindAll(array.elements()));
         }
-        if (vocabulary().isMarked(function, Vocabulary.Marker.ARRAY_QUERY)) {
-            return subqueryBinder().array(onlyQuery(arguments));
+        if (expression instanceof Expression.SessionValue value) {
+            return calls.sessionValue(SqlTemplate.of(value.sql()));
         }
-        if (vocabulary().isMarked(function, Vocabulary.Marker.UNIQUE)) {
-            return subqueryBinder().unique(onlyQuery(arguments));
-        }
-        Optional<Vocabulary.SpecialCall> special = vocabulary().specialCall(function.getName());
-        if (special.isPresent()) {
-            return specialCall(special.get(), arguments);
-        }
-        String name = context.name(function.getName());
-        if (Grouping.isAggregate(name)) {
-            return aggregate(new Grouping.Syntax(name, arguments, function.isDistinct(), null, null));
-        }
-        QueryUseOptimizerChecker.checkFunction(name);
-        return calls.function(name, SqlTemplate.function(name, arguments.size()), Lists.map(arguments, this::bind));
+        return function(expression);
     }
 
-    private static Select onlyQuery(List<Expression> arguments) {
-        if (unwrap(arguments.get(0)) instanceof Select select) {
-            return select;
+    private Scalar function(Expression call) {
+        if (call instanceof Expression.Over over && windows != null) {
+            return windows.bind(over, this);
         }
-        throw refuse("this kind of query");
-    }
-
-    private Scalar specialCall(Vocabulary.SpecialCall call, List<Expression> written) {
-        String name = call.function();
-        if (ClauseSyntax.isAggregate(name)) {
-            return aggregate(new Grouping.Syntax(name, fields(written.get(0)), false, null, call.template()));
-        }
-        List<Scalar> arguments = Lists.map(name.startsWith("JSON_") ? fields(written.get(0)) : written, this::bind);
-        if (arguments.size() != call.template().arity()) {
-            throw refuse("this form of " + name);
-        }
-        if (name.equals(PostfixSyntax.INTERVAL_QUALIFIER) && unwrap(written.get(0)) instanceof Subtraction) {
-            // After a difference in parentheses, a qualifier is not a cast: it chooses how to subtract.
-            throw refuse("an interval qualifier after a difference");
-        }
-        return calls.function(name, call.template(), arguments);
-    }
-
-    /** JSqlParser reads {@code f((a, b))} as a parenthesized argument list, and H2 as one row value. */
-    static List<Expression> arguments(Function function) {
-        refuseUnread(
-                function.getNullHandling(),
-                function.getExtraKeyword(),
-                function.getKeywordArguments(),
-                function.getChainedParameters());
-        ExpressionList<?> list = function.getParameters();
-        if (list == null) {
-            return List.of();
-        }
-        return list instanceof ParenthesedExpressionList<?> ? List.of(list) : List.copyOf(list);
-    }
-
-    private Scalar filteredAggregate(AnalyticExpression analytic) {
-        Optional<Grouping.Syntax> syntax = aggregateSyntax(analytic);
-        if (syntax.isEmpty() || analytic.getType() != AnalyticType.FILTER_ONLY) {
-            throw refuse("a window function or FILTER in this position");
-        }
-        return aggregate(syntax.get());
-    }
-
-    /** Nothing if the function is not an aggregate. */
-    Optional<Grouping.Syntax> aggregateSyntax(AnalyticExpression analytic) {
-        Expression filter = analytic.getFilterExpression();
-        Optional<Vocabulary.SpecialCall> special = vocabulary().specialCall(analytic.getName());
-        if (special.isPresent()) {
-            return special.map(call -> new Grouping.Syntax(
-                    call.function(), fields(analytic.getExpression()), false, filter, call.template()));
-        }
-        String name = context.name(analytic.getName());
-        return Grouping.isAggregate(name)
-                ? Optional.of(new Grouping.Syntax(name, arguments(analytic), analytic.isDistinct(), filter, null))
-                : Optional.empty();
-    }
-
-    /** COUNT(*) is bound as COUNT(TRUE). */
-    List<Scalar> bindArguments(Grouping.Syntax syntax) {
-        return Lists.map(
-                syntax.arguments(), argument -> argument instanceof AllColumns ? Literal.TRUE : bind(argument));
-    }
-
-    static List<Expression> arguments(AnalyticExpression analytic) {
-        refuseUnread(analytic.getKeywordArguments(), analytic.getHavingClause(), analytic.getLimit());
-        return Stream.of(analytic.getExpression(), analytic.getOffset(), analytic.getDefaultValue())
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    /** JSqlParser takes words that it does not expect in a call for a clause of some other database. */
-    private static void refuseUnread(@Nullable Object... clauses) {
-        for (Object clause : clauses) {
-            if (clause != null && !List.of().equals(clause)) {
-                throw refuse("syntax that only H2's parser reads");
+        Optional<Expression.Aggregate> aggregate = Grouping.asAggregate(call);
+        if (aggregate.isPresent()) {
+            if (grouping == null) {
+                throw refuse("an aggregate in this clause");
             }
+            return grouping.aggregate(aggregate.get());
         }
+        if (call instanceof Expression.Function function) {
+            QueryUseOptimizerChecker.checkFunction(function.name());
+            return calls.function(function.name(), bindAll(function.arguments()));
+        }
+        throw call instanceof Expression.Aggregate unknown
+                ? refuse(ReasonCode.FUNCTION, "the function " + unknown.name())
+                : refuse("a window function in this position");
     }
 
-    private Scalar aggregate(Grouping.Syntax syntax) {
-        if (grouping == null) {
-            throw refuse("an aggregate in this clause");
-        }
-        return grouping.aggregate(syntax);
-    }
-
-    private Scalar cases(CaseExpression expression) {
-        Scalar operand = expression.getSwitchExpression() == null ? null : bind(expression.getSwitchExpression());
+    private Scalar cases(Expression.Case expression) {
+        Scalar operand = expression.operand() == null ? null : bind(expression.operand());
         List<Scalar> arguments = new ArrayList<>();
-        for (WhenClause when : expression.getWhenClauses()) {
-            arguments.add(
-                    operand == null
-                            ? bindCondition(when.getWhenExpression())
-                            : simpleWhen(operand, when.getWhenExpression()));
-            arguments.add(bind(when.getThenExpression()));
+        for (Expression.When when : expression.branches()) {
+            arguments.add(operand == null ? bindCondition(when.tests().get(0)) : simpleWhen(operand, when.tests()));
+            arguments.add(bind(when.result()));
         }
-        arguments.add(
-                expression.getElseExpression() == null
-                        ? Literal.nullOf(SqlType.NULL)
-                        : bind(expression.getElseExpression()));
+        arguments.add(expression.otherwise() == null ? Literal.nullOf(SqlType.NULL) : bind(expression.otherwise()));
         return calls.searchedCase(arguments);
     }
 
-    private Scalar simpleWhen(Scalar operand, Expression test) {
-        if (!vocabulary().isMarked(test, Vocabulary.Marker.WHEN)) {
-            return calls.compare(Operation.EQUAL, operand, bindOperand(test));
+    private Scalar simpleWhen(Scalar operand, List<Expression> tests) {
+        if (tests.size() == 1 && !(tests.get(0) instanceof Expression.CaseTest)) {
+            return calls.compare(Operation.EQUAL, operand, bind(tests.get(0)));
         }
-        if (operand instanceof Literal) {
-            // H2 does not fold such a test, so the branch that it selects does not decide the type.
-            throw refuse("a WHEN with a list or a predicate, after a constant");
-        }
+        FoldedCalls.checkOperandOfExtendedWhen(operand);
+        List<Expression> conditions = Lists.map(
+                tests,
+                test -> test instanceof Expression.CaseTest own
+                        ? own.predicate()
+                        : new Condition.Comparison(Operation.EQUAL, new Expression.CaseOperand(), test));
         caseOperands.push(operand);
-        Scalar condition = bindCondition(arguments((Function) test).get(0));
+        Scalar condition = bindCondition(
+                conditions.size() == 1 ? conditions.get(0) : new Condition.Connective(Operation.OR, conditions));
         caseOperands.pop();
         return condition;
     }

@@ -1,16 +1,16 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.quirks.ColumnScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.schema.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
 record Scope(
         List<FromTable> sources,
         Map<String, Supplier<Scalar>> aliases,
-        @Nullable Scope outer) {
+        @Nullable Scope outer) implements ColumnScope {
     /** A column reference, with the qualifiers that it was given. */
     record Name(@Nullable String schema, @Nullable String table, String column) {
-        static Name of(Column column, Vocabulary vocabulary) {
-            String name = vocabulary.name(column.getColumnName());
-            return column.getTable() == null
-                    ? new Name(null, null, name)
-                    : qualified(column.getTable(), name, vocabulary);
+        static Name of(Expression.Column column, BlockContext context) {
+            return of(column.qualifiers(), column.name(), context);
         }
 
-        static Name qualified(Table table, String column, Vocabulary vocabulary) {
-            // H2 has already checked a catalog name, if there is one.
-            String schema = table.getSchemaName() == null ? null : vocabulary.name(table.getSchemaName());
-            return new Name(schema, vocabulary.name(table.getName()), column);
+        /** H2 has already checked a catalog name, if there is one. */
+        static Name of(List<String> qualifiers, String column, BlockContext context) {
+            int count = qualifiers.size();
+            return new Name(
+                    count < 2 ? null : context.name(qualifiers.get(count - 2)),
+                    count < 1 ? null : context.name(qualifiers.get(count - 1)),
+                    context.name(column));
         }
     }
 
@@ -44,7 +44,7 @@ record Scope(
     Scalar resolve(Name name) {
         Optional<Field> local = findLocal(name);
         if (local.isPresent()) {
-            return QueryUseOptimizerChecker.readable(local.get().symbol());
+            return EngineTypes.readable(local.get().symbol());
         }
         Supplier<Scalar> alias = name.table() == null ? aliases.get(name.column()) : null;
         if (alias != null) {
@@ -76,13 +76,19 @@ record Scope(
                         || (outer != null && outer.passesUnnamedColumn(name)));
     }
 
-    boolean definesLocally(Symbol symbol) {
+    @Override
+    public boolean definesLocally(Symbol symbol) {
         return sources.stream()
                 .anyMatch(source -> source.fields().stream()
                         .anyMatch(field -> field.symbol().equals(symbol)));
     }
 
+    @Override
+    public boolean definesOutside(Symbol symbol) {
+        return outer != null && outer.defines(symbol);
+    }
+
     boolean defines(Symbol symbol) {
-        return definesLocally(symbol) || (outer != null && outer.defines(symbol));
+        return definesLocally(symbol) || definesOutside(symbol);
     }
 }

@@ -1,8 +1,11 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.ast.SortItem;
 import dev.millrace.planner.bind.SelectList.Item;
 import dev.millrace.planner.catalog.TableIndex;
 import dev.millrace.planner.expression.BoundParameter;
@@ -22,16 +25,22 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.quirks.Correlations;
+import dev.millrace.planner.quirks.GroupStates;
+import dev.millrace.planner.quirks.IndexLookUps;
+import dev.millrace.planner.quirks.SetOperations;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import net.sf.jsqlparser.expression.JdbcParameter;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.statement.select.PlainSelect;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,46 +49,41 @@ import org.jspecify.annotations.Nullable;
  */
 final class SelectBinder {
     private final BlockContext context;
-    private final PlainSelect select;
+    private final Query.Select select;
+    private final List<SortItem> orderBy;
 
-    SelectBinder(BlockContext context, PlainSelect select) {
+    SelectBinder(BlockContext context, Query.Select select, List<SortItem> orderBy) {
         this.context = context;
         this.select = select;
+        this.orderBy = orderBy;
     }
 
     BoundQuery bind(RowLimit limit) {
         FromBinder.Result from = new FromBinder(context).bind(select);
-        context.binder().defects().checkConditions(select, from.plan());
+        context.quirks().reprinted().checkConditions(select, from.plan());
         Scope scope = from.scope();
-        SelectList list = new SelectList(select, scope, context.vocabulary());
-        List<Item> orderItems =
-                Lists.map(QueryBinder.orderBy(select), key -> list.orderItem(key.getExpression(), scope));
-        List<Item> distinctItems = distinctOn(list, scope);
+        SelectList list = new SelectList(select, scope, context);
+        List<Item> orderItems = Lists.map(orderBy, item -> list.orderItem(item.key(), scope));
+        List<Item> distinctItems = Lists.map(select.distinctOn(), key -> list.orderItem(key, scope));
+        List<Item> keys = list.groupItems(select.groupBy() == null ? List.of() : select.groupBy());
+        List<Item> items = Lists.concat(Lists.concat(list.items(), orderItems), distinctItems);
+        checkKeys(list, items, keys);
         Grouping grouping = new Grouping(context, scope, filtered(from));
         Map<Object, Scalar> values = new HashMap<>();
         PlanBuilder rows = context.binder().openTypes().inSelectList(() -> {
-            grouping.bindKeys(select, list);
-            return bindItems(
-                    Lists.concat(Lists.concat(list.items(), orderItems), distinctItems), list, scope, grouping, values);
+            grouping.bindKeys(keys, list);
+            return bindItems(items, list, scope, grouping, values);
         });
         Function<Item, Scalar> valueOf = item -> requireNonNull(values.get(item.spelling()));
 
         List<Field> fields = Lists.map(list.items(), item -> field(item, list.label(item), valueOf.apply(item), rows));
-        List<SortKey> order = new ArrayList<>();
-        for (int index = 0; index < orderItems.size(); index++) {
-            Scalar value = valueOf.apply(orderItems.get(index));
-            QueryUseOptimizerChecker.checkType(value.type(), "a sort key");
-            if (!(value instanceof Literal || value instanceof BoundParameter)) {
-                order.add(context.sortKey(
-                        column(rows, value, null), QueryBinder.orderBy(select).get(index)));
-            }
-        }
+        List<SortKey> order = sortKeys(Lists.map(orderItems, valueOf), rows);
         if (!orderItems.isEmpty() && order.isEmpty()) {
-            H2Defects.checkConstantOrder(from.plan());
+            IndexLookUps.checkConstantOrder(from.plan());
         }
         List<Symbol> outputs = Lists.distinct(Lists.map(fields, Field::symbol));
-        List<Symbol> distinctKeys = Lists.map(
-                distinctItems, item -> QueryUseOptimizerChecker.readable(column(rows, valueOf.apply(item), null)));
+        List<Symbol> distinctKeys =
+                Lists.map(distinctItems, item -> EngineTypes.readable(column(rows, valueOf.apply(item), null)));
         Plan plan;
         if (!distinctKeys.isEmpty()) {
             Plan first = WindowNode.slice(
@@ -87,13 +91,47 @@ final class SelectBinder {
             List<Symbol> inListOrder = Lists.union(Lists.filter(outputs, distinctKeys::contains), distinctKeys);
             plan = limit.applyTo(
                     SortNode.of(first, Lists.concat(order, SortKey.ascending(inListOrder))), order, context.symbols());
-        } else if (select.getDistinct() != null) {
+        } else if (select.distinct()) {
             plan = distinct(rows.build(), outputs, order, limit);
         } else {
             plan = limit.applyTo(
                     SortNode.of(rows.build(), Lists.concat(order, grouping.order())), order, context.symbols());
         }
         return new BoundQuery(ProjectNode.selecting(plan, outputs), fields);
+    }
+
+    /** @param items those of the select list, of ORDER BY and of DISTINCT ON */
+    private void checkKeys(SelectList list, List<Item> items, List<Item> keys) {
+        List<Expression> written = Lists.concat(select.distinctOn(), Lists.map(orderBy, SortItem::key));
+        list.mergedKeys().checkTexts(Lists.concat(written, Lists.map(keys, Item::written)));
+        if (keys.isEmpty()) {
+            return;
+        }
+        Set<Object> keySpellings = Set.copyOf(Lists.map(keys, Item::spelling));
+        Set<Object> seen = new HashSet<>(Lists.map(list.items(), Item::spelling));
+        List<Item> distinct = Lists.concat(list.items(), Lists.filter(items, item -> seen.add(item.spelling())));
+        List<Expression> computed = Stream.concat(
+                        distinct.stream()
+                                .filter(item -> !keySpellings.contains(item.spelling()))
+                                .map(Item::written),
+                        Stream.of(select.having(), select.qualify()).filter(Objects::nonNull))
+                .toList();
+        GroupStates.checkFilters(
+                computed,
+                keySpellings.size(),
+                node -> Grouping.asAggregate(node).isPresent());
+    }
+
+    private List<SortKey> sortKeys(List<Scalar> values, PlanBuilder rows) {
+        List<SortKey> order = new ArrayList<>();
+        for (int index = 0; index < values.size(); index++) {
+            Scalar value = values.get(index);
+            EngineTypes.checkType(value.type(), "a sort key");
+            if (!(value instanceof Literal || value instanceof BoundParameter)) {
+                order.add(context.sortKey(column(rows, value, null), orderBy.get(index)));
+            }
+        }
+        return order;
     }
 
     /**
@@ -109,23 +147,21 @@ final class SelectBinder {
             values.computeIfAbsent(
                     item.spelling(), spelling -> grouping.keyFor(item).orElseGet(() -> item.bindAsResult(binder)));
         }
-        if (select.getQualify() != null && context.reparsedByH2()) {
-            throw refuse("QUALIFY in a derived table or view, into which H2 pushes outer conditions too early");
-        }
+
         ScalarBinder havingBinder = withAliases(scope, list, grouping, null);
         ScalarBinder qualifyBinder = withAliases(scope, list, grouping, windows);
-        Scalar having = select.getHaving() == null ? Literal.TRUE : havingBinder.bindCondition(select.getHaving());
-        Scalar qualify = select.getQualify() == null ? Literal.TRUE : qualifyBinder.bindCondition(select.getQualify());
+        Scalar having = select.having() == null ? Literal.TRUE : havingBinder.bindCondition(select.having());
+        Scalar qualify = select.qualify() == null ? Literal.TRUE : qualifyBinder.bindCondition(select.qualify());
 
         List<ApplyNode> early = havingBinder.takeSubqueries();
         List<ApplyNode> late = Lists.concat(binder.takeSubqueries(), qualifyBinder.takeSubqueries());
         List<Scalar> computed = Lists.concat(Lists.concat(values.values(), windows.inputs()), List.of(having, qualify));
         PlanBuilder rows = grouping.finish(
-                select.getGroupBy() != null || select.getHaving() != null,
-                H2Defects.read(computed, Lists.concat(early, late)));
+                select.groupBy() != null || select.having() != null,
+                Correlations.read(computed, Lists.concat(early, late)));
         grouping.checkGrouped(computed, Lists.concat(early, late));
-        if (grouping.isGrouped() || !windows.results().isEmpty() || select.getQualify() != null) {
-            context.binder().defects().checkGroupedBlock(computed, Lists.concat(early, late), scope);
+        if (grouping.isGrouped() || !windows.results().isEmpty() || select.qualify() != null) {
+            context.quirks().correlations().checkGroupedBlock(computed, Lists.concat(early, late), scope);
         }
         if (late.stream().anyMatch(apply -> !Collections.disjoint(Plans.freeSymbols(apply), windows.results()))) {
             throw refuse("a window function compared with a subquery");
@@ -138,21 +174,11 @@ final class SelectBinder {
         return rows;
     }
 
-    private List<Item> distinctOn(SelectList list, Scope scope) {
-        if (select.getDistinct() == null || select.getDistinct().getOnSelectItems() == null) {
-            return List.of();
-        }
-        // In parentheses a number is a constant, as it is here, and not a position.
-        return Lists.map(
-                select.getDistinct().getOnSelectItems(),
-                item -> list.orderItem(new ParenthesedExpressionList<>(item.getExpression()), scope));
-    }
-
     private PlanBuilder filtered(FromBinder.Result from) {
         ScalarBinder binder = new ScalarBinder(context, from.scope());
         List<Scalar> conditions = new ArrayList<>(Lists.map(from.lateConditions(), binder::bindCondition));
-        if (select.getWhere() != null) {
-            conditions.add(binder.bindCondition(select.getWhere()));
+        if (select.where() != null) {
+            conditions.add(binder.bindCondition(select.where()));
         }
         PlanBuilder rows = new PlanBuilder(from.plan(), context.symbols());
         rows.addSubqueries(binder.takeSubqueries());
@@ -166,10 +192,11 @@ final class SelectBinder {
         for (Item item : list.items()) {
             if (item.alias() != null) {
                 aliases.putIfAbsent(item.alias(), () -> {
+                    GroupStates.checkAlias(grouping.keyFor(item).isPresent() && item.readsColumns());
                     ScalarBinder binder = new ScalarBinder(context, scope, grouping, windows);
                     Scalar value = item.bind(binder);
                     if (!binder.takeSubqueries().isEmpty()) {
-                        throw refuse("the alias of a subquery in HAVING or QUALIFY");
+                        throw refuse(ReasonCode.ALIAS_IN_HAVING, "the alias of a subquery in HAVING or QUALIFY");
                     }
                     return value;
                 });
@@ -181,10 +208,10 @@ final class SelectBinder {
     /** A bare parameter has the type of its value in the final result, and none for a query that reads it. */
     private Field field(Item item, @Nullable String label, Scalar value, PlanBuilder rows) {
         if (label == null && item.expression() != null && context.outer() == null && !context.reparsedByH2()) {
-            H2Defects.checkLabel(item.expression());
+            SetOperations.checkLabel(item.expression());
         }
         Symbol column = column(rows, value, label);
-        if (item.expression() instanceof JdbcParameter) {
+        if (item.expression() instanceof Expression.Parameter) {
             OpenTypes openTypes = context.binder().openTypes();
             openTypes.addUntyped(column);
             return new Field(label, context.reparsedByH2() ? openTypes.typed(column) : column, true);
@@ -203,12 +230,12 @@ final class SelectBinder {
 
     private Plan distinct(Plan rows, List<Symbol> outputs, List<SortKey> order, RowLimit limit) {
 
-        outputs.forEach(QueryUseOptimizerChecker::readable);
+        outputs.forEach(EngineTypes::readable);
         List<Symbol> keys = Lists.union(outputs, SortKey.symbols(order));
         boolean outputsDecideKeys = !context.dialect().ordersDistinctByAnything()
                 && outputs.stream().allMatch(symbol -> symbol.type().kind().equalMeansIdentical());
         if (keys.size() > outputs.size() && !outputsDecideKeys) {
-            throw refuse("DISTINCT with a sort key outside the select list");
+            throw refuse(ReasonCode.SORT_KEY_OUTSIDE_DISTINCT, "DISTINCT with a sort key outside the select list");
         }
         Plan distinct = AggregateNode.distinct(rows, keys);
         LimitNode page = new LimitNode(distinct, limit.offset(), limit.count());

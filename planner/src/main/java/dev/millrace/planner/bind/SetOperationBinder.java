@@ -1,7 +1,8 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
@@ -15,6 +16,7 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.quirks.SetOperations;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
@@ -23,11 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.statement.select.IntersectOp;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SetOperation;
-import net.sf.jsqlparser.statement.select.SetOperationList;
-import net.sf.jsqlparser.statement.select.UnionOp;
 
 /** Binds UNION, INTERSECT and EXCEPT. All but UNION ALL come out distinct and sorted, as in H2. */
 final class SetOperationBinder {
@@ -37,49 +34,44 @@ final class SetOperationBinder {
         this.context = context;
     }
 
-    /** JSqlParser's list is flat, but INTERSECT binds tighter than the other operators. */
-    BoundQuery bind(SetOperationList list) {
-        List<BoundQuery> terms = new ArrayList<>(List.of(operand(list.getSelect(0))));
-        List<SetOperation> operations = new ArrayList<>();
-        for (int index = 0; index < list.getOperations().size(); index++) {
-            SetOperation operation = list.getOperation(index);
-            BoundQuery right = operand(list.getSelect(index + 1));
-            if (operation instanceof IntersectOp) {
-                H2Defects.checkRightOfIntersect(list.getSelect(index + 1));
-                terms.add(filtered(JoinKind.SEMI, terms.remove(terms.size() - 1), right));
-            } else {
-                operations.add(operation);
-                terms.add(right);
-            }
-        }
+    BoundQuery bind(Query.SetOperation operation) {
+        List<Query.Operator> operators = Lists.map(operation.steps(), Query.Step::operator);
+        List<BoundQuery> terms = Lists.map(operation.operands(), this::operand);
         BoundQuery result = terms.get(0);
         int index = 0;
-        while (index < operations.size()) {
-            if (operations.get(index) instanceof UnionOp first) {
+        while (index < operators.size()) {
+            if (operators.get(index) == Query.Operator.INTERSECT) {
+                SetOperations.checkRightOfIntersect(operation.steps().get(index).operand());
+                result = filtered(JoinKind.SEMI, result, terms.get(++index));
+            } else if (operators.get(index) == Query.Operator.EXCEPT) {
+                result = filtered(JoinKind.ANTI, result, terms.get(++index));
+            } else {
                 List<SqlType> types = commonTypes(typesOf(result), terms.get(index + 1));
-                List<BoundQuery> branches = new ArrayList<>(List.of(result));
-                // Generated SQL can have hundreds of branches, which must not nest. A UNION absorbs the unions before
-                // it.
-                boolean all = first.isAll();
-                while (index < operations.size()
-                        && operations.get(index) instanceof UnionOp union
-                        && (all || !union.isAll())
-                        && (branches.size() == 1
-                                || commonTypes(types, terms.get(index + 1)).equals(types))) {
-                    all = union.isAll();
-                    branches.add(terms.get(++index));
-                }
-                result = all
+                int end = endOfUnion(operators, terms, index, types);
+                List<BoundQuery> branches = Lists.concat(List.of(result), terms.subList(index + 1, end + 1));
+                result = operators.get(end - 1) == Query.Operator.UNION_ALL
                         ? union(Lists.map(branches, branch -> converted(branch, types)))
                         : distinct(union(Lists.map(branches, branch -> asSet(branch, types))));
-            } else {
-                result = filtered(JoinKind.ANTI, result, terms.get(++index));
+                index = end;
             }
         }
         return result;
     }
 
-    private BoundQuery operand(Select select) {
+    /** Generated SQL can have hundreds of branches, which must not nest. A UNION absorbs the unions before it. */
+    private int endOfUnion(List<Query.Operator> operators, List<BoundQuery> terms, int start, List<SqlType> types) {
+        int end = start + 1;
+        while (end < operators.size()
+                && (operators.get(end) == Query.Operator.UNION
+                        || (operators.get(end) == Query.Operator.UNION_ALL
+                                && operators.get(end - 1) == Query.Operator.UNION_ALL))
+                && commonTypes(types, terms.get(end + 1)).equals(types)) {
+            end++;
+        }
+        return end;
+    }
+
+    private BoundQuery operand(Query select) {
         return context.binder().openTypes().typed(new QueryBinder(context).bind(select));
     }
 
@@ -119,7 +111,7 @@ final class SetOperationBinder {
         for (int index = 0; index < left.size(); index++) {
             SqlType other = right.symbols().get(index).type();
             SqlType type = context.calls().commonType(left.get(index), other);
-            QueryUseOptimizerChecker.checkType(type, "a set operation");
+            EngineTypes.checkType(type, "a set operation");
             boolean converts =
                     Stream.of(left.get(index), other).anyMatch(own -> own.kind() != TypeKind.NULL && !own.equals(type));
             if (type.isStructured() && converts) {
@@ -157,8 +149,7 @@ final class SetOperationBinder {
             Field field = query.fields().get(index);
             Symbol output = context.symbols().create(field.symbol().name(), types.get(index));
             output.inheritNames(field.symbol());
-            assignments.put(
-                    output, context.calls().convert(QueryUseOptimizerChecker.readable(field.symbol()), output.type()));
+            assignments.put(output, context.calls().convert(EngineTypes.readable(field.symbol()), output.type()));
             fields.add(new Field(field.name(), output, true));
         }
         return new BoundQuery(ProjectNode.of(query.plan(), assignments), fields);

@@ -1,7 +1,8 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
@@ -28,7 +29,6 @@ import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import net.sf.jsqlparser.statement.select.Select;
 
 /** Binds the expressions that take all rows of a query: IN, ANY, ARRAY and UNIQUE. */
 final class SubqueryBinder {
@@ -43,7 +43,7 @@ final class SubqueryBinder {
     }
 
     /** Whether the comparison holds between the operands and some row of the query. */
-    Scalar any(Operation comparison, List<Scalar> operands, Select select) {
+    Scalar any(Operation comparison, List<Scalar> operands, Query select) {
         BoundQuery query = read(select, operands.size());
         PlanBuilder rows = new PlanBuilder(query.plan(), context.symbols());
         List<Scalar> tests = new ArrayList<>();
@@ -54,7 +54,7 @@ final class SubqueryBinder {
             Scalar operand = given.type().kind() == TypeKind.NULL ? Literal.nullOf(column.type()) : given;
             SqlType type = searchType(operand.type(), column.type());
             if (comparison == Operation.EQUAL) {
-                context.binder().defects().checkLookUp(operand, column.type());
+                context.quirks().lookUps().checkLookUp(operand, column.type());
             }
             tests.add(Predicates.compare(
                     comparison,
@@ -69,7 +69,7 @@ final class SubqueryBinder {
     }
 
     /** {@code ARRAY(query)}. The rows are numbered first, because joins with the enclosing query may reorder them. */
-    Scalar array(Select select) {
+    Scalar array(Query select) {
         BoundQuery query = read(select, 1);
         Symbol position = context.symbols().create("POSITION", SqlType.BIGINT);
 
@@ -97,7 +97,7 @@ final class SubqueryBinder {
     }
 
     /** {@code UNIQUE(query)}: no row without a NULL occurs twice. */
-    Scalar unique(Select select) {
+    Scalar unique(Query select) {
         BoundQuery query = read(select, 0);
         List<Symbol> keys = Lists.distinct(query.symbols());
         Symbol count = context.symbols().create("COUNT", SqlType.BIGINT);
@@ -109,9 +109,9 @@ final class SubqueryBinder {
                 binder.apply(ApplyNode.Kind.EXISTS, query.withPlan(repeated), List.of(), SqlType.BOOLEAN));
     }
 
-    private BoundQuery read(Select select, int columns) {
+    private BoundQuery read(Query select, int columns) {
         BoundQuery query = context.binder().openTypes().typed(binder.bindSubquery(select, columns));
-        query.symbols().forEach(QueryUseOptimizerChecker::readable);
+        query.symbols().forEach(EngineTypes::readable);
         return query;
     }
 

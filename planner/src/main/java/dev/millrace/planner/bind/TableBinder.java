@@ -1,7 +1,8 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.FromItem;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.catalog.TableColumn;
@@ -10,18 +11,14 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.FromItem;
-import net.sf.jsqlparser.statement.select.ParenthesedSelect;
-import net.sf.jsqlparser.statement.select.TableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one table of a FROM clause: a base table, a view, a CTE or a derived table. */
@@ -34,46 +31,45 @@ final class TableBinder {
         this.context = context;
     }
 
-    Result bind(FromItem item) {
-        String alias =
-                item.getAlias() == null ? null : context.name(item.getAlias().getName());
-        if (alias == null && !(item instanceof Table)) {
-            context.binder().defects().noteUnnamedTable();
+    Result bind(FromItem.Primary item) {
+        FromItem.Alias written = item.alias();
+        String alias = written == null ? null : context.name(written.name());
+        if (item instanceof FromItem.Table table) {
+            return named(table, alias);
         }
-        if (item instanceof ParenthesedSelect derived) {
-            return result(new QueryBinder(context.forDerivedTable()).bind(derived), null, alias, item);
+        if (alias == null) {
+            context.quirks().reprinted().noteUnnamedTable();
         }
-        if (item instanceof TableFunction function) {
-            // Only as a query of its own may VALUES name an enclosing query's columns; H2 has checked that.
-            BoundQuery rows = new TableFunctionBinder(context).bind(function.getFunction());
-            return result(rows, null, alias == null ? ownName(function, rows) : alias, item);
+        if (item instanceof FromItem.Derived derived) {
+            return result(new QueryBinder(context.forDerivedTable()).bind(derived.query()), null, alias, item);
         }
-        if (!(item instanceof Table table)) {
-            throw refuse("this kind of table in FROM");
-        }
-        return named(table, alias);
+        // Only as a query of its own may VALUES name an enclosing query's columns; H2 has checked that.
+        return result(new TableFunctionBinder(context).bind(item), null, alias == null ? ownName(item) : alias, item);
     }
 
     /** The name that H2 gives a table function without an alias; none that a query can know for VALUES. */
-    private @Nullable String ownName(TableFunction table, BoundQuery rows) {
-        if (context.vocabulary().isMarked(table.getFunction(), Vocabulary.Marker.VALUES)) {
+    private static @Nullable String ownName(FromItem.Primary item) {
+        if (item instanceof FromItem.Rows) {
             return null;
         }
-        if (context.vocabulary().isMarked(table.getFunction(), Vocabulary.Marker.TABLE)) {
+        if (item instanceof FromItem.ArrayTable) {
             return "TABLE";
         }
-        return rows.plan() instanceof RangeNode ? "SYSTEM_RANGE" : "UNNEST";
+        return item instanceof FromItem.Unnest ? "UNNEST" : "SYSTEM_RANGE";
     }
 
-    private Result named(Table table, @Nullable String alias) {
-        String schema = table.getSchemaName() == null ? null : context.name(table.getSchemaName());
-        String name = context.name(table.getName());
+    private Result named(FromItem.Table table, @Nullable String alias) {
+        List<String> qualifiers = context.names(table.qualifiers());
+        String schema = qualifiers.isEmpty() ? null : qualifiers.get(qualifiers.size() - 1);
+        String name = context.name(table.name());
         String exposed = alias == null ? name : alias;
         // In H2 a table hides a CTE of the same name.
         Optional<Relation> found = context.binder().catalog().find(schema, name);
         Binder.Definition cte = context.ctes().get(name);
         if (found.isPresent() && schema == null && cte != null && context.reparsedByH2()) {
-            throw refuse("the name " + name + " of both a table and a CTE, where H2 may have bound it earlier");
+            throw refuse(
+                    ReasonCode.CTE_NAME_CLASH,
+                    "the name " + name + " of both a table and a CTE, where H2 may have bound it earlier");
         }
         if (found.isEmpty() && schema == null && cte != null) {
             return result(read(cte, exposed), null, exposed, table);
@@ -89,11 +85,10 @@ final class TableBinder {
         return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, table);
     }
 
-    private Result result(BoundQuery query, @Nullable String schema, @Nullable String exposed, FromItem item) {
-        BoundQuery named = query;
-        if (item.getAlias() != null && item.getAlias().getAliasColumns() != null) {
-            named = query.renamed(Lists.map(item.getAlias().getAliasColumns(), column -> context.name(column.name)));
-        }
+    private Result result(BoundQuery query, @Nullable String schema, @Nullable String exposed, FromItem.Primary item) {
+        FromItem.Alias alias = item.alias();
+        BoundQuery named =
+                alias == null || alias.columns().isEmpty() ? query : query.renamed(context.names(alias.columns()));
         return new Result(named.plan(), new FromTable(schema, exposed, named.fields()));
     }
 
@@ -112,7 +107,7 @@ final class TableBinder {
         }
         ScanNode scan =
                 new ScanNode(table, alias, List.copyOf(outputs), List.copyOf(positions), List.of(), ScanHint.NONE);
-        context.binder().defects().noteScan(scan);
+        context.quirks().lookUps().noteScan(scan);
         return new BoundQuery(scan, fields);
     }
 

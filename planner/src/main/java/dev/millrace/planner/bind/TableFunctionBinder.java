@@ -1,7 +1,9 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.FromItem;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -11,14 +13,13 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
 
 /** Binds the tables that are not stored anywhere: VALUES, SYSTEM_RANGE, and those made of arrays. */
 final class TableFunctionBinder {
@@ -29,29 +30,25 @@ final class TableFunctionBinder {
     TableFunctionBinder(BlockContext context) {
         this.enclosing = context;
         // H2 prints a VALUES in FROM and parses it again, as it does a derived table.
-        this.context = new BlockContext(context.binder(), context.vocabulary(), context.ctes(), context.outer(), true);
+        this.context = new BlockContext(context.binder(), context.ctes(), context.outer(), true);
         this.scope = new Scope(List.of(), Map.of(), context.outer());
     }
 
-    BoundQuery bind(Function function) {
-        List<Expression> arguments = ScalarBinder.arguments(function);
-        if (context.vocabulary().isMarked(function, Vocabulary.Marker.VALUES)) {
-            return values(Lists.map(arguments, row -> ScalarBinder.arguments((Function) row)));
+    BoundQuery bind(FromItem.Primary item) {
+        if (item instanceof FromItem.Rows rows) {
+            return values(Lists.map(rows.values().rows(), Expression.Row::fields));
         }
-        if (context.vocabulary().isMarked(function, Vocabulary.Marker.TABLE)) {
-            return query(new ArrayTableBinder(enclosing).table(arguments));
+        if (item instanceof FromItem.ArrayTable table) {
+            return query(new ArrayTableBinder(enclosing).table(table.columns()));
         }
-        boolean withOrdinality = context.vocabulary().isMarked(function, Vocabulary.Marker.UNNEST_WITH_ORDINALITY);
-        if (withOrdinality || context.vocabulary().isMarked(function, Vocabulary.Marker.UNNEST)) {
-            return query(new ArrayTableBinder(enclosing).unnest(arguments, withOrdinality));
+        if (item instanceof FromItem.Unnest unnest) {
+            return query(new ArrayTableBinder(enclosing).unnest(unnest.arrays(), unnest.withOrdinality()));
         }
-        String name = context.name(
-                function.getMultipartName().get(function.getMultipartName().size() - 1));
-        if (function.getMultipartName().size() > 1
-                || !(name.equals("SYSTEM_RANGE") || name.equals("GENERATE_SERIES"))) {
-            throw refuse("the table function " + name);
+        Expression.Function call = ((FromItem.TableFunction) item).call();
+        if (!call.name().equals("SYSTEM_RANGE") && !call.name().equals("GENERATE_SERIES")) {
+            throw refuse(ReasonCode.TABLE_NOT_STORED, "the table function " + call.name());
         }
-        return range(Lists.map(arguments, this::bound));
+        return range(Lists.map(call.arguments(), this::bound));
     }
 
     private BoundQuery values(List<List<Expression>> written) {
@@ -89,13 +86,15 @@ final class TableFunctionBinder {
         SqlType type = rows.get(0).get(column).type().declared();
         for (List<Scalar> row : rows) {
             if (row.get(column) instanceof BoundParameter) {
-                throw refuse("a parameter without a CAST in VALUES, whose type H2 leaves open");
+                throw refuse(
+                        ReasonCode.UNTYPED_PARAMETER,
+                        "a parameter without a CAST in VALUES, whose type H2 leaves open");
             }
             if (!row.get(column).type().equals(type)) {
                 type = context.calls().commonType(type, row.get(column).type());
             }
         }
-        QueryUseOptimizerChecker.checkType(type, "a column of VALUES");
+        EngineTypes.checkType(type, "a column of VALUES");
         return type;
     }
 

@@ -1,5 +1,10 @@
 package dev.millrace.planner.bind;
 
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
+
+import dev.millrace.planner.ast.FromItem;
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.ast.SelectItem;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
@@ -12,13 +17,6 @@ import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
 import java.util.List;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.FromItem;
-import net.sf.jsqlparser.statement.select.ParenthesedSelect;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SetOperationList;
-import net.sf.jsqlparser.statement.select.TableFunction;
 
 /**
  * Binds scalar subqueries without a FROM clause. H2 puts the expression of such a one in its place, so that the calls around
@@ -29,12 +27,12 @@ final class TablelessSubqueries {
 
     private TablelessSubqueries() {}
 
-    static boolean isTableless(Select select, BoundQuery query, BlockContext context) {
-        return lacksFrom(select, context)
+    static boolean isTableless(Query select, BoundQuery query) {
+        return lacksFrom(select)
                 && !Plans.contains(query.plan(), node -> node instanceof LeafPlan && !(node instanceof ValuesNode));
     }
 
-    static Scalar value(Select select, BoundQuery query, CallFactory calls) {
+    static Scalar value(Query select, BoundQuery query, CallFactory calls) {
         Scalar value = query.symbols().get(0);
         Plan plan = query.plan();
         while (plan instanceof ProjectNode
@@ -46,8 +44,7 @@ final class TablelessSubqueries {
         if (query.symbols().size() != 1
                 || !(plan instanceof ValuesNode values)
                 || values.rows().size() != 1) {
-            throw QueryUseOptimizerChecker.refuse(
-                    "a scalar subquery with neither a table nor just one value, which H2 may fold");
+            throw refuse("a scalar subquery with neither a table nor just one value, which H2 may fold");
         }
         value = Scalars.substitute(
                 value, Lists.zip(values.outputs(), values.rows().get(0)));
@@ -57,31 +54,38 @@ final class TablelessSubqueries {
         // An alias hides a constant from the calls around it. In PostgreSQL mode, H2 gives one to whatever it folds.
         Scalar folded = calls.other(SUBQUERY, List.of(value));
         if (hasAlias(select) || !(folded instanceof Literal)) {
-            throw QueryUseOptimizerChecker.refuse("a subquery of one constant, which H2 may not take for a constant");
+            throw refuse("a subquery of one constant, which H2 may not take for a constant");
         }
         return folded;
     }
 
-    private static boolean hasAlias(Select select) {
-        return select instanceof ParenthesedSelect parenthesed
-                ? hasAlias(parenthesed.getSelect())
-                : select instanceof PlainSelect plain && plain.getSelectItem(0).getAlias() != null;
+    private static boolean hasAlias(Query query) {
+        return bodyOf(query) instanceof Query.Select select
+                && select.items().get(0) instanceof SelectItem.Value item
+                && item.alias() != null;
     }
 
-    private static boolean lacksFrom(Select select, BlockContext context) {
-        if (select instanceof ParenthesedSelect parenthesed) {
-            return lacksFrom(parenthesed.getSelect(), context);
+    private static boolean lacksFrom(Query query) {
+        Query body = bodyOf(query);
+        if (body instanceof Query.SetOperation operation) {
+            return operation.operands().stream().allMatch(TablelessSubqueries::lacksFrom);
         }
-        if (select instanceof SetOperationList operation) {
-            return operation.getSelects().stream().allMatch(operand -> lacksFrom(operand, context));
+        if (body instanceof Query.Select select) {
+            return select.from().stream().allMatch(TablelessSubqueries::isNoTable);
         }
-        FromItem from = ((PlainSelect) select).getFromItem();
-        if (from instanceof TableFunction function) {
-            // The normalizer writes a bare VALUES in this way.
-            return function.getAlias() == null
-                    && context.vocabulary().isMarked(function.getFunction(), Vocabulary.Marker.VALUES);
+        return !(body instanceof Query.ExplicitTable explicit) || isNoTable(explicit.table());
+    }
+
+    private static boolean isNoTable(FromItem item) {
+        return item instanceof FromItem.Table table
+                ? table.name().equalsIgnoreCase("DUAL")
+                : item instanceof FromItem.Rows rows && rows.alias() == null;
+    }
+
+    private static Query bodyOf(Query query) {
+        if (query instanceof Query.With with) {
+            return bodyOf(with.body());
         }
-        return from == null
-                || (from instanceof Table table && context.name(table.getName()).equalsIgnoreCase("DUAL"));
+        return query instanceof Query.Ordered ordered ? ordered.body() : query;
     }
 }

@@ -1,7 +1,11 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.ast.Expression;
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.ast.SortItem;
+import dev.millrace.planner.ast.Window;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -16,6 +20,8 @@ import dev.millrace.planner.plan.WindowCall;
 import dev.millrace.planner.plan.WindowFrame;
 import dev.millrace.planner.plan.WindowFunction;
 import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.quirks.WindowFrames;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
@@ -27,39 +33,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import net.sf.jsqlparser.expression.AnalyticExpression;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.WindowDefinition;
-import net.sf.jsqlparser.expression.WindowElement;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import org.jspecify.annotations.Nullable;
 
 /** The window functions of one block, collected while its select list is bound, and computed after HAVING. */
 final class Windowing {
 
     private final BlockContext context;
-    private final Map<String, WindowDefinition> named = new HashMap<>();
+    private final Map<String, Window> named = new HashMap<>();
     private final Map<String, Symbol> results = new HashMap<>();
     private final Map<Symbol, Scalar> inputs = new LinkedHashMap<>();
     private final Map<Scalar, Symbol> inputSymbols = new HashMap<>();
-    private final Map<Window, List<WindowCall>> calls = new LinkedHashMap<>();
+    private final Map<Keys, List<WindowCall>> calls = new LinkedHashMap<>();
 
-    private record Window(List<Symbol> partition, List<SortKey> order) {}
+    private record Keys(List<Symbol> partition, List<SortKey> order) {}
 
-    /** A window as written, with the clauses that it lacks taken from the one that it extends. */
-    private record Clauses(
-            List<Expression> partition,
-            List<OrderByElement> order,
-            @Nullable WindowElement frame) {}
-
-    Windowing(BlockContext context, PlainSelect select) {
+    Windowing(BlockContext context, Query.Select select) {
         this.context = context;
-        if (select.getWindowDefinitions() != null) {
-            select.getWindowDefinitions().forEach(definition -> named.put(definition.getWindowName(), definition));
-        }
+        select.windows().forEach(definition -> named.put(context.name(definition.name()), definition.window()));
     }
 
     /** What the functions read of the block's rows. */
@@ -71,36 +60,32 @@ final class Windowing {
         return results.values();
     }
 
-    Scalar bind(AnalyticExpression written, ScalarBinder binder) {
-        Symbol known = results.get(written.toString());
+    Scalar bind(Expression.Over written, ScalarBinder binder) {
+        String spelling = context.spelling(written);
+        Symbol known = results.get(spelling);
         if (known != null) {
             return known;
         }
-        WindowDefinition definition =
-                written.getWindowName() == null ? written.getWindowDefinition() : named.get(written.getWindowName());
-        if (definition == null || written.getFuncOrderBy() != null) {
-            throw refuse("this form of window function");
-        }
-        Clauses clauses = clauses(definition);
+        Window clauses = resolved(written.window());
         List<SortKey> order = new ArrayList<>();
         boolean ordered = false;
-        for (OrderByElement element : clauses.order()) {
-            Scalar key = binder.bind(element.getExpression());
+        for (SortItem element : clauses.order()) {
+            Scalar key = binder.bind(element.key());
             ordered |= !Scalars.isConstant(key);
             order.add(context.sortKey(input(key), element));
         }
         WindowFrame frame = new FrameBinder(context, binder, order, this::input).bind(clauses.frame());
         if (!ordered && clauses.frame() != null) {
-            H2Defects.checkFrameWithoutOrder(
-                    frame, binder.aggregateSyntax(written).isPresent());
+            WindowFrames.checkFrameWithoutOrder(
+                    frame, Grouping.asAggregate(written.call()).isPresent());
         }
 
-        Window window = new Window(
+        Keys window = new Keys(
                 Lists.distinct(Lists.map(clauses.partition(), key -> input(binder.bind(key)))),
                 SortKey.withoutRepeats(order));
         WindowCall call = call(written, binder, frame, !order.isEmpty());
         calls.computeIfAbsent(window, added -> new ArrayList<>()).add(call);
-        results.put(written.toString(), call.output());
+        results.put(spelling, call.output());
         return call.output();
     }
 
@@ -114,63 +99,63 @@ final class Windowing {
                 rows.add(input -> new WindowNode(input, window.partition(), window.order(), List.copyOf(functions))));
     }
 
-    private Clauses clauses(WindowDefinition definition) {
-        ExpressionList<?> keys = definition.getPartitionExpressionList();
-        List<Expression> partition = keys == null ? List.of() : List.copyOf(keys);
-        List<OrderByElement> order =
-                definition.getOrderByElements() == null ? List.of() : definition.getOrderByElements();
-        WindowElement frame = definition.getWindowElement();
-        if (partition.isEmpty() || !context.vocabulary().isMarked(partition.get(0), Vocabulary.Marker.PARENT_WINDOW)) {
-            return new Clauses(partition, order, frame);
+    /** The window with the clauses that it lacks taken from the one that it extends. */
+    private Window resolved(Window window) {
+        if (window.parent() == null) {
+            return window;
         }
-        WindowDefinition parent = named.get(
-                ScalarBinder.arguments((Function) partition.get(0)).get(0).toString());
+        Window parent = named.get(context.name(window.parent()));
         if (parent == null) {
             throw refuse("a window of an enclosing query");
         }
-        Clauses inherited = clauses(parent);
-        return new Clauses(
-                partition.size() > 1 ? partition.subList(1, partition.size()) : inherited.partition(),
-                order.isEmpty() ? inherited.order() : order,
-                frame == null ? inherited.frame() : frame);
+        Window inherited = resolved(parent);
+        return new Window(
+                null,
+                window.partition().isEmpty() ? inherited.partition() : window.partition(),
+                window.order().isEmpty() ? inherited.order() : window.order(),
+                window.frame() == null ? inherited.frame() : window.frame());
     }
 
-    private WindowCall call(AnalyticExpression written, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
-        Optional<Grouping.Syntax> aggregate = binder.aggregateSyntax(written);
+    private WindowCall call(Expression.Over written, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
+        Optional<Expression.Aggregate> aggregate = Grouping.asAggregate(written.call());
         if (aggregate.isPresent()) {
             return aggregate(aggregate.get(), binder, frame, hasOrder);
         }
-        String name = context.name(written.getName());
-        List<Scalar> arguments = Lists.map(ScalarBinder.arguments(written), binder::bind);
-        WindowFunction function = Arrays.stream(WindowFunction.values())
-                .filter(candidate -> candidate != WindowFunction.AGGREGATE
-                        && nameOf(candidate).equals(name))
-                .findFirst()
-                .orElseThrow(() -> refuse("the window function " + name));
+        if (!(written.call() instanceof Expression.Function call)) {
+            throw refuse("this form of window function");
+        }
+        String name = call.name();
+        List<Scalar> arguments = binder.bindAll(call.arguments());
+        WindowFunction function = function(written.fromLast() ? name + "_FROM_LAST" : name);
         SqlType type = switch (function) {
             case ROW_NUMBER, RANK, DENSE_RANK, NTILE -> SqlType.BIGINT;
             case PERCENT_RANK, CUME_DIST, RATIO_TO_REPORT -> SqlType.DOUBLE;
             default -> arguments.get(0).type();
         };
-        boolean ignoreNulls = written.isIgnoreNulls() || written.isIgnoreNullsOutside();
+
         return new WindowCall(
                 context.symbols().create(name, type),
                 function,
                 null,
                 Lists.map(completed(function, arguments), this::input),
-                ignoreNulls,
+                written.ignoreNulls(),
                 frame);
     }
 
-    private static String nameOf(WindowFunction function) {
-        return function == WindowFunction.NTH_VALUE_FROM_LAST ? Vocabulary.NTH_VALUE_FROM_LAST : function.name();
+    private static WindowFunction function(String name) {
+        return Arrays.stream(WindowFunction.values())
+                .filter(candidate -> candidate != WindowFunction.AGGREGATE
+                        && candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> refuse("the window function " + name));
     }
 
-    private WindowCall aggregate(Grouping.Syntax syntax, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
+    private WindowCall aggregate(
+            Expression.Aggregate syntax, ScalarBinder binder, WindowFrame frame, boolean hasOrder) {
         String name = syntax.name();
         List<Scalar> arguments = binder.bindArguments(syntax);
         if (hasOrder) {
-            H2Defects.checkAggregateInOrderedWindow(syntax, arguments);
+            WindowFrames.checkAggregateInOrderedWindow(syntax, arguments);
         }
         Scalar filter = syntax.filter() == null ? Literal.TRUE : binder.bindCondition(syntax.filter());
         UnaryOperator<Scalar> filtered = value -> filter.equals(Literal.TRUE) ? value : Scalars.onlyIf(filter, value);
@@ -198,7 +183,7 @@ final class Windowing {
     }
 
     /** The engine combines partial results in any order, which would show in the last digits of a sum of REALs. */
-    private static boolean hasFrameAggregate(Grouping.Syntax syntax, List<Scalar> arguments) {
+    private static boolean hasFrameAggregate(Expression.Aggregate syntax, List<Scalar> arguments) {
         if (syntax.distinct() || HostAggregate.isNeededFor(syntax, arguments)) {
             return false;
         }
@@ -232,7 +217,7 @@ final class Windowing {
 
     private Symbol input(Scalar value) {
         if (value instanceof BoundParameter) {
-            throw refuse("a parameter as the value of a window function");
+            throw refuse(ReasonCode.UNTYPED_PARAMETER, "a parameter as the value of a window function");
         }
         if (value instanceof Symbol symbol
                 && (context.outer() == null || !context.outer().defines(symbol))) {

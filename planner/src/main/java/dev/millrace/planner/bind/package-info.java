@@ -1,9 +1,4 @@
-/**
- * Turns SQL into a plan with H2's meaning, or refuses with a reason. This is the only package that uses JSqlParser.
- *
- * <p>Everything works by allow-list. JSqlParser is shown only the keywords that the binder understands, so none of its
- * other dialects can be triggered, and the binder refuses every node class that it does not name.
- */
+/** Turns the syntax tree of a query into a plan that means what the query means in H2, or refuses with a reason. */
 @NullMarked
 package dev.millrace.planner.bind;
 

@@ -16,4 +16,13 @@ public interface Catalog {
 
     /** Finds a table or view along the schema search path, which H2 tries last. */
     Optional<Relation> findOnSearchPath(String name);
+
+    /**
+     * Whether H2 makes the same of two queries: it parses both, and prints them alike.
+     *
+     * @param written one that it has accepted
+     * @param printed one that it may reject, which counts as a difference
+     * @param checkpoint is called between the steps, and throws to stop
+     */
+    boolean readsAlike(String written, String printed, Runnable checkpoint);
 }

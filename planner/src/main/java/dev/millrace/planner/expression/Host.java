@@ -43,6 +43,12 @@ public interface Host {
     /** H2's code for such an aggregate, for one thread's use at a time. */
     GroupFunction compileAggregate(SqlTemplate template, SqlType row);
 
+    /**
+     * The label that H2 gives an expression without subqueries, before it has resolved the names in it. Nothing if the
+     * label is made of the column's position.
+     */
+    Optional<String> label(String expression);
+
     /** The elements of an array that is not NULL, each with its own type. */
     List<Literal> elements(Literal array);
 

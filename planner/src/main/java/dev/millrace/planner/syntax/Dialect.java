@@ -38,16 +38,20 @@ public record Dialect(
 
     /** The name that a word or a quoted name stands for, as {@link #comparable} spells it. */
     public String name(Token token) {
+        return comparable(storedName(token));
+    }
+
+    /** The same name as H2 would store it. */
+    public String storedName(Token token) {
         String written = token.unfolded();
         if (written == null) {
-            return comparable(token.text());
+            return token.text();
         }
-        return comparable(
-                switch (nameCase) {
-                    case UPPER -> token.text();
-                    case LOWER -> written.toLowerCase(Locale.ENGLISH);
-                    case AS_WRITTEN -> written;
-                });
+        return switch (nameCase) {
+            case UPPER -> token.text();
+            case LOWER -> written.toLowerCase(Locale.ENGLISH);
+            case AS_WRITTEN -> written;
+        };
     }
 
     /** One spelling for all the names that H2 takes for the same. */

@@ -27,9 +27,15 @@ public final class Lexer {
 
     /** All tokens, without the final END. */
     public static List<Token> tokenize(String sql) {
+        return tokenize(sql, () -> {});
+    }
+
+    /** The same, calling a checkpoint for each token, which throws to stop. */
+    public static List<Token> tokenize(String sql, Runnable checkpoint) {
         Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
         for (Token token = lexer.next(); token.kind() != Kind.END; token = lexer.next()) {
+            checkpoint.run();
             tokens.add(token);
         }
         return tokens;

@@ -16,4 +16,14 @@ public final class UnsupportedQueryException extends FallbackException {
     public UnsupportedQueryException(Reason reason) {
         this(reason.code(), reason.text());
     }
+
+    /** For a construct that the engine lacks, or on which it may not agree with H2. */
+    public static UnsupportedQueryException refuse(ReasonCode code, String construct) {
+        return new UnsupportedQueryException(code, "not supported by the engine: " + construct);
+    }
+
+    /** The same, where there is no remedy. */
+    public static UnsupportedQueryException refuse(String construct) {
+        return refuse(ReasonCode.UNSUPPORTED_SQL, construct);
+    }
 }

@@ -20,7 +20,6 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.ScanNode;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
@@ -62,7 +61,7 @@ public final class ViewBinder {
     public MaterializedView bind(View view, Optional<Cte> readAs) {
         RecordingCatalog read = new RecordingCatalog();
         String sql = "SELECT * FROM " + SqlText.quoteName(view.schema()) + "." + SqlText.quoteName(view.name());
-        QueryPlan query = new Binder(read, host, symbols).bind(Lexer.tokenize(sql), 0);
+        QueryPlan query = new Binder(read, host, symbols).bind(sql, 0);
         List<BaseTable> tables = Lists.distinct(Lists.map(Plans.find(query.root(), ScanNode.class), ScanNode::table));
         if (tables.isEmpty()) {
             throw new UnsupportedQueryException("it reads no table");
@@ -120,6 +119,11 @@ public final class ViewBinder {
         @Override
         public Optional<Relation> findOnSearchPath(String name) {
             return recorded(catalog.findOnSearchPath(name));
+        }
+
+        @Override
+        public boolean readsAlike(String written, String printed, Runnable checkpoint) {
+            return catalog.readsAlike(written, printed, checkpoint);
         }
 
         private Optional<Relation> recorded(Optional<Relation> found) {

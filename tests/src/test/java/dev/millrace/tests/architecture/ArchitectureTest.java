@@ -45,7 +45,7 @@ class ArchitectureTest {
     /** A new package must be given its place here. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = ':', textBlock = """
-            planner: type syntax catalog expression plan property bind cost rewrite rule subquery view sqlgen memo optimize explain
+            planner: type syntax catalog expression ast parse plan property quirks bind cost rewrite rule subquery view sqlgen memo optimize explain
             executor: task profile memory vector fuse kernel hash sort store evaluate aggregate window operator join spill pipeline
             driver: config h2 history cache explain route jdbc framework
             """)
@@ -72,10 +72,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheBinderUsesJSqlParser() {
+    void onlyOnePackageUsesJSqlParser() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(ROOT + "planner.bind..")
+                .resideOutsideOfPackage(ROOT + "planner.parse..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("net.sf.jsqlparser..", ROOT + "shaded.jsqlparser..")

@@ -75,7 +75,7 @@ class DialectTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             MODE=MySQL | SELECT DISTINCT n FROM Sale ORDER BY Id | sort key outside
-            MODE=MySQL | SELECT n, COUNT(*) FROM Sale GROUP BY 0b1 | integer constant
+            MODE=MySQL | SELECT n, COUNT(*) FROM Sale GROUP BY 0b1 | plain digits
             MODE=PostgreSQL;DATABASE_TO_LOWER=TRUE | SELECT (SELECT max FROM (SELECT MAX(n) FROM Sale)) FROM (SELECT Id AS max FROM Sale) | name of a function
             NON_KEYWORDS=USER | SELECT user FROM (SELECT s AS user FROM Sale) | NON_KEYWORDS
             NON_KEYWORDS=YEAR | SELECT COUNT(*) FROM (SELECT n year FROM Sale) | NON_KEYWORDS

@@ -19,7 +19,6 @@ import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.property.PlanSanityChecker;
 import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.tests.harness.TestDatabase;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -57,7 +56,7 @@ final class Trace implements Optimizer.Observer {
             H2Session.PreparedQuery prepared = session.prepare(sql, QueryParameters.NONE);
             H2Catalog catalog = session.newCatalog();
             SymbolAllocator symbols = new SymbolAllocator();
-            QueryPlan bound = new Binder(catalog, prepared.host(), symbols).bind(Lexer.tokenize(sql), 0);
+            QueryPlan bound = new Binder(catalog, prepared.host(), symbols).bind(sql, 0);
             Statistics statistics = new SampledStatistics(
                     catalog.tables(),
                     new Samples(),

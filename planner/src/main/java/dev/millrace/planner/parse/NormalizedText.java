@@ -1,6 +1,6 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,8 +14,46 @@ final class NormalizedText {
 
     private final List<String> pieces = new ArrayList<>();
 
-    void add(String piece) {
+    private String previous = "";
+    private boolean afterOperand;
+
+    /** A keyword or a symbol after which an operand may follow. */
+    void keyword(String piece) {
+        write(piece, false);
+    }
+
+    /** A piece that ends an operand. */
+    void operand(String piece) {
+        write(piece, true);
+    }
+
+    void write(String piece, boolean endsOperand) {
         pieces.add(piece);
+        previous = piece;
+        afterOperand = endsOperand;
+    }
+
+    /** A piece that does not count as the previous one. */
+    void comment(String piece) {
+        pieces.add(piece);
+    }
+
+    String previous() {
+        return previous;
+    }
+
+    boolean follows(String piece) {
+        return previous.equals(piece);
+    }
+
+    boolean isAfterOperand() {
+        return afterOperand;
+    }
+
+    /** Whether the first argument of a call comes next. */
+    boolean isBeforeFirstArgument() {
+        int opening = pieces.size() - (follows("DISTINCT") || follows("ALL") ? 2 : 1);
+        return piece(opening).equals("(") && Vocabulary.isPlaceholder(piece(opening - 1));
     }
 
     /** Makes the last term the first argument of a call that is still open: {@code a + t.b} becomes {@code a + f(t.b}. */
@@ -24,13 +62,13 @@ final class NormalizedText {
     }
 
     /** What JSqlParser is given. */
-    String forParser(Vocabulary vocabulary) {
+    String forParser(Vocabulary vocabulary, Runnable checkpoint) {
         putQualifyBeforeWindow();
         StringBuilder text = new StringBuilder();
-        String previous = "";
-        for (String piece : PredicateGrouping.parenthesize(LongLists.shortened(pieces, vocabulary))) {
-            text.append(piece.equals(".") || previous.equals(".") ? "" : " ").append(piece);
-            previous = piece;
+        String last = "";
+        for (String piece : PredicateGrouping.parenthesize(LongLists.shortened(pieces, vocabulary), checkpoint)) {
+            text.append(piece.equals(".") || last.equals(".") ? "" : " ").append(piece);
+            last = piece;
         }
         return text.toString();
     }

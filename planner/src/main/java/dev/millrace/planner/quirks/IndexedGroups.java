@@ -1,4 +1,6 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.quirks;
+
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
@@ -26,8 +28,7 @@ final class IndexedGroups {
 
     static void check(List<ApplyNode> subqueries) {
         if (subqueries.stream().anyMatch(apply -> computesWithIndexedKey(apply.subquery(), Set.of()))) {
-            throw QueryUseOptimizerChecker.refuse(
-                    "a subquery that computes with its indexed grouping key, which H2 may reject here");
+            throw refuse("a subquery that computes with its indexed grouping key, which H2 may reject here");
         }
     }
 
@@ -42,7 +43,7 @@ final class IndexedGroups {
         Set<Symbol> read = new HashSet<>();
         if (!(node instanceof JoinNode)) {
             read.addAll(operands);
-            read.addAll(H2Defects.read(
+            read.addAll(Correlations.read(
                     Lists.filter(node.expressions(), value -> value instanceof Call || node instanceof FilterNode),
                     node instanceof ApplyNode apply ? List.of(apply) : List.of()));
         }

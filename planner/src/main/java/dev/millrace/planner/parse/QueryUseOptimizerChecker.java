@@ -1,10 +1,9 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import dev.millrace.planner.expression.Symbol;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
+
 import dev.millrace.planner.syntax.Token;
-import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.TypeKind;
-import dev.millrace.planner.type.UnsupportedQueryException;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,7 @@ public final class QueryUseOptimizerChecker {
     /** Deeper nesting could overflow the stack of the parser or the planner. */
     static final int MAX_NESTING = 100;
 
-    /** H2's reserved words that the binder understands. */
+    /** H2's reserved words that the syntax tree can express. */
     static final Set<String> KEYWORDS = words("""
             ALL AND ANY AS ASYMMETRIC BETWEEN CASE CROSS DISTINCT ELSE END EXCEPT EXISTS FALSE FETCH FROM GROUP HAVING
             IN INNER INTERSECT IS JOIN LEFT LIKE LIMIT MINUS NATURAL NOT NULL OFFSET ON OR ORDER QUALIFY RIGHT SELECT SOME
@@ -27,6 +26,9 @@ public final class QueryUseOptimizerChecker {
             CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DAY DEFAULT FOR FOREIGN FULL HOUR IF INTERVAL
             KEY LOCALTIME LOCALTIMESTAMP MINUTE MONTH PRIMARY ROW ROWNUM SECOND SESSION_USER SET SYSTEM_USER
             TABLE TO UESCAPE UNIQUE UNKNOWN USER VALUE VALUES YEAR _ROWID_""");
+
+    private static final Map<String, ReasonCode> KEYWORD_CODES =
+            Map.of("ROWNUM", ReasonCode.ROWNUM, "_ROWID_", ReasonCode.ROWID);
 
     /** Pairs of words that deserve a clearer reason than the keyword among them. */
     private static final Map<String, String> REFUSED_PHRASES = Map.of(
@@ -67,13 +69,13 @@ public final class QueryUseOptimizerChecker {
         for (int index = 1; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             if (tokens.get(index - 1).is(";") && !token.is(";") && token.kind() != Token.Kind.HINT) {
-                throw refuse("several statements in one text");
+                throw refuse(ReasonCode.SEVERAL_STATEMENTS, "several statements in one text");
             }
         }
     }
 
     /** The tokens of a single query, without final semicolons, and with only the hints that follow a SELECT. */
-    static List<Token> checkStatement(List<Token> statement) {
+    static List<Token> checkStatement(List<Token> statement, Runnable checkpoint) {
         List<Token> tokens = new ArrayList<>();
         for (Token token : statement) {
             if (token.kind() != Token.Kind.HINT
@@ -86,13 +88,14 @@ public final class QueryUseOptimizerChecker {
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;
         }
-        checkPhrases(new TokenList(tokens));
+        checkPhrases(new TokenList(tokens, checkpoint));
         int depth = 0;
         for (Token token : tokens.subList(0, end)) {
+            checkpoint.run();
             checkToken(token);
             depth += TokenList.nesting(token);
             if (depth > MAX_NESTING) {
-                throw refuse("nesting deeper than " + MAX_NESTING + " levels");
+                throw refuse(ReasonCode.TOO_LARGE, "nesting deeper than " + MAX_NESTING + " levels");
             }
         }
         return tokens.subList(0, end);
@@ -101,34 +104,24 @@ public final class QueryUseOptimizerChecker {
     /** Refuses a word that H2 would not take for a name. */
     static void checkName(String word) {
         if (REFUSED_KEYWORDS.contains(word)) {
-            throw refuse("the keyword " + word);
+            throw refuse(KEYWORD_CODES.getOrDefault(word, ReasonCode.UNSUPPORTED_SQL), "the keyword " + word);
         }
     }
 
-    static boolean isFunction(String name) {
+    /** Whether the name is that of a scalar function which may be planned. */
+    public static boolean isFunction(String name) {
         return FUNCTIONS.contains(name);
     }
 
-    static void checkFunction(String name) {
+    /** Whether the name is that of an aggregate which may have clauses among its arguments. */
+    public static boolean isAggregateWithClauses(String name) {
+        return ClauseSyntax.isAggregate(name);
+    }
+
+    public static void checkFunction(String name) {
         if (!isFunction(name)) {
-            throw refuse("the function " + name);
+            throw refuse(ReasonCode.FUNCTION, "the function " + name);
         }
-    }
-
-    static void checkType(SqlType type, String owner) {
-        if (type.kind() == TypeKind.UNSUPPORTED) {
-            throw refuse(owner + " of type " + type.name());
-        }
-    }
-
-    /** The column, unless the engine cannot hold its values. */
-    static Symbol readable(Symbol column) {
-        checkType(column.type(), "the column " + column.name());
-        return column;
-    }
-
-    static UnsupportedQueryException refuse(String construct) {
-        return new UnsupportedQueryException("not supported by the engine: " + construct);
     }
 
     static Set<String> words(String list) {
@@ -137,12 +130,13 @@ public final class QueryUseOptimizerChecker {
 
     private static void checkPhrases(TokenList tokens) {
         for (int index = 0; index < tokens.size(); index++) {
-            String construct = REFUSED_PHRASES.get(
-                    tokens.get(index).text() + " " + tokens.get(index + 1).text());
-            if (construct != null
-                    && tokens.get(index).kind() == Token.Kind.WORD
-                    && tokens.get(index + 1).kind() == Token.Kind.WORD) {
-                throw refuse(construct);
+            Token first = tokens.get(index);
+            Token second = tokens.get(index + 1);
+            if (first.kind() == Token.Kind.WORD && second.kind() == Token.Kind.WORD) {
+                String construct = REFUSED_PHRASES.get(first.text() + " " + second.text());
+                if (construct != null) {
+                    throw refuse(first.is("FOR") ? ReasonCode.FOR_UPDATE : ReasonCode.UNSUPPORTED_SQL, construct);
+                }
             }
         }
     }
@@ -153,7 +147,7 @@ public final class QueryUseOptimizerChecker {
             throw refuse("a Unicode name or an unfinished token");
         }
         if (token.kind() == Token.Kind.SYMBOL && !SYMBOLS.contains(token.text())) {
-            throw refuse(token.is("@") ? "a variable" : "the symbol " + token.text());
+            throw token.is("@") ? refuse(ReasonCode.VARIABLE, "a variable") : refuse("the symbol " + token.text());
         }
     }
 }

@@ -1,7 +1,7 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.syntax.Token;

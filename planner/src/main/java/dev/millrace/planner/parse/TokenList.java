@@ -1,18 +1,20 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** The tokens of a query, and where its multi-token literals, type names and parentheses end. */
 final class TokenList {
     static final Set<String> INTERVAL_FIELDS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
+
+    static final Set<String> QUERY_STARTS = words("SELECT VALUES WITH TABLE");
+    static final Set<String> COMPARISONS = words("= <> != < <= > >=");
 
     private static final Token NOTHING = new Token(Token.Kind.END, "", 0);
     private static final Set<String> LITERAL_PREFIXES = words("DATE TIME TIMESTAMP UUID JSON GEOMETRY D E T TS");
@@ -27,8 +29,11 @@ final class TokenList {
     private static final Set<String> TIGHT_SYMBOLS = words("( ) , [ ]");
 
     private final List<Token> tokens;
+    private final Runnable checkpoint;
 
-    TokenList(List<Token> tokens) {
+    /** @param checkpoint is called whenever a token is read, so that no loop over a long text has to */
+    TokenList(List<Token> tokens, Runnable checkpoint) {
+        this.checkpoint = checkpoint;
         this.tokens = tokens;
     }
 
@@ -38,6 +43,7 @@ final class TokenList {
 
     /** An END token outside the list. */
     Token get(int index) {
+        checkpoint.run();
         return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
     }
 
@@ -46,8 +52,21 @@ final class TokenList {
     }
 
     boolean startWith(int start, List<String> words) {
-        return IntStream.range(0, words.size())
-                .allMatch(offset -> get(start + offset).is(words.get(offset)));
+        for (int offset = 0; offset < words.size(); offset++) {
+            if (!get(start + offset).is(words.get(offset))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether a query starts here, after any number of opening parentheses. */
+    boolean startQuery(int start) {
+        int index = start;
+        while (get(index).is("(")) {
+            index++;
+        }
+        return get(index).isAnyOf(QUERY_STARTS);
     }
 
     boolean isIntervalField(int index) {
@@ -142,7 +161,7 @@ final class TokenList {
         if (get(start).is("INTERVAL")) {
             return intervalQualifierEnd(start + 1);
         }
-        int end = afterPrecision(start);
+        int end = afterPrecision(get(start).is("NATIONAL") ? start + 1 : start);
         while (true) {
             if (get(end).isAnyOf(TYPE_SUFFIXES)) {
                 end = get(end + 1).is("[") ? afterNested(end + 1) : afterPrecision(end);
@@ -166,7 +185,12 @@ final class TokenList {
         return SqlText.canonical(tokens.subList(from, to)).strip();
     }
 
-    /** The same, without the spaces that a person would not write. */
+    /** The same, with names in their own letter case. */
+    String asWritten(int from, int to) {
+        return SqlText.asWritten(tokens.subList(from, to));
+    }
+
+    /** The tokens as SQL, without the spaces that a person would not write. */
     String compactText(int from, int to) {
         StringBuilder text = new StringBuilder();
         for (int index = from; index < to; index++) {

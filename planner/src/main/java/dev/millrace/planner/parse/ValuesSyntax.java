@@ -1,6 +1,6 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.syntax.Token;
@@ -56,6 +56,11 @@ final class ClauseSyntax {
         return AGGREGATES.contains(function) || RANKS.contains(function) || CONCATENATIONS.contains(function);
     }
 
+    /** Whether a call that has been taken apart is one of these. */
+    static boolean takesClauses(String function) {
+        return isAggregate(function) || CONSTRUCTORS.contains(function);
+    }
+
     /** Whether the call whose name is at {@code start} is one to take apart. */
     static boolean appliesAt(TokenList tokens, int start) {
         String function = tokens.get(start).text();
@@ -101,6 +106,10 @@ final class ClauseSyntax {
                 && IntStream.range(start, end)
                         .anyMatch(token -> tokens.get(token).isAnyOf(QUERY_STARTS))) {
             throw refuse("JSON_ARRAY of a query");
+        }
+        if (function.endsWith("MODE") && arguments.size() > 1) {
+            // H2 wants the same text twice, and a template has another column in each place.
+            throw refuse("MODE with both an argument and a sort key");
         }
         return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);
     }

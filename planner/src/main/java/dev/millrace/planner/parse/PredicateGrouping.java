@@ -1,6 +1,6 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.words;
+import static dev.millrace.planner.parse.QueryUseOptimizerChecker.words;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,10 +42,11 @@ final class PredicateGrouping {
     }
 
     /** @param pieces those of a {@link NormalizedText} */
-    static List<String> parenthesize(List<String> pieces) {
+    static List<String> parenthesize(List<String> pieces, Runnable checkpoint) {
         PredicateGrouping grouping = new PredicateGrouping(pieces);
         int index = 0;
         while (index < pieces.size()) {
+            checkpoint.run();
             index = grouping.step(index);
         }
         return grouping.grouped;

@@ -1,6 +1,6 @@
-package dev.millrace.planner.bind;
+package dev.millrace.planner.parse;
 
-import static dev.millrace.planner.bind.QueryUseOptimizerChecker.refuse;
+import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.expression.SqlTemplate;
 import java.util.ArrayList;
@@ -8,12 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
 
 /**
- * What the placeholders in a normalized query stand for. Equal things share a placeholder, so two expressions are
- * written alike exactly if their normalized texts are equal.
+ * What the placeholders in a normalized query stand for. Equal things share a placeholder.
  */
 final class Vocabulary {
     /** Stands for a unary minus. It is followed by a {@code *}, so that JSqlParser takes any run of signs. */
@@ -51,8 +48,12 @@ final class Vocabulary {
         PARENT_WINDOW,
         ANY,
         ALL,
-        /** Encloses the condition that a WHEN clause of a simple CASE has been turned into. */
+        /** The select list that is written before VALUES and TABLE, to make queries of them. */
+        IMPLIED_SELECT,
+        /** Encloses the tests of a WHEN clause in a simple CASE. */
         WHEN,
+        /** Encloses one such test that is the tail of a predicate. */
+        CASE_TEST,
         /** Stands for the operand of that CASE. */
         CASE_OPERAND
     }
@@ -65,11 +66,8 @@ final class Vocabulary {
         return "n" + add(marker);
     }
 
-    boolean isMarked(Expression expression, Marker marker) {
-        return expression instanceof Function call
-                && isPlaceholder(call.getName())
-                && call.getMultipartName().size() == 1
-                && lookUp(call.getName()) == marker;
+    Optional<Marker> marker(String placeholder) {
+        return lookUp(placeholder) instanceof Marker marker ? Optional.of(marker) : Optional.empty();
     }
 
     /** The placeholder of an identifier or a type. */
@@ -104,15 +102,6 @@ final class Vocabulary {
 
     Optional<SpecialCall> specialCall(String placeholder) {
         return lookUp(placeholder) instanceof SpecialCall call ? Optional.of(call) : Optional.empty();
-    }
-
-    /** The template, if the expression is a special call of the given function. */
-    Optional<SqlTemplate> templateOf(Expression expression, String function) {
-        return expression instanceof Function call && call.getMultipartName().size() == 1
-                ? specialCall(call.getName())
-                        .filter(special -> special.function().equals(function))
-                        .map(SpecialCall::template)
-                : Optional.empty();
     }
 
     /** The SQL of the literal whose placeholder has this content. */
