@@ -13,6 +13,7 @@ import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.OpaqueValue;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -86,8 +87,11 @@ final class H2Host implements Host {
         Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
         SqlType type = H2Types.fromH2(expression.getType());
         if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
-            throw new UnsupportedQueryException("not supported by the engine: "
-                    + SqlText.withoutValues(template.render(index -> "?")) + " of type " + type.name());
+
+            throw new UnsupportedQueryException(
+                    type.kind() == TypeKind.UNSUPPORTED ? ReasonCode.LARGE_OBJECT : ReasonCode.FUNCTION,
+                    "not supported by the engine: " + SqlText.withoutValues(template.render(index -> "?")) + " of type "
+                            + type.name());
         }
         if (expression instanceof Parameter) {
             // The calls around it would then see a parameter, which some treat as they do a constant.

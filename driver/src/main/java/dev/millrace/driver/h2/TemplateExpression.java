@@ -5,6 +5,7 @@ import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -63,7 +64,8 @@ final class TemplateExpression implements ColumnResolver {
     Expression prepare(SqlTemplate template, SessionLocal session) {
         Expression parsed = parse(sql(template), session);
         if (parsed instanceof JavaFunction) {
-            throw new UnsupportedQueryException("not supported by the engine: a user-defined function");
+            throw new UnsupportedQueryException(
+                    ReasonCode.FUNCTION, "not supported by the engine: a user-defined function");
         }
         return resolve(parsed, session);
     }
@@ -75,7 +77,8 @@ final class TemplateExpression implements ColumnResolver {
         if (resolve(parsed, session) instanceof Aggregate aggregate) {
             return aggregate;
         }
-        throw new UnsupportedQueryException("not supported by the engine: a user-defined aggregate");
+        throw new UnsupportedQueryException(
+                ReasonCode.FUNCTION, "not supported by the engine: a user-defined aggregate");
     }
 
     static Expression parse(String sql, SessionLocal session) {

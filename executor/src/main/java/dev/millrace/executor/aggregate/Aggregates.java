@@ -197,6 +197,9 @@ public final class Aggregates {
                 loop.accumulate(sums, group, loop.value(values));
                 fused.add(feed);
             }
+            if (loop.isTooLong()) {
+                return List.of();
+            }
         }
         if (countsRows && groups != null) {
             loop.accumulate(rows.counts(), group, loop.constant(1));

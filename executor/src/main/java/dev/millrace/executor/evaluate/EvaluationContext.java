@@ -94,9 +94,8 @@ public final class EvaluationContext {
     public DomainTranslator.Extraction domains(List<Scalar> conjuncts) {
         token.check();
         memory.reserve(domainBytes(conjuncts));
-        DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts);
+        DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts, token::check);
         memory.release(domainBytes(extraction.remainder()));
-        token.check();
         return extraction;
     }
 

@@ -60,10 +60,14 @@ final class VectorMerger {
 
     private @Nullable Vector mergeLongs(LongCodec codec, int size) {
         long[] values = buffer.longs(size);
-        boolean[] nulls = parts.stream().anyMatch(part -> part.values().mayHaveNulls()) ? buffer.nulls(size) : null;
-        boolean mixed = parts.stream()
-                .map(part -> (LongVector) part.values())
-                .anyMatch(part -> part.scales() != null || part.codec() != codec);
+        boolean anyNull = false;
+        boolean mixed = false;
+        for (Part part : parts) {
+            LongVector longs = (LongVector) part.values();
+            anyNull |= longs.mayHaveNulls();
+            mixed |= longs.scales() != null || longs.codec() != codec;
+        }
+        boolean[] nulls = anyNull ? buffer.nulls(size) : null;
         byte[] scales = mixed ? buffer.scales(size) : null;
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;

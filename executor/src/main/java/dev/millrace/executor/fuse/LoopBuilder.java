@@ -50,7 +50,7 @@ public final class LoopBuilder {
 
     /** Returns how many rows the loop has selected, or {@link #NONE} without running anything. */
     public int run(int count) {
-        if (steps > MAX_STEPS) {
+        if (isTooLong()) {
             return NONE;
         }
         if (last == null || !last.shape.isOf(code, steps)) {
@@ -58,6 +58,11 @@ public final class LoopBuilder {
         }
         Loop loop = last.loopFor(count);
         return loop == null ? NONE : loop.run(arrays, constants, count);
+    }
+
+    /** Whether it can never run, so that describing more would be wasted. */
+    public boolean isTooLong() {
+        return steps > MAX_STEPS;
     }
 
     public int value(Formula formula) {

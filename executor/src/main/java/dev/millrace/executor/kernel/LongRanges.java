@@ -41,6 +41,14 @@ public final class LongRanges {
         long[] highs = new long[lows.length];
         int count = 0;
         for (Domain.Range range : domain.ranges()) {
+            // A long IN list has nothing else, and is spared the decimals.
+            Object point = range.isPoint() ? requireNonNull(range.low()).value() : null;
+            if (point != null && codec.fits(point)) {
+                lows[count] = codec.encode(point);
+                highs[count] = lows[count];
+                count++;
+                continue;
+            }
             BigDecimal low = range.low() == null
                     ? SMALLEST
                     : firstAbove(position(range.low(), codec), range.lowIncluded())

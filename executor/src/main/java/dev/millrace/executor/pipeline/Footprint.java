@@ -18,7 +18,7 @@ record Footprint(long rowBytes, long fixedBytes) {
     /** Below this, the work for each batch outweighs that for its rows. */
     private static final int MIN_BATCH_ROWS = 64;
     /** More would only fall out of the processor's caches. */
-    private static final long MAX_THREAD_BYTES = 8 << 20;
+    private static final long MAX_THREAD_BYTES = 16 << 20;
     /** All threads together get this share of the free memory. */
     private static final int SHARE = 4;
 

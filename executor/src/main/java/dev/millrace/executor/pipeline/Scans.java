@@ -43,6 +43,9 @@ final class Scans implements AutoCloseable {
     /** A literal, its boxed value and its place in the list. */
     private static final long LOOK_UP_KEY_BYTES = 56;
 
+    /** What H2 makes of each character of generated SQL. */
+    private static final long PREPARED_CHARACTER_BYTES = 32;
+
     private static final int SEGMENTS_WORTH_FITTING = 8;
 
     /** A filter reads narrow arrays and drops most rows, so it takes so many batches at once. */
@@ -107,11 +110,17 @@ final class Scans implements AutoCloseable {
     }
 
     RowSet query(H2QueryNode query, Reservation memory) {
-        return provider.query(query, keysFor(query), memory);
+        try (Reservation prepared = memory.part()) {
+            prepared.reserve(preparedBytes(query));
+            return provider.query(query, keysFor(query), memory);
+        }
     }
 
     void query(H2QueryNode query, Consumer<Batch> rows) {
-        provider.stream(query, keysFor(query), rows);
+        try (Reservation prepared = context.memory().part()) {
+            prepared.reserve(preparedBytes(query));
+            provider.stream(query, keysFor(query), rows);
+        }
     }
 
     /** Pushes the wanted columns of the rows that satisfy the conjuncts. */
@@ -168,6 +177,10 @@ final class Scans implements AutoCloseable {
     @Override
     public void close() {
         tables.close();
+    }
+
+    private static long preparedBytes(H2QueryNode query) {
+        return PREPARED_CHARACTER_BYTES * query.sql().length();
     }
 
     private List<Literal> keysFor(H2QueryNode query) {

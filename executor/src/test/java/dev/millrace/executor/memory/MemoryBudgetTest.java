@@ -4,6 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** The two bounds on running queries, and the accounting of a reservation. */
@@ -58,6 +61,46 @@ class MemoryBudgetTest {
             assertThrows(MemoryRefusedException.class, () -> reservation.resize(half, half.length + 1));
         }
         assertEquals(0, budget.reserved());
+    }
+
+    @Test
+    void onlyTheFirstMegabytesOfPlanningAreBesideTheLimit() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 64L * MEGABYTE);
+        budget.reserveForPlanning(4 * MEGABYTE, Optional.empty());
+        assertEquals(MEGABYTE, budget.available());
+        budget.reserveForPlanning(MEGABYTE, Optional.empty());
+        assertEquals(0, budget.available());
+        assertThrows(MemoryRefusedException.class, () -> budget.reserveForPlanning(1, Optional.empty()));
+    }
+
+    @Test
+    void allPlanningCountsAgainstTheFreeHeap() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 1000);
+        budget.reserveForPlanning(400, Optional.empty());
+        assertThrows(MemoryRefusedException.class, () -> budget.reserve(101));
+    }
+
+    /** A token is asked between the steps of a wait, so it can stand in for the other query. */
+    @Test
+    void planningWaitsForOtherQueriesToEnd() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 1000);
+        budget.reserve(500);
+        budget.reserveForPlanning(400, Optional.of(new CancelToken(() -> {
+            budget.release(budget.reserved());
+            return false;
+        })));
+        assertEquals(400, budget.reserved());
+    }
+
+    @Test
+    void waitIsCancellableAndBoundedAndNeverInVain() {
+        MemoryBudget budget = new MemoryBudget(MEGABYTE, () -> 1000);
+        budget.reserve(500);
+        Optional<CancelToken> cancelled = Optional.of(new CancelToken(() -> true));
+        assertThrows(QueryCancelledException.class, () -> budget.reserveForPlanning(400, cancelled));
+        assertThrows(
+                MemoryRefusedException.class, () -> budget.reserveForPlanning(400, Optional.of(new CancelToken())));
+        assertThrows(MemoryRefusedException.class, () -> budget.reserveForPlanning(501, cancelled));
     }
 
     @Test

@@ -17,12 +17,19 @@ import java.util.Optional;
  * tell FALSE from NULL, so the translation is valid only for conditions that select rows.
  */
 public final class DomainTranslator {
+    private static final int COMPARISONS_BETWEEN_CHECKS = 4096;
+
     private DomainTranslator() {}
 
     /** A filter as per-column domains and the conjuncts that are not of that form. */
     public record Extraction(Map<Symbol, Domain> domains, List<Scalar> remainder) {}
 
     public static Extraction extract(List<Scalar> conjuncts) {
+        return extract(conjuncts, () -> {});
+    }
+
+    /** The same, with a checkpoint that is called often while long lists are sorted, and throws to stop that. */
+    public static Extraction extract(List<Scalar> conjuncts, Runnable checkpoint) {
         Map<Symbol, List<Domain>> parts = new LinkedHashMap<>();
         List<Scalar> remainder = new ArrayList<>();
         for (Scalar conjunct : conjuncts) {
@@ -31,18 +38,28 @@ public final class DomainTranslator {
                 remainder.add(conjunct);
             } else {
                 parts.computeIfAbsent(symbol, absent -> new ArrayList<>())
-                        .add(domain((Call) conjunct, ValueOrder.of(symbol.type().kind())));
+                        .add(domain(
+                                (Call) conjunct,
+                                checked(ValueOrder.of(symbol.type().kind()), checkpoint)));
             }
         }
         Map<Symbol, Domain> domains = new LinkedHashMap<>();
-        parts.forEach((symbol, conditions) -> domains.put(symbol, Domain.intersection(conditions)));
+        parts.forEach((symbol, conditions) -> {
+            Domain all = Domain.intersection(conditions);
+            domains.put(
+                    symbol,
+                    new Domain(
+                            all.ranges(),
+                            all.nullAllowed(),
+                            ValueOrder.of(symbol.type().kind())));
+        });
         return new Extraction(domains, remainder);
     }
 
     /** The filter with the conditions on each column merged, where that makes it shorter. */
-    public static Scalar simplify(Scalar filter) {
+    public static Scalar simplify(Scalar filter, Runnable checkpoint) {
         List<Scalar> conjuncts = Predicates.conjuncts(filter);
-        Extraction extraction = extract(conjuncts);
+        Extraction extraction = extract(conjuncts, checkpoint);
         List<Scalar> merged = new ArrayList<>();
         for (Map.Entry<Symbol, Domain> entry : extraction.domains().entrySet()) {
             // H2 evaluates an IN list on CHAR by other rules than comparisons, so none may be made up for it.
@@ -54,6 +71,7 @@ public final class DomainTranslator {
                 merged.add(toPredicate(entry.getKey(), entry.getValue()));
             }
         }
+        checkpoint.run();
         Scalar simplified = Predicates.and(Lists.concat(merged, extraction.remainder()));
         return Scalars.size(simplified) < Scalars.size(filter) ? simplified : filter;
     }
@@ -76,6 +94,16 @@ public final class DomainTranslator {
             terms.add(Predicates.isNull(symbol));
         }
         return Predicates.or(terms);
+    }
+
+    private static Comparator<Object> checked(Comparator<Object> order, Runnable checkpoint) {
+        int[] comparisons = {0};
+        return (left, right) -> {
+            if (++comparisons[0] % COMPARISONS_BETWEEN_CHECKS == 0) {
+                checkpoint.run();
+            }
+            return order.compare(left, right);
+        };
     }
 
     private static Domain domain(Call condition, Comparator<Object> order) {

@@ -42,7 +42,7 @@ public final class ExpressionSimplifier {
     /** A condition that is true for the same rows; it may be FALSE where the original is NULL. */
     public Scalar simplifyFilter(Scalar condition) {
         Scalar simplified = unknownAsFalse(simplify(condition));
-        return apply("DomainTranslator", simplified, DomainTranslator::simplify);
+        return apply("DomainTranslator", simplified, filter -> DomainTranslator.simplify(filter, context.checkpoint()));
     }
 
     private Scalar simplifyCall(Call call) {

@@ -32,7 +32,8 @@ class DomainTranslatorTest {
                     selected(condition),
                     selected(DomainTranslator.toPredicate(column, domain(condition))),
                     condition::toString);
-            assertEquals(selected(condition), selected(DomainTranslator.simplify(condition)), condition::toString);
+            assertEquals(
+                    selected(condition), selected(DomainTranslator.simplify(condition, () -> {})), condition::toString);
         }
     }
 

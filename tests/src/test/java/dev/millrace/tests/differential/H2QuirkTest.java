@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.SQLException;
@@ -30,6 +31,18 @@ class H2QuirkTest {
             "INSERT INTO o VALUES (1, NULL, 4, 0, 1), (2, 2, 5, 1, 2), (3, 3, 6, 2, 10), (4, 3, 6, 2, NULL)");
 
     H2QuirkTest() throws SQLException {}
+
+    /** H2's INSERT trips over an index out of bounds, which is no bug of Millrace's. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT INSERT('abc', id, 2147483647, 'x') FROM o",
+                "SELECT id, INSERT('abc', 2, 2147483647, 'x') FROM o"
+            })
+    void anyExceptionInTheEvaluatorIsAFailureOfH2(String sql) throws SQLException {
+        assertEquals("HY000", Answer.of(database.millrace(), sql).sqlState());
+        Routing.last(database.millrace()).assertH2("H2 raised HY000", sql);
+    }
 
     @ParameterizedTest
     @ValueSource(

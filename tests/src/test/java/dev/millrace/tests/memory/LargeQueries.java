@@ -110,7 +110,7 @@ final class LargeQueries {
 
     private String nested(int depth) {
         String source = depth == 0 ? "t" : "(" + nested(depth - 1) + ") x" + depth;
-        return "SELECT id, MAX(v) + " + random.nextInt(9) + " v FROM " + source + " GROUP BY id, v";
+        return "SELECT id, MAX(v) + " + random.nextInt(9) + " v FROM " + source + " GROUP BY id";
     }
 
     private String list(int most, IntFunction<String> item) {
