@@ -46,7 +46,9 @@ class BankStressTest {
         String location = onFile
                 ? directory.resolve("bank") + ";RETENTION_TIME=0;OPTIMIZE_REUSE_RESULTS=FALSE"
                 : TestDatabase.newMemoryLocation();
-        try (TestDatabase database = TestDatabase.at(location + ";LOCK_TIMEOUT=20000", EngineVariant.SMALL_PARALLEL)) {
+        EngineVariant variant = EngineVariant.SMALL_PARALLEL;
+        try (TestDatabase database = TestDatabase.at(
+                location + ";LOCK_TIMEOUT=20000", variant, EngineVariant.newEngine(variant.options()))) {
             Bank.create(database.h2());
             Maintenance maintenance = new Maintenance(database.connectToH2(""));
             for (int lane = 0; lane < WRITERS; lane++) {

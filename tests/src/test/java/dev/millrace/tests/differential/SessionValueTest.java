@@ -26,7 +26,7 @@ class SessionValueTest {
     private static final String NOW = "SELECT MAX(CURRENT_TIMESTAMP(9)) FROM event";
 
     @AutoClose
-    private final TestDatabase database = TestDatabase.inMemory(
+    private final TestDatabase database = TestDatabase.reusingResults(
             EngineVariant.TINY_PARALLEL,
             "CREATE TABLE event (id INT PRIMARY KEY, d DATE, ts TIMESTAMP, tz TIMESTAMP WITH TIME ZONE)",
             "INSERT INTO event SELECT x, DATEADD(DAY, -x, CURRENT_DATE), LOCALTIMESTAMP - x * INTERVAL '7' HOUR,"

@@ -40,7 +40,8 @@ public enum EngineVariant {
         return newEngine(options().withoutResultReuse());
     }
 
-    static Engine newEngine(EngineOptions options) {
+    /** The same with other options. */
+    public static Engine newEngine(EngineOptions options) {
         return new Engine(
                 new MemoryBudget(Runtime.getRuntime().maxMemory() / 4, HeapGauge::freeAfterLastCollection), options);
     }

@@ -60,7 +60,7 @@ class ParameterTest {
             true);
 
     @AutoClose
-    private final TestDatabase database = TestDatabase.inMemory(
+    private final TestDatabase database = TestDatabase.reusingResults(
             EngineVariant.TINY_SERIAL,
             "CREATE TABLE t (id INT PRIMARY KEY, i INT, d DECIMAL(10, 2), f DOUBLE PRECISION, s VARCHAR(9), c CHAR(3),"
                     + " b BOOLEAN, dt DATE, ts TIMESTAMP, tm TIME, u UUID, bin VARBINARY(4))",

@@ -25,7 +25,7 @@ class RightsTest {
     private static final String TOTAL = "SELECT SUM(pay) FROM salary";
 
     @AutoClose
-    private final TestDatabase database = TestDatabase.inMemory(
+    private final TestDatabase database = TestDatabase.reusingResults(
             EngineVariant.DEFAULT,
             "CREATE TABLE salary (id INT PRIMARY KEY, pay INT) AS VALUES (1, 10), (2, 20)",
             "CREATE TABLE staff (id INT PRIMARY KEY) AS VALUES 1, 2",

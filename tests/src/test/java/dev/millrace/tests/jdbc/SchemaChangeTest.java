@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A cached plan and loaded columns do not outlive the schema or the session state that they were made for. */
 class SchemaChangeTest {
     @AutoClose
-    private final TestDatabase database = TestDatabase.inMemory(
+    private final TestDatabase database = TestDatabase.reusingResults(
             EngineVariant.TINY_SERIAL,
             "CREATE TABLE t (id INT PRIMARY KEY, a INT NOT NULL, d DECIMAL(5, 1), CONSTRAINT one_each UNIQUE (a))",
             "INSERT INTO t VALUES (1, 10, 1.5), (2, 20, 2.5)",
