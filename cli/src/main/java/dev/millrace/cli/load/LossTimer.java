@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.cli.measure.Answer;
 import dev.millrace.cli.measure.Routing;
+import dev.millrace.planner.type.ReasonCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -47,7 +48,8 @@ public final class LossTimer {
             boolean stopped,
             Routing routing,
             Optional<String> difference) {
-        private static final Loss NONE = new Loss(0, 0, 0, false, new Routing("", ""), Optional.empty());
+        private static final Loss NONE =
+                new Loss(0, 0, 0, false, new Routing("", "", ReasonCode.CHEAP), Optional.empty());
 
         public double ratio() {
             return (double) millraceNanos / h2Nanos;

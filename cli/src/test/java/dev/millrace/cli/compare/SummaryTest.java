@@ -9,6 +9,7 @@ import dev.millrace.cli.input.Quoting;
 import dev.millrace.cli.input.SqlSource;
 import dev.millrace.cli.measure.Routing;
 import dev.millrace.cli.measure.Time;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -52,7 +53,7 @@ class SummaryTest {
 
     /** H2's first run takes twice as long as a warm one, and Millrace's ten times. */
     private static Outcome outcome(String route, double h2Millis, double millis) throws BadInputException {
-        Routing routing = new Routing(route, "");
+        Routing routing = new Routing(route, "", ReasonCode.PLAN_ESTIMATED_FASTER);
         return new Outcome(
                 new SqlSource("test", "SELECT 1").statements(Quoting.STANDARD).get(0),
                 Verdict.SAME,

@@ -11,6 +11,7 @@ import dev.millrace.cli.measure.Routing;
 import dev.millrace.cli.measure.SideBySide;
 import dev.millrace.cli.measure.Time;
 import dev.millrace.cli.tpch.StoreSize;
+import dev.millrace.planner.type.ReasonCode;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +97,7 @@ class TpchReportTest {
                         Entrant.DUCKDB, 1e6 * duckDbMillis,
                         Entrant.DUCKDB_ON_ONE_THREAD, 2e6 * duckDbMillis),
                 1,
-                new Routing("engine", ""),
+                new Routing("engine", "", ReasonCode.MODE_ENGINE),
                 Optional.empty());
     }
 }

@@ -1,15 +1,20 @@
 package dev.millrace.driver.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.SchemaFacts;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.memory.Shortages;
+import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Distortion;
+import dev.millrace.planner.cost.EngineCosts;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.ScanNode;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 
 /**
  * All that is needed to run a query again with the same parameter values.
@@ -17,6 +22,7 @@ import java.util.function.BooleanSupplier;
  * @param limited whether it has a row limit and may be one page of several, whose rows depend on the plan
  * @param sizes the state of each table when it was planned
  * @param bound the plan before any rewriting
+ * @param storedScans those that read the column store, rather than stream their table
  * @param shortages what did not fit in memory when it last ran
  */
 public record PlannedQuery(
@@ -27,7 +33,11 @@ public record PlannedQuery(
         boolean limited,
         List<TableState> sizes,
         QueryPlan bound,
+        List<ScanNode> storedScans,
         Shortages shortages) {
+    /** Reading a row from a file takes about so many times what the cost model assumes, which is an in-memory database. */
+    private static final double FILE_READING_SCALE = 5;
+
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
 
@@ -50,11 +60,21 @@ public record PlannedQuery(
                 : areSimilar(sizes);
     }
 
-    /** Tells whether the schema and the sizes of the tables are still about the same. It does not keep the plan alive. */
-    public BooleanSupplier premises(H2Session session) {
-        SchemaFacts assumed = facts;
-        List<TableState> states = sizes;
-        return () -> assumed.holdAt(session.stamp()) && areSimilar(states);
+    /** The estimated time for loading those of its columns that the store lacks now. */
+    public double loadingNanos(ColumnStore store, Distortion distortion) {
+        double nanos = 0;
+        for (ScanNode scan : storedScans) {
+            StoredTable table = requireNonNull(tables.get(scan.table()));
+            long rows = table.rowCount();
+            nanos += distortion.rowCount((double) rows)
+                    * EngineCosts.loadingPerRow(scan, column -> store.unloadedShare(table.identity(), rows, column));
+        }
+        return nanos;
+    }
+
+    /** How many times as long as the cost model assumes it takes to read a row from H2. */
+    public double readingScale() {
+        return tables.values().stream().allMatch(StoredTable::isInMemory) ? 1 : FILE_READING_SCALE;
     }
 
     private static boolean areSimilar(List<TableState> states) {

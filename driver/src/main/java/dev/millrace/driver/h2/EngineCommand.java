@@ -2,8 +2,6 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.task.CancelToken;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.Set;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
@@ -11,29 +9,33 @@ import org.h2.command.Prepared;
 import org.h2.command.dml.NoOperation;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
+import org.h2.expression.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** What H2, and through it other sessions, see as the running command while Millrace works on a query. */
 final class EngineCommand extends CommandContainer {
-    private final Set<DbObject> tables = new HashSet<>();
+    private final Set<DbObject> tables;
     private final CancelToken token;
+    private final Runnable onCancel;
     private final boolean executing;
 
-    private EngineCommand(SessionLocal session, String sql, CancelToken token, boolean executing) {
-        super(session, sql, withoutParameters(session));
+    /**
+     * @param tables those whose snapshots the statement starts; null while it is only planned
+     * @param parameters INFORMATION_SCHEMA.SESSIONS prints them with the running command of every session
+     */
+    @SuppressWarnings("NonApiType") // H2 takes no other list.
+    EngineCommand(
+            SessionLocal session,
+            String sql,
+            ArrayList<Parameter> parameters,
+            @Nullable Set<DbObject> tables,
+            CancelToken token,
+            Runnable onCancel) {
+        super(session, sql, withParameters(session, parameters));
+        this.tables = tables == null ? Set.of() : tables;
+        this.executing = tables != null;
         this.token = token;
-        this.executing = executing;
-    }
-
-    static EngineCommand planning(SessionLocal session, String sql, CancelToken token) {
-        return new EngineCommand(session, sql, token, false);
-    }
-
-    /** It names all base tables, as H2's own list misses those of nested views. */
-    static EngineCommand executing(
-            SessionLocal session, String sql, Collection<StoredTable> tables, CancelToken token) {
-        EngineCommand command = new EngineCommand(session, sql, token, true);
-        tables.forEach(table -> command.tables.add(table.table()));
-        return command;
+        this.onCancel = onCancel;
     }
 
     /** Whether the session is in a statement, and not between two or planning one. */
@@ -47,7 +49,7 @@ final class EngineCommand extends CommandContainer {
         return tables;
     }
 
-    /** H2 calls this while it runs a sub-query. */
+    /** H2 calls this once in 128 rows of a SELECT. */
     @Override
     protected void checkCanceled() {
         token.check();
@@ -56,13 +58,13 @@ final class EngineCommand extends CommandContainer {
     /** CANCEL_SESSION ends up here. */
     @Override
     public void cancel() {
-        token.cancel();
+        onCancel.run();
     }
 
-    /** INFORMATION_SCHEMA.SESSIONS prints the running command of every session, with its parameters. */
-    private static Prepared withoutParameters(SessionLocal session) {
+    @SuppressWarnings("NonApiType")
+    private static Prepared withParameters(SessionLocal session, ArrayList<Parameter> parameters) {
         Prepared nothing = new NoOperation(session);
-        nothing.setParameterList(new ArrayList<>());
+        nothing.setParameterList(parameters);
         return nothing;
     }
 }

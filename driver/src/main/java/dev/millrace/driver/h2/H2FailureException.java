@@ -1,8 +1,11 @@
 package dev.millrace.driver.h2;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.planner.type.FallbackException;
 import dev.millrace.planner.type.ReasonCode;
+import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
@@ -19,9 +22,40 @@ public final class H2FailureException extends FallbackException {
                 cause);
     }
 
-    /** Whether H2 noticed the statement's time-out, which is final. */
+    /** What H2 raises for a cancelled or timed-out statement. */
+    public static H2FailureException cancellation() {
+        return new H2FailureException(DbException.get(ErrorCode.STATEMENT_WAS_CANCELED));
+    }
+
+    /** Whether H2 has noticed a cancellation, a time-out or a deadline. */
     public boolean isCancellation() {
-        return getCause() instanceof DbException cause && cause.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED;
+        return error().getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED;
+    }
+
+    /** Whether the original text has met its fate: running it now would wait a second time, or find its session ended. */
+    public boolean isFinal() {
+        int code = error().getErrorCode();
+        return code == ErrorCode.LOCK_TIMEOUT_1
+                || code == ErrorCode.DEADLOCK_1
+                || code == ErrorCode.DATABASE_IS_IN_EXCLUSIVE_MODE;
+    }
+
+    /** The error as H2's driver would raise it. */
+    public SQLException toSqlException() {
+        return error().getSQLException();
+    }
+
+    DbException error() {
+        return (DbException) requireNonNull(getCause());
+    }
+
+    /** For H2's run of the user's own text, which ends in one of H2's errors even if the stack or the heap runs out. */
+    static <T> T guardExecution(Supplier<T> work) {
+        try {
+            return guardUsersText(work);
+        } catch (StackOverflowError | OutOfMemoryError e) {
+            throw new H2FailureException(DbException.convert(e));
+        }
     }
 
     /**
@@ -42,6 +76,14 @@ public final class H2FailureException extends FallbackException {
     static <T> T guard(Supplier<T> work) {
         try {
             return work.get();
+        } catch (DbException e) {
+            throw new H2FailureException(e);
+        }
+    }
+
+    static void guardAction(Runnable work) {
+        try {
+            work.run();
         } catch (DbException e) {
             throw new H2FailureException(e);
         }

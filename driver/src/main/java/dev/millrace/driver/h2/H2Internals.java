@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.expression.Lists;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.h2.command.Command;
@@ -21,11 +25,9 @@ import org.h2.command.query.Select;
 import org.h2.constraint.Constraint;
 import org.h2.engine.SessionLocal;
 import org.h2.engine.SessionRemote;
-import org.h2.expression.Expression;
 import org.h2.expression.aggregate.Aggregate;
-import org.h2.expression.condition.ExistsPredicate;
 import org.h2.index.Index;
-import org.h2.index.IndexSort;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
@@ -33,6 +35,7 @@ import org.h2.mvstore.Page;
 import org.h2.mvstore.RootReference;
 import org.h2.mvstore.tx.TransactionMap;
 import org.h2.mvstore.tx.TransactionStore;
+import org.h2.result.ResultInterface;
 import org.h2.result.SearchRow;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
@@ -82,8 +85,22 @@ final class H2Internals {
             member(() -> TableFilter.class.getDeclaredField("indexConditions"));
     private static final @Nullable Field SORTED_COLUMNS =
             member(() -> Select.class.getDeclaredField("indexSortedColumns"));
-    private static final @Nullable Field PREDICATE_QUERY =
-            member(() -> ExistsPredicate.class.getSuperclass().getDeclaredField("query"));
+    private static final @Nullable Field WITH_CLAUSE =
+            member(() -> ofType(Map.class, Query.class.getDeclaredField("withClause")));
+    private static final @Nullable Field CANCEL_TIME =
+            member(() -> ofType(long.class, SessionLocal.class.getDeclaredField("cancelAtNs")));
+    private static final @Nullable Field LABELS =
+            member(() -> ofType(HashMap.class, JdbcPreparedStatement.class.getDeclaredField("cachedColumnLabelMap")));
+    private static final @Nullable Constructor<?> PREPARED_RESULT =
+            member(() -> JdbcResultSet.class.getDeclaredConstructor(
+                    JdbcConnection.class,
+                    JdbcPreparedStatement.class,
+                    CommandInterface.class,
+                    ResultInterface.class,
+                    int.class,
+                    boolean.class,
+                    boolean.class,
+                    HashMap.class));
 
     private static final @Nullable Field ALL_COMMITTING =
             member(() -> TransactionStore.class.getDeclaredField("committingTransactions"));
@@ -148,14 +165,38 @@ final class H2Internals {
         return call(() -> (List<?>) requireNonNull(INDEX_CONDITIONS).get(filter));
     }
 
-    static boolean isSortedByIndex(Select select) {
-        return call(() -> requireNonNull(SORTED_COLUMNS).getInt(select) == IndexSort.FULLY_SORTED);
+    /** How many keys of its ORDER BY the rows of the index are sorted by, or IndexSort.FULLY_SORTED. */
+    static int indexSortedColumns(Select select) {
+        return call(() -> requireNonNull(SORTED_COLUMNS).getInt(select));
     }
 
-    /** The query of an EXISTS, IN, ANY, ALL or UNIQUE predicate; null for any other expression. */
-    static @Nullable Query subqueryOf(Expression expression) {
-        Field query = requireNonNull(PREDICATE_QUERY);
-        return query.getDeclaringClass().isInstance(expression) ? call(() -> (Query) query.get(expression)) : null;
+    /** Those that a WITH at its start defines. */
+    static Collection<?> commonTableExpressions(Query query) {
+        return call(
+                () -> requireNonNull(WITH_CLAUSE).get(query) instanceof Map<?, ?> tables ? tables.values() : List.of());
+    }
+
+    /** Sets the System.nanoTime from which H2 takes the running statement for cancelled; 0 for never. */
+    static void setCancelTime(SessionLocal session, long nanos) {
+        call(() -> {
+            requireNonNull(CANCEL_TIME).setLong(session, nanos);
+            return session;
+        });
+    }
+
+    /** A result that shares the positions of its labels with the other results of the statement, as H2's own do. */
+    static JdbcResultSet newResultSet(
+            JdbcPreparedStatement statement, JdbcConnection connection, ResultInterface rows, boolean scrollable) {
+        return call(() -> (JdbcResultSet) requireNonNull(PREPARED_RESULT)
+                .newInstance(
+                        connection,
+                        statement,
+                        null,
+                        rows,
+                        0,
+                        scrollable,
+                        false,
+                        requireNonNull(LABELS).get(statement)));
     }
 
     /** Whether H2 prepares the statement again for each execution. */

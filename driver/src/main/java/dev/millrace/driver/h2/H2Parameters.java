@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcPreparedStatement;
 
@@ -30,13 +31,17 @@ public final class H2Parameters {
         return values;
     }
 
-    /** A hash of the kinds of value that are bound, which costs much less than {@link #of}. */
-    public static int typesOf(Statement statement) {
-        int hash = 0;
+    /** A hash of the bound values at the positions, from 0, that pass the test. */
+    public static long hash(Statement statement, IntPredicate positions) {
+        long hash = 0;
         if (statement instanceof JdbcPreparedStatement prepared) {
-            for (ParameterInterface parameter : H2Internals.command(prepared).getParameters()) {
-                hash = 31 * hash
-                        + (parameter.isValueSet() ? parameter.getParamValue().getValueType() : -1);
+            List<? extends ParameterInterface> parameters =
+                    H2Internals.command(prepared).getParameters();
+            for (int position = 0; position < parameters.size(); position++) {
+                ParameterInterface parameter = parameters.get(position);
+                if (positions.test(position) && parameter.isValueSet()) {
+                    hash = 1_000_003 * hash + parameter.getParamValue().hashCode();
+                }
             }
         }
         return hash;

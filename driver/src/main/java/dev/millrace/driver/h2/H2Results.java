@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.h2.api.ErrorCode;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
 import org.h2.message.DbException;
@@ -34,6 +35,11 @@ public final class H2Results {
         /** Present if the rows are in a temporary file. */
         default Optional<ResultRows> spilled() {
             return Optional.empty();
+        }
+
+        /** For rows that will not be put on a statement after all. */
+        default void discard() {
+            spilled().ifPresent(ResultRows::release);
         }
     }
 
@@ -65,13 +71,45 @@ public final class H2Results {
         }
     }
 
-    static Result of(ResultInterface result) {
+    /** A result of H2's own making. */
+    static Result ofOriginal(ResultInterface result) {
+        return new Result() {
+            @Override
+            public long putOn(Statement statement) throws SQLException {
+                if (statement instanceof JdbcPreparedStatement prepared) {
+                    JdbcConnection connection = (JdbcConnection) prepared.getConnection();
+                    H2Internals.setResult(
+                            prepared,
+                            H2Internals.newResultSet(
+                                    prepared, connection, padded(result, statement), isScrollable(statement)),
+                            -1);
+                    return result.getRowCount();
+                }
+                return of(result).putOn(statement);
+            }
+
+            @Override
+            public void discard() {
+                result.close();
+            }
+        };
+    }
+
+    private static Result of(ResultInterface result) {
         return statement -> {
-            boolean padded = ((JdbcConnection) statement.getConnection()).getMode().charPadding
-                    == org.h2.engine.Mode.CharPadding.IN_RESULT_SETS;
-            install(statement, padded ? ResultWithPaddedStrings.get(result) : result);
+            install(statement, padded(result, statement));
             return result.getRowCount();
         };
+    }
+
+    private static ResultInterface padded(ResultInterface result, Statement statement) throws SQLException {
+        boolean padded = ((JdbcConnection) statement.getConnection()).getMode().charPadding
+                == org.h2.engine.Mode.CharPadding.IN_RESULT_SETS;
+        return padded ? ResultWithPaddedStrings.get(result) : result;
+    }
+
+    private static boolean isScrollable(Statement statement) throws SQLException {
+        return statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
     }
 
     /** A small table of Millrace's own. The values are of the classes that {@link TypeKind} names. */
@@ -119,10 +157,17 @@ public final class H2Results {
         // This closes the previous result, and fails as H2 would if the statement is closed.
         statement.getMoreResults();
         JdbcStatement own = (JdbcStatement) statement;
-        boolean scrollable = statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
         H2Internals.setResult(
                 own,
-                new JdbcResultSet((JdbcConnection) own.getConnection(), own, null, result, 0, scrollable, false, false),
+                new JdbcResultSet(
+                        (JdbcConnection) own.getConnection(),
+                        own,
+                        null,
+                        result,
+                        0,
+                        isScrollable(statement),
+                        false,
+                        false),
                 -1);
     }
 }

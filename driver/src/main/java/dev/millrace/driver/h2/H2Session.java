@@ -9,17 +9,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.stream.IntStream;
-import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
+import org.h2.engine.Database;
 import org.h2.engine.IsolationLevel;
 import org.h2.engine.SessionLocal;
-import org.h2.engine.User;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
@@ -35,11 +34,15 @@ public final class H2Session {
 
     private final SessionLocal session;
     private final ConfirmedReadings readings;
+
+    /** The session refuses to tell it once it is closed, which SHUTDOWN can do under a running query. */
+    private final Database database;
+
     private final MVMap<?, ?> systemTable;
     private final MadeUpNames names;
     private final Recompilations recompilations = new Recompilations();
+    private final Map<Query, QuerySources> knownSources = new WeakHashMap<>();
     private SchemaStamp stamp;
-    private boolean keptLastPlan;
 
     /**
      * A query as H2 prepares it.
@@ -48,14 +51,19 @@ public final class H2Session {
      * @param joinOrders the aliases in each FROM clause, outside subqueries, in the order in which H2 would join them
      */
     public record PreparedQuery(
-            List<ResultColumn> columns, Host host, List<List<String>> joinOrders, boolean deterministic) {}
+            List<ResultColumn> columns,
+            Host host,
+            List<List<String>> joinOrders,
+            boolean deterministic,
+            QuerySources sources) {}
 
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
         session = (SessionLocal) ((JdbcConnection) connection).getSession();
         readings = new ConfirmedReadings(session);
+        database = session.getDatabase();
         names = new MadeUpNames(session);
-        systemTable = session.getDatabase().getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
+        systemTable = database.getStore().getMvStore().openMap(SYSTEM_TABLE_MAP);
         stamp = new SchemaStamp(session, systemTable);
     }
 
@@ -80,55 +88,55 @@ public final class H2Session {
         return !session.isClosed() && session.getCurrentCommand() == null;
     }
 
-    /** Consumes a time-out or cancellation of the session, as H2 does when it raises one, so that it hits only once. */
-    public void clearCancellation() {
-        setQueryTimeout(session.getQueryTimeout());
-    }
-
-    /** Whether the database is shutting down, or another session is in the middle of DDL. */
-    public boolean isBeingAltered() {
-        return session.isClosed()
-                || H2FailureException.guard(() -> session.getDatabase().isClosing()
-                        || Arrays.stream(session.getDatabase().getSessions(false))
-                                .map(SessionLocal::getCurrentCommand)
-                                .anyMatch(command -> command != null && !command.isTransactional()));
-    }
-
-    public boolean isAdmin() {
-        User user = session.getUser();
-        return user != null && user.isValid() && user.isAdmin();
-    }
-
-    /** The first setting in force under which the binder would misread a query, if there is one. */
-    public Optional<String> unsupportedSetting() {
-        return H2Dialect.unsupportedSetting(session);
-    }
-
     /**
-     * What the plan of H2's own says about a query's work.
+     * Whether the database is shutting down, another session is in the middle of DDL, or the schema may have changed.
      *
-     * @param statement one of H2's; if it is not a prepared one, H2 mostly keeps the plan for when it runs the text
-     * @param selects how often the text has that keyword
-     * @param limited whether the caller may want only the first rows
-     * @param once whether a plan would serve no further execution
+     * @param since null if only the first two matter
      */
-    public Outlook outlook(Statement statement, String sql, int selects, boolean limited, boolean once) {
-        boolean mayStop = limited || session.isLazyQueryExecution();
-        if (statement instanceof JdbcPreparedStatement prepared) {
-            return PlanOutlook.of(H2Internals.command(prepared), selects, mayStop, once, session);
+    public boolean isDisturbed(@Nullable SchemaStamp since) {
+        try {
+            // In this order: DDL that has ended by the first tests has moved the stamp by the last.
+            return session.isClosed()
+                    || database.isClosing()
+                    || Arrays.stream(database.getSessions(false))
+                            .map(SessionLocal::getCurrentCommand)
+                            .anyMatch(command -> command != null && !command.isTransactional())
+                    || (since != null && stamp() != since);
+        } catch (DbException closed) {
+            return true;
         }
-        names.beforePreparing(sql);
-        return H2FailureException.guard(() -> {
-            try (Command command = session.prepareLocal(sql)) {
-                keptLastPlan = command.isCacheable() && session.getDatabase().getSettings().queryCacheSize > 0;
-                return PlanOutlook.of(command, selects, mayStop, once, session);
-            }
+    }
+
+    /** Throws {@link UnsupportedQueryException} for a setting in force under which the binder would misread a query. */
+    public void requireSupportedSettings() {
+        H2Dialect.unsupportedSetting(session).ifPresent(setting -> {
+            throw H2Settings.refusal(setting);
         });
     }
 
-    /** Whether H2 kept the plan that {@link #outlook} last had it make, or will have to make it again. */
-    public boolean keptLastPlan() {
-        return keptLastPlan;
+    /**
+     * Begins one of the application's queries.
+     *
+     * @param statement one of H2's
+     * @param start when the application called
+     */
+    public SessionStatement begin(Statement statement, String sql, long start) {
+        return new SessionStatement(database, session, statement, sql, start);
+    }
+
+    public OriginalQuery original(Statement statement, String sql) {
+        return new OriginalQuery(this, session, statement, sql);
+    }
+
+    /** Stands for the open transaction if that keeps its snapshot between statements; else null. */
+    public @Nullable Object lastingSnapshot() {
+        try {
+            return session.getAutoCommit() || session.getIsolationLevel().allowNonRepeatableRead()
+                    ? null
+                    : session.getTransaction();
+        } catch (DbException closed) {
+            return null;
+        }
     }
 
     public boolean isLazy() {
@@ -137,7 +145,7 @@ public final class H2Session {
 
     /** Whether H2 would answer a repeated query with the result that it already has. */
     public boolean reusesResults() {
-        return session.getDatabase().getOptimizeReuseResults()
+        return database.getOptimizeReuseResults()
                 && !session.isLazyQueryExecution()
                 && session.getIsolationLevel() != IsolationLevel.READ_UNCOMMITTED;
     }
@@ -145,28 +153,6 @@ public final class H2Session {
     /** True only if a statement would see the roots; false also if it takes one to tell. */
     public boolean stillSees(TableRoots roots) {
         return roots.areStillSeenBy(session);
-    }
-
-    /** In milliseconds; 0 for none. */
-    public int queryTimeout() {
-        return session.getQueryTimeout();
-    }
-
-    /** Unlike the SQL statement, this invalidates no plan. */
-    public void setQueryTimeout(int millis) {
-        try {
-            session.setQueryTimeout(millis);
-        } catch (DbException e) {
-            // A SHUTDOWN may have ended the session under its query, whose own failure is the one to report.
-            if (!session.isClosed()) {
-                throw e;
-            }
-        }
-    }
-
-    /** To be called before each execution of a query whose {@link #parametersOf parameters} nobody asks for. */
-    public void beforeExecution(Statement statement) {
-        recompilations.beforeExecution(statement);
     }
 
     public QueryParameters parametersOf(Statement statement) {
@@ -190,7 +176,8 @@ public final class H2Session {
                     columns,
                     new H2Host(session, parameters.seen()),
                     joinOrders,
-                    query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR));
+                    query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR),
+                    QuerySources.of(query, sql));
         });
     }
 
@@ -214,20 +201,27 @@ public final class H2Session {
         return new H2Catalog(session, readings.under(stamp()));
     }
 
-    /** Does work that comes before a query's statement, so that other sessions can see the query and cancel it. */
-    public <T> T asRunning(String sql, CancelToken token, Supplier<T> work) {
-        H2FailureException.guard(
-                () -> H2Internals.setCurrentCommand(session, EngineCommand.planning(session, sql, token)));
-        try {
-            return work.get();
-        } finally {
-            H2FailureException.guard(() -> H2Internals.setCurrentCommand(session, null));
-        }
+    /** Starts an attempt of the engine's, which ends with the token or so many nanoseconds from now. */
+    public StatementScope openAttempt(
+            SessionStatement statement, Collection<StoredTable> tables, CancelToken token, long deadline) {
+        names.takeThoseOfPlans();
+        return StatementScope.open(session, statement, tables, token, deadline);
     }
 
-    public StatementScope openStatement(String sql, Collection<StoredTable> tables, CancelToken token) {
-        names.takeThoseOfPlans();
-        return StatementScope.open(session, sql, tables, token);
+    Database database() {
+        return database;
+    }
+
+    MadeUpNames names() {
+        return names;
+    }
+
+    Recompilations recompilations() {
+        return recompilations;
+    }
+
+    Map<Query, QuerySources> knownSources() {
+        return knownSources;
     }
 
     private void addJoinOrders(@Nullable Query query, List<List<String>> orders) {

@@ -4,29 +4,28 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import org.h2.api.ErrorCode;
-import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
 import org.h2.engine.User;
 import org.h2.jdbc.JdbcConnection;
 
 /**
- * Who a connection is, and to what. It has no password, and keeps nothing of H2's alive.
+ * Who a connection is, and to what. It has no password.
  *
- * @param database tells the database from others that this JVM is connected to
+ * @param database the same object for all connections to one database: H2's own, or the URL of a remote one
  * @param userIdentity tells the user from a dropped one of the same name, where that can be known
  */
-public record Login(String database, String user, int userIdentity) {
+public record Login(Object database, boolean remote, String user, int userIdentity) {
     /** Takes no round trip to a server. */
     public static Login of(Connection connection) throws SQLException {
         if (((JdbcConnection) connection).getSession() instanceof SessionLocal session) {
-            Database database = session.getDatabase();
             return new Login(
-                    database.getName() + '@' + System.identityHashCode(database),
+                    session.getDatabase(),
+                    false,
                     session.getUser().getName(),
                     System.identityHashCode(session.getUser()));
         }
         DatabaseMetaData metadata = connection.getMetaData();
-        return new Login(metadata.getURL(), metadata.getUserName(), 0);
+        return new Login(metadata.getURL().intern(), true, metadata.getUserName(), 0);
     }
 
     /** Whether the connection's user is an admin of its database. Neither starts nor ends a transaction. */

@@ -22,15 +22,22 @@ final class Recompilations {
     private final Map<CommandContainer, List<Value>> seen = new WeakHashMap<>();
 
     /** Prepares an outdated statement again, as H2 is about to, so that it ends up the same whoever runs it. */
-    void beforeExecution(Statement statement) {
+    private void beforeExecution(Statement statement) {
         if (statement instanceof JdbcPreparedStatement prepared
                 && H2Internals.command(prepared) instanceof CommandContainer command
                 && !command.getParameters().isEmpty()
                 && isOutdated(H2Internals.prepared(command))
                 && command.getParameters().stream().allMatch(ParameterInterface::isValueSet)) {
-            seen.put(command, Lists.map(command.getParameters(), ParameterInterface::getParamValue));
-            SidePreparation.recompile(command);
+            recompile(command);
         }
+    }
+
+    /** All parameters must be set. */
+    void recompile(CommandContainer command) {
+        if (!command.getParameters().isEmpty() && isOutdated(H2Internals.prepared(command))) {
+            seen.put(command, Lists.map(command.getParameters(), ParameterInterface::getParamValue));
+        }
+        SidePreparation.recompile(command);
     }
 
     QueryParameters parametersOf(Statement statement) {

@@ -1,14 +1,16 @@
 package dev.millrace.driver.jdbc;
 
+import dev.millrace.driver.command.RecentTexts;
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.engine.BudgetRights;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.Lifecycle;
 import dev.millrace.driver.h2.Dependencies;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.RemoteTransaction;
-import dev.millrace.driver.route.BudgetRights;
-import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.Lifecycle;
-import dev.millrace.driver.route.Router;
+import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.query.Router;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -23,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 record Attachment(
         Connection h2,
         Router router,
+        RecentTexts texts,
         Lifecycle.Lease lease,
         @Nullable RemoteTransaction transaction) {
     /** Nothing if this H2 is so unknown that the application should get its connection as it is. */
-    static Optional<Attachment> to(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
+    static Optional<Attachment> to(Connection h2, Settings settings, Dispatcher dispatcher, Supplier<Engine> engine)
+            throws SQLException {
         Optional<String> problem = H2Library.problem();
         problem.ifPresent(Dependencies::warnOnce);
         if (problem.isPresent() && !H2Library.canWrap()) {
@@ -37,8 +41,8 @@ record Attachment(
             Supplier<Engine> leased = () -> lease.use(engine.get());
             BudgetRights.onConnect(h2, settings, leased);
             RemoteTransaction transaction = RemoteSession.isRemote(h2) ? new RemoteTransaction(h2) : null;
-            Router router = new Router(h2, settings, leased, lease.openResults(), transaction);
-            return Optional.of(new Attachment(h2, router, lease, transaction));
+            Router router = new Router(h2, settings, dispatcher, leased, lease.openResults(), transaction);
+            return Optional.of(new Attachment(h2, router, new RecentTexts(), lease, transaction));
         } catch (LinkageError error) {
             lease.close();
             Dependencies.warnOnce(H2Library.checkEngine().orElseGet(error::toString));

@@ -1,9 +1,10 @@
 package dev.millrace.driver.jdbc;
 
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.Dependencies;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.policy.Dispatcher;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.IdentityHashMap;
@@ -28,7 +29,7 @@ public final class BorrowedConnections {
             Dependencies.requireH2();
             Connection h2 = H2Library.own(lent);
             if (h2 == lent) {
-                return MillraceConnection.around(h2, settings, Engine::shared);
+                return MillraceConnection.around(h2, settings, Dispatcher.DEFAULT, Engine::shared);
             }
             return attachment(h2, settings)
                     .<Connection>map(attachment -> new Borrowed(lent, attachment))
@@ -45,7 +46,8 @@ public final class BorrowedConnections {
             for (Connection other : List.copyOf(attachments.keySet())) {
                 forgetIfClosed(other);
             }
-            Attachment.to(h2, settings, Engine::shared).ifPresent(attachment -> attachments.put(h2, attachment));
+            Attachment.to(h2, settings, Dispatcher.DEFAULT, Engine::shared)
+                    .ifPresent(attachment -> attachments.put(h2, attachment));
         }
         return Optional.ofNullable(attachments.get(h2));
     }

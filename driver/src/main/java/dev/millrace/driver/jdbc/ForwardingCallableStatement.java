@@ -1,6 +1,6 @@
 package dev.millrace.driver.jdbc;
 
-import dev.millrace.driver.route.SqlStatement;
+import dev.millrace.driver.command.SqlStatement;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

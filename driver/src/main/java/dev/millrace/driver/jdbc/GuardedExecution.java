@@ -1,9 +1,11 @@
 package dev.millrace.driver.jdbc;
 
+import dev.millrace.driver.command.CommandRunner;
+import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.RemoteTransaction;
-import dev.millrace.driver.route.Request;
-import dev.millrace.driver.route.Router;
+import dev.millrace.driver.query.Request;
+import dev.millrace.driver.query.Router;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +22,16 @@ final class GuardedExecution implements Router.Original {
     }
 
     /** As {@link Router#execute}. */
-    static boolean execute(Attachment attachment, Request request, Router.Original original) throws SQLException {
+    static boolean execute(Attachment attachment, SqlStatement text, Request request, Router.Original original)
+            throws SQLException {
         RemoteTransaction transaction = attachment.transaction();
         GuardedExecution execution = new GuardedExecution(original);
         if (transaction == null) {
-            return execution.route(attachment.router(), request);
+            return execution.route(attachment.router(), text, request);
         }
-        transaction.begin(
-                request.statement(), request.text().sql(), request.text().mayBeQuery());
+        transaction.begin(request.statement(), request.text().sql(), request.mayBeQuery());
         try {
-            return execution.route(attachment.router(), request);
+            return execution.route(attachment.router(), text, request);
         } finally {
             transaction.end();
         }
@@ -43,15 +45,19 @@ final class GuardedExecution implements Router.Original {
         return outcome;
     }
 
-    private boolean route(Router router, Request request) throws SQLException {
+    private boolean route(Router router, SqlStatement text, Request request) throws SQLException {
         try {
-            return router.execute(request, this);
+            if (text.isCommand()) {
+                return new CommandRunner(router, text, request).run();
+            }
+            return (text.isPlainExplain() && new CommandRunner(router, text, request).explain())
+                    || router.execute(request, this);
         } catch (LinkageError error) {
             String problem = H2Library.checkEngine().orElseGet(error::toString);
             if (hasRows != null) {
                 return hasRows;
             }
-            if (started || request.text().isCommand()) {
+            if (started || text.isCommand()) {
                 throw new SQLException("Millrace cannot run this statement: " + problem, GENERAL_ERROR, error);
             }
             return run();

@@ -1,12 +1,13 @@
 package dev.millrace.driver.jdbc;
 
+import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.Dependencies;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.Router;
-import dev.millrace.driver.route.SqlStatement;
+import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.query.Router;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -14,6 +15,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to H2 whose statements go through a {@link Router}. */
 public class MillraceConnection extends ForwardingConnection {
@@ -31,23 +33,25 @@ public class MillraceConnection extends ForwardingConnection {
     }
 
     public static Connection open(ConnectionRequest request) throws SQLException {
-        return open(request, Engine::shared);
+        return open(request, Dispatcher.DEFAULT, Engine::shared);
     }
 
-    /** With an engine other than the JVM's shared one. */
-    public static Connection open(ConnectionRequest request, Supplier<Engine> engine) throws SQLException {
+    /** With a policy, a clock or an engine of the caller's own. */
+    public static Connection open(ConnectionRequest request, Dispatcher dispatcher, Supplier<Engine> engine)
+            throws SQLException {
         Dependencies.requireH2();
         Connection h2 = H2Library.connect(request.h2Url(), request.h2Properties());
         try {
-            return around(h2, request.settings(), engine);
+            return around(h2, request.settings(), dispatcher, engine);
         } catch (SQLException | RuntimeException | Error failure) {
             closeAfter(failure, h2);
             throw failure;
         }
     }
 
-    static Connection around(Connection h2, Settings settings, Supplier<Engine> engine) throws SQLException {
-        return Attachment.to(h2, settings, engine)
+    static Connection around(Connection h2, Settings settings, Dispatcher dispatcher, Supplier<Engine> engine)
+            throws SQLException {
+        return Attachment.to(h2, settings, dispatcher, engine)
                 .<Connection>map(attachment -> new MillraceConnection(h2, attachment))
                 .orElse(h2);
     }
@@ -67,6 +71,11 @@ public class MillraceConnection extends ForwardingConnection {
 
     final Attachment attachment() {
         return attachment;
+    }
+
+    /** Reads the start of a text, unless the connection has just done so. */
+    final SqlStatement read(@Nullable String sql) throws SQLException {
+        return attachment.texts().of(sql);
     }
 
     final Router router() {
@@ -145,12 +154,12 @@ public class MillraceConnection extends ForwardingConnection {
     }
 
     private PreparedStatement prepared(String sql, Preparation<PreparedStatement> preparation) throws SQLException {
-        SqlStatement text = router().read(sql);
+        SqlStatement text = read(sql);
         return new MillracePreparedStatement(this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }
 
     private CallableStatement callable(String sql, Preparation<CallableStatement> preparation) throws SQLException {
-        SqlStatement text = router().read(sql);
+        SqlStatement text = read(sql);
         return new ForwardingCallableStatement(
                 this, preparation.prepare(text.isCommand() ? text.standIn() : sql), text);
     }

@@ -1,7 +1,7 @@
 package dev.millrace.driver.jdbc;
 
+import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.h2.Namespace;
-import dev.millrace.driver.route.SqlStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -2,11 +2,11 @@ package dev.millrace.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.H2Results;
-import dev.millrace.driver.route.Request;
-import dev.millrace.driver.route.Router;
-import dev.millrace.driver.route.SqlStatement;
+import dev.millrace.driver.query.Request;
+import dev.millrace.driver.query.Router;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -39,7 +39,7 @@ class MillraceStatement extends ForwardingStatement {
     public ResultSet executeQuery(String sql) throws SQLException {
         return this instanceof PreparedStatement
                 ? delegate.executeQuery(sql)
-                : query(connection.router().read(sql), () -> delegate.executeQuery(sql) != null);
+                : query(connection.read(sql), () -> delegate.executeQuery(sql) != null);
     }
 
     @Override
@@ -140,7 +140,8 @@ class MillraceStatement extends ForwardingStatement {
     final boolean run(SqlStatement text, Router.Original original) throws SQLException {
         return GuardedExecution.execute(
                 connection.attachment(),
-                new Request(h2Statement, text, escapeProcessing, isBoundElsewhere()),
+                text,
+                text.request(h2Statement, escapeProcessing, isBoundElsewhere()),
                 original);
     }
 
@@ -175,9 +176,7 @@ class MillraceStatement extends ForwardingStatement {
 
     /** On a prepared statement, the methods that take a text are H2's to refuse. */
     private boolean execute(String sql, Router.Original original) throws SQLException {
-        return this instanceof PreparedStatement
-                ? original.run()
-                : run(connection.router().read(sql), original);
+        return this instanceof PreparedStatement ? original.run() : run(connection.read(sql), original);
     }
 
     private long update(String sql, Update original) throws SQLException {

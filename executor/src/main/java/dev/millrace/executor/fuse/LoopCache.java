@@ -106,4 +106,9 @@ public final class LoopCache implements MemoryBudget.Cache {
         shapes = known.size();
         return entry;
     }
+
+    /** Makes its classes count against the budget. */
+    public void countIn(MemoryBudget budget) {
+        budget.register(this);
+    }
 }

@@ -20,6 +20,7 @@ import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 
 /** The time, in nanoseconds, that the engine's operators take. The weights assume two cores, whatever there are. */
 public final class EngineCosts {
@@ -137,10 +138,15 @@ public final class EngineCosts {
     }
 
     private static double loadingPerRow(ScanNode scan, Statistics statistics) {
+        return loadingPerRow(scan, column -> statistics.unloadedShare(scan.table(), column));
+    }
+
+    /** Loading one row, given each column's {@link Statistics#unloadedShare}. */
+    public static double loadingPerRow(ScanNode scan, IntToDoubleFunction unloadedShare) {
         double total = 0;
         double most = 0;
         for (int column : scan.columns()) {
-            double share = statistics.unloadedShare(scan.table(), column);
+            double share = unloadedShare.applyAsDouble(column);
             total += share;
             most = Math.max(most, share);
         }

@@ -12,8 +12,10 @@ final class JsonFormat {
                 new JsonObject().putTime("original", verdict.originalCost()).putTime("plan", verdict.cost());
         return new JsonObject()
                 .put("route", verdict.route().label())
-                .put("reason", verdict.reason())
-                .put("remedy", verdict.remedy())
+                .put("reason", verdict.reason().text())
+                .put("reasonCode", verdict.reason().code().name())
+                .put("remedy", verdict.reason().code().remedy().orElse(null))
+                .put("overruns", verdict.overruns().isEmpty() ? null : verdict.overruns())
                 .put("warnings", verdict.warnings())
                 .put("estimatedMs", verdict.originalCost().isPresent() ? costs : null)
                 .put("analysis", report.analysis() == null ? null : analysis(report.analysis()))

@@ -12,11 +12,11 @@ final class Remarks {
     /** The route, its reason, the costs, and the totals of a run. */
     static List<String> heading(Report report) {
         Report.Verdict verdict = report.verdict();
-        List<String> lines =
-                new ArrayList<>(List.of("Route: " + verdict.route().label(), "Reason: " + verdict.reason()));
-        if (verdict.remedy() != null) {
-            lines.add("Remedy: " + verdict.remedy());
-        }
+        List<String> lines = new ArrayList<>(List.of(
+                "Route: " + verdict.route().label(),
+                "Reason: " + verdict.reason().text()));
+        verdict.reason().code().remedy().ifPresent(remedy -> lines.add("Remedy: " + remedy));
+        verdict.overruns().forEach(overrun -> lines.add("Deadline: " + overrun));
         verdict.warnings().forEach(warning -> lines.add("Warning: " + warning));
         verdict.originalCost().ifPresent(original -> lines.add("Estimated time: " + costs(verdict, original)));
         if (report.analysis() != null) {

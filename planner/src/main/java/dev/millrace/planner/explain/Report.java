@@ -1,6 +1,7 @@
 package dev.millrace.planner.explain;
 
 import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.type.Reason;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -24,13 +25,14 @@ public record Report(
     /**
      * Where the query runs, and why.
      *
+     * @param overruns for ANALYZE, a sentence on each attempt that was given up at its deadline
      * @param originalCost the estimated nanoseconds of the original text in H2
      * @param cost those of Millrace's cheapest plan
      */
     public record Verdict(
             Route route,
-            String reason,
-            @Nullable String remedy,
+            Reason reason,
+            List<String> overruns,
             List<String> warnings,
             OptionalDouble originalCost,
             OptionalDouble cost) {}

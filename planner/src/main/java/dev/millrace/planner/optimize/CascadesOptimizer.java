@@ -9,6 +9,7 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.rewrite.RemoveUnusedCTE;
 import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -70,7 +71,7 @@ final class CascadesOptimizer {
                 plan,
                 normalized,
                 Cascades.optimize(normalized, context, options)
-                        .orElseThrow(() ->
-                                new UnsupportedQueryException("a rewriter that this query needs is switched off")));
+                        .orElseThrow(() -> new UnsupportedQueryException(
+                                ReasonCode.REWRITER_DISABLED, "a rewriter that this query needs is switched off")));
     }
 }

@@ -16,6 +16,7 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.property.Nullability;
 import dev.millrace.planner.property.RowBounds;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,7 @@ final class SubqueryResults {
         }
         if (apply.tests().size() > 1) {
             throw new UnsupportedQueryException(
+                    ReasonCode.ROW_IN_SUBQUERY,
                     "not supported by the engine: a row value with NULLs in IN, where H2 departs from the standard");
         }
         Call test = (Call) apply.tests().get(0);

@@ -47,7 +47,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = ':', textBlock = """
             planner: type syntax catalog expression ast parse plan property quirks bind cost rewrite rule subquery view sqlgen memo optimize explain
             executor: task profile memory vector fuse kernel hash sort store evaluate aggregate window operator join spill pipeline
-            driver: config h2 history cache explain route jdbc framework
+            driver: config policy h2 monitor cache engine planning query command jdbc framework
             """)
     void packagesUseOnlyThoseToTheirLeft(String module, String order) {
         String prefix = ROOT + module + ".";

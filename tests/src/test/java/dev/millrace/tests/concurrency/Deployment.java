@@ -1,6 +1,6 @@
 package dev.millrace.tests.concurrency;
 
-import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.engine.Engine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -179,7 +180,7 @@ class LifecycleTest {
             try (Connection connection = deployment.connect(location, "auto")) {
                 if (number % (connections / reports) == 0) {
                     Sql.execute(connection, MIDDLING);
-                    planned += Routing.last(connection).reason().contains("cheap by H2's own plan") ? 0 : 1;
+                    planned += Routing.last(connection).code() == ReasonCode.QUICK_IN_H2 ? 0 : 1;
                 } else {
                     Sql.execute(connection, "SELECT s FROM t WHERE id = " + number);
                 }

@@ -10,6 +10,7 @@ import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.JsonPlan;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
@@ -94,7 +95,7 @@ class DisclosureTest {
         assertEquals(Set.of("STAFF"), cachedTables(bob));
         ConnectionRequest elsewhere =
                 ConnectionRequest.parse("jdbc:millrace:h2:" + TestDatabase.newMemoryLocation(), new Properties());
-        try (Connection other = MillraceConnection.open(elsewhere, database::engine)) {
+        try (Connection other = MillraceConnection.open(elsewhere, Policies.BY_ESTIMATES, database::engine)) {
             Sql.execute(other, "CREATE TABLE salary (id INT PRIMARY KEY, pay INT)");
             assertEquals(Set.of(), cachedTables(other));
         }

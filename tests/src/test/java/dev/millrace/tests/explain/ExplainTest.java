@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
@@ -65,7 +66,9 @@ class ExplainTest {
             JsonPlan plan =
                     JsonPlan.parse(Sql.firstColumn(explain.executeQuery()).get(0));
             run.execute();
-            assertEquals(new Routing(plan.text("route"), plan.text("reason")), Routing.last(auto));
+            assertEquals(
+                    new Routing(plan.text("route"), plan.text("reason"), ReasonCode.valueOf(plan.text("reasonCode"))),
+                    Routing.last(auto));
         }
         Connection other = database.connect(";millrace.mode=auto");
         String route = JsonPlan.of(other, "", query).text("route");

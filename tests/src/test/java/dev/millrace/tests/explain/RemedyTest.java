@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.explain.Remedies;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
@@ -126,7 +125,7 @@ class RemedyTest {
             query.execute();
             assertEquals(
                     Optional.of("prepare the statement again"),
-                    Remedies.of(Routing.last(millrace).reason()));
+                    Routing.last(millrace).code().remedy());
         }
     }
 
@@ -137,11 +136,6 @@ class RemedyTest {
             assertRemedy(
                     JsonPlan.of(collated.millrace(), "", "SELECT MAX(v) FROM t"), "COLLATION", "without a collation");
         }
-    }
-
-    @Test
-    void nameInAReasonChoosesNoRemedy() {
-        assertEquals(Optional.empty(), Remedies.of("not supported by the engine: the ambiguous name HOUSING"));
     }
 
     @Test

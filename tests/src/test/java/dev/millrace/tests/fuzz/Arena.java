@@ -1,16 +1,18 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.jdbc.MillraceConnection;
-import dev.millrace.driver.route.Engine;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.pipeline.QueryRun;
 import dev.millrace.executor.spill.SpillDisk;
 import dev.millrace.executor.spill.TemporaryFiles;
 import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EagerSplitter;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -136,12 +138,18 @@ final class Arena implements AutoCloseable {
         if (budget.reserved() != 0) {
             // Given back, so that the next query is not blamed too.
             budget.release(budget.reserved());
-            return new Reply(answer, new Routing("", "internal error: memory stays reserved"));
+            return new Reply(
+                    answer, new Routing("", "internal error: memory stays reserved", ReasonCode.INTERNAL_ERROR));
         }
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();
-            return new Reply(answer, new Routing(last.getString("ROUTE"), last.getString("REASON")));
+            return new Reply(
+                    answer,
+                    new Routing(
+                            last.getString("ROUTE"),
+                            last.getString("REASON"),
+                            ReasonCode.valueOf(last.getString("REASON_CODE"))));
         }
     }
 
@@ -180,6 +188,7 @@ final class Arena implements AutoCloseable {
     private Connection connect() throws SQLException {
         return MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
+                Policies.BY_ESTIMATES,
                 () -> engine);
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.tests.fuzz;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.Routing;
 import java.sql.SQLException;
@@ -87,7 +88,10 @@ class JudgeTest {
             List<String> given =
                     arena.askH2(Question.of(Fragment.of(rows))).orElseThrow().rows();
             Judge judge = new Judge(
-                    arena::askH2, new Answer(h2.columns(), given, Optional.empty()), new Routing("engine", ""), "");
+                    arena::askH2,
+                    new Answer(h2.columns(), given, Optional.empty()),
+                    new Routing("engine", "", ReasonCode.MODE_ENGINE),
+                    "");
             assertEquals(expected, judge.verdict(question, h2).kind(), question.sql());
         }
     }

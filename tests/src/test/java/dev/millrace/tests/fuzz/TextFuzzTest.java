@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.route.SqlStatement;
+import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.planner.syntax.Hint;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;

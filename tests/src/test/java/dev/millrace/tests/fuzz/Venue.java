@@ -1,6 +1,6 @@
 package dev.millrace.tests.fuzz;
 
-import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.driver.engine.EngineOptions;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.store.ColumnStore;

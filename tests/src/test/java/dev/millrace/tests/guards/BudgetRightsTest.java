@@ -5,9 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.millrace.MillraceDataSource;
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.jdbc.MillraceConnection;
-import dev.millrace.driver.route.Engine;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import dev.millrace.tests.remote.TestServer;
@@ -42,7 +43,7 @@ class BudgetRightsTest {
             Properties properties = new Properties();
             properties.setProperty("Millrace.Memory", "1");
             ConnectionRequest request = ConnectionRequest.parse(urlForBob(database), properties);
-            assertRefused(() -> MillraceConnection.open(request, database::engine));
+            assertRefused(() -> MillraceConnection.open(request, Policies.BY_ESTIMATES, database::engine));
             assertEquals(before, database.engine().budget().limit());
             assertEquals(
                     List.of(),

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.TestDatabase;
 import dev.millrace.tests.remote.TestServer;

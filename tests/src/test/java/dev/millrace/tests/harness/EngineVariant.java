@@ -1,7 +1,7 @@
 package dev.millrace.tests.harness;
 
-import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.EngineOptions;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;

@@ -1,16 +1,17 @@
 package dev.millrace.tests.harness;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.planner.type.ReasonCode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
 /** Where a query ran, and why. Falling back to H2 hides the engine's bugs, so a test of the engine checks this too. */
-public record Routing(String route, String reason) {
+public record Routing(String route, String reason, ReasonCode code) {
     /** That of the connection's last query. Fails the test if the query fell back because of a bug. */
     public static Routing last(Connection millrace) throws SQLException {
         return last(millrace, "the last query");
@@ -20,8 +21,9 @@ public record Routing(String route, String reason) {
         try (Statement statement = millrace.createStatement();
                 ResultSet row = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             assertTrue(row.next(), () -> "no query was recorded for " + sql);
-            Routing routing = new Routing(row.getString("ROUTE"), row.getString("REASON"));
-            assertFalse(routing.reason().startsWith("internal error"), () -> routing + " for " + sql);
+            Routing routing = new Routing(
+                    row.getString("ROUTE"), row.getString("REASON"), ReasonCode.valueOf(row.getString("REASON_CODE")));
+            assertNotEquals(ReasonCode.INTERNAL_ERROR, routing.code(), () -> routing + " for " + sql);
             return routing;
         }
     }

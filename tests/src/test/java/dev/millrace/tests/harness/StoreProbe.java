@@ -2,6 +2,7 @@ package dev.millrace.tests.harness;
 
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.SessionStatement;
 import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.KeyRange;
@@ -13,6 +14,7 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.type.SqlType;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -63,14 +65,17 @@ public final class StoreProbe {
             List<Relation> relations = tables.stream()
                     .map(table -> catalog.find(null, table).orElseThrow())
                     .toList();
-            try (StatementScope scope =
-                    session.openStatement("probe", catalog.tables().values(), token)) {
+            try (SessionStatement statement = session.begin(null, "probe", System.nanoTime());
+                    StatementScope scope =
+                            session.openAttempt(statement, catalog.tables().values(), token, Long.MAX_VALUE)) {
                 return relations.stream()
                         .map(relation -> store.open(
                                 counting(scope.snapshot(catalog.tables().get(relation))),
                                 types(relation, columns),
                                 new Workers(1, token)))
                         .toList();
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
             }
         } finally {
             session.unlock();

@@ -3,8 +3,9 @@ package dev.millrace.tests.harness;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.jdbc.MillraceConnection;
-import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.policy.Dispatcher;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -87,6 +88,11 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
         return closedAtTheEnd(open(location, variant, engine, settings));
     }
 
+    /** The same in mode auto, where any other connection of these tests routes {@link Policies#BY_ESTIMATES}. */
+    public Connection connect(String settings, Dispatcher dispatcher) throws SQLException {
+        return closedAtTheEnd(open(location, variant, engine, ";millrace.mode=auto" + settings, dispatcher));
+    }
+
     /** Another plain connection, with settings such as {@code ";USER=bob"}. */
     public Connection connectToH2(String settings) throws SQLException {
         return closedAtTheEnd(DriverManager.getConnection("jdbc:h2:" + location + settings));
@@ -126,10 +132,16 @@ public final class TestDatabase extends ConnectionPair implements AutoCloseable 
 
     private static Connection open(String location, EngineVariant variant, Engine engine, String settings)
             throws SQLException {
+        return open(location, variant, engine, settings, Policies.BY_ESTIMATES);
+    }
+
+    private static Connection open(
+            String location, EngineVariant variant, Engine engine, String settings, Dispatcher dispatcher)
+            throws SQLException {
         Properties defaults = new Properties();
         defaults.setProperty("millrace.mode", "engine");
         defaults.setProperty("millrace.threads", Integer.toString(variant.threads()));
         return MillraceConnection.open(
-                ConnectionRequest.parse("jdbc:millrace:h2:" + location + settings, defaults), () -> engine);
+                ConnectionRequest.parse("jdbc:millrace:h2:" + location + settings, defaults), dispatcher, () -> engine);
     }
 }

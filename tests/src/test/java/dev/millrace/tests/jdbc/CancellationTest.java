@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.EngineOptions;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.ConnectionPair;

@@ -1,6 +1,6 @@
 package dev.millrace.tests.memory;
 
-import dev.millrace.driver.route.Engine;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.tests.harness.StoreProbe;
 import java.lang.ref.Reference;
 import java.sql.Connection;

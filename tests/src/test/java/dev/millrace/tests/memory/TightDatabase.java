@@ -3,8 +3,8 @@ package dev.millrace.tests.memory;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.route.Engine;
-import dev.millrace.driver.route.EngineOptions;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.EngineOptions;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.tests.harness.Answer;

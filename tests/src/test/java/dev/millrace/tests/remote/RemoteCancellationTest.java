@@ -2,6 +2,7 @@ package dev.millrace.tests.remote;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
@@ -76,7 +77,9 @@ class RemoteCancellationTest {
     }
 
     private void assertCancelledAndUsable() throws SQLException {
-        assertEquals(new Routing("engine", "cancelled or timed out"), Routing.last(database.millrace()));
+        assertEquals(
+                new Routing("engine", "cancelled or timed out", ReasonCode.CANCELLED),
+                Routing.last(database.millrace()));
         database.assertSameInEngine("SELECT MAX(id) FROM t WHERE id < 100");
     }
 }

@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -85,20 +87,13 @@ class RemoteRoutingTest {
             })
     void aFastQueryOfAKnownShapeSendsNothingButItself(String shape) throws SQLException {
         int runs = 20;
-        long fewest = Long.MAX_VALUE;
-        // A pause of the JVM can make one run look slow, and so worth planning again.
-        for (int attempt = 0; attempt < 5 && fewest > runs; attempt++) {
-            Sql.firstColumn(auto.millrace(), shape.formatted(0));
-            StatementLog log = new StatementLog(database.h2());
-            for (int id = 1; id <= runs; id++) {
-                assertEquals(
-                        1,
-                        Sql.firstColumn(auto.millrace(), shape.formatted(attempt * runs + id))
-                                .size());
-            }
-            fewest = Math.min(fewest, log.executions());
+        Connection learning = database.connect("", Policies.FROZEN_CLOCK);
+        Sql.firstColumn(learning, shape.formatted(0));
+        StatementLog log = new StatementLog(database.h2());
+        for (int id = 1; id <= runs; id++) {
+            assertEquals(1, Sql.firstColumn(learning, shape.formatted(id)).size());
         }
-        assertEquals(runs, fewest);
+        assertEquals(runs, log.executions());
     }
 
     @Test

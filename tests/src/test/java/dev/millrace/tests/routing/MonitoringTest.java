@@ -6,10 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.config.ConnectionRequest;
-import dev.millrace.driver.history.MillraceMXBean;
 import dev.millrace.driver.jdbc.MillraceConnection;
+import dev.millrace.driver.monitor.MillraceMXBean;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.io.ByteArrayOutputStream;
@@ -119,6 +120,7 @@ class MonitoringTest {
         Connection faulty = MillraceConnection.open(
                 ConnectionRequest.parse(
                         "jdbc:millrace:h2:" + database.location() + ";millrace.mode=engine", new Properties()),
+                Policies.BY_ESTIMATES,
                 () -> {
                     throw new IllegalStateException(SECRET, new NumberFormatException(SECRET));
                 });

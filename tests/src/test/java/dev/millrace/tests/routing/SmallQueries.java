@@ -6,7 +6,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 
-/** A short-lived application: it runs the queries that {@link TriageTest} expects never to be parsed. */
+/** A short-lived application: it runs the queries that {@link QuickQueryTest} expects never to be parsed. */
 final class SmallQueries {
     static final String[] SCHEMA = {
         "CREATE TABLE region (id INT PRIMARY KEY, name VARCHAR) AS SELECT x, 'r' || x FROM SYSTEM_RANGE(0, 9)",

@@ -1,0 +1,88 @@
+package dev.millrace.driver.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.driver.query.QueryText;
+import dev.millrace.driver.query.Request;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a statement, and what its first words say about it. */
+public final class SqlStatement {
+
+    private static final Set<String> COMMAND_STARTS = Set.of("SET", "SHOW", "EXPLAIN");
+
+    private final QueryText text;
+    private final boolean mayBeQuery;
+    private final @Nullable MillraceCommand command;
+
+    private SqlStatement(String sql, boolean mayBeQuery, @Nullable MillraceCommand command) {
+        this.text = new QueryText(sql);
+        this.mayBeQuery = mayBeQuery;
+        this.command = command;
+    }
+
+    /**
+     * Looks at the first words of a text.
+     *
+     * @throws SQLException if it is one of Millrace's own statements, and malformed */
+    public static SqlStatement of(@Nullable String sql) throws SQLException {
+        if (sql == null) {
+            return new SqlStatement("", false, null);
+        }
+        Lexer lexer = new Lexer(sql);
+        lexer.advance();
+        // Nearly all statements start with one of these words, and then no token need be made.
+        if (lexer.isAt("SELECT") || lexer.isAt("INSERT") || lexer.isAt("UPDATE") || lexer.isAt("DELETE")) {
+            return new SqlStatement(sql, lexer.isAt("SELECT"), null);
+        }
+        lexer = new Lexer(sql);
+        Token first = lexer.nextWithoutHints();
+
+        return new SqlStatement(
+                sql,
+                first.isAnyOf(ExplainedText.QUERY_STARTS),
+                first.isAnyOf(COMMAND_STARTS) ? CommandParser.parse(sql) : null);
+    }
+
+    /** Whether it is one of Millrace's own statements, which never reach H2. */
+    public boolean isCommand() {
+        return command != null && !isPlainExplain();
+    }
+
+    /** Whether it is H2's own EXPLAIN of a query, which Millrace answers if it would run that query itself. */
+    public boolean isPlainExplain() {
+        return command instanceof MillraceCommand.Explain explain && explain.plain();
+    }
+
+    /** What H2 should prepare for one of Millrace's own statements: the query in it, for its parameters, or a dummy. */
+    public String standIn() {
+        return command instanceof MillraceCommand.Explain explain ? explain.query() : "SELECT 1";
+    }
+
+    /** Whether one of Millrace's own statements has rows, rather than an update count. */
+    public boolean commandHasRows() {
+        return !(command instanceof MillraceCommand.SetSetting);
+    }
+
+    public String sql() {
+        return text.sql();
+    }
+
+    public boolean mayBeQuery() {
+        return mayBeQuery;
+    }
+
+    MillraceCommand command() {
+        return requireNonNull(command);
+    }
+
+    /** See {@link Request} for the arguments. */
+    public Request request(Statement statement, boolean escapeProcessing, boolean boundElsewhere) {
+        return new Request(statement, text, mayBeQuery, escapeProcessing, boundElsewhere);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.millrace.driver.h2;
+
+import java.util.List;
+import org.h2.command.query.Query;
+import org.h2.command.query.Select;
+import org.h2.command.query.SelectUnion;
+import org.h2.command.query.TableValueConstructor;
+import org.h2.expression.condition.Comparison;
+import org.h2.index.Index;
+import org.h2.index.IndexCondition;
+import org.h2.index.IndexSort;
+import org.h2.index.RegularQueryExpressionIndex;
+import org.h2.mvstore.db.MVTable;
+import org.h2.table.Column;
+import org.h2.table.DualTable;
+import org.h2.table.Table;
+import org.h2.table.TableFilter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the plan that H2 has made anyway, for what it proves about a query's work whatever the values of its parameters.
+ * H2's own cost will not do: it leaves out subqueries, and multiplies by some 30 for each table that is read by key.
+ */
+final class H2PlanReader {
+    /** H2 reads so many rows in about the time that the engine takes to start. */
+    private static final double FEW_ROWS = 2000;
+
+    /** What H2 spends at least on a row that it scans. */
+    private static final double ROW_NANOS = 80;
+
+    private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
+
+    private H2PlanReader() {}
+
+    /** @param selects how many the text has; any that is no operand of a set operation is a subquery */
+    static boolean isCheap(Query query, int selects) {
+        return selects <= countSelects(query) && mostRows(query) <= FEW_ROWS;
+    }
+
+    /** Whether H2 hands rows out as it finds them, and so stops at a row limit or when a lazy result is closed. */
+    static boolean streams(Query query) {
+        if (query instanceof SelectUnion union) {
+            return union.getUnionType() == SelectUnion.UnionType.UNION_ALL
+                    && !union.hasOrder()
+                    && streams(union.getLeft());
+        }
+        if (!(query instanceof Select select)) {
+            return true;
+        }
+        return !select.isGroupQuery()
+                && !select.isWindowQuery()
+                && !select.isAnyDistinct()
+                && !select.isFetchPercent()
+                && (select.getSortOrder() == null || H2Internals.indexSortedColumns(select) == IndexSort.FULLY_SORTED)
+                && !(select.getTopTableFilter().getIndex() instanceof RegularQueryExpressionIndex derived
+                        && !streams(derived.getQuery()));
+    }
+
+    /** H2 sorts only as far as the limit, around random pivots. An index gives ties the same order each time. */
+    static boolean hasStablePages(Query query) {
+        return query instanceof Select select
+                ? select.getSortOrder() == null || H2Internals.indexSortedColumns(select) > 0
+                : !query.hasOrder();
+    }
+
+    /**
+     * The time for the tables that H2 has no way but to scan.
+     *
+     * @param limited whether the caller may want only the first rows
+     */
+    static double leastNanos(Query query, boolean limited) {
+        return ROW_NANOS * leastRows(query, limited);
+    }
+
+    private static int countSelects(Query query) {
+        return query instanceof SelectUnion union ? countSelects(union.getLeft()) + countSelects(union.getRight()) : 1;
+    }
+
+    private static double leastRows(Query query, boolean limited) {
+        if (limited && streams(query)) {
+            return 0;
+        }
+        if (query instanceof SelectUnion union) {
+            return leastRows(union.getLeft(), limited) + leastRows(union.getRight(), limited);
+        }
+        if (!(query instanceof Select select) || select.isQuickAggregateQuery()) {
+            return 0;
+        }
+        double rows = 0;
+        for (TableFilter filter = select.getTopTableFilter(); filter != null; filter = filter.getJoin()) {
+            if (!H2Internals.indexConditions(filter).isEmpty()) {
+                continue;
+            }
+            if (filter.getIndex() instanceof RegularQueryExpressionIndex derived) {
+                rows += leastRows(derived.getQuery(), true);
+            } else if (filter.getTable() instanceof MVTable table
+                    // DISTINCT can skip through an index.
+                    && (filter.getIndex().getIndexType().isScan() || !select.isAnyDistinct())) {
+                rows += (double) table.getRowCountApproximation(query.getSession());
+            }
+        }
+        return rows;
+    }
+
+    private static double mostRows(Query query) {
+        if (query instanceof SelectUnion union) {
+            return mostRows(union.getLeft()) + mostRows(union.getRight());
+        }
+        if (query instanceof Select select) {
+            return select.isQuickAggregateQuery() ? 1 : mostJoined(select.getTopTableFilter());
+        }
+        return query instanceof TableValueConstructor values ? values.getCost() : UNBOUNDED;
+    }
+
+    private static double mostJoined(@Nullable TableFilter first) {
+        double rows = 1;
+        for (TableFilter filter = first; filter != null && rows <= FEW_ROWS; filter = filter.getJoin()) {
+            rows *= Math.max(1, mostPerSearch(filter)) * mostJoined(filter.getNestedJoin());
+        }
+        return rows;
+    }
+
+    private static double mostPerSearch(TableFilter filter) {
+        Table table = filter.getTable();
+        if (!(table instanceof MVTable)) {
+            return table instanceof DualTable ? 1 : UNBOUNDED;
+        }
+        double keys = uniqueKeysSought(filter);
+        return keys <= 1 ? keys : Math.min(keys, (double) table.getRowCountApproximation(filter.getSession()));
+    }
+
+    private static double uniqueKeysSought(TableFilter filter) {
+        Index index = filter.getIndex();
+        if (index.getUniqueColumnCount() == 0 || index.getIndexType().isScan()) {
+            return UNBOUNDED;
+        }
+        List<?> conditions = H2Internals.indexConditions(filter);
+        double keys = 1;
+        for (int position = 0; position < index.getUniqueColumnCount(); position++) {
+            keys *= valuesSought(conditions, index.getColumns()[position]);
+        }
+        return keys;
+    }
+
+    private static double valuesSought(List<?> conditions, Column column) {
+        double values = UNBOUNDED;
+        for (int index = 0; index < conditions.size(); index++) {
+            IndexCondition condition = (IndexCondition) conditions.get(index);
+            if (condition.isCompoundColumns() || !column.equals(condition.getColumn())) {
+                continue;
+            }
+            if (condition.getCompareType() == Comparison.EQUAL) {
+                values = 1;
+            } else if (condition.getCompareType() == Comparison.IN_LIST) {
+                values = Math.min(values, condition.getExpressionList().size());
+            }
+        }
+        return values;
+    }
+}

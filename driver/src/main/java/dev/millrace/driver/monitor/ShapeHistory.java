@@ -1,0 +1,96 @@
+package dev.millrace.driver.monitor;
+
+import dev.millrace.driver.policy.ShapeProfile;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.Reason;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of all queries of one user that differ only in their values. */
+public final class ShapeHistory {
+    private static final int MAX_TEXT_LENGTH = 2000;
+
+    private final String user;
+    private final String text;
+    private final LongAdder calls = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+    private volatile ShapeProfile profile = ShapeProfile.UNKNOWN;
+    private volatile long pagedShape;
+    private volatile @Nullable Outcome last;
+    private volatile boolean dropped;
+
+    private record Outcome(Route route, Reason reason) {}
+
+    /** One row of SHOW MILLRACE QUERIES, with the route and the reason of the last run. */
+    public record Summary(String user, String text, long calls, Route route, String reason, long totalNanos) {}
+
+    ShapeHistory(String user, String sql) {
+        String shape = SqlText.withoutValues(sql);
+        this.user = user;
+        this.text = shape.length() > MAX_TEXT_LENGTH ? shape.substring(0, MAX_TEXT_LENGTH) + "..." : shape;
+    }
+
+    public void add(QueryRecord run) {
+        calls.increment();
+        nanos.add(run.totalNanos());
+        // Many threads run one shape, and a write on each run would make them wait for each other's caches.
+        Outcome before = last;
+        if (before == null
+                || before.route() != run.route()
+                || !before.reason().text().equals(run.reason().text())) {
+            last = new Outcome(run.route(), run.reason());
+        }
+    }
+
+    /** Without values and comments. */
+    public String text() {
+        return text;
+    }
+
+    public long totalNanos() {
+        return nanos.sum();
+    }
+
+    public ShapeProfile profile() {
+        return profile;
+    }
+
+    /** Calls may race, and then one of them teaches nothing. */
+    @SuppressWarnings("ReferenceEquality") // A call that teaches nothing returns the same object.
+    public void setProfile(ShapeProfile learned) {
+        if (learned != profile) {
+            profile = learned;
+        }
+    }
+
+    long pagedShape() {
+        return pagedShape;
+    }
+
+    void setPagedShape(long shape) {
+        pagedShape = shape;
+    }
+
+    /** Whether it has made room for other shapes, so that whoever kept it should ask again. */
+    public boolean isDropped() {
+        return dropped;
+    }
+
+    void drop() {
+        dropped = true;
+    }
+
+    /** Nothing if it has never run. */
+    Optional<Summary> summary() {
+        return Optional.ofNullable(last)
+                .map(outcome -> new Summary(
+                        user,
+                        text,
+                        calls.sum(),
+                        outcome.route(),
+                        outcome.reason().text(),
+                        totalNanos()));
+    }
+}

@@ -1,0 +1,210 @@
+package dev.millrace.driver.policy;
+
+import static dev.millrace.driver.policy.Step.Action.MAKE_PLAN;
+import static dev.millrace.driver.policy.Step.Action.RUN_IN_H2;
+import static dev.millrace.driver.policy.Step.Action.RUN_PLAN;
+import static dev.millrace.driver.policy.Step.NO_DEADLINE;
+
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.type.Reason;
+
+/**
+ * Gives whoever runs a deadline, after which the other side takes over and the deadlines double. A plan gets only a
+ * multiple of the time that H2 has been shown to need, or what H2's earlier runs have paid for. So however wrong the
+ * estimates are, a call takes a bounded multiple of H2's time, and a shape's calls together little more than H2's.
+ */
+public final class DeadlinePolicy implements Policy {
+    /** A plan may take so many times what H2 is known to need. */
+    static final double MOST_OF_H2 = 8;
+
+    /** An attempt is given up once it has taken so many times its expected time, or half of that in a close race. */
+    private static final double PATIENCE = 4;
+
+    /** Added to a plan's deadline, so that a pause of the JVM does not end a short run. */
+    private static final double SLACK_NANOS = 10_000_000;
+
+    /** Loaded columns serve later calls and other queries, so one call is charged only this share. */
+    private static final double LOADING_SHARE = 0.5;
+
+    /** The same for loading the planner, which serves every heavy query of the JVM. */
+    private static final double START_UP_SHARE = 0.025;
+
+    /** Savings go into loading only for a plan that is then so many times as fast. */
+    private static final double CLEAR_WIN = 2;
+
+    /** H2 is tried at once if it may be so many times as fast as the plan. */
+    private static final double SUSPECTED_LOSS = 1.5;
+
+    /** A trial that cannot be stopped is risked only if H2 is expected to take at most so many times the plan's time. */
+    private static final double UNSTOPPABLE_TRIAL = 10;
+
+    @Override
+    public Step next(ShapeProfile shape, Call call) {
+        Reason failure = call.failure();
+        if (failure != null) {
+            return Step.inH2(NO_DEADLINE, failure);
+        }
+        Estimates plan = call.plan();
+        if (call.mode().ignoresCost()) {
+            return plan == null
+                    ? Step.makePlan(Contender.ENGINE_PLAN, NO_DEADLINE)
+                    : Step.runPlan(plan, NO_DEADLINE, Reasons.of(call.mode()));
+        }
+        if (call.h2().settlesRoute()) {
+            return Step.inH2(NO_DEADLINE, Reasons.of(call.h2().kind()));
+        }
+        Contender pin = call.pin();
+        if (pin != null && (plan != null || pin.isPlan() || shape.isLedByPlan())) {
+            return pinned(pin, call);
+        }
+        if (call.attempts().isEmpty()) {
+            return first(shape, call);
+        }
+        Attempt last = call.last();
+        if (last.overran() && !last.wasH2()) {
+            return inH2(shape, call, (double) last.step().deadline(), Reasons.H2_TOOK_OVER);
+        }
+        return plan == null ? makePlan(shape, call) : choose(shape, call, plan);
+    }
+
+    /** A page takes the route of the other pages, or they would not add up. */
+    private static Step pinned(Contender pin, Call call) {
+        Estimates plan = call.plan();
+        if (!pin.isPlan()) {
+            return Step.inH2(NO_DEADLINE, Reasons.OTHER_PAGES_IN_H2);
+        }
+        if (plan == null || (plan.contender() != pin && plan.contender() != Contender.ENGINE_PLAN)) {
+            return Step.makePlan(pin, NO_DEADLINE);
+        }
+        return plan.hasPlan()
+                ? Step.runPlan(plan, NO_DEADLINE, Reasons.estimatedFaster(plan.route()))
+                : Step.makePlan(Contender.ENGINE_PLAN, NO_DEADLINE);
+    }
+
+    private static Step first(ShapeProfile shape, Call call) {
+        PlanningCost planning = call.planning();
+        if (shape.isLedByPlan()) {
+            return isTrialDue(shape, call)
+                    ? Step.inH2(call.h2().isStoppable() ? shape.plan().nanos() : NO_DEADLINE, Reasons.H2_TRIED)
+                    : makePlan(shape, call);
+        }
+        if (shape.lead() == null) {
+            boolean heavy = call.h2().leastNanos() > planning.warmNanos() + START_UP_SHARE * planning.startUpNanos();
+            return heavy || call.h2().kind() == H2Preview.Kind.UNSTOPPABLE
+                    ? makePlan(shape, call)
+                    : inH2(shape, call, planning.nanos(), shape.reason());
+        }
+        if (shape.savings().afford(planning.nanos())) {
+            return makePlan(shape, call);
+        }
+        boolean onlyH2 = shape.refused() || (call.pin() != null && shape.order() == ShapeProfile.Order.OPEN);
+        return inH2(shape, call, onlyH2 ? NO_DEADLINE : planning.nanos(), shape.reason());
+    }
+
+    private static boolean isTrialDue(ShapeProfile shape, Call call) {
+        double ofPlan = shape.plan().nanos();
+        if (!shape.plan().exact() || call.h2().leastNanos() > ofPlan) {
+            return false;
+        }
+        boolean saved = shape.savings().afford(0);
+        if (!call.h2().isStoppable()) {
+            double ofH2 = shape.h2().exact()
+                    ? UNSTOPPABLE_TRIAL / CLEAR_WIN * shape.h2().nanos()
+                    : shape.h2().estimate();
+            return saved && ofH2 < UNSTOPPABLE_TRIAL * ofPlan;
+        }
+        return saved || (!shape.h2().exact() && SUSPECTED_LOSS * knownOfH2(shape, call) < ofPlan);
+    }
+
+    private static Step makePlan(ShapeProfile shape, Call call) {
+        return makePlan(
+                shape.lead() == Contender.ENGINE_PLAN ? Contender.ENGINE_PLAN : Contender.CHEAPEST_PLAN, shape, call);
+    }
+
+    private static Step makePlan(Contender contender, ShapeProfile shape, Call call) {
+        double deadline = Math.max(PATIENCE * call.planning().nanos(), MOST_OF_H2 / 2 * knownOfH2(shape, call));
+        deadline = Math.max(deadline, Math.max(savedUp(shape), 2.0 * (double) call.overrun(MAKE_PLAN)));
+        return Step.makePlan(contender, deadline + SLACK_NANOS);
+    }
+
+    private static Step choose(ShapeProfile shape, Call call, Estimates plan) {
+        double h2Overrun = (double) call.overrun(RUN_IN_H2);
+        double planOverrun = (double) call.overrun(RUN_PLAN);
+        double ofH2 = Math.max(shape.h2().expected(plan.h2Nanos()), call.h2().leastNanos());
+        if (h2Overrun > 0) {
+            // These values are not the usual ones.
+            ofH2 = Math.max(ofH2, Math.max(plan.h2Nanos(), 2 * h2Overrun));
+        }
+        if (distrustsCostsOfH2(shape, call, plan)) {
+            return makePlan(Contender.ENGINE_PLAN, shape, call);
+        }
+        if (!plan.hasPlan()) {
+            return inH2(shape, call, Math.max(PATIENCE * ofH2, SLACK_NANOS), Reasons.H2_ESTIMATED_FASTER);
+        }
+        if (planOverrun > 0) {
+            return Step.runPlan(plan, 2 * Math.max(planOverrun, h2Overrun), Reasons.PLAN_TOOK_OVER);
+        }
+        // A plan that has lost may have been held up, so each new try starts from its estimate.
+        double warm = shape.isLedByPlan() ? shape.plan().expected(plan.warmNanos()) : plan.warmNanos();
+        double ofPlan = warm + plan.loadingNanos();
+        if (warm + LOADING_SHARE * plan.loadingNanos() < ofH2) {
+            return startPlan(shape, call, plan, ofPlan, ofH2);
+        }
+        if (CLEAR_WIN * warm >= ofH2) {
+            Reason reason = shape.h2().exact() ? Reasons.H2_MEASURED_FASTER : Reasons.H2_ESTIMATED_FASTER;
+            return inH2(shape, call, Math.max(2 * ofH2, ofPlan), reason);
+        }
+        return savedUp(shape) >= plan.loadingNanos()
+                ? Step.runPlan(plan, SUSPECTED_LOSS * savedUp(shape) + ofH2 + slack(call), Reasons.LOADING_PAID)
+                : inH2(shape, call, Math.max(2 * ofH2, ofPlan), Reasons.LOADING_NOT_PAID);
+    }
+
+    /** The cheapest plan rests on the same model of H2 as the estimate that measured time has just put in doubt. */
+    private static boolean distrustsCostsOfH2(ShapeProfile shape, Call call, Estimates plan) {
+        if (plan.contender() == Contender.ENGINE_PLAN || plan.route() == Route.ENGINE) {
+            return false;
+        }
+        return plan.hasPlan()
+                ? call.overrun(RUN_PLAN) > 0
+                : call.overrun(RUN_IN_H2) > 0
+                        || (shape.h2().nanos() > ShapeProfile.WORTH_BEATING_NANOS && shape.lead() == Contender.H2);
+    }
+
+    /** Before the plan gets a long deadline, H2 must have overrun a fraction of it. */
+    private static Step startPlan(ShapeProfile shape, Call call, Estimates plan, double ofPlan, double ofH2) {
+        double wanted = Math.min(Math.max(ofH2, PATIENCE / 2 * ofPlan), PATIENCE * ofPlan);
+        double known = knownOfH2(shape, call);
+        double allowed = Math.max(MOST_OF_H2 * known, savedUp(shape));
+        boolean stoppable = call.h2().isStoppable();
+        if (stoppable && allowed + SLACK_NANOS < wanted) {
+            return Step.inH2(Math.max(wanted / MOST_OF_H2, 2 * known), Reasons.H2_TRIED);
+        }
+        // Where H2 cannot be stopped, its turn is final, and so comes only after its own estimate.
+        double deadline = stoppable ? Math.min(allowed, Math.max(wanted, ofH2)) : Math.max(PATIENCE * ofPlan, ofH2);
+        return Step.runPlan(
+                plan,
+                Math.max(deadline, savedUp(shape)) + slack(call),
+                call.hasH2LostItsTurn() ? Reasons.PLAN_TOOK_OVER : Reasons.estimatedFaster(plan.route()));
+    }
+
+    /** H2 gets at least a few times what it has lately needed, and twice what it has just overrun. */
+    private static Step inH2(ShapeProfile shape, Call call, double deadline, Reason reason) {
+        double least = Math.max(PATIENCE * shape.h2().peak(), 2.0 * (double) call.overrun(RUN_IN_H2));
+        return Step.inH2(call.h2().isStoppable() ? Math.max(deadline, least) : NO_DEADLINE, reason);
+    }
+
+    /** What H2 has been shown to need, by its own plan, in this call or in earlier ones. */
+    private static double knownOfH2(ShapeProfile shape, Call call) {
+        return Math.max(
+                Math.max(call.h2().leastNanos(), (double) call.overrun(RUN_IN_H2)),
+                shape.h2().nanos());
+    }
+
+    private static double savedUp(ShapeProfile shape) {
+        return shape.lead() == Contender.H2 ? shape.savings().balance() : 0;
+    }
+
+    private static double slack(Call call) {
+        return SLACK_NANOS + PATIENCE * call.planning().startUpNanos();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.millrace.driver.policy;
+
+/**
+ * What planning a text is expected to take.
+ *
+ * @param warmNanos once the planner is loaded and compiled
+ * @param startUpNanos what comes on top in a JVM that has planned little
+ */
+public record PlanningCost(double warmNanos, double startUpNanos) {
+    /** After so many plans, nothing is left of the start-up. */
+    public static final int PLANS_UNTIL_WARM = 100;
+
+    private static final double FIXED_NANOS = 1_500_000;
+    private static final double WORD_NANOS = 40_000;
+    private static final double VALUE_NANOS = 5_000;
+
+    /** Loading the classes of the parser, the optimizer and the engine. */
+    private static final double FIRST_PLAN_NANOS = 400_000_000;
+
+    /** For a text with so many words and values, in a JVM that has made so many plans. */
+    public static PlanningCost of(int words, int values, long plansMade) {
+        return new PlanningCost(
+                FIXED_NANOS + WORD_NANOS * words + VALUE_NANOS * values,
+                FIRST_PLAN_NANOS / ((1.0 + (double) plansMade) * (1.0 + (double) plansMade)));
+    }
+
+    public PlanningCost plus(double nanos) {
+        return new PlanningCost(warmNanos + nanos, startUpNanos);
+    }
+
+    double nanos() {
+        return warmNanos + startUpNanos;
+    }
+}

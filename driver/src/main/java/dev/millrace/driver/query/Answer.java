@@ -1,0 +1,11 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.planner.optimize.Route;
+
+/**
+ * Rows that are ready for the application.
+ *
+ * @param loadingNanos how much of their time went into reading tables from H2
+ */
+public record Answer(Route route, H2Results.Result rows, long rowCount, long loadingNanos) {}

@@ -1,0 +1,89 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.H2Preview;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.optimize.Optimizer;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a query's way that depends on where the database is: in this JVM, or behind a server. */
+public interface Database {
+    /** Keeps other threads off the connection. All else but {@link Execution#cancel} needs it. */
+    void lock();
+
+    void unlock();
+
+    /** Whether the connection is open and can start a statement. */
+    boolean isIdle();
+
+    /** Begins an execution that the application has asked for at that {@link System#nanoTime}. */
+    Execution begin(Query query, long start);
+
+    /** The tables that the column store may hold and the user may read. */
+    List<ReadableTables.Entry> readableTables();
+
+    void forgetPlans();
+
+    /** Drops what was kept for the connection, which is closed by now. */
+    void close();
+
+    /**
+     * One execution of a query, which may take several attempts. A deadline is in nanoseconds from now, and an attempt
+     * that reaches it throws as if it were cancelled.
+     */
+    interface Execution extends AutoCloseable {
+        /** Tells of the user's cancel and time-out. */
+        CancelToken cancelled();
+
+        /** May be called from any thread. */
+        void cancel();
+
+        /** Whether the last call's preview will do for this one, if a plan is to run anyway. */
+        boolean canSkipPreview();
+
+        H2Preview preview() throws SQLException;
+
+        /** What planning takes here beyond the planner's own time. */
+        double extraPlanningNanos();
+
+        /** The rows of an earlier execution, if they are certain to be this one's too; else null. */
+        @Nullable
+        Answer reuse() throws SQLException;
+
+        /** Makes a plan. Without an observer, it may come from a cache. */
+        Candidate plan(Contender contender, long deadline, Optimizer.@Nullable Observer observer) throws SQLException;
+
+        /** H2's rows for the original text; null if it has to run through H2's own statement, and so to its end. */
+        H2Results.@Nullable Result tryInH2(long deadline) throws SQLException;
+
+        /** Whether {@link #tryInH2} is the faster way even for a query that needs no deadline. */
+        boolean prefersOwnRun();
+
+        /** Called before the text runs through H2's own statement. */
+        void handOver();
+
+        /** Grows when the query's tables change, as far as the preview or a plan has told of them; 0 before either. */
+        long dataVersion();
+
+        /** Stands for a snapshot that outlasts this statement; null if there is none. */
+        @Nullable
+        Object lastingSnapshot();
+
+        /** Whether the schema may have changed under the last attempt, which would explain any exception from H2's code. */
+        boolean isDisturbed();
+
+        /** The query has been answered, other than through H2's own statement. */
+        void answered(long rows);
+
+        /** The query ends with an error, which is returned as the application is to get it. */
+        SQLException failed(H2FailureException failure);
+
+        @Override
+        void close() throws SQLException;
+    }
+}

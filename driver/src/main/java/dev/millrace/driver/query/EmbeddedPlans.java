@@ -1,0 +1,116 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.ResultCache;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.QuerySources;
+import dev.millrace.driver.h2.SessionStatement;
+import dev.millrace.driver.planning.BoundStatement;
+import dev.millrace.driver.planning.PlanningJob;
+import dev.millrace.driver.planning.QueryPlanner;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.Estimates;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's plans and results on an embedded database. Loading this class loads the engine. */
+final class EmbeddedPlans {
+    private final H2Session session;
+    private final Engine engine;
+    private final PlanCache cheapest;
+    private final PlanCache engineOnly;
+    private final ResultCache results;
+
+    EmbeddedPlans(H2Session session, Engine engine) {
+        this.session = session;
+        this.engine = engine;
+        this.cheapest = new PlanCache(engine.caches());
+        this.engineOnly = new PlanCache(engine.caches());
+        this.results = new ResultCache(engine.caches());
+    }
+
+    /** As {@link Database.Execution#reuse}. */
+    @Nullable
+    Answer reuse(Query query, SessionStatement statement) {
+        ResultCache.Entry earlier = results.find(query.sql()).orElse(null);
+        if (earlier == null
+                || !session.reusesResults()
+                || earlier.key().maxRows() != query.maxRows()
+                || !earlier.key().parameters().equals(session.parametersOf(query.statement()))
+                || !earlier.query().facts().holdAt(session.stamp())
+                || engine.differences().reasonToAvoid(earlier.key().text()).isPresent()) {
+            return null;
+        }
+        if (session.stillSees(earlier.roots())) {
+            session.refreshMetadata(
+                    query.statement(), earlier.query().prepared().columns());
+        } else if (!new EmbeddedRun(session, engine, results, query, statement, earlier.key(), earlier.query())
+                .sees(earlier.roots())) {
+            return null;
+        }
+        return new Answer(earlier.query().decision().route(), earlier.rows(), -1, 0);
+    }
+
+    /** As {@link Database.Execution#plan}. A new plan takes the place of the cached one. */
+    Planned plan(
+            Query query,
+            SessionStatement statement,
+            Contender contender,
+            long deadline,
+            Optimizer.@Nullable Observer observer) {
+        PlanCache.Key key = query.key(session.parametersOf(query.statement()));
+        PlanCache cache = contender == Contender.ENGINE_PLAN ? engineOnly : cheapest;
+        PlannedQuery planned =
+                observer == null ? cache.find(key, session.stamp()).orElse(null) : null;
+        Statistics statistics = null;
+        List<String> warnings = List.of();
+        if (planned == null) {
+            PlanningJob job = query.job(contender, Deadlines.token(statement.cancelled(), deadline));
+            QueryPlanner.Result fresh =
+                    planAfresh(job, key, statement, observer == null ? BoundStatement.CHECKS : observer);
+            planned = fresh.query();
+            cache.put(key, planned);
+            warnings = fresh.warnings();
+            if (observer != null && planned.tables().values().stream().allMatch(session.readableTables()::contains)) {
+                statistics = fresh.statistics();
+            }
+        }
+        engine.differences().reasonToAvoid(key.text()).ifPresent(reason -> {
+            throw new UnsupportedQueryException(reason);
+        });
+        Estimates estimates = Candidate.estimates(
+                contender,
+                planned.decision(),
+                planned.loadingNanos(engine.store(), engine.distortion()),
+                planned.readingScale(),
+                planned.limited());
+        EmbeddedRun run = new EmbeddedRun(session, engine, results, query, statement, key, planned);
+        return new Planned(
+                new Candidate(planned.decision(), estimates, statistics, warnings, null, run),
+                planned.prepared().sources());
+    }
+
+    /** A plan, and what H2 says that its query reads. */
+    record Planned(Candidate candidate, QuerySources sources) {}
+
+    void clear() {
+        cheapest.clear();
+        engineOnly.clear();
+        results.clear();
+    }
+
+    private QueryPlanner.Result planAfresh(
+            PlanningJob job, PlanCache.Key key, SessionStatement statement, Optimizer.Observer observer) {
+        engine.sweep();
+        String sql = SqlText.withoutFinalSemicolons(job.sql());
+        QueryPlanner planner = new QueryPlanner(session, engine);
+        return statement.whilePlanning(
+                job.token(), () -> planner.plan(sql, key.parameters(), key.maxRows(), job, observer));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.ResultCache;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.Lifecycle;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.SessionStatement;
+import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.TableRoots;
+import dev.millrace.driver.policy.Step;
+import dev.millrace.executor.profile.Profile;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.ResultRows;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Runs a plan on an embedded database, as an attempt of the application's statement. */
+record EmbeddedRun(
+        H2Session session,
+        Engine engine,
+        ResultCache results,
+        Query query,
+        SessionStatement statement,
+        PlanCache.Key key,
+        PlannedQuery plan)
+        implements Candidate.Runner {
+    /** A query may wait for a core for this share of its estimated time in H2, or of its deadline. */
+    private static final double WAITING_SHARE = 0.5;
+
+    @Override
+    public Answer run(long deadline, Profile profile) {
+        CancelToken token = Deadlines.token(statement.cancelled(), deadline);
+        try (StatementScope scope = open(token, deadline)) {
+            Workers workers = new Workers(query.settings().threads(), token, Lifecycle::runningStatements);
+            long patience = (long) (Math.min(plan.decision().originalCost(), (double) deadline) * WAITING_SHARE);
+            LongAdder loadingNanos = new LongAdder();
+            ResultRows rows =
+                    workers.inTurn(patience, () -> engine.run(plan, scope, workers, profile, loadingNanos::add));
+            if (profile == Profile.OFF) {
+                rows = verifiedOrKept(rows, scope, workers);
+            }
+            return new Answer(
+                    plan.decision().route(),
+                    H2Results.of(plan.prepared().columns(), rows),
+                    rows.size(),
+                    loadingNanos.sum());
+        }
+    }
+
+    /** Whether the statement's snapshot is the one that an earlier result was computed from. */
+    boolean sees(TableRoots roots) {
+        try (StatementScope scope = open(Deadlines.token(statement.cancelled(), Step.NO_DEADLINE), Step.NO_DEADLINE)) {
+            return scope.sees(roots);
+        }
+    }
+
+    private ResultRows verifiedOrKept(ResultRows rows, StatementScope scope, Workers workers) {
+        if (query.settings().mode() == Mode.VERIFY) {
+            return new Verifier(engine, query.sql(), key).verify(plan, rows, scope, workers);
+        }
+        if (engine.reusesResults() && session.reusesResults() && rows instanceof RowSet onHeap) {
+            scope.roots(plan.tables().values()).ifPresent(roots -> results.put(query.sql(), key, plan, roots, onHeap));
+        }
+        return rows;
+    }
+
+    private StatementScope open(CancelToken token, long deadline) {
+        StatementScope scope = session.openAttempt(statement, plan.tables().values(), token, deadline);
+        try {
+            if (!plan.facts().holdAt(session.stamp())) {
+                throw new UnsupportedQueryException(Fallback.SCHEMA_CHANGED);
+            }
+            session.refreshMetadata(query.statement(), plan.prepared().columns());
+            return scope;
+        } catch (RuntimeException | Error e) {
+            scope.close();
+            throw e;
+        }
+    }
+}

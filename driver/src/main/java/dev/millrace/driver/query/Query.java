@@ -1,0 +1,42 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.planning.PlanningJob;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.SqlText;
+import java.sql.Statement;
+
+/**
+ * One execution of a query that Millrace may work on.
+ *
+ * @param statement H2's own, with its parameters and row limit
+ * @param sql without JDBC escapes
+ * @param settings with the mode that holds for this query
+ */
+public record Query(Statement statement, String sql, QueryText text, Settings settings, long maxRows) {
+    /** Whether the text or the statement limits the rows, so that they may be one page of several. */
+    boolean isLimited() {
+        return maxRows > 0 || text.outline().limited();
+    }
+
+    /** The same with another of H2's statements, which has the same text, parameters and row limit. */
+    public Query on(Statement other) {
+        return new Query(other, sql, text, settings, maxRows);
+    }
+
+    PlanningJob job(Contender contender, CancelToken token) {
+        boolean forced = contender == Contender.ENGINE_PLAN && !settings.mode().ignoresCost();
+        return new PlanningJob(sql, forced ? settings.withMode(Mode.ENGINE) : settings, token);
+    }
+
+    /** Most texts have no comment, and then need not be tokenized. */
+    PlanCache.Key key(QueryParameters parameters) {
+        boolean commented = sql.contains("/*") || sql.contains("--") || sql.contains("//");
+        return new PlanCache.Key(commented ? SqlText.asWritten(Lexer.tokenize(sql)) : sql, parameters, maxRows);
+    }
+}

@@ -1,0 +1,302 @@
+package dev.millrace.driver.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.monitor.QueryRecord;
+import dev.millrace.driver.monitor.ShapeHistory;
+import dev.millrace.driver.policy.Attempt;
+import dev.millrace.driver.policy.Call;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.H2Preview;
+import dev.millrace.driver.policy.Outcome;
+import dev.millrace.driver.policy.PagePins;
+import dev.millrace.driver.policy.PlanningCost;
+import dev.millrace.driver.policy.Reasons;
+import dev.millrace.driver.policy.ShapeProfile;
+import dev.millrace.driver.policy.Step;
+import dev.millrace.executor.profile.Profile;
+import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.type.Reason;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a query, from the look at H2's plan to the rows on the application's statement. The policy chooses each
+ * step; this class performs it, and tells the policy how it has ended. The connection must be locked throughout.
+ */
+public final class QueryExecution implements AutoCloseable {
+    private static final AtomicLong PLANS_MADE = new AtomicLong();
+
+    private final Router router;
+    private final Query query;
+    private final Database.Execution execution;
+    private final ShapeHistory history;
+    private final ShapeProfile shape;
+    private final long start;
+
+    private H2Preview preview;
+    private @Nullable Candidate candidate;
+    private boolean gaveUp;
+    private boolean ownRunFailed;
+
+    private Route route = Route.H2;
+    private long rowCount = -1;
+    private boolean hasRows = true;
+    private boolean cancelled;
+
+    /** Work that may throw whatever an attempt does. */
+    public interface Work {
+        Outcome run() throws SQLException;
+    }
+
+    QueryExecution(Router router, Query query, Database.Execution execution, ShapeHistory history, long start) {
+        this.router = router;
+        this.query = query;
+        this.execution = execution;
+        this.history = history;
+        this.shape = history.profile();
+        this.preview = shape.preview();
+        this.start = start;
+    }
+
+    /** Leaves the outcome on the query's statement, and tells whether that is a result set. */
+    boolean answer(Router.Original original) throws SQLException {
+        if ((shape.isLedByPlan() || !isAuto()) && reuse()) {
+            return true;
+        }
+        readPreview();
+        if (isAuto() && preview.settlesRoute() && !execution.prefersOwnRun()) {
+            // Most statements come this way, and it has to stay quick.
+            try {
+                runThroughH2(original);
+            } finally {
+                report(Reasons.of(preview.kind()), List.of(), 0);
+            }
+            return hasRows;
+        }
+        router.register(query.statement(), execution::cancel);
+        try {
+            router.dispatcher().run(shape, newCall(), start, step -> perform(step, original), this::finish);
+        } finally {
+            router.unregister();
+        }
+        return hasRows;
+    }
+
+    /** Unless a plan is going to run, reads H2's own. */
+    public H2Preview readPreview() throws SQLException {
+        if (isAuto() && !(shape.isLedByPlan() && execution.canSkipPreview())) {
+            try {
+                preview = execution.preview();
+            } catch (RuntimeException | StackOverflowError | LinkageError failure) {
+                // H2's own statement will do whatever is right.
+                Fallback.reason(failure, execution);
+                preview = H2Preview.of(H2Preview.Kind.SIDE_EFFECTS);
+                ownRunFailed = true;
+            }
+        }
+        return preview;
+    }
+
+    public Call newCall() {
+        QueryOutline outline = query.text().outline();
+        PlanningCost planning = PlanningCost.of(outline.words(), outline.values(), PLANS_MADE.get());
+        return Call.of(query.settings().mode(), preview, planning.plus(execution.extraPlanningNanos()), pin());
+    }
+
+    public ShapeHistory history() {
+        return history;
+    }
+
+    public Database.Execution database() {
+        return execution;
+    }
+
+    /** The latest plan. */
+    public @Nullable Candidate candidate() {
+        return candidate;
+    }
+
+    /** Performs a step that makes a plan. Without an observer, that may come from a cache. */
+    public Outcome plan(Step step, Optimizer.@Nullable Observer observer) throws SQLException {
+        return attempt(step, () -> {
+            try {
+                H2Library.requireEngine();
+                Candidate planned = execution.plan(step.contender(), step.deadline(), observer);
+                candidate = planned;
+                return new Outcome.Planned(planned.estimates(), pin());
+            } finally {
+                if (PLANS_MADE.get() < PlanningCost.PLANS_UNTIL_WARM) {
+                    PLANS_MADE.incrementAndGet();
+                }
+            }
+        });
+    }
+
+    /**
+     * Does the work of a step, and sorts out its failure. No row has been handed out yet, so anything but the user's cancel
+     * and the few errors that H2 would raise again can be followed by another attempt.
+     */
+    public Outcome attempt(Step step, Work work) throws SQLException {
+        try {
+            execution.cancelled().check();
+            return work.run();
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
+            boolean stopped = Fallback.isCancellation(failure);
+            if (execution.cancelled().isCancelled() || (stopped && !step.hasDeadline())) {
+                cancelled = true;
+                throw execution.failed(H2FailureException.cancellation());
+            }
+            if (stopped) {
+                return Outcome.OVERRAN;
+            }
+            boolean inH2 = step.action() == Step.Action.RUN_IN_H2;
+            if (failure instanceof H2FailureException error && (inH2 || error.isFinal())) {
+                throw execution.failed(error);
+            }
+            gaveUp = true;
+            ownRunFailed |= inH2;
+            return new Outcome.Failed(Fallback.reason(failure, execution));
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        execution.close();
+    }
+
+    private Outcome perform(Step step, Router.Original original) throws SQLException {
+        route = step.action() == Step.Action.RUN_IN_H2 ? Route.H2 : Route.ENGINE;
+        return switch (step.action()) {
+            case MAKE_PLAN -> plan(step, null);
+            case RUN_PLAN -> runPlan(step);
+            case RUN_IN_H2 -> runInH2(step, original);
+        };
+    }
+
+    private Outcome runPlan(Step step) throws SQLException {
+        closePreviousResult();
+        return attempt(step, () -> {
+            Answer answer = requireNonNull(candidate).runner().run(step.deadline(), Profile.OFF);
+            route = answer.route();
+            return deliver(step, answer.rows(), answer.loadingNanos());
+        });
+    }
+
+    private Outcome runInH2(Step step, Router.Original original) throws SQLException {
+        closePreviousResult();
+        Outcome outcome = attempt(step, () -> {
+            H2Results.Result rows = ownRunFailed ? null : execution.tryInH2(step.deadline());
+            return rows == null ? Outcome.ANSWERED : deliver(step, rows, 0);
+        });
+        if (!(outcome instanceof Outcome.Answered) || rowCount >= 0) {
+            return outcome;
+        }
+        Contender pin = claim(step);
+        if (pin.isPlan()) {
+            return new Outcome.Superseded(pin);
+        }
+        runThroughH2(original);
+        return outcome;
+    }
+
+    private void runThroughH2(Router.Original original) throws SQLException {
+        execution.handOver();
+        hasRows = original.run();
+        rowCount = hasRows ? H2Results.rowCount(query.statement().getResultSet()) : -1;
+    }
+
+    private boolean reuse() throws SQLException {
+        Step step = Step.makePlan(Contender.ENGINE_PLAN, Step.NO_DEADLINE);
+        attempt(step, () -> {
+            Answer earlier = execution.reuse();
+            if (earlier != null) {
+                route = earlier.route();
+                put(earlier.rows());
+                report(Reasons.RESULT_REUSED, List.of(), 0);
+            }
+            return Outcome.ANSWERED;
+        });
+        return rowCount >= 0;
+    }
+
+    private Outcome deliver(Step step, H2Results.Result rows, long loadingNanos) throws SQLException {
+        Contender pin = claim(step);
+        if (pin != step.contender()) {
+            rows.discard();
+            return new Outcome.Superseded(pin);
+        }
+        put(rows);
+        return new Outcome.Answered(loadingNanos);
+    }
+
+    private void put(H2Results.Result rows) throws SQLException {
+        rows.spilled().ifPresent(router.openResults()::add);
+        rowCount = rows.putOn(query.statement());
+        execution.answered(rowCount);
+    }
+
+    /** H2 does this before it starts, and the result may be holding much memory. */
+    private void closePreviousResult() throws SQLException {
+        query.statement().getMoreResults();
+    }
+
+    private void finish(Call call) {
+        if (isAuto() && !preview.settlesRoute()) {
+            history.setProfile(shape.after(call));
+        }
+        report(
+                cancelled ? Reasons.CANCELLED : call.last().step().reason(),
+                call.attempts(),
+                call.nanosIn(Step.Action.MAKE_PLAN));
+    }
+
+    private void report(Reason reason, List<Attempt> attempts, long planningNanos) {
+        long nanos = router.dispatcher().now() - start;
+        router.report(
+                new QueryRecord(
+                        history.text(), route, reason, attempts, planningNanos, nanos - planningNanos, rowCount),
+                history);
+    }
+
+    /** Who has answered other pages of these rows; null if that does not matter, or nobody has. */
+    private @Nullable Contender pin() {
+        return isOpenPage() ? router.paging().pins(query, history, execution).pinOf(page()) : null;
+    }
+
+    /** Pins the page to the step's contender, unless it is another's by now; returns who has it. */
+    private Contender claim(Step step) {
+        if (!isOpenPage()) {
+            return step.contender();
+        }
+        PagePins pins = router.paging().pins(query, history, execution);
+        if (gaveUp) {
+            pins.pin(page(), Contender.H2);
+        }
+        return pins.claim(page(), step.contender());
+    }
+
+    private boolean isOpenPage() {
+        return isAuto()
+                && query.isLimited()
+                && !preview.settlesRoute()
+                && (candidate == null
+                        ? shape.order() != ShapeProfile.Order.FIXED
+                        : candidate.estimates().openOrder());
+    }
+
+    private PagePins.Page page() {
+        return query.text().paged().page(query, preview.stablePages());
+    }
+
+    public boolean isAuto() {
+        return query.settings().mode() == Mode.AUTO;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.monitor.QueryLog;
+import dev.millrace.driver.monitor.ShapeHistory;
+import dev.millrace.planner.syntax.Hint;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a query, and what can be read from it without parsing. Each part is read when it is first needed. */
+public final class QueryText {
+    private final String sql;
+    private @Nullable Reading reading;
+    private @Nullable PagedText paged;
+    private @Nullable SingleRelation relation;
+
+    /** An object is used by one connection only, so it can keep that connection's record of its shape at hand. */
+    private @Nullable ShapeHistory history;
+
+    private record Reading(QueryOutline outline, Optional<Mode> hintedMode, boolean hasEscapes) {}
+
+    public QueryText(String sql) {
+        this.sql = sql;
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    /** The mode that a hint such as {@code MILLRACE(off)} asks for. */
+    Optional<Mode> hintedMode() {
+        return reading().hintedMode();
+    }
+
+    QueryOutline outline() {
+        return reading().outline();
+    }
+
+    /** Whether it may have JDBC escapes. */
+    boolean hasEscapes() {
+        return reading().hasEscapes();
+    }
+
+    PagedText paged() {
+        PagedText known = paged;
+        if (known == null) {
+            known = PagedText.of(sql);
+            paged = known;
+        }
+        return known;
+    }
+
+    SingleRelation relation() {
+        SingleRelation known = relation;
+        if (known == null) {
+            known = SingleRelation.of(sql);
+            relation = known;
+        }
+        return known;
+    }
+
+    ShapeHistory history(QueryLog log) {
+        ShapeHistory known = history;
+        if (known == null || known.isDropped()) {
+            known = log.history(outline().shape(), sql);
+            history = known;
+        }
+        return known;
+    }
+
+    private Reading reading() {
+        Reading known = reading;
+        if (known == null) {
+            QueryOutline outline = QueryOutline.of(sql);
+            known = new Reading(
+                    outline, outline.excess() == null ? findHintedMode() : Optional.empty(), sql.indexOf('{') >= 0);
+            reading = known;
+        }
+        return known;
+    }
+
+    private Optional<Mode> findHintedMode() {
+        for (Hint hint : Hint.inStatement(sql)) {
+            if (hint.name().equals("MILLRACE")
+                    && (hint.arguments().equals(List.of("OFF"))
+                            || hint.arguments().equals(List.of("ENGINE")))) {
+                return Optional.of(Mode.valueOf(hint.arguments().get(0)));
+            }
+        }
+        return Optional.empty();
+    }
+}

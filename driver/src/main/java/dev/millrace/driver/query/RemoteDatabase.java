@@ -1,0 +1,251 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.RecentEntries;
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.h2.RemoteCatalog;
+import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.planning.BoundStatement;
+import dev.millrace.driver.planning.RemotePlan;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.H2Preview;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database behind a server. No data is kept: each run reads its rows in one statement, and so from one snapshot. A plan
+ * is checked against the server's schema before and after that. What the server has begun cannot be stopped without a trace.
+ */
+final class RemoteDatabase implements Database {
+    private static final int MAX_PLANS = 64;
+
+    /** Reading the catalog and the samples takes dozens of round trips. */
+    private static final double CATALOG_NANOS = 50_000_000;
+
+    /** After a run this long, asking for the names of the views again is cheap in comparison. */
+    private static final long WORTH_ASKING_NANOS = 20_000_000;
+
+    private static final Reason VERIFY = new Reason(
+            ReasonCode.REMOTE_VERIFY, "mode verify needs an embedded database, where both runs can share a snapshot");
+
+    private final RemoteSession session;
+    private final Supplier<Engine> engine;
+    private final RecentEntries<PlanKey, RemotePlan> plans = new RecentEntries<>(MAX_PLANS);
+    private volatile @Nullable Set<String> views;
+
+    private record PlanKey(PlanCache.Key query, Contender contender) {}
+
+    RemoteDatabase(RemoteSession session, Supplier<Engine> engine) {
+        this.session = session;
+        this.engine = engine;
+    }
+
+    @Override
+    public void lock() {
+        session.lock();
+    }
+
+    @Override
+    public void unlock() {
+        session.unlock();
+    }
+
+    @Override
+    public boolean isIdle() {
+        return session.isOpen();
+    }
+
+    @Override
+    public Execution begin(Query query, long start) {
+        return new RemoteExecution(query, start);
+    }
+
+    /** Nothing is stored for a server. */
+    @Override
+    public List<ReadableTables.Entry> readableTables() {
+        return List.of();
+    }
+
+    @Override
+    public void forgetPlans() {
+        plans.clear();
+        views = null;
+    }
+
+    @Override
+    public void close() {
+        forgetPlans();
+        session.close();
+    }
+
+    /** The answer may be out of date. That costs time but never an answer, as it only ever chooses the original. */
+    private boolean readsOneTable(SingleRelation text) {
+        return text.simple() && (text.relations().isEmpty() || Collections.disjoint(views(), text.relations()));
+    }
+
+    private Set<String> views() {
+        Set<String> known = views;
+        if (known == null) {
+            // A server that cannot answer is not asked for each query.
+            views = Set.of();
+            known = session.viewNames();
+            views = known;
+        }
+        return known;
+    }
+
+    private final class RemoteExecution implements Execution {
+        private final Query query;
+        private final long start;
+        private final CancelToken cancelled = new CancelToken();
+        private boolean oneTable;
+        private long dataVersion;
+
+        RemoteExecution(Query query, long start) {
+            this.query = query;
+            this.start = start;
+        }
+
+        @Override
+        public CancelToken cancelled() {
+            return cancelled;
+        }
+
+        @Override
+        public void cancel() {
+            cancelled.cancel();
+            session.cancel();
+        }
+
+        @Override
+        public boolean canSkipPreview() {
+            return false;
+        }
+
+        @Override
+        public H2Preview preview() {
+            oneTable = readsOneTable(query.text().relation());
+            return oneTable
+                    ? H2Preview.ONE_REMOTE_TABLE
+                    : new H2Preview(
+                            H2Preview.Kind.UNSTOPPABLE,
+                            0,
+                            !query.isLimited() || !query.text().paged().sorted());
+        }
+
+        @Override
+        public double extraPlanningNanos() {
+            return CATALOG_NANOS;
+        }
+
+        @Override
+        public @Nullable Answer reuse() {
+            return null;
+        }
+
+        /** The catalog refuses a table that the user may not read, so the statistics are the user's to see. */
+        @Override
+        public Candidate plan(Contender contender, long deadline, Optimizer.@Nullable Observer observer) {
+            if (query.settings().mode() == Mode.VERIFY) {
+                throw new UnsupportedQueryException(VERIFY);
+            }
+            PlanKey key = new PlanKey(
+                    query.key(new QueryParameters(H2Parameters.of(query.statement()), List.of())), contender);
+            RemotePlan cached = observer == null ? plans.find(key).orElse(null) : null;
+            RemoteCatalog.State state = cached == null
+                    ? null
+                    : cached.catalog().currentState().filter(cached::fits).orElse(null);
+            if (cached != null && state != null) {
+                return candidate(contender, cached, state);
+            }
+            plans.remove(key);
+            session.check(query.sql());
+            RemotePlan fresh = RemotePlan.of(
+                    session,
+                    key.query(),
+                    query.job(contender, Deadlines.token(cancelled, deadline)),
+                    observer == null ? BoundStatement.CHECKS : observer,
+                    engine.get().budget());
+            plans.put(key, fresh);
+            return candidate(contender, fresh, fresh.catalog().initialState());
+        }
+
+        @Override
+        public H2Results.@Nullable Result tryInH2(long deadline) {
+            return null;
+        }
+
+        @Override
+        public boolean prefersOwnRun() {
+            return false;
+        }
+
+        @Override
+        public void handOver() {}
+
+        @Override
+        public long dataVersion() {
+            return dataVersion;
+        }
+
+        @Override
+        public @Nullable Object lastingSnapshot() {
+            return null;
+        }
+
+        @Override
+        public boolean isDisturbed() {
+            return false;
+        }
+
+        @Override
+        public void answered(long rows) {}
+
+        @Override
+        public SQLException failed(H2FailureException failure) {
+            return failure.toSqlException();
+        }
+
+        @Override
+        public void close() {
+            if (oneTable && System.nanoTime() - start > WORTH_ASKING_NANOS) {
+                views = null;
+            }
+        }
+
+        private Candidate candidate(Contender contender, RemotePlan plan, RemoteCatalog.State state) {
+            // A client sees no more of a change than that the tables have grown.
+            dataVersion = state.rowCounts().values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
+            // The server times only its own part.
+            long timeout = TimeUnit.MILLISECONDS.toNanos(state.timeoutMillis());
+            if (timeout > 0) {
+                cancelled.cancelWhen(() -> System.nanoTime() - start >= timeout);
+            }
+            return new Candidate(
+                    plan.decision(),
+                    Candidate.estimates(contender, plan.decision(), 0, 1, plan.limited()),
+                    plan.statistics(),
+                    List.of(),
+                    plan.statement().parts().isEmpty() ? null : plan.statement().sql(),
+                    new RemoteRun(session, engine.get(), query, plan, cancelled));
+        }
+    }
+}

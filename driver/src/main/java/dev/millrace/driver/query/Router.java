@@ -1,0 +1,302 @@
+package dev.millrace.driver.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.config.Setting;
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.engine.BudgetRights;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.OpenResults;
+import dev.millrace.driver.h2.H2Library;
+import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.Login;
+import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.h2.RemoteTransaction;
+import dev.millrace.driver.monitor.QueryLog;
+import dev.millrace.driver.monitor.QueryRecord;
+import dev.millrace.driver.monitor.ShapeHistory;
+import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements of one connection, and remembers what happened to the last query. */
+public final class Router {
+    private static final Reason OFF = new Reason(ReasonCode.MODE_OFF, "mode is off, by setting or hint");
+    private static final Reason NOT_A_QUERY =
+            new Reason(ReasonCode.NOT_A_QUERY, "only SELECT, WITH, VALUES and TABLE statements are planned");
+    private static final Reason UPDATABLE = new Reason(ReasonCode.UPDATABLE_RESULT, "the result set is updatable");
+    private static final Reason NESTED = new Reason(ReasonCode.NESTED_CALL, "called from within a running statement");
+    private static final Reason BOUND_ELSEWHERE = new Reason(
+            ReasonCode.CURRENT_SCHEMA_CHANGED, "the current schema has changed since the statement was prepared");
+
+    private final Connection connection;
+    private final @Nullable Database database;
+    private final Dispatcher dispatcher;
+    private final OpenResults openResults;
+    private final Supplier<Engine> engine;
+    private final QueryLog log;
+    private final Paging paging;
+
+    private volatile Settings settings;
+    private volatile @Nullable Running running;
+
+    /** Runs the original text on H2's statement. */
+    public interface Original {
+        /** Whether there is a result set, as {@link Statement#execute} says. */
+        boolean run() throws SQLException;
+    }
+
+    /** What to do with a query, with its connection locked. */
+    public interface Handler<T> {
+        T refused(Reason reason) throws SQLException;
+
+        T begun(QueryExecution execution) throws SQLException;
+    }
+
+    private record Running(Statement statement, Runnable cancel) {}
+
+    /**
+     * @param connection H2's own
+     * @param engine is asked only once a query needs it
+     * @param transaction null for a database in this JVM
+     */
+    public Router(
+            Connection connection,
+            Settings settings,
+            Dispatcher dispatcher,
+            Supplier<Engine> engine,
+            OpenResults openResults,
+            @Nullable RemoteTransaction transaction)
+            throws SQLException {
+        this.connection = connection;
+        this.database = H2Library.problem().isPresent() ? null : database(connection, engine, transaction);
+        this.dispatcher = dispatcher;
+        this.openResults = openResults;
+        this.engine = engine;
+        this.settings = settings;
+        this.log = new QueryLog(Login.of(connection));
+        this.paging = new Paging(log);
+    }
+
+    /** Leaves the outcome on the request's statement, and tells whether that is a result set. */
+    public boolean execute(Request request, Original original) throws SQLException {
+        long start = dispatcher.now();
+        if (!request.mayBeQuery()) {
+            return runOther(request.statement(), original, start);
+        }
+        return open(request, request.statement(), start, new Handler<>() {
+            @Override
+            public Boolean refused(Reason reason) throws SQLException {
+                return runRefused(request, reason, original, start);
+            }
+
+            @Override
+            public Boolean begun(QueryExecution execution) throws SQLException {
+                return execution.answer(original);
+            }
+        });
+    }
+
+    /**
+     * Begins an execution of the request's query, unless something rules Millrace out before the query is looked at.
+     *
+     * @param statement one of H2's that has the request's text, parameters and row limit
+     */
+    public <T> T open(Request request, Statement statement, long start, Handler<T> handler) throws SQLException {
+        Reason refusal = refusal(request);
+        if (refusal != null) {
+            return handler.refused(refusal);
+        }
+        Database target = requireNonNull(database);
+        Mode mode = mode(request);
+        Query query = new Query(
+                statement,
+                translated(request),
+                request.text(),
+                mode == settings.mode() ? settings : settings.withMode(mode),
+                statement.getLargeMaxRows());
+        target.lock();
+        try {
+            if (!target.isIdle()) {
+                return handler.refused(NESTED);
+            }
+            long called = dispatcher == Dispatcher.DEFAULT ? start : System.nanoTime();
+            try (QueryExecution execution = new QueryExecution(
+                    this, query, target.begin(query, called), request.text().history(log), start)) {
+                return handler.begun(execution);
+            }
+        } finally {
+            target.unlock();
+        }
+    }
+
+    /** Until {@link #unregister}, a cancel of this statement of H2's, or the end of the connection, runs the action. */
+    public void register(Statement statement, Runnable cancel) {
+        running = new Running(statement, cancel);
+    }
+
+    public void unregister() {
+        running = null;
+    }
+
+    /** Stops Millrace's work for this statement of H2's. May be called from any thread. */
+    public void cancel(Statement statement) {
+        Running current = running;
+        if (current != null && current.statement() == statement) {
+            current.cancel().run();
+        }
+    }
+
+    /** Stops a running query, closes H2's connection, and drops what was kept for it. */
+    public void close() throws SQLException {
+        Running current = running;
+        if (current != null) {
+            current.cancel().run();
+        }
+        try {
+            connection.close();
+        } finally {
+            withDatabase(target -> {
+                target.close();
+                return target;
+            });
+        }
+    }
+
+    public Optional<QueryRecord> lastQuery() {
+        return log.last();
+    }
+
+    /** The shapes of the user's queries on this database, and for an admin those of all users; slowest first. */
+    public List<ShapeHistory.Summary> shapes() {
+        return log.shapes(Login.isAdmin(connection));
+    }
+
+    public void set(Setting setting, String value) throws SQLException {
+        Settings changed = settings.with(setting, value);
+        if (setting == Setting.MEMORY) {
+            BudgetRights.change(
+                    connection, engine.get().budget(), changed.memory().orElseThrow());
+        }
+        settings = changed;
+        if (database != null) {
+            database.forgetPlans();
+        }
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Engine engine() {
+        return engine.get();
+    }
+
+    public Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    public List<ReadableTables.Entry> readableTables() {
+        return withDatabase(Database::readableTables).orElse(List.of());
+    }
+
+    /** The request's text without JDBC escapes. */
+    public String translated(Request request) throws SQLException {
+        String sql = request.text().sql();
+        return request.escapeProcessing() && request.text().hasEscapes() ? connection.nativeSQL(sql) : sql;
+    }
+
+    /** What rules Millrace out before the query is looked at; null if nothing does. */
+    public @Nullable Reason refusal(Request request) throws SQLException {
+        if (!request.mayBeQuery()) {
+            return NOT_A_QUERY;
+        }
+        if (mode(request) == Mode.OFF) {
+            return OFF;
+        }
+        if (H2Library.problem().isPresent()) {
+            return new Reason(ReasonCode.UNSUPPORTED_H2, H2Library.problem().get());
+        }
+        if (request.text().outline().excess() != null) {
+            return request.text().outline().excess();
+        }
+        if (request.boundElsewhere()) {
+            return BOUND_ELSEWHERE;
+        }
+        return request.statement().getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE ? UPDATABLE : null;
+    }
+
+    OpenResults openResults() {
+        return openResults;
+    }
+
+    Paging paging() {
+        return paging;
+    }
+
+    void report(QueryRecord outcome, ShapeHistory history) {
+        log.add(outcome, history, settings.slowQueryMillis());
+    }
+
+    private boolean runOther(Statement statement, Original original, long start) throws SQLException {
+        boolean hasRows = original.run();
+        if (hasRows) {
+            long rows = H2Results.rowCount(statement.getResultSet());
+            log.addOther(new QueryRecord(null, Route.H2, NOT_A_QUERY, List.of(), 0, dispatcher.now() - start, rows));
+        }
+        return hasRows;
+    }
+
+    private boolean runRefused(Request request, Reason reason, Original original, long start) throws SQLException {
+        long rows = -1;
+        try {
+            boolean hasRows = original.run();
+            rows = hasRows ? H2Results.rowCount(request.statement().getResultSet()) : -1;
+            return hasRows;
+        } finally {
+            ShapeHistory history = request.text().history(log);
+            report(
+                    new QueryRecord(history.text(), Route.H2, reason, List.of(), 0, dispatcher.now() - start, rows),
+                    history);
+        }
+    }
+
+    private <T> Optional<T> withDatabase(Function<Database, T> work) {
+        if (database == null) {
+            return Optional.empty();
+        }
+        database.lock();
+        try {
+            return Optional.of(work.apply(database));
+        } finally {
+            database.unlock();
+        }
+    }
+
+    private static Database database(
+            Connection connection, Supplier<Engine> engine, @Nullable RemoteTransaction transaction) {
+        return transaction != null
+                ? new RemoteDatabase(new RemoteSession(connection, transaction), engine)
+                : new EmbeddedDatabase(new H2Session(connection), engine);
+    }
+
+    /** A hint overrides the setting, unless that is off: it must stay a sure way to turn Millrace off. */
+    private Mode mode(Request request) {
+        return settings.mode() == Mode.OFF
+                ? Mode.OFF
+                : request.text().hintedMode().orElse(settings.mode());
+    }
+}

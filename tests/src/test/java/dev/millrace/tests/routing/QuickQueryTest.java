@@ -1,0 +1,109 @@
+package dev.millrace.tests.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.millrace.driver.policy.DeadlinePolicy;
+import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.policy.Step;
+import dev.millrace.planner.type.ReasonCode;
+import dev.millrace.tests.harness.ConnectionPair;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Policies;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What H2 answers at once is left to it unparsed, and nothing heavy passes for that. */
+class QuickQueryTest {
+    @AutoClose
+    private static TestDatabase database;
+
+    private static ConnectionPair auto;
+
+    @BeforeAll
+    static void load() throws SQLException {
+        database = TestDatabase.inMemory(EngineVariant.DEFAULT, SmallQueries.SCHEMA);
+        auto = new ConnectionPair(database.h2(), database.connect(";millrace.mode=auto"));
+    }
+
+    static List<String> smallQueries() {
+        return SmallQueries.QUERIES;
+    }
+
+    @ParameterizedTest
+    @MethodSource("smallQueries")
+    void smallQueryStaysInH2Unplanned(String sql) throws SQLException {
+        Dispatcher unhurried = Policies.of((shape, call) -> {
+            Step step = new DeadlinePolicy().next(shape, call);
+            return new Step(step.action(), step.contender(), Step.NO_DEADLINE, step.reason());
+        });
+        ReasonCode code = new ConnectionPair(database.h2(), database.connect("", unhurried))
+                .assertSame(sql)
+                .code();
+        assertTrue(code == ReasonCode.CHEAP || code == ReasonCode.QUICK_IN_H2, code.toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT total, COUNT(*) FROM orders GROUP BY total",
+                "SELECT total, COUNT(*) FROM orders WHERE state = 1 GROUP BY total",
+                "SELECT region, SUM(total) FROM sale GROUP BY region",
+                "SELECT id, (SELECT COUNT(*) FROM orders WHERE total > r.id) FROM region r",
+                "SELECT CASE id WHEN 1 THEN (SELECT SUM(total) FROM orders) END FROM region",
+                "SELECT r.id FROM region r LEFT JOIN region s ON s.id IN (SELECT total + 1 FROM orders)",
+                "SELECT COUNT(*) FROM SYSTEM_RANGE(1, 50000) WHERE MOD(x, 7) = 1",
+                "SELECT id FROM orders ORDER BY total, id LIMIT 5",
+                "SELECT id FROM region r WHERE NOT EXISTS (SELECT 1 FROM orders WHERE total = -r.id) ORDER BY id LIMIT 5"
+            })
+    void heavyQueryIsPlanned(String sql) throws SQLException {
+        Routing routing = auto.assertSame(sql);
+        assertTrue(routing.reason().contains("estimated"), routing.toString());
+    }
+
+    @Test
+    void lazyQueryThatStreamsLoadsNoTable() throws SQLException {
+        Connection lazy = database.connect(";millrace.mode=auto;LAZY_QUERY_EXECUTION=TRUE");
+        database.engine().store().evict(Long.MAX_VALUE);
+        ConnectionPair pair = new ConnectionPair(database.h2(), lazy);
+        pair.assertSameInH2("SELECT id FROM orders WHERE MOD(total, 9) = 1", "first rows");
+        pair.assertSameInH2("SELECT id FROM sale WHERE total = 1 UNION ALL SELECT id FROM region", "first rows");
+        lazy.createStatement()
+                .executeQuery("SELECT a.id, b.id FROM orders a JOIN orders b ON a.state = b.state")
+                .close();
+        Routing.last(lazy).assertH2("first rows", "a join with a large fan-out");
+        assertEquals(0, database.engine().store().totalBytes());
+    }
+
+    @Test
+    void processWithOnlySmallQueriesLoadsNeitherParserNorEngine() throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-verbose:class",
+                        "-XX:TieredStopAtLevel=1",
+                        SmallQueries.class.getName())
+                .redirectErrorStream(true);
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertEquals(0, process.waitFor());
+        assertTrue(output.contains(" dev.millrace.driver.h2.H2PlanReader "));
+        Pattern heavy = Pattern.compile(
+                " \\S*(jsqlparser|millrace\\.planner\\.(bind|rewrite|memo)|millrace\\.executor\\.(memory|store|operator|kernel))\\S* source");
+        assertEquals(
+                List.of(),
+                heavy.matcher(output).results().map(match -> match.group()).toList());
+    }
+}
