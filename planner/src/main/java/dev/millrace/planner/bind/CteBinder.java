@@ -60,6 +60,9 @@ final class CteBinder {
             throw refuse(ReasonCode.CTE_NAME_CLASH, "a recursive CTE with the name of a table");
         }
         BoundQuery anchor = new QueryBinder(context).bind(union.first());
+        if (anchor.symbols().size() != columns.size()) {
+            throw refuse("a recursive CTE that names more or fewer columns than it has");
+        }
         Cte previous = new Cte(context.symbols().nextId(), name, Cte.Kind.PREVIOUS_ROUND);
         // H2 derives the column types from a first reading, in which the CTE's own columns are all VARCHAR.
         List<Symbol> guessed = Lists.map(columns, column -> context.symbols().create(column, SqlType.VARCHAR));
