@@ -23,6 +23,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
@@ -78,12 +80,22 @@ final class H2Host implements Host {
 
     @Override
     public Literal literal(String sql) {
-        Expression parsed = TemplateExpression.parse(sql, session);
-        return constant(H2FailureException.guardUsersText(() -> parsed.optimize(session)));
+        return withoutClock(
+                () -> {
+                    Expression parsed = TemplateExpression.parse(sql, session);
+                    return constant(H2FailureException.guardUsersText(() -> parsed.optimize(session)));
+                },
+                literal -> true);
     }
 
     @Override
     public Analysis analyze(SqlTemplate template, List<Scalar> arguments) {
+        return withoutClock(
+                () -> analysis(template, arguments),
+                analysis -> analysis.constant().isPresent());
+    }
+
+    private Analysis analysis(SqlTemplate template, List<Scalar> arguments) {
         Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
         SqlType type = H2Types.fromH2(expression.getType());
         if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
@@ -175,7 +187,7 @@ final class H2Host implements Host {
         }
         if (call.is(Operation.CONVERT)) {
             Scalar source = call.argument(0) instanceof BoundParameter parameter ? parameter.bound() : call.argument(0);
-            return arguments -> convert(
+            return arguments -> converted(
                     source instanceof Literal literal ? literal.value() : arguments[0], source.type(), call.type());
         }
         TemplateExpression resolver = new TemplateExpression(call.arguments(), this::seenValue, call.varyingInH2());
@@ -218,6 +230,11 @@ final class H2Host implements Host {
 
     @Override
     public @Nullable Object convert(@Nullable Object value, SqlType from, SqlType to) {
+        return withoutClock(() -> new Literal(converted(value, from, to), to), literal -> true)
+                .value();
+    }
+
+    private @Nullable Object converted(@Nullable Object value, SqlType from, SqlType to) {
         Value source = H2Values.toH2(value, from);
         TypeInfo target = H2Types.toH2(to);
         return H2Values.fromH2(H2FailureException.guardUsersText(() -> source.convertTo(target, session)), to);
@@ -238,6 +255,26 @@ final class H2Host implements Host {
     @Override
     public OpaqueValue.Codec opaqueCodec() {
         return new OpaqueCodec(session);
+    }
+
+    /**
+     * H2 computes a constant such as {@code PARSEDATETIME('08:00', 'HH:mm')} with the date on which it last prepared the
+     * statement, which only H2 knows. The session keeps the first reading of its clock, and that shows whether there was one.
+     */
+    private <T> T withoutClock(Supplier<T> work, Predicate<T> isConstant) {
+        Optional<Object> frozen = H2Internals.swapFrozenClock(session, Optional.empty());
+        T result;
+        boolean read;
+        try {
+            result = work.get();
+        } finally {
+            read = H2Internals.swapFrozenClock(session, frozen).isPresent();
+        }
+        if (read && isConstant.test(result)) {
+            throw UnsupportedQueryException.refuse(
+                    ReasonCode.IMPLICIT_DATE, "a constant that takes its date or offset from the clock");
+        }
+        return result;
     }
 
     private SqlType typeOf(SqlTemplate template, TemplateExpression call) {

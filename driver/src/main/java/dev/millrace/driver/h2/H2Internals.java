@@ -39,6 +39,7 @@ import org.h2.result.ResultInterface;
 import org.h2.result.SearchRow;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
+import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,9 @@ final class H2Internals {
             member(() -> SessionLocal.class.getDeclaredMethod("setCurrentCommand", Command.class));
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
+
+    private static final @Nullable Field FROZEN_CLOCK =
+            member(() -> ofType(ValueTimestampTimeZone.class, SessionLocal.class.getDeclaredField("currentTimestamp")));
 
     /** H2 2.3 has it in the superclass. */
     private static final @Nullable Field SESSION_STATE =
@@ -216,6 +220,16 @@ final class H2Internals {
         return call(() -> {
             requireNonNull(SET_CURRENT_COMMAND).invoke(session, command);
             return session;
+        });
+    }
+
+    /** Sets the time that the session keeps from the first reading of its clock, and returns what it had kept. */
+    static Optional<Object> swapFrozenClock(SessionLocal session, Optional<Object> time) {
+        return call(() -> {
+            Optional<Object> before =
+                    Optional.ofNullable(requireNonNull(FROZEN_CLOCK).get(session));
+            FROZEN_CLOCK.set(session, time.orElse(null));
+            return before;
         });
     }
 

@@ -14,6 +14,7 @@ import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.quirks.FoldedCalls;
+import dev.millrace.planner.quirks.ImplicitClock;
 import dev.millrace.planner.quirks.IndexLookUps;
 import dev.millrace.planner.quirks.MergedEqualities;
 import dev.millrace.planner.type.ReasonCode;
@@ -75,7 +76,7 @@ final class CallFactory {
             return value instanceof Literal ? converted : new Call(Operation.CONVERT, List.of(converted), type);
         }
         boolean same = value.type().equals(type) && type.kind() != TypeKind.CHAR;
-        return same ? value : new Call(Operation.CONVERT, List.of(value), type);
+        return same ? value : call(Operation.CONVERT, null, List.of(value), type);
     }
 
     Scalar arithmetic(Operation operation, List<Scalar> operands) {
@@ -207,7 +208,7 @@ final class CallFactory {
         FoldedCalls.checkComparedConstant(right, first);
         Optional<SqlType> common = comparisonType(first, second);
         if (common.isEmpty()) {
-            return Predicates.compare(comparison, left, right);
+            return call(comparison, null, List.of(left, right), SqlType.BOOLEAN);
         }
         Scalar convertedLeft = comparable(first, common.get());
         Scalar convertedRight = comparable(second, common.get());
@@ -306,7 +307,13 @@ final class CallFactory {
         Host.Analysis analysis = analyze(template, arguments);
         return analysis.constant().isPresent()
                 ? analysis.constant().get()
-                : new Call(operation, arguments, analysis.type(), spelling, varyingInH2(operation, arguments));
+                : call(operation, spelling, arguments, analysis.type());
+    }
+
+    private Call call(Operation operation, @Nullable SqlTemplate spelling, List<Scalar> written, SqlType type) {
+        SqlTemplate template = spelling != null ? spelling : SqlTemplate.of(operation, written.size());
+        List<Scalar> arguments = ImplicitClock.withDependency(operation, template, written, type, host);
+        return new Call(operation, arguments, type, spelling, varyingInH2(operation, arguments));
     }
 
     /** The other operations mean the same on constants, and are left unmarked so that equal ones are found equal. */

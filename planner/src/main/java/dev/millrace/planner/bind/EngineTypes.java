@@ -13,7 +13,7 @@ final class EngineTypes {
 
     static void checkType(SqlType type, String owner) {
         if (type.kind() == TypeKind.UNSUPPORTED) {
-            throw refuse(ReasonCode.forType(type), owner + " of type " + type.name());
+            throw refuse(ReasonCode.LARGE_OBJECT, owner + " of type " + type.name());
         }
     }
 

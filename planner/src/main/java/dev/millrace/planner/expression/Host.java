@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * H2's own rules for types and values, so that Millrace writes none of them a second time. Methods must be called on
  * the thread that runs the statement; the functions and comparators that they return may move to another.
+ *
+ * <p>{@link #literal}, {@link #analyze} and {@link #convert} refuse a constant for which H2 has to read its clock.
  */
 public interface Host {
     /** How the session reads a query. */
@@ -61,7 +63,7 @@ public interface Host {
     /** The value of a call on literals and parameters; nothing if computing it fails. */
     Optional<Literal> evaluate(Call call);
 
-    /** H2's implicit conversion; see {@link Operation#CONVERT}. */
+    /** H2's implicit conversion of a constant; see {@link Operation#CONVERT}. */
     @Nullable
     Object convert(@Nullable Object value, SqlType from, SqlType to);
 

@@ -63,7 +63,7 @@ public final class Reading {
         }
     }
 
-    static Query lower(String normalized, Lowering lowering) {
+    private static Query lower(String normalized, Lowering lowering) {
         Parts root = Parts.ofRoot(parse(normalized, lowering.checkpoint()));
         Query query = lowering.query(root);
         root.checkAllRead(lowering.checkpoint());

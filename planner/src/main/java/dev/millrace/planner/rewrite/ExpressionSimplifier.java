@@ -9,7 +9,6 @@ import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,15 +67,8 @@ public final class ExpressionSimplifier {
         boolean foldable = !call.is(Operation.TOO_MANY_ROWS)
                 && !call.is(Operation.SESSION_VALUE)
                 && call.arguments().stream()
-                        .allMatch(argument -> (argument instanceof Literal || argument instanceof BoundParameter)
-                                && !mayMeanToday(argument.type()));
+                        .allMatch(argument -> argument instanceof Literal || argument instanceof BoundParameter);
         return foldable ? context.host().evaluate(call).map(Scalar.class::cast).orElse(call) : call;
-    }
-
-    /** A TIME converts to a timestamp of today, and a plan may be run tomorrow. */
-    private static boolean mayMeanToday(SqlType type) {
-        return type.isComposite()
-                || (type.name().startsWith("TIME") && !type.name().startsWith("TIMESTAMP"));
     }
 
     private Scalar normalizeComparison(Call comparison) {

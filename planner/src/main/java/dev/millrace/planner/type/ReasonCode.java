@@ -70,6 +70,7 @@ public enum ReasonCode {
     COLUMN_WITHOUT_ALIAS("give the column an alias"),
     ALIAS_IN_HAVING("make the query a derived table, and test the column in the outer WHERE"),
     AGGREGATES_IN_ONE_COLUMN("select each aggregate as a column of a derived table, and compute with them outside"),
+    IMPLICIT_DATE("name the date, as in CURRENT_DATE + TIME '08:00:00'"),
     CTE_NAME_CLASH("rename the CTE"),
     RECURSIVE_TYPE_CHANGE("cast the column to one type on both sides of the UNION"),
 
@@ -89,11 +90,6 @@ public enum ReasonCode {
 
     ReasonCode(@Nullable String remedy) {
         this.remedy = remedy;
-    }
-
-    /** For a value of a type that the engine cannot hold. */
-    public static ReasonCode forType(SqlType type) {
-        return type.name().matches(".*(LARGE OBJECT|LOB|JAVA_OBJECT).*") ? LARGE_OBJECT : UNSUPPORTED_SQL;
     }
 
     public Optional<String> remedy() {

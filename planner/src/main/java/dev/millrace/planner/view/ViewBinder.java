@@ -8,10 +8,8 @@ import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.KeptResult;
@@ -21,8 +19,6 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.syntax.SqlText;
-import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,12 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the views that the setting {@code materialize} names, beside one query. */
 public final class ViewBinder {
-    /** A TIME converts to a timestamp of today, and takes today's offset. */
-    private static final Scalar TODAY = new Call(
-            Operation.OTHER,
-            List.of(),
-            SqlType.VARCHAR,
-            SqlTemplate.of("CONCAT(CURRENT_DATE, EXTRACT(TIMEZONE_HOUR FROM CURRENT_TIMESTAMP))"));
 
     private final Catalog catalog;
     private final Host host;
@@ -98,12 +88,7 @@ public final class ViewBinder {
         if (Scalars.isConstant(scalar) && !nested) {
             constants.add(scalar);
         } else if (scalar instanceof Call call) {
-            for (Scalar argument : call.arguments()) {
-                if (argument.type().kind() == TypeKind.OPAQUE) {
-                    constants.add(TODAY);
-                }
-                addConstants(argument, constants);
-            }
+            call.arguments().forEach(argument -> addConstants(argument, constants));
         }
     }
 
