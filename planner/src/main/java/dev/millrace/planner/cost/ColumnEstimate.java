@@ -1,5 +1,6 @@
 package dev.millrace.planner.cost;
 
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -12,6 +13,11 @@ import java.util.function.Supplier;
 public record ColumnEstimate(double domain, double nullShare, double tableRows, Supplier<Histogram> histogram) {
     ColumnEstimate(double domain, double nullShare, double tableRows) {
         this(domain, nullShare, tableRows, () -> Histogram.UNKNOWN);
+    }
+
+    /** The values that are much more frequent than others, with their shares. A unique column needs no sample for that. */
+    Map<Object, Double> frequentValues() {
+        return domain >= tableRows ? Map.of() : histogram.get().frequentValues(domain);
     }
 
     ColumnEstimate narrowed(double share) {

@@ -46,6 +46,7 @@ final class H2JoinCosts {
     private final List<Condition> conditions = new ArrayList<>();
     private final List<ApplyNode> subqueries = new ArrayList<>();
     private final List<Scalar> requiredResults;
+    private final Equivalences keys;
     private final Map<Symbol, Input> owners = new HashMap<>();
     /** What the conditions say that a column equals. */
     private final Map<Scalar, Scalar> constants = new HashMap<>();
@@ -77,6 +78,7 @@ final class H2JoinCosts {
         // H2 carries a constant over an equality only within an AND of just these two.
         addConditions(where.size() == 2 ? Lists.union(where, new Equivalences(where).transfer(where)) : where, true);
         addConditions(on, false);
+        keys = new Equivalences(Lists.concat(where, on));
     }
 
     static boolean isBlock(Plan plan) {
@@ -168,10 +170,11 @@ final class H2JoinCosts {
         double once = outer.beforeFirstRow();
         double rows = outer.rows();
         List<Scalar> late = new ArrayList<>();
+        JoinSkew skew = new JoinSkew(estimator, keys);
         joined.set(start.position());
         while (joined.cardinality() < inputs.size()) {
             Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
-            H2Work inner = access(next, joined, List.of());
+            H2Work inner = skewed(access(next, joined, List.of()), next, joined, skew);
             rows = costs.assumesBadLuck() ? Math.max(rows, FEWEST_SURE_PASSES) : rows;
             if (next.plan() instanceof ScanNode || !pushedColumns(next, joined).isEmpty()) {
                 streaming += rows * (next.kind().outputsRight() ? inner : inner.limitedTo(1)).total();
@@ -188,6 +191,24 @@ final class H2JoinCosts {
         }
         rows *= estimator.share(block, Predicates.and(late));
         return new H2Work(once, streaming, Math.max(rows, 0.01), outer.order());
+    }
+
+    /** Frequent keys give a pass more rows, and more work if an index finds those. */
+    private H2Work skewed(H2Work pass, Input input, BitSet joined, JoinSkew skew) {
+        if (!(input.plan() instanceof ScanNode scan) || !input.kind().outputsRight()) {
+            return pass;
+        }
+        H2Work work = pass;
+        for (Scalar equality : Lists.filter(testable(input, joined), Predicates::isSymbolEquality)) {
+            List<Symbol> own = Lists.filter(Scalars.symbols(equality), scan.outputs()::contains);
+            List<Symbol> known = Lists.filter(Scalars.symbols(equality), column -> !own.contains(column));
+            if (own.size() == 1 && keys.classOf(own.get(0)).stream().noneMatch(constants::containsKey)) {
+                double factor = skew.join(known.get(0), own.get(0));
+                double streaming = work.streaming() * (scan.leadsIndex(own.get(0)) ? factor : 1);
+                work = new H2Work(work.beforeFirstRow(), streaming, work.rows() * factor, work.order());
+            }
+        }
+        return work;
     }
 
     private Input next(BitSet joined) {

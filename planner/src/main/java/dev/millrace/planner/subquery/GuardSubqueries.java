@@ -1,6 +1,7 @@
 package dev.millrace.planner.subquery;
 
 import dev.millrace.planner.cost.Estimator;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
@@ -90,10 +91,7 @@ public final class GuardSubqueries implements Rewriter {
             return switch (ReachingRows.access(apply, guard)) {
                 case NONE -> apply;
                 case READ_AGAIN -> pays(original, guard) ? reaching.guard(apply, guard) : apply;
-                case HOLD ->
-                    !stopsEarly && !guard.equals(Literal.TRUE) && pays(original, guard) && paysToHold(original)
-                            ? reaching.guard(apply, guard)
-                            : apply;
+                case HOLD -> !stopsEarly && paysToHold(original, guard) ? reaching.guard(apply, guard) : apply;
             };
         }
 
@@ -102,17 +100,34 @@ public final class GuardSubqueries implements Rewriter {
                 // A join on keys builds its few rows first, and so skips the subquery by itself if there are none.
                 return !apply.isCorrelated() && apply.kind() != ApplyNode.Kind.IN && mayHaveNoRows(apply.input());
             }
-            boolean sampled = Plans.find(apply.input(), ScanNode.class).stream()
-                    .anyMatch(scan -> Scalars.readsOnly(guard, scan.outputs()));
-            return !(apply.isCorrelated()
-                    && sampled
-                    && isOnePass(apply.subquery())
-                    && estimator.share(apply.input(), guard) >= MOST_ROWS);
+            return !(apply.isCorrelated() && isOnePass(apply.subquery()) && mostRowsPass(apply.input(), guard));
         }
 
-        private boolean paysToHold(ApplyNode apply) {
-            return !isOnePass(apply.subquery())
-                    || estimator.rows(apply.input()) < Math.max(MANY_ROWS, rowsRead(apply.subquery()));
+        private boolean paysToHold(ApplyNode apply, Scalar guard) {
+            // A gate that is all but certain to open saves nothing.
+            if (guard.equals(Literal.TRUE) || (!apply.isCorrelated() && mostRowsPass(apply.input(), guard))) {
+                return false;
+            }
+            return pays(apply, guard)
+                    && !isOneOfSeveralSemiJoins(apply, guard)
+                    && (!isOnePass(apply.subquery())
+                            || estimator.rows(apply.input()) < Math.max(MANY_ROWS, rowsRead(apply.subquery())));
+        }
+
+        /** Holding fixes the order of the joins, which costs more than sparing a semi join that is less than half the work. */
+        private boolean isOneOfSeveralSemiJoins(ApplyNode apply, Scalar guard) {
+            return apply.kind() == ApplyNode.Kind.EXISTS
+                    && apply.isCorrelated()
+                    && isCorrelatedByKeys(apply.subquery())
+                    && Scalars.readsOnly(
+                            guard, Lists.map(Plans.find(apply.input(), ApplyNode.class), ApplyNode::result))
+                    && rowsRead(apply.subquery()) < rowsRead(apply.input());
+        }
+
+        /** Only a sample is believed, since a wrong guess could cost any amount. */
+        private boolean mostRowsPass(Plan input, Scalar guard) {
+            return Plans.find(input, ScanNode.class).stream().anyMatch(scan -> Scalars.readsOnly(guard, scan.outputs()))
+                    && estimator.share(input, guard) >= MOST_ROWS;
         }
 
         private boolean mayHaveNoRows(Plan input) {
@@ -126,17 +141,19 @@ public final class GuardSubqueries implements Rewriter {
                     .sum();
         }
 
-        /** Whether it reads one table and is correlated by equalities at most, so that its work for all rows is linear. */
+        /** Whether its work for all outer rows together is one pass over one table. */
         private static boolean isOnePass(Plan subquery) {
+            return isCorrelatedByKeys(subquery)
+                    && !Plans.contains(subquery, node -> node.inputs().size() > 1 || node instanceof CteScanNode);
+        }
+
+        private static boolean isCorrelatedByKeys(Plan subquery) {
             Set<Symbol> outer = Plans.freeSymbols(subquery);
-            return !Plans.contains(
-                    subquery,
-                    node -> node.inputs().size() > 1
-                            || node instanceof CteScanNode
-                            || node.expressions().stream()
-                                    .flatMap(value -> Predicates.conjuncts(value).stream())
-                                    .anyMatch(value -> Scalars.readsAny(value, outer)
-                                            && JoinKey.of(value, outer).isEmpty()));
+            return Plans.find(subquery, Plan.class).stream()
+                    .flatMap(node -> node.expressions().stream())
+                    .flatMap(value -> Predicates.conjuncts(value).stream())
+                    .allMatch(value -> !Scalars.readsAny(value, outer)
+                            || JoinKey.of(value, outer).isPresent());
         }
     }
 }

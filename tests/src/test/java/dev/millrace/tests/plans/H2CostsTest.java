@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class H2CostsTest {
     private static final Pattern SCAN_COUNT = Pattern.compile("scanCount: (\\d+)");
     /** The estimated nanoseconds for a row that H2 reads lie between these, if the rows are estimated well. */
-    private static final double LEAST_PER_ROW = 40;
+    private static final double LEAST_PER_ROW = 100;
 
     private static final double MOST_PER_ROW = 2_500;
 
@@ -40,6 +40,9 @@ class H2CostsTest {
                 "CREATE INDEX ON item (owner)",
                 "CREATE INDEX ON item (price)",
                 "CREATE TABLE owner (id INT PRIMARY KEY, grade INT) AS SELECT x, MOD(x, 10) FROM SYSTEM_RANGE(0, 999)",
+                "CREATE TABLE visit (owner INT) AS SELECT CASEWHEN(MOD(x, 40) = 0, 0, MOD(x, 997))"
+                        + " FROM SYSTEM_RANGE(1, 2000)",
+                "CREATE INDEX ON visit (owner)",
                 "ANALYZE");
     }
 
@@ -86,7 +89,8 @@ class H2CostsTest {
                         + " AND b.owner = o.id AND b.owner = a.owner AND c.owner = o.id AND c.owner = a.owner"
                         + " AND c.owner = b.owner",
                 "SELECT COUNT(*) FROM item a, item b, item c WHERE a.owner = 7 AND b.owner = 7 AND a.owner = b.owner"
-                        + " AND c.owner = b.owner"
+                        + " AND c.owner = b.owner",
+                "SELECT COUNT(*) FROM visit a JOIN visit b ON b.owner = a.owner JOIN visit c ON c.owner = b.owner"
             })
     void joinCostsWhatItsLoopsRead(String sql) throws SQLException {
         double perRow = cost(sql) / rowsRead(sql);
