@@ -3,6 +3,7 @@ package dev.millrace.tests.fuzz;
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.jdbc.MillraceConnection;
+import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.pipeline.QueryRun;
@@ -40,6 +41,7 @@ final class Arena implements AutoCloseable {
     private static final Set<String> GAVE_UP = Set.of("57014", "HY000");
 
     private final Noise noise = new Noise();
+    private final HastyPolicy policy = new HastyPolicy();
     private final AtomicInteger requestsUntilFullHeap = new AtomicInteger();
     private volatile boolean spilled;
     private final MemoryBudget budget = new MemoryBudget(Shortage.NONE.budget(), this::freeHeap);
@@ -54,14 +56,15 @@ final class Arena implements AutoCloseable {
     /** The statements that have set up that connection for the last query. */
     private List<String> settings = List.of();
 
-    private Run lastRun = new Run(false, false);
+    private Run lastRun = new Run(false, false, Set.of());
 
     /**
      * What the engine did for a query.
      *
      * @param spilled whether it was refused memory or opened a temporary file
+     * @param abandoned the kinds of attempt that overran their deadline
      */
-    record Run(boolean spilled, boolean merged) {}
+    record Run(boolean spilled, boolean merged, Set<Step.Action> abandoned) {}
 
     record Reply(Answer answer, Routing routing) {}
 
@@ -134,7 +137,7 @@ final class Arena implements AutoCloseable {
         requestsUntilFullHeap.set(tuning.memory().fullHeapAt());
         Answer answer = Answer.upTo(question.maxRows(), millrace, text(question, tuning), question.parameters());
         requestsUntilFullHeap.set(0);
-        lastRun = new Run(spilled, splitter.takeMerges() > 0);
+        lastRun = new Run(spilled, splitter.takeMerges() > 0, policy.abandoned());
         if (budget.reserved() != 0) {
             // Given back, so that the next query is not blamed too.
             budget.release(budget.reserved());
@@ -188,7 +191,7 @@ final class Arena implements AutoCloseable {
     private Connection connect() throws SQLException {
         return MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
-                Policies.BY_ESTIMATES,
+                Policies.of(policy),
                 () -> engine);
     }
 
@@ -204,6 +207,7 @@ final class Arena implements AutoCloseable {
     /** A SET drops the cached plans and results, so none is sent without need. */
     private void tune(Tuning tuning) throws SQLException {
         noise.setSeed(tuning.noise());
+        policy.setSeed(tuning.noise());
         budget.setLimit(tuning.memory().budget());
         List<String> wanted = tuning.statements();
         Sql.execute(

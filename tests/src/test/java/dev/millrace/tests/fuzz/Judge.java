@@ -1,6 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.Routing;
 import java.math.BigDecimal;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
@@ -23,6 +25,7 @@ final class Judge {
     private static final Pattern DECIMAL = Pattern.compile("BigDecimal:(\\S+)");
     private static final Pattern VIEW = Pattern.compile("\\bv\\d");
     private static final int ROWS_SHOWN = 8;
+    private static final int VARIATION_TRIALS = 50;
 
     private final Function<Question, Optional<Answer>> oracle;
     private final Answer millrace;
@@ -43,11 +46,11 @@ final class Judge {
     Verdict verdict(Question question, Answer h2) {
         String reason = routing.reason();
         // If H2 accepts the user's text but not what Millrace hands it, that is Millrace's bug too.
-        if (reason.startsWith("internal error")
+        if (routing.code() == ReasonCode.INTERNAL_ERROR
                 || (reason.startsWith("H2 raised 42") && h2.failure().isEmpty())) {
             return of(Verdict.Kind.INTERNAL_ERROR, reason);
         }
-        if (reason.startsWith("mode verify found")) {
+        if (routing.code() == ReasonCode.VERIFY_DIFFERENCE) {
             return of(Verdict.Kind.REPORTED_BY_VERIFY, "H2: " + excerpt(h2));
         }
         if (h2.failure().isPresent() || millrace.failure().isPresent()) {
@@ -57,10 +60,6 @@ final class Judge {
             return of(Verdict.Kind.WRONG_METADATA, "H2: " + h2.columns() + "\nMillrace: " + millrace.columns());
         }
         Verdict.Kind kind = compare(question, h2, UnaryOperator.identity());
-        if (kind.isFailure() && routing.route().equals("h2") && reason.endsWith("changes its type")) {
-            // Both answers are H2's, in whose column an INT can tie with a BIGINT. A limit breaks such a tie at random.
-            return Verdict.NO_ORACLE;
-        }
         if (kind.isFailure() && mayPickAmongEqualValues(question)) {
             kind = compare(question, h2, Judge::byValue);
             kind = kind == Verdict.Kind.SAME ? Verdict.Kind.EQUAL_VALUES : kind;
@@ -68,7 +67,17 @@ final class Judge {
         if (kind.isFailure()) {
             kind = despiteChoices(kind, OpenChoices.of(question.body()), question, h2);
         }
+        if (kind.isFailure() && routing.route().equals("h2") && variesInH2(question, h2)) {
+            return Verdict.NO_ORACLE;
+        }
         return of(kind, kind.isFailure() ? bothAnswers(h2) : reason);
+    }
+
+    /** In a column of a recursive CTE an INT can tie with a BIGINT, and a limit breaks such a tie at random. */
+    private boolean variesInH2(Question question, Answer h2) {
+        return IntStream.range(0, VARIATION_TRIALS)
+                .mapToObj(trial -> question.withBody(Fragment.of("# /* trial # */", question.body(), trial)))
+                .anyMatch(again -> !oracle.apply(again).map(Answer::rows).equals(Optional.of(h2.rows())));
     }
 
     /** What is left of a difference once the choices that SQL leaves open are allowed for. */

@@ -1,6 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.Answer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -71,8 +72,7 @@ final class Pager {
                     "auto", dice.between(1, 3), List.of(), dice.percent(35) ? 0 : dice.seed(), Shortage.random(dice));
             Question page = page(query.body(), offset);
             Arena.Reply reply = arena.askMillrace(page, tuning);
-            failed |= reply.answer().failure().isPresent()
-                    || reply.routing().reason().startsWith("internal error");
+            failed |= reply.answer().failure().isPresent() || reply.routing().code() == ReasonCode.INTERNAL_ERROR;
             List<String> own = rowsOfPage(reply.answer(), offset);
             rows.addAll(own);
             routes.add(reply.routing().route());

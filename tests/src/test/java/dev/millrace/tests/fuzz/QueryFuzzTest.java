@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.driver.policy.Step;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Random queries give H2's answers on every route. */
@@ -25,11 +27,13 @@ class QueryFuzzTest {
         assertAll(
                 tally.toString(),
                 () -> assertTrue(tally.percentOn("engine") > 60, "engine"),
-                () -> assertTrue(tally.percentOn("hybrid") > 4, "hybrid"),
-                () -> assertTrue(tally.percentOn("rewritten") > 0.5, "rewritten"),
-                () -> assertTrue(tally.percentOn("h2") < 22, "h2"),
+                () -> assertTrue(tally.percentOn("hybrid") > 3, "hybrid"),
+                () -> assertTrue(tally.percentOn("rewritten") > 0.3, "rewritten"),
+                () -> assertTrue(tally.percentOn("h2") < 26, "h2"),
                 () -> assertTrue(tally.percentSpilled() > 2, "spilled"),
                 () -> assertTrue(tally.percentMerged() > 15, "merged runs"),
+                () -> assertTrue(
+                        Stream.of(Step.Action.values()).allMatch(action -> tally.abandoned(action) > 0), "abandoned"),
                 () -> assertTrue(tally.percentOf(Verdict.Kind.OPEN_ROWS) < 1, "open rows"),
                 () -> assertTrue(tally.percentOf(Verdict.Kind.UNDECIDED_ERROR) < 1, "undecided errors"));
     }

@@ -1,5 +1,6 @@
 package dev.millrace.tests.fuzz;
 
+import dev.millrace.driver.policy.Step;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,12 +13,14 @@ final class Tally {
     private final Map<Verdict.Kind, Integer> kinds = new EnumMap<>(Verdict.Kind.class);
     private final Map<String, Integer> routes = new TreeMap<>();
     private final Map<String, Integer> reasons = new TreeMap<>();
+    private final Map<Step.Action, Integer> abandoned = new EnumMap<>(Step.Action.class);
     private int total;
     private int spills;
     private int merges;
 
     void add(Verdict verdict, Arena.Run run) {
         total++;
+        run.abandoned().forEach(action -> abandoned.merge(action, 1, Integer::sum));
         kinds.merge(verdict.kind(), 1, Integer::sum);
         boolean compared = verdict.kind().comparedRows();
         if (compared) {
@@ -49,13 +52,18 @@ final class Tally {
         return 100.0 * merges / total;
     }
 
+    int abandoned(Step.Action action) {
+        return abandoned.getOrDefault(action, 0);
+    }
+
     double percentOf(Verdict.Kind kind) {
         return 100.0 * kinds.getOrDefault(kind, 0) / total;
     }
 
     @Override
     public String toString() {
-        return total + " queries " + kinds + " " + routes + ", " + spills + " spilled, " + merges + " merged runs"
+        return total + " queries " + kinds + " " + routes + ", " + spills + " spilled, " + merges
+                + " merged runs, abandoned " + abandoned
                 + reasons.entrySet().stream()
                         .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                         .limit(REASONS_SHOWN)

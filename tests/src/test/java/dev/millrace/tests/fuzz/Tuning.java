@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * The settings of one query, which must not change its answer.
  *
- * @param noise seeds the errors in costs and statistics; 0 for none
+ * @param noise seeds the errors in costs and statistics, and the deadlines; 0 for none
  */
 record Tuning(String mode, int threads, List<String> disabled, long noise, Shortage memory) {
     static final Tuning PLAIN = new Tuning("engine", 1, List.of(), 0, Shortage.NONE);
