@@ -2,7 +2,7 @@ package dev.millrace.executor.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
@@ -10,7 +10,7 @@ import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
 import dev.millrace.executor.vector.BatchSelector;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -52,7 +52,7 @@ public final class Aggregates {
     private final List<Feed> feeds = new ArrayList<>();
     private final CancelToken token;
     private final PrintedDoubles printedDoubles;
-    private final LoopBuilder loop;
+    private final FusedLoop loop;
     private final BatchSelector selector;
     private final VectorBuffer firstRows;
     private final VectorBuffer newGroups;
@@ -107,7 +107,7 @@ public final class Aggregates {
             Reservation memory,
             LoopCache loops,
             CancelToken token) {
-        this.loop = new LoopBuilder(loops);
+        this.loop = loops.newLoop();
         this.token = token;
         this.printedDoubles = new PrintedDoubles(memory, token);
         this.selector = new BatchSelector(memory);
@@ -136,7 +136,7 @@ public final class Aggregates {
      */
     public void add(Batch batch, int @Nullable [] groups, int groupCount) {
         ensureCapacity(groupCount);
-        List<Feed> fused = loop.start(batch.size()) ? addInOneLoop(batch, groups, groupCount) : List.of();
+        List<Feed> fused = loop.startTotals(batch.size(), groups) ? addInOneLoop(batch, groups, groupCount) : List.of();
         if (countsRows && (groups == null || fused.isEmpty())) {
             rows.addRows(groups, batch.size());
         }
@@ -186,30 +186,29 @@ public final class Aggregates {
 
     /** Computes and adds the arguments of the sums that allow it, counts the rows of groups, and returns those sums. */
     private List<Feed> addInOneLoop(Batch batch, int @Nullable [] groups, int groupCount) {
-        int group = groups == null ? LoopBuilder.NONE : loop.listed(groups);
         List<Feed> fused = new ArrayList<>();
         for (Feed feed : feeds) {
-            Formula values = feed.printed() ? null : batch.column(feed.column()).formula();
+            BoundedValues values =
+                    feed.printed() ? null : batch.column(feed.column()).bounded();
             long[] sums = values != null && feed.accumulator() instanceof ExactSum sum
                     ? sum.sumsFor(values, batch.size(), groupsSeen)
                     : null;
             if (values != null && sums != null) {
-                loop.accumulate(sums, group, loop.value(values));
+                if (!loop.sumInto(sums, values)) {
+                    return List.of();
+                }
                 fused.add(feed);
-            }
-            if (loop.isTooLong()) {
-                return List.of();
             }
         }
         if (countsRows && groups != null) {
-            loop.accumulate(rows.counts(), group, loop.constant(1));
+            loop.countInto(rows.counts());
         }
-        if (fused.isEmpty() || loop.run(batch.size()) == LoopBuilder.NONE) {
+        if (fused.isEmpty() || !loop.runTotals()) {
             return List.of();
         }
         for (Feed feed : fused) {
             ((ExactSum) feed.accumulator())
-                    .added(requireNonNull(batch.column(feed.column()).formula()), batch.size(), groupCount);
+                    .added(requireNonNull(batch.column(feed.column()).bounded()), batch.size(), groupCount);
         }
         return fused;
     }
@@ -238,8 +237,8 @@ public final class Aggregates {
     }
 
     private static boolean hasNoNulls(BatchColumn column) {
-        Formula formula = column.formula();
-        return formula != null && formula.encoding() instanceof LongCodec;
+        BoundedValues values = column.bounded();
+        return values != null && values.encoding() instanceof LongCodec;
     }
 
     private Vector result(AggregateCall call, int groupCount) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -85,7 +85,7 @@ final class ExactSum implements Accumulator {
      *
      * @param earlierGroups how many groups there were before the batch
      */
-    long @Nullable [] sumsFor(Formula values, int count, int earlierGroups) {
+    long @Nullable [] sumsFor(BoundedValues values, int count, int earlierGroups) {
         if (mixedScales || !(values.encoding() instanceof LongCodec codec) || (scale >= 0 && codec.scale() != scale)) {
             return null;
         }
@@ -96,7 +96,7 @@ final class ExactSum implements Accumulator {
     }
 
     /** Each group that is new in a batch has had one of its values. */
-    void added(Formula values, int count, int groupCount) {
+    void added(BoundedValues values, int count, int groupCount) {
         scale = ((LongCodec) values.encoding()).scale();
         bound += values.magnitude() * count;
         Arrays.fill(marks, marked, groupCount, (byte) (scale + 1));

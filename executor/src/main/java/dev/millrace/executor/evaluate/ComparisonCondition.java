@@ -1,10 +1,10 @@
 package dev.millrace.executor.evaluate;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -13,6 +13,7 @@ import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import java.util.Comparator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two values of each row. */
@@ -21,8 +22,8 @@ final class ComparisonCondition implements FusableCondition {
     private final boolean nullSafe;
     private final Evaluator left;
     private final Evaluator right;
-    private final FormulaCompiler.Source leftFormulas;
-    private final FormulaCompiler.Source rightFormulas;
+    private final FusedLoop.Operand leftOperand;
+    private final FusedLoop.Operand rightOperand;
     private final Comparator<Object> order;
     private final VectorBuffer buffer;
     private final CancelToken token;
@@ -32,44 +33,25 @@ final class ComparisonCondition implements FusableCondition {
             Call call,
             boolean distinct,
             ExpressionCompiler values,
-            FormulaCompiler formulas,
+            Function<Scalar, FusedLoop.Operand> operands,
             EvaluationContext context) {
         Scalar second = call.argument(1);
         this.nullSafe = call.is(Operation.NOT_DISTINCT);
         this.comparison = nullSafe ? (distinct ? Operation.NOT_EQUAL : Operation.EQUAL) : call.operation();
         this.left = values.compile(call.argument(0));
         this.right = values.compile(second);
-        this.leftFormulas = formulas.compile(call.argument(0));
-        this.rightFormulas = formulas.compile(second);
+        this.leftOperand = operands.apply(call.argument(0));
+        this.rightOperand = operands.apply(second);
         this.order = context.host().order(call.argument(0).type());
         this.buffer = context.newBuffer();
         this.token = context.token();
     }
 
     @Override
-    public int failure(Batch batch, LoopBuilder loop) {
-        Formula first = leftFormulas.of(batch);
-        Formula second = first == null ? null : rightFormulas.of(batch);
-        if (first == null
-                || second == null
-                || !(first.encoding() instanceof LongCodec firstCodec
-                        && second.encoding() instanceof LongCodec secondCodec)
-                || firstCodec.scale() != secondCodec.scale()
-                || first.magnitude() + second.magnitude() >= LongCodec.SAFE_MAGNITUDE) {
-            return LoopBuilder.NONE;
-        }
-        int firstValue = loop.value(first);
-        int secondValue = loop.value(second);
-        return switch (comparison) {
-            case GREATER_OR_EQUAL -> loop.subtract(firstValue, secondValue);
-            case LESS -> loop.not(loop.subtract(firstValue, secondValue));
-            case LESS_OR_EQUAL -> loop.subtract(secondValue, firstValue);
-            case GREATER -> loop.not(loop.subtract(secondValue, firstValue));
-            default -> {
-                int differs = loop.or(loop.subtract(firstValue, secondValue), loop.subtract(secondValue, firstValue));
-                yield comparison == Operation.EQUAL ? differs : loop.not(differs);
-            }
-        };
+    public boolean addTo(FusedLoop loop, Batch batch) {
+        BoundedValues first = leftOperand.of(batch);
+        BoundedValues second = first == null ? null : rightOperand.of(batch);
+        return first != null && second != null && loop.requireComparison(first, comparison, second);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LikeMatcher;
 import dev.millrace.executor.vector.LongCodec;
@@ -137,14 +138,14 @@ public final class ConditionCompiler {
             Scalar anyEqual = Predicates.or(Lists.map(others, item -> Predicates.equal(operand, item)));
             return compile(negated ? Predicates.not(anyEqual) : anyEqual);
         }
-        return new ComparisonCondition(call, negated, values(), new FormulaCompiler(layout), context);
+        return new ComparisonCondition(call, negated, values(), FusedLoop.operands(layout), context);
     }
 
     private Condition within(Scalar operand, Domain domain) {
         context.reserve(EvaluationContext.EVALUATOR_BYTES);
         return new DomainCondition(
                 values().compile(operand),
-                new FormulaCompiler(layout).compile(operand),
+                FusedLoop.operands(layout).apply(operand),
                 domain,
                 operand.type().kind(),
                 context);

@@ -1,6 +1,6 @@
 package dev.millrace.executor.evaluate;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
@@ -29,7 +29,7 @@ public final class Conjunction implements Condition {
 
     private final List<Observed> terms = new ArrayList<>();
     private final EvaluationContext context;
-    private final LoopBuilder loop;
+    private final FusedLoop loop;
     private int batches;
 
     /** The first term that has not seen the current batch. */
@@ -66,7 +66,7 @@ public final class Conjunction implements Condition {
         this.context = context;
         terms.forEach(term -> this.terms.add(new Observed(term)));
         this.terms.sort(Comparator.comparingDouble(Observed::rank));
-        this.loop = new LoopBuilder(loops);
+        this.loop = loops.newLoop();
     }
 
     @Override
@@ -102,9 +102,10 @@ public final class Conjunction implements Condition {
     private int advance(Batch batch, int[] rows, boolean measuring) {
         int first = next;
         Observed observed = terms.get(first);
-        int kept =
-                loop.start(batch.size()) ? fused(batch, rows, measuring ? first + 1 : terms.size()) : LoopBuilder.NONE;
-        if (kept == LoopBuilder.NONE) {
+        int kept = loop.start(batch.size())
+                ? fused(batch, rows, measuring ? first + 1 : terms.size())
+                : FusedLoop.DECLINED;
+        if (kept == FusedLoop.DECLINED) {
             kept = observed.term.condition().select(batch, rows);
             next = first + 1;
         }
@@ -117,25 +118,15 @@ public final class Conjunction implements Condition {
 
     private int fused(Batch batch, int[] rows, int end) {
         int first = next;
-        int anyFailure = FusableCondition.ALL_PASS;
         double share = 1;
         for (; next < end && share >= DENSE_SHARE; next++) {
             Observed observed = terms.get(next);
-            int failure = observed.term.condition() instanceof FusableCondition fusable
-                    ? fusable.failure(batch, loop)
-                    : LoopBuilder.NONE;
-            if (failure == LoopBuilder.NONE) {
+            int tests = loop.testCount();
+            if (!(observed.term.condition() instanceof FusableCondition fusable && fusable.addTo(loop, batch))) {
                 break;
             }
-            if (failure != FusableCondition.ALL_PASS) {
-                anyFailure = anyFailure == FusableCondition.ALL_PASS ? failure : loop.or(anyFailure, failure);
-                share *= observed.share();
-            }
+            share *= loop.testCount() > tests ? observed.share() : 1;
         }
-        if (anyFailure == FusableCondition.ALL_PASS) {
-            return next == first ? LoopBuilder.NONE : LongLoops.selectAll(batch.size(), rows);
-        }
-        loop.selectNegative(rows, loop.not(anyFailure), share);
-        return loop.run(batch.size());
+        return next == first ? FusedLoop.DECLINED : loop.select(rows, share);
     }
 }

@@ -1,10 +1,10 @@
 package dev.millrace.executor.evaluate;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.DictionaryVector;
-import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import java.util.Arrays;
@@ -60,12 +60,12 @@ final class DictionaryCondition implements FusableCondition {
     }
 
     @Override
-    public int failure(Batch batch, LoopBuilder loop) {
-        Formula codes = mayFail ? null : batch.column(column[0]).formula();
+    public boolean addTo(FusedLoop loop, Batch batch) {
+        BoundedValues codes = mayFail ? null : batch.column(column[0]).bounded();
         if (codes == null
                 || !(codes.encoding() instanceof StringDictionary strings)
                 || strings.size() > SMALL_DICTIONARY) {
-            return LoopBuilder.NONE;
+            return false;
         }
         adopt(strings);
         if (!complete) {
@@ -73,7 +73,8 @@ final class DictionaryCondition implements FusableCondition {
             learn(new DictionaryVector(strings, all), LongLoops.selectAll(all.length, all), new int[all.length]);
             complete = true;
         }
-        return loop.subtract(loop.lookUp(verdicts, loop.value(codes)), loop.constant(PASSES));
+        loop.requireEntry(codes, verdicts, PASSES);
+        return true;
     }
 
     private void adopt(StringDictionary strings) {

@@ -2,12 +2,12 @@ package dev.millrace.executor.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.LongRanges;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Tests a value against constants: comparisons, BETWEEN, IN lists and NULL tests, in any combination. */
 final class DomainCondition implements FusableCondition {
     private final Evaluator operand;
-    private final FormulaCompiler.Source formulas;
+    private final FusedLoop.Operand fused;
     private final Domain domain;
     private final TypeKind kind;
     /** The allowed values, if they are all single points. */
@@ -36,15 +36,11 @@ final class DomainCondition implements FusableCondition {
     private @Nullable LongRanges ranges;
 
     DomainCondition(
-            Evaluator operand,
-            FormulaCompiler.Source formulas,
-            Domain domain,
-            TypeKind kind,
-            EvaluationContext context) {
+            Evaluator operand, FusedLoop.Operand fused, Domain domain, TypeKind kind, EvaluationContext context) {
         this.buffer = context.newBuffer();
         this.memory = context.memory();
         this.operand = operand;
-        this.formulas = formulas;
+        this.fused = fused;
         this.domain = domain;
         this.kind = kind;
         boolean hashable = kind.isString() && domain.ranges().stream().allMatch(Domain.Range::isPoint);
@@ -69,13 +65,11 @@ final class DomainCondition implements FusableCondition {
     }
 
     @Override
-    public int failure(Batch batch, LoopBuilder loop) {
-        Formula formula = formulas.of(batch);
-        if (formula == null || !(formula.encoding() instanceof LongCodec encoding)) {
-            return LoopBuilder.NONE;
-        }
-        LongRanges allowed = ranges(encoding);
-        return allowed.covers(formula.min(), formula.max()) ? ALL_PASS : allowed.outside(formula, loop);
+    public boolean addTo(FusedLoop loop, Batch batch) {
+        BoundedValues values = fused.of(batch);
+        return values != null
+                && values.encoding() instanceof LongCodec encoding
+                && loop.requireInRanges(values, ranges(encoding));
     }
 
     private LongRanges ranges(LongCodec encoding) {

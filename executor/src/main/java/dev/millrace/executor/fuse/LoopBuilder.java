@@ -1,6 +1,7 @@
 package dev.millrace.executor.fuse;
 
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
+import dev.millrace.executor.vector.PackedRows;
 import dev.millrace.executor.vector.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * Describes a loop over one batch, and runs it if its shape has a class. A caller describes the loop anew for each batch,
  * since arrays and their widths change between segments. Values are named by the ints that the methods return.
  */
-public final class LoopBuilder {
+final class LoopBuilder {
     /** In place of a value that cannot be described, and from {@link #run} when kernels have to do the work. */
-    public static final int NONE = -1;
+    static final int NONE = -1;
 
     /** The JIT compiler runs out of registers well before this, and gives up on huge methods. */
     private static final int MAX_STEPS = 256;
@@ -35,12 +36,12 @@ public final class LoopBuilder {
     private int[] describedAs = {};
     private LoopCache.@Nullable Entry last;
 
-    public LoopBuilder(LoopCache cache) {
+    LoopBuilder(LoopCache cache) {
         this.cache = cache;
     }
 
     /** Begins a description; false if the batch is too small for one. */
-    public boolean start(int count) {
+    boolean start(int count) {
         steps = 0;
         arrayCount = 0;
         constantCount = 0;
@@ -49,7 +50,7 @@ public final class LoopBuilder {
     }
 
     /** Returns how many rows the loop has selected, or {@link #NONE} without running anything. */
-    public int run(int count) {
+    int run(int count) {
         if (isTooLong()) {
             return NONE;
         }
@@ -61,16 +62,16 @@ public final class LoopBuilder {
     }
 
     /** Whether it can never run, so that describing more would be wasted. */
-    public boolean isTooLong() {
+    boolean isTooLong() {
         return steps > MAX_STEPS;
     }
 
-    public int value(Formula formula) {
+    int value(BoundedValues formula) {
         int known = find(formula);
         if (known != NONE) {
             return known;
         }
-        if (formula instanceof Formula.Read read) {
+        if (formula instanceof PackedRows read) {
             return remember(formula, add(distance(read), constant(read.data().base())));
         }
         if (formula instanceof Formula.Arithmetic arithmetic) {
@@ -85,13 +86,13 @@ public final class LoopBuilder {
     }
 
     /** The formula's value less an origin. For a column this takes no longer than the value itself. */
-    public int valueFrom(Formula formula, long origin) {
-        return formula instanceof Formula.Read read
+    int valueFrom(BoundedValues formula, long origin) {
+        return formula instanceof PackedRows read
                 ? add(distance(read), constant(read.data().base() - origin))
                 : subtract(value(formula), constant(origin));
     }
 
-    public int constant(long value) {
+    int constant(long value) {
         if (constantCount == constants.length) {
             constants = Arrays.copyOf(constants, 2 * constantCount + 8);
         }
@@ -100,60 +101,60 @@ public final class LoopBuilder {
     }
 
     /** The element of an array of unsigned bytes, chars, ints or longs, at the index that a value gives. */
-    public int lookUp(Object table, int position) {
+    int lookUp(Object table, int position) {
         return read(table, step(Step.INDEX, position, 0, 0));
     }
 
-    public int add(int left, int right) {
+    int add(int left, int right) {
         return step(Step.ADD, left, right, 0);
     }
 
-    public int subtract(int left, int right) {
+    int subtract(int left, int right) {
         return step(Step.SUBTRACT, left, right, 0);
     }
 
-    public int multiply(int left, int right) {
+    int multiply(int left, int right) {
         return step(Step.MULTIPLY, left, right, 0);
     }
 
-    public int and(int left, int right) {
+    int and(int left, int right) {
         return step(Step.AND, left, right, 0);
     }
 
-    public int or(int left, int right) {
+    int or(int left, int right) {
         return step(Step.OR, left, right, 0);
     }
 
-    public int not(int value) {
+    int not(int value) {
         int at = value * Shape.INTS_PER_STEP;
         return code[at] == Step.NOT.number() ? code[at + 1] : step(Step.NOT, value, 0, 0);
     }
 
     /** -1 if the value is negative, else 0. */
-    public int sign(int value) {
+    int sign(int value) {
         return step(Step.SIGN, value, 0, 0);
     }
 
     /** A value that is negative where the bitmap has the bit at a position set. */
-    public int bit(long[] bitmap, int position) {
+    int bit(long[] bitmap, int position) {
         return step(Step.SHIFT_LEFT, lookUp(bitmap, step(Step.WORD, position, 0, 0)), not(position), 0);
     }
 
     /** An index for {@link #accumulate}: the element of the array at the row's position. */
-    public int listed(int[] indexes) {
+    int listed(int[] indexes) {
         return step(Step.LISTED, array(indexes), 0, 0);
     }
 
-    public void write(int[] output, int value) {
+    void write(int[] output, int value) {
         step(Step.WRITE_INT, array(output), value, 0);
     }
 
-    public void write(long[] output, int value) {
+    void write(long[] output, int value) {
         step(Step.WRITE_LONG, array(output), value, 0);
     }
 
     /** Adds each row's value to an element of the array: that at an index, or the first if that is {@link #NONE}. */
-    public void accumulate(long[] totals, int index, int value) {
+    void accumulate(long[] totals, int index, int value) {
         if (index == NONE) {
             step(Step.TOTAL, array(totals), value, 0);
         } else {
@@ -166,11 +167,11 @@ public final class LoopBuilder {
      *
      * @param share of the rows that are expected to be listed
      */
-    public void selectNegative(int[] rows, int value, double share) {
+    void selectNegative(int[] rows, int value, double share) {
         step(share < PREDICTABLE_SHARE ? Step.SELECT_FEW : Step.SELECT, array(rows), value, 0);
     }
 
-    private int distance(Formula.Read read) {
+    private int distance(PackedRows read) {
         Selection selection = read.rows();
         int index = find(selection);
         if (index == NONE) {

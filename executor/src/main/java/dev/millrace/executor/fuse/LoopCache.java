@@ -72,6 +72,11 @@ public final class LoopCache implements MemoryBudget.Cache {
         return new LoopCache(0, 1);
     }
 
+    /** For one thread of one operator. */
+    public FusedLoop newLoop() {
+        return new GeneratedLoop(new LoopBuilder(this));
+    }
+
     /** How many batches generated loops have processed. */
     public long runs() {
         return runs.sum();

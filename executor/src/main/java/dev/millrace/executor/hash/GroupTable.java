@@ -1,6 +1,6 @@
 package dev.millrace.executor.hash;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
@@ -30,7 +30,7 @@ public final class GroupTable {
     private final VectorBuffer missedIds;
     private final VectorBuffer addedRows;
 
-    private final LoopBuilder loop;
+    private final FusedLoop loop;
 
     /** Whether the last batch had only keys that the cache knew, as the next then probably has. */
     private boolean settled;
@@ -41,7 +41,7 @@ public final class GroupTable {
     public record KeySpan(long first, long last) {}
 
     public GroupTable(List<SqlType> types, Host host, Reservation memory, LoopCache loops, CancelToken token) {
-        loop = new LoopBuilder(loops);
+        loop = loops.newLoop();
         index = memory.part();
         missed = new BatchSelector(index);
         added = new BatchSelector(index);

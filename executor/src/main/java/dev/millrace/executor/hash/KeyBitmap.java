@@ -1,9 +1,9 @@
 package dev.millrace.executor.hash;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,18 +108,9 @@ final class KeyBitmap implements KeyIndex {
         return kept;
     }
 
-    /** Describes a value that is negative where the formula's is no key. */
-    int absent(Formula keys, LoopBuilder loop) {
-        int offset = loop.valueFrom(keys, min);
-        if (keys.min() >= min && keys.max() - min >= 0 && keys.max() - min < outside) {
-            return lacksBit(offset, loop);
-        }
-        int beyond = loop.sign(loop.or(offset, loop.subtract(loop.constant(outside), offset)));
-        return loop.or(beyond, lacksBit(loop.and(offset, loop.not(beyond)), loop));
-    }
-
-    private int lacksBit(int offset, LoopBuilder loop) {
-        return loop.not(loop.bit(words, offset));
+    /** Has the loop test that each value is a key. */
+    void requireIn(FusedLoop loop, BoundedValues values) {
+        loop.requireBit(values, words, min, outside);
     }
 
     /** The same keys in a range that also covers another, so that tests of values from that need no bounds. */

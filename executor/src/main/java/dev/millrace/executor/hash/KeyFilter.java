@@ -1,9 +1,9 @@
 package dev.millrace.executor.hash;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +75,12 @@ public final class KeyFilter {
         return LongLoops.dropNulls(vector.nulls(), rows, kept);
     }
 
-    /** Describes a value that is negative where the formula's fails; {@link LoopBuilder#NONE} for a Bloom filter. */
-    public int absent(Formula values, LoopBuilder loop) {
-        return bitmap == null ? LoopBuilder.NONE : bitmap.absent(values, loop);
+    /** Has the loop test the values; false for a Bloom filter, which it cannot. */
+    public boolean requireIn(FusedLoop loop, BoundedValues values) {
+        if (bitmap != null) {
+            bitmap.requireIn(loop, values);
+        }
+        return bitmap != null;
     }
 
     private int bloomWord(long hash) {

@@ -1,10 +1,9 @@
 package dev.millrace.executor.hash;
 
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
-import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
@@ -46,26 +45,13 @@ final class SmallKeyCache {
     }
 
     /** Writes the groups of a batch in one generated loop; false if there is none, or if some key is new. */
-    boolean assignKnown(Batch batch, int[] found, int[] scratch, LoopBuilder loop) {
-        if (groups.length == 0 || !loop.start(batch.size())) {
+    boolean assignKnown(Batch batch, int[] found, int[] scratch, FusedLoop loop) {
+        if (groups.length == 0) {
             return false;
         }
-        int slot = LoopBuilder.NONE;
-        for (int column = 0; column < encodings.length; column++) {
-            Formula key = batch.column(column).formula();
-            if (key == null
-                    || key.encoding() != encodings[column]
-                    || key.min() < lows[column]
-                    || key.max() > highs[column]) {
-                return false;
-            }
-            int digit = loop.valueFrom(key, lows[column]);
-            slot = column == 0 ? digit : loop.add(loop.multiply(slot, loop.constant(radix(column))), digit);
-        }
-        int group = loop.subtract(loop.lookUp(groups, slot), loop.constant(1));
-        loop.write(found, group);
-        loop.selectNegative(scratch, group, 0);
-        return loop.run(batch.size()) == 0;
+        long[] radixes = new long[encodings.length];
+        Arrays.setAll(radixes, this::radix);
+        return loop.lookUp(batch, new FusedLoop.KeyGrid(encodings, lows, highs, radixes, groups), found, scratch);
     }
 
     /** Works out each row's slot; false if this batch has to do without the cache. */

@@ -2,8 +2,6 @@ package dev.millrace.executor.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.executor.fuse.LoopBuilder;
-import dev.millrace.executor.vector.Formula;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.planner.expression.Domain;
@@ -81,34 +79,23 @@ public final class LongRanges {
         return range >= 0 && highs[range] >= max;
     }
 
-    /** Describes a value that is negative where the formula's is in no range; {@link LoopBuilder#NONE} if none can. */
-    public int outside(Formula formula, LoopBuilder loop) {
-        if (!overlaps(formula.min(), formula.max()) || formula.max() - formula.min() < 0) {
-            return LoopBuilder.NONE;
-        }
-        if (lows.length == 1) {
-            return outside(formula, lows[0], highs[0], loop);
-        }
-        if (isAllButOneRange() && highs[0] < formula.max() && lows[1] > formula.min()) {
-            return loop.not(outside(formula, highs[0] + 1, lows[1] - 1, loop));
-        }
-        if (table == null || formula.magnitude() >= LongCodec.SAFE_MAGNITUDE) {
-            return LoopBuilder.NONE;
-        }
-        int offset = loop.valueFrom(formula, lows[0]);
-        int beyond = loop.sign(loop.or(offset, loop.subtract(loop.constant(table.length - 1L), offset)));
-        int allowed = loop.lookUp(table, loop.and(offset, loop.not(beyond)));
-        return loop.or(beyond, loop.subtract(allowed, loop.constant(1)));
+    public int size() {
+        return lows.length;
     }
 
-    /** The range must overlap the formula's bounds. */
-    private static int outside(Formula formula, long low, long high, LoopBuilder loop) {
-        long first = Math.max(low, formula.min());
-        int offset = loop.valueFrom(formula, first);
-        return loop.or(offset, loop.subtract(loop.constant(Math.min(high, formula.max()) - first), offset));
+    public long low(int range) {
+        return lows[range];
     }
 
-    private boolean isAllButOneRange() {
+    public long high(int range) {
+        return highs[range];
+    }
+
+    public byte @Nullable [] table() {
+        return table;
+    }
+
+    public boolean isAllButOneRange() {
         return lows.length == 2 && lows[0] == Long.MIN_VALUE && highs[1] == Long.MAX_VALUE && highs[0] + 1 < lows[1];
     }
 

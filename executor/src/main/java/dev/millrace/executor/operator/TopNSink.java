@@ -10,7 +10,7 @@ import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -63,9 +63,9 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
         /** Whether the bounds of the first key rule the whole batch out, so that none of it need be read. */
         private boolean isBeyondThreshold(Batch batch) {
-            Formula first = threshold == null
+            BoundedValues first = threshold == null
                     ? null
-                    : batch.column(keys.get(0).column()).formula();
+                    : batch.column(keys.get(0).column()).bounded();
             return first != null
                     && requireNonNull(threshold).get(0) instanceof LongVector bound
                     && first.encoding() == bound.codec()

@@ -1,10 +1,10 @@
 package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.evaluate.FusableCondition;
-import dev.millrace.executor.fuse.LoopBuilder;
+import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongVector;
 
 /** Passes the rows whose value in one column may be among the keys of a join's build side. */
@@ -15,8 +15,8 @@ record KeyCondition(KeyFilter keys, int column) implements FusableCondition {
     }
 
     @Override
-    public int failure(Batch batch, LoopBuilder loop) {
-        Formula values = batch.column(column).formula();
-        return values == null ? LoopBuilder.NONE : keys.absent(values, loop);
+    public boolean addTo(FusedLoop loop, Batch batch) {
+        BoundedValues values = batch.column(column).bounded();
+        return values != null && keys.requireIn(loop, values);
     }
 }

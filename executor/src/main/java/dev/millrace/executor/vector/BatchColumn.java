@@ -14,7 +14,7 @@ public final class BatchColumn {
     private final @Nullable Selection selection;
     private final @Nullable VectorBuffer buffer;
     private @Nullable Supplier<Vector> computation;
-    private @Nullable Formula formula;
+    private @Nullable BoundedValues bounded;
     private @Nullable Vector vector;
 
     public BatchColumn(ColumnData source, Selection selection, VectorBuffer buffer) {
@@ -30,12 +30,12 @@ public final class BatchColumn {
         this.vector = vector;
     }
 
-    /** A column that is computed when first read, unless its reader uses the formula instead. */
-    public BatchColumn(Formula formula, Supplier<Vector> computation) {
+    /** A column that is computed when first read, unless a fused loop computes it in passing. */
+    public BatchColumn(BoundedValues bounded, Supplier<Vector> computation) {
         this.source = null;
         this.selection = null;
         this.buffer = null;
-        this.formula = formula;
+        this.bounded = bounded;
         this.computation = computation;
     }
 
@@ -44,18 +44,18 @@ public final class BatchColumn {
             vector = computation != null
                     ? computation.get()
                     : requireNonNull(selection).read(requireNonNull(source), requireNonNull(buffer));
-            formula = null;
+            bounded = null;
         }
         return vector;
     }
 
-    /** How a loop gets the values without their being copied; null unless they are {@link Packed}. */
-    public @Nullable Formula formula() {
-        if (formula == null) {
+    /** The values without their being copied; null unless they are {@link Packed}, or computed from such. */
+    public @Nullable BoundedValues bounded() {
+        if (bounded == null) {
             Packed data = source().packed();
-            formula = data == null ? null : new Formula.Read(data, rowsOfSource());
+            bounded = data == null ? null : new PackedRows(data, rowsOfSource());
         }
-        return formula;
+        return bounded;
     }
 
     /** The strings of which it shows {@link #rowsOfSource}; null unless they can be searched in place. */

@@ -1,8 +1,9 @@
-package dev.millrace.executor.evaluate;
+package dev.millrace.executor.fuse;
 
+import dev.millrace.executor.fuse.FusedLoop.Operand;
 import dev.millrace.executor.kernel.Kernels;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.Formula;
+import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -20,30 +21,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns exact arithmetic into a {@link Formula} for each batch whose bounds rule out an overflow and that has no NULL. */
-public final class FormulaCompiler {
+final class FormulaCompiler {
+    private static final Operand NEVER = batch -> null;
 
     private final List<Symbol> layout;
-    private final Map<Scalar, Source> compiled = new HashMap<>();
+    private final Map<Scalar, Operand> compiled = new HashMap<>();
 
-    /** The formulas of one expression. */
-    public interface Source {
-        Source NEVER = batch -> null;
-
-        @Nullable
-        Formula of(Batch batch);
-    }
-
-    public FormulaCompiler(List<Symbol> layout) {
+    FormulaCompiler(List<Symbol> layout) {
         this.layout = layout;
     }
 
     /** A common subexpression gives the same object for one batch, so that a loop computes it once. */
-    public Source compile(Scalar scalar) {
+    Operand compile(Scalar scalar) {
         if (scalar instanceof Symbol symbol) {
             int column = layout.indexOf(symbol);
-            return batch -> batch.column(column).formula();
+            return batch -> batch.column(column).bounded();
         }
-        Source source = compiled.get(scalar);
+        Operand source = compiled.get(scalar);
         if (source == null) {
             source = scalar instanceof Call call
                     ? arithmetic(call)
@@ -53,25 +47,25 @@ public final class FormulaCompiler {
         return source;
     }
 
-    private static Source constant(Literal literal) {
+    private static Operand constant(Literal literal) {
         if (!literal.type().kind().isExactNumber()
                 || !(new VectorBuffer().repeat(literal.type(), literal.value(), 1) instanceof LongVector value)
                 || value.packed() == null) {
-            return Source.NEVER;
+            return NEVER;
         }
-        Formula constant = new Formula.Constant(value.codec(), value.values()[0]);
+        BoundedValues constant = new Formula.Constant(value.codec(), value.values()[0]);
         return batch -> constant;
     }
 
-    private Source arithmetic(Call call) {
+    private Operand arithmetic(Call call) {
         if (!Kernels.isExactArithmetic(call)) {
-            return Source.NEVER;
+            return NEVER;
         }
         boolean negation = call.is(Operation.NEGATE);
-        Source left = negation ? constant(new Literal(0L, SqlType.INTEGER)) : operand(call.argument(0));
-        Source right = operand(call.argument(negation ? 0 : 1));
-        return left == Source.NEVER || right == Source.NEVER
-                ? Source.NEVER
+        Operand left = negation ? constant(new Literal(0L, SqlType.INTEGER)) : operand(call.argument(0));
+        Operand right = operand(call.argument(negation ? 0 : 1));
+        return left == NEVER || right == NEVER
+                ? NEVER
                 : new Arithmetic(
                         negation ? Operation.SUBTRACT : call.operation(),
                         call.type().kind(),
@@ -80,7 +74,7 @@ public final class FormulaCompiler {
     }
 
     /** Widening an integer changes neither its value nor its scale. */
-    private Source operand(Scalar scalar) {
+    private Operand operand(Scalar scalar) {
         return scalar instanceof Call call
                         && call.is(Operation.CONVERT)
                         && call.argument(0).type().kind().isInteger()
@@ -92,7 +86,8 @@ public final class FormulaCompiler {
                 : compile(scalar);
     }
 
-    private static @Nullable Formula combine(Operation operation, Formula left, Formula right, LongCodec codec) {
+    private static @Nullable BoundedValues combine(
+            Operation operation, BoundedValues left, BoundedValues right, LongCodec codec) {
         boolean product = operation == Operation.MULTIPLY;
         if ((product ? left.magnitude() * right.magnitude() : left.magnitude() + right.magnitude())
                 >= LongCodec.SAFE_MAGNITUDE) {
@@ -120,11 +115,11 @@ public final class FormulaCompiler {
                 : operation == Operation.ADD ? left + right : left - right;
     }
 
-    private static int scale(Formula formula) {
+    private static int scale(BoundedValues formula) {
         return ((LongCodec) formula.encoding()).scale();
     }
 
-    private static @Nullable Formula rescaled(Formula formula, LongCodec codec) {
+    private static @Nullable BoundedValues rescaled(BoundedValues formula, LongCodec codec) {
         int digits = codec.scale() - scale(formula);
         return digits == 0
                 ? formula
@@ -135,15 +130,15 @@ public final class FormulaCompiler {
                         codec);
     }
 
-    private static final class Arithmetic implements Source {
+    private static final class Arithmetic implements Operand {
         private final Operation operation;
         private final TypeKind kind;
-        private final Source left;
-        private final Source right;
+        private final Operand left;
+        private final Operand right;
         private @Nullable Object lastBatch;
-        private @Nullable Formula last;
+        private @Nullable BoundedValues last;
 
-        Arithmetic(Operation operation, TypeKind kind, Source left, Source right) {
+        Arithmetic(Operation operation, TypeKind kind, Operand left, Operand right) {
             this.operation = operation;
             this.kind = kind;
             this.left = left;
@@ -151,11 +146,11 @@ public final class FormulaCompiler {
         }
 
         @Override
-        public @Nullable Formula of(Batch batch) {
+        public @Nullable BoundedValues of(Batch batch) {
             if (batch.identity() != lastBatch) {
-                Formula first = left.of(batch);
-                Formula second = first == null ? null : right.of(batch);
-                Formula result = first == null || second == null ? null : of(first, second);
+                BoundedValues first = left.of(batch);
+                BoundedValues second = first == null ? null : right.of(batch);
+                BoundedValues result = first == null || second == null ? null : of(first, second);
                 long largest = kind.largestInteger();
                 last = result != null && result.min() >= ~largest && result.max() <= largest ? result : null;
                 lastBatch = batch.identity();
@@ -163,15 +158,15 @@ public final class FormulaCompiler {
             return last;
         }
 
-        private @Nullable Formula of(Formula first, Formula second) {
+        private @Nullable BoundedValues of(BoundedValues first, BoundedValues second) {
             boolean product = operation == Operation.MULTIPLY;
             int scale = product ? scale(first) + scale(second) : Math.max(scale(first), scale(second));
             LongCodec codec = kind == TypeKind.NUMERIC ? LongCodec.decimal(scale) : LongCodec.INTEGER;
             if (codec == null) {
                 return null;
             }
-            Formula alignedFirst = product ? first : rescaled(first, codec);
-            Formula alignedSecond = product ? second : rescaled(second, codec);
+            BoundedValues alignedFirst = product ? first : rescaled(first, codec);
+            BoundedValues alignedSecond = product ? second : rescaled(second, codec);
             return alignedFirst == null || alignedSecond == null
                     ? null
                     : combine(operation, alignedFirst, alignedSecond, codec);
