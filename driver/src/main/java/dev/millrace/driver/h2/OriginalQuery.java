@@ -58,7 +58,7 @@ public final class OriginalQuery implements AutoCloseable {
         if (H2PlanReader.isCheap(prepared, selects)) {
             return H2Preview.CHEAP;
         }
-        if (session.isLazyQueryExecution() && prepared.getOffset() == null && H2PlanReader.streams(prepared)) {
+        if (session.isLazyQueryExecution() && H2PlanReader.streams(prepared)) {
             return H2Preview.STREAMS;
         }
         return new H2Preview(

@@ -78,12 +78,16 @@ public record Call(
         return nanos;
     }
 
-    /** All time before the last step. */
-    public long nanosBeforeLast() {
+    long nanos() {
         long nanos = 0;
-        for (int index = 0; index < attempts.size() - 1; index++) {
-            nanos += attempts.get(index).nanos();
+        for (Attempt attempt : attempts) {
+            nanos += attempt.nanos();
         }
         return nanos;
+    }
+
+    /** All time before the last step. */
+    long nanosBeforeLast() {
+        return nanos() - last().nanos();
     }
 }

@@ -84,9 +84,7 @@ public final class DeadlinePolicy implements Policy {
     private static Step first(ShapeProfile shape, Call call) {
         PlanningCost planning = call.planning();
         if (shape.isLedByPlan()) {
-            return isTrialDue(shape, call)
-                    ? Step.inH2(call.h2().isStoppable() ? shape.plan().nanos() : NO_DEADLINE, Reasons.H2_TRIED)
-                    : makePlan(shape, call);
+            return isTrialDue(shape, call) ? Step.inH2(shape.plan().nanos(), Reasons.H2_TRIED) : makePlan(shape, call);
         }
         if (shape.lead() == null) {
             boolean heavy = call.h2().leastNanos() > planning.warmNanos() + START_UP_SHARE * planning.startUpNanos();
@@ -97,23 +95,26 @@ public final class DeadlinePolicy implements Policy {
         if (shape.savings().afford(planning.nanos())) {
             return makePlan(shape, call);
         }
-        boolean onlyH2 = shape.refused() || (call.pin() != null && shape.order() == ShapeProfile.Order.OPEN);
-        return inH2(shape, call, onlyH2 ? NO_DEADLINE : planning.nanos(), shape.reason());
+        if (call.pin() != null && shape.order() == ShapeProfile.Order.OPEN) {
+            return pinned(Contender.H2, call);
+        }
+        return inH2(shape, call, shape.refused() ? NO_DEADLINE : planning.nanos(), shape.reason());
     }
 
     private static boolean isTrialDue(ShapeProfile shape, Call call) {
         double ofPlan = shape.plan().nanos();
-        if (!shape.plan().exact() || call.h2().leastNanos() > ofPlan) {
+        if (!call.h2().isStoppable() || !shape.plan().exact() || call.h2().leastNanos() > ofPlan) {
             return false;
         }
-        boolean saved = shape.savings().afford(0);
-        if (!call.h2().isStoppable()) {
-            double ofH2 = shape.h2().exact()
-                    ? UNSTOPPABLE_TRIAL / CLEAR_WIN * shape.h2().nanos()
-                    : shape.h2().estimate();
-            return saved && ofH2 < UNSTOPPABLE_TRIAL * ofPlan;
-        }
-        return saved || (!shape.h2().exact() && SUSPECTED_LOSS * knownOfH2(shape, call) < ofPlan);
+        return shape.savings().afford(0) || (!shape.h2().exact() && SUSPECTED_LOSS * knownOfH2(shape, call) < ofPlan);
+    }
+
+    /** Such a trial runs to its end, so it needs a fair chance to win. */
+    private static boolean isUnstoppableTrialDue(ShapeProfile shape, Call call, double ofH2, double ofPlan) {
+        return shape.isLedByPlan()
+                && !call.h2().isStoppable()
+                && shape.savings().afford(0)
+                && ofH2 < (shape.h2().exact() ? SUSPECTED_LOSS : UNSTOPPABLE_TRIAL) * ofPlan;
     }
 
     private static Step makePlan(ShapeProfile shape, Call call) {
@@ -123,7 +124,7 @@ public final class DeadlinePolicy implements Policy {
 
     private static Step makePlan(Contender contender, ShapeProfile shape, Call call) {
         double deadline = Math.max(PATIENCE * call.planning().nanos(), MOST_OF_H2 / 2 * knownOfH2(shape, call));
-        deadline = Math.max(deadline, Math.max(savedUp(shape), 2.0 * (double) call.overrun(MAKE_PLAN)));
+        deadline = Math.max(deadline, Math.max(savedUp(shape, call), 2.0 * (double) call.overrun(MAKE_PLAN)));
         return Step.makePlan(contender, deadline + SLACK_NANOS);
     }
 
@@ -147,6 +148,9 @@ public final class DeadlinePolicy implements Policy {
         // A plan that has lost may have been held up, so each new try starts from its estimate.
         double warm = shape.isLedByPlan() ? shape.plan().expected(plan.warmNanos()) : plan.warmNanos();
         double ofPlan = warm + plan.loadingNanos();
+        if (isUnstoppableTrialDue(shape, call, ofH2, ofPlan)) {
+            return Step.inH2(NO_DEADLINE, Reasons.H2_TRIED);
+        }
         if (warm + LOADING_SHARE * plan.loadingNanos() < ofH2) {
             return startPlan(shape, call, plan, ofPlan, ofH2);
         }
@@ -154,8 +158,8 @@ public final class DeadlinePolicy implements Policy {
             Reason reason = shape.h2().exact() ? Reasons.H2_MEASURED_FASTER : Reasons.H2_ESTIMATED_FASTER;
             return inH2(shape, call, Math.max(2 * ofH2, ofPlan), reason);
         }
-        return savedUp(shape) >= plan.loadingNanos()
-                ? Step.runPlan(plan, SUSPECTED_LOSS * savedUp(shape) + ofH2 + slack(call), Reasons.LOADING_PAID)
+        return savedUp(shape, call) >= plan.loadingPrice()
+                ? Step.runPlan(plan, savedUp(shape, call) + ofH2 + slack(call), Reasons.LOADING_PAID)
                 : inH2(shape, call, Math.max(2 * ofH2, ofPlan), Reasons.LOADING_NOT_PAID);
     }
 
@@ -174,7 +178,8 @@ public final class DeadlinePolicy implements Policy {
     private static Step startPlan(ShapeProfile shape, Call call, Estimates plan, double ofPlan, double ofH2) {
         double wanted = Math.min(Math.max(ofH2, PATIENCE / 2 * ofPlan), PATIENCE * ofPlan);
         double known = knownOfH2(shape, call);
-        double allowed = Math.max(MOST_OF_H2 * known, savedUp(shape));
+        double forLoading = plan.loadingNanos() > 0 ? savedUp(shape, call) : 0;
+        double allowed = Math.max(MOST_OF_H2 * known, forLoading);
         boolean stoppable = call.h2().isStoppable();
         if (stoppable && allowed + SLACK_NANOS < wanted) {
             return Step.inH2(Math.max(wanted / MOST_OF_H2, 2 * known), Reasons.H2_TRIED);
@@ -183,7 +188,7 @@ public final class DeadlinePolicy implements Policy {
         double deadline = stoppable ? Math.min(allowed, Math.max(wanted, ofH2)) : Math.max(PATIENCE * ofPlan, ofH2);
         return Step.runPlan(
                 plan,
-                Math.max(deadline, savedUp(shape)) + slack(call),
+                Math.max(deadline, forLoading) + slack(call),
                 call.hasH2LostItsTurn() ? Reasons.PLAN_TOOK_OVER : Reasons.estimatedFaster(plan.route()));
     }
 
@@ -200,8 +205,9 @@ public final class DeadlinePolicy implements Policy {
                 shape.h2().nanos());
     }
 
-    private static double savedUp(ShapeProfile shape) {
-        return shape.lead() == Contender.H2 ? shape.savings().balance() : 0;
+    /** What is left of the time that H2's runs have paid for. */
+    private static double savedUp(ShapeProfile shape, Call call) {
+        return shape.lead() == Contender.H2 ? shape.savings().balance() - (double) call.nanos() : 0;
     }
 
     private static double slack(Call call) {

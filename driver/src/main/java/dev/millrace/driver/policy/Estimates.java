@@ -16,6 +16,11 @@ public record Estimates(
         return route != Route.H2;
     }
 
+    /** What must be saved up before loading is begun. It has a margin, as loading that is given up is lost. */
+    double loadingPrice() {
+        return 1.25 * loadingNanos;
+    }
+
     /** Patching after a write recurs, and so belongs to a plan's usual time. Loading does not. */
     boolean isCold() {
         return loadingNanos > warmNanos / 4;

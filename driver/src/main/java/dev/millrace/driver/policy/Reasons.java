@@ -16,8 +16,7 @@ public final class Reasons {
     static final Reason H2_ESTIMATED_FASTER =
             new Reason(ReasonCode.H2_ESTIMATED_FASTER, "H2 is estimated to be faster");
     static final Reason H2_MEASURED_FASTER = new Reason(ReasonCode.H2_MEASURED_FASTER, "H2 was measured to be faster");
-    static final Reason H2_TRIED =
-            new Reason(ReasonCode.H2_TRIED, "H2 was tried against Millrace's plan, and finished in time");
+    static final Reason H2_TRIED = new Reason(ReasonCode.H2_TRIED, "H2 was tried, to compare its time with Millrace's");
     static final Reason H2_TOOK_OVER =
             new Reason(ReasonCode.H2_TOOK_OVER, "H2 took over, because Millrace overran its deadline");
     static final Reason LOADING_NOT_PAID = new Reason(

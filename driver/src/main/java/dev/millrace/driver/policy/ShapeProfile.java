@@ -46,6 +46,7 @@ public record ShapeProfile(
     private static final int RUNS_BEFORE_EARLY_TRIAL = 4;
 
     private static final int RUNS_BEFORE_LATE_TRIAL = 64;
+    private static final int MOST_RUNS_BETWEEN_TRIALS = 1024;
 
     /** However often Millrace has lost, it tries again once it can afford that so many times. */
     private static final int LONGEST_BACKOFF = 100;
@@ -88,6 +89,14 @@ public record ShapeProfile(
         }
         Timing measured =
                 h2.averagedWith(nanos, call.plan() == null ? 0 : call.plan().h2Nanos());
+        if (isLedByPlan() && call.failure() == null && plan.exact()) {
+            double ofPlan = call.plan() == null
+                    ? plan.nanos()
+                    : plan.expected(call.plan().warmNanos());
+            if (nanos > ofPlan) {
+                return new ShapeProfile(lead, call.h2(), measured, plan, afterTrial(), reason, false, order(call));
+            }
+        }
         Savings saved = (lead == Contender.H2 ? savings : Savings.NONE)
                 .plus(nanos < WORTH_BEATING_NANOS ? 0 : INVESTED_SHARE * nanos);
         if (undisturbed) {
@@ -103,13 +112,20 @@ public record ShapeProfile(
                 measured,
                 plan,
                 waitsForLoading
-                        ? saved.savingFor(requireNonNull(call.plan()).loadingNanos(), lost)
+                        ? saved.savingFor(requireNonNull(call.plan()).loadingPrice() + lost, lost)
                         : saved.afterLoss(lost, LONGEST_BACKOFF * lost),
-                why.code() == ReasonCode.H2_TRIED || why.code() == ReasonCode.H2_TOOK_OVER
-                        ? Reasons.H2_MEASURED_FASTER
-                        : why,
+                lasting(why),
                 call.failure() != null,
                 order(call));
+    }
+
+    /** The reason for later calls, after one that ended in H2 for this one. */
+    private Reason lasting(Reason why) {
+        return switch (why.code()) {
+            case H2_TRIED, H2_TOOK_OVER -> Reasons.H2_MEASURED_FASTER;
+            case SAME_ROUTE_AS_OTHER_PAGES -> reason;
+            default -> why;
+        };
     }
 
     private ShapeProfile afterPlan(Call call) {
@@ -132,12 +148,14 @@ public record ShapeProfile(
             return ledBy(call, ofH2, measured, firstTrial(ofH2, call));
         }
         boolean wasTried = call.attempts().get(0).wasH2();
-        return ledBy(call, ofH2, measured, wasTried ? savings.afterLoss(1, Double.MAX_VALUE) : savings.plus(1));
+        return ledBy(call, ofH2, measured, wasTried ? afterTrial() : savings.plus(1));
     }
 
     /** The first planning of a shape is not repeated, nor is loading. */
     private double recurringNanos(Call call, Estimates estimates) {
-        long loading = estimates.isCold() ? ((Outcome.Answered) call.last().outcome()).loadingNanos() : 0;
+        long loading = estimates.isCold() || !isLedByPlan()
+                ? ((Outcome.Answered) call.last().outcome()).loadingNanos()
+                : 0;
         long planning = isLedByPlan() ? call.nanosIn(Step.Action.MAKE_PLAN) : 0;
         return (double) (call.last().nanos() - loading + planning);
     }
@@ -158,6 +176,10 @@ public record ShapeProfile(
     private static Savings firstTrial(Timing ofH2, Call call) {
         boolean early = ofH2.peak() > 0 || !call.h2().isStoppable();
         return new Savings(0, early ? RUNS_BEFORE_EARLY_TRIAL : RUNS_BEFORE_LATE_TRIAL);
+    }
+
+    private Savings afterTrial() {
+        return savings.afford(0) ? savings.afterLoss(1, MOST_RUNS_BETWEEN_TRIALS) : savings;
     }
 
     private Order order(Call call) {

@@ -26,8 +26,9 @@ public record Timing(double nanos, boolean exact, double estimate, double peak) 
                 latestEstimate);
     }
 
+    /** A deadline that it was known to need more than is no news. */
     Timing afterOverrun(double deadline, double latestEstimate) {
-        return new Timing(Math.max(deadline, exact ? 0 : scaledTo(latestEstimate)), false, latestEstimate, peak);
+        return deadline <= scaledTo(latestEstimate) ? this : new Timing(deadline, false, latestEstimate, peak);
     }
 
     /** The time for values with this estimate. One shape can be light with some values and heavy with others. */

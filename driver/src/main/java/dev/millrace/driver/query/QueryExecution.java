@@ -92,7 +92,9 @@ public final class QueryExecution implements AutoCloseable {
 
     /** Unless a plan is going to run, reads H2's own. */
     public H2Preview readPreview() throws SQLException {
-        if (isAuto() && !(shape.isLedByPlan() && execution.canSkipPreview())) {
+        // A preview can settle the route of other pages of the same rows, and must then settle this one's too.
+        boolean needed = !shape.isLedByPlan() || !execution.canSkipPreview() || (isOpenPage() && preview.stablePages());
+        if (isAuto() && needed) {
             try {
                 preview = execution.preview();
             } catch (RuntimeException | StackOverflowError | LinkageError failure) {

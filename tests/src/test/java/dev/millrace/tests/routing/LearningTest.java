@@ -1,0 +1,145 @@
+package dev.millrace.tests.routing;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.EngineOptions;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.DeadlinePolicy;
+import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.policy.Step;
+import dev.millrace.executor.memory.HeapGauge;
+import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.planner.cost.Distortion;
+import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Policies;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.Sql;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The real policy on a real database. H2 would take hours for these joins, so no load on the machine can swap the routes. */
+class LearningTest {
+    private static final String JOIN =
+            "SELECT a.id FROM t a JOIN t b ON a.g = b.g + 1 JOIN t c ON b.g = c.g + 1 JOIN t d ON c.g + d.id < -1"
+                    + " AND c.g + 0 = d.g + 0 WHERE a.id BETWEEN 1 AND ?";
+
+    private static final Distortion TABLES_LOOK_TINY = new Distortion() {
+        @Override
+        public double rowCount(double actual) {
+            return 3;
+        }
+    };
+
+    @AutoClose
+    private final TestDatabase database = TestDatabase.at(
+            TestDatabase.newMemoryLocation(),
+            EngineVariant.DEFAULT,
+            new Engine(
+                    new MemoryBudget(64 << 20, HeapGauge::freeAfterLastCollection),
+                    EngineOptions.defaults().with(TABLES_LOOK_TINY).withoutResultReuse()));
+
+    LearningTest() throws SQLException {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, g INT) AS SELECT x, x FROM SYSTEM_RANGE(1, 9000)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " LIMIT 5000", " ORDER BY a.g LIMIT 10"})
+    void engineTakesOverFromH2HoweverQuickOtherValuesWere(String limit) throws SQLException {
+        Connection auto = database.connect("", Dispatcher.DEFAULT);
+        for (int call = 0; call < 3; call++) {
+            run(auto, JOIN + limit, -call);
+        }
+        Routing heavy = run(auto, JOIN + limit, 9000);
+        heavy.assertEngine("the heavy value");
+    }
+
+    @Test
+    void whatIsLearnedOutlivesTheLastConnection() throws SQLException {
+        database.millrace().close();
+        try (Connection first = database.connect("", Dispatcher.DEFAULT)) {
+            assertEquals(ReasonCode.PLAN_TOOK_OVER, run(first, JOIN, 9000).code());
+        }
+        List<Contender> leads = new ArrayList<>();
+        Connection second = database.connect("", Policies.of((shape, call) -> {
+            leads.add(shape.lead());
+            return new DeadlinePolicy().next(shape, call);
+        }));
+        run(second, JOIN, 8999).assertEngine("the next connection");
+        assertEquals(Contender.ENGINE_PLAN, leads.get(0));
+    }
+
+    @Test
+    void anotherDatabaseOfTheSameNameStartsAfresh() throws SQLException {
+        run(database.connect("", Dispatcher.DEFAULT), JOIN, 0);
+        database.close();
+        try (TestDatabase again = TestDatabase.at(database.location(), EngineVariant.DEFAULT)) {
+            assertEquals(List.of(), Sql.firstColumn(again.millrace(), "SHOW MILLRACE QUERIES"));
+        }
+    }
+
+    @Test
+    void pagesKeepTheirRouteUntilATableChanges() throws SQLException {
+        String rows = "SELECT a.id FROM t a JOIN t b ON a.id = b.g WHERE a.id > ? AND b.id < 50";
+        Connection prefersH2 = database.connect("", preferring(Contender.H2));
+        Connection prefersEngine = database.connect("", preferring(Contender.ENGINE_PLAN));
+
+        run(prefersH2, rows + " FETCH FIRST 5 ROWS ONLY", 1).assertH2("", "the first page");
+        assertEquals(
+                ReasonCode.SAME_ROUTE_AS_OTHER_PAGES,
+                run(prefersEngine, rows + " OFFSET 5 ROWS FETCH FIRST 5 ROWS ONLY", 1)
+                        .code());
+        run(prefersEngine, rows + " LIMIT 5", 2).assertEngine("other rows");
+        run(prefersH2, rows + " LIMIT 5 OFFSET 5", 2).assertEngine("their second page");
+
+        database.execute("DELETE FROM t WHERE id = 9000");
+        run(prefersEngine, rows + " LIMIT 5", 1).assertEngine("after a write");
+    }
+
+    @Test
+    void transactionWithASnapshotKeepsItsRouteWhileOthersWrite() throws SQLException {
+        String page = "SELECT a.id FROM t a JOIN t b ON a.id = b.g WHERE a.id > ? AND b.id < 50 LIMIT 5";
+        Connection reader = database.connect("", preferring(Contender.H2));
+        reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        reader.setAutoCommit(false);
+        run(reader, page, 1).assertH2("", "the first page");
+
+        database.execute("DELETE FROM t WHERE id = 9000");
+        run(database.connect("", preferring(Contender.ENGINE_PLAN)), page, 1).assertEngine("another reader");
+        run(reader, page + " OFFSET 5", 1).assertH2("", "the second page");
+    }
+
+    /** Takes that route wherever no other page stands in the way. */
+    private static Dispatcher preferring(Contender contender) {
+        Reason preferred = new Reason(ReasonCode.H2_ESTIMATED_FASTER, "preferred");
+        return Policies.of((shape, call) -> {
+            if (call.plan() == null && contender.isPlan()) {
+                return Step.makePlan(contender, Step.NO_DEADLINE);
+            }
+            if (call.pin() != null || call.failure() != null) {
+                return Policies.byEstimates(shape, call);
+            }
+            return contender.isPlan()
+                    ? Step.runPlan(call.plan(), Step.NO_DEADLINE, preferred)
+                    : Step.inH2(Step.NO_DEADLINE, preferred);
+        });
+    }
+
+    private static Routing run(Connection connection, String sql, int value) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setInt(1, value);
+            statement.executeQuery().close();
+        }
+        return Routing.last(connection);
+    }
+}
