@@ -56,10 +56,14 @@ final class DependentJoin {
 
     /** A copy that is certain to have the original's rows. Two join orders could put different rows under one limit. */
     static Plans.Copy repeatableCopy(Plan plan, SymbolAllocator symbols) {
-        if (Plans.contains(plan, node -> Plans.isLimit(node) && Plans.contains(node, JoinNode.class::isInstance))) {
+        if (Plans.contains(plan, node -> Plans.isLimit(node) && Plans.contains(node, DependentJoin::mayReorder))) {
             throw new UnsupportedQueryException("not supported by the engine: this subquery around a limited join");
         }
         return Plans.copy(plan, symbols);
+    }
+
+    private static boolean mayReorder(Plan node) {
+        return node instanceof JoinNode join && !join.isGate();
     }
 
     Joinable evaluate(Plan subquery) {
