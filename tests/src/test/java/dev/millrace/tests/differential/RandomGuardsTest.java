@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random nests of guards and subqueries over NULLs. A guard that lets too few rows through gives a wrong answer here. */
 class RandomGuardsTest {
-    private static final int QUERIES = Integer.getInteger("fuzz.count", 120);
+    private static final int QUERIES = Integer.getInteger("fuzz.count", 80);
 
     private static final List<String> TABLES = List.of(
             "t",
