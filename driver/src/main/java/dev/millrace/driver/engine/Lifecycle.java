@@ -1,6 +1,7 @@
 package dev.millrace.driver.engine;
 
 import dev.millrace.driver.h2.SessionWatch;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Threads;
 import dev.millrace.executor.task.Workers;
 import java.sql.Connection;
@@ -10,7 +11,9 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,8 @@ public final class Lifecycle {
 
     /** Set while the services run. */
     private volatile @Nullable Thread watcher;
+
+    private final AtomicReference<@Nullable Consumer<CancelToken>> chore = new AtomicReference<>();
 
     private volatile long periodStart;
     private volatile int briefPeriods;
@@ -104,6 +109,15 @@ public final class Lifecycle {
             running += lease.session.isRunning() ? 1 : 0;
         }
         return running;
+    }
+
+    /** Has the watcher do some work when a core is free. The token ends with the last connection, which waits for it. */
+    public static void runOnIdleCore(Consumer<CancelToken> work) {
+        SHARED.chore.set(work);
+        Thread thread = SHARED.watcher;
+        if (thread != null) {
+            LockSupport.unpark(thread);
+        }
     }
 
     private synchronized Lease begin(SessionWatch session) {
@@ -177,9 +191,21 @@ public final class Lifecycle {
             LockSupport.parkNanos(WATCH_INTERVAL_NANOS);
             try {
                 dropTheDead();
+                doChore();
             } catch (OutOfMemoryError e) {
                 // The application's trouble, and the next round makes up for this one.
             }
+        }
+    }
+
+    private void doChore() {
+        Thread self = Thread.currentThread();
+        boolean idleCore = chore.get() != null
+                && Math.max(1, runningStatements()) < Runtime.getRuntime().availableProcessors();
+        Consumer<CancelToken> work = idleCore && self.equals(watcher) ? chore.getAndSet(null) : null;
+        if (work != null) {
+            work.accept(new CancelToken(() -> !self.equals(watcher)));
+            RecordMethodCache.displace();
         }
     }
 

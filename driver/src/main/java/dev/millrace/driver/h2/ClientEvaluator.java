@@ -27,7 +27,6 @@ import org.h2.message.DbException;
  * other connection can reach it. It serves only where it is known to compute what the server would.
  */
 final class ClientEvaluator {
-    private static final String URL = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
 
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w,]*");
 
@@ -45,7 +44,7 @@ final class ClientEvaluator {
             properties.setProperty(name, value);
         });
         try {
-            connection = H2Library.connectAndCreate(URL, properties);
+            connection = H2Library.openScratchDatabase(properties);
         } catch (SQLException e) {
             throw new H2FailureException(DbException.convert(e));
         }

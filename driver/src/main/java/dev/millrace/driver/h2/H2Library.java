@@ -40,8 +40,12 @@ public final class H2Library {
         }
     }
 
-    /** As {@link #connect}, for a URL that is Millrace's own choice. */
-    static Connection connectAndCreate(String url, Properties properties) throws SQLException {
+    /** An empty in-memory database that has no name, and so no other connection. */
+    public static Connection openScratchDatabase(Properties properties) throws SQLException {
+        return connectAndCreate("jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0", properties);
+    }
+
+    private static Connection connectAndCreate(String url, Properties properties) throws SQLException {
         return requireNonNull(new Driver().connect(url, properties));
     }
 

@@ -27,7 +27,7 @@ public final class DeadlinePolicy implements Policy {
     private static final double LOADING_SHARE = 0.5;
 
     /** The same for loading the planner, which serves every heavy query of the JVM. */
-    private static final double START_UP_SHARE = 0.025;
+    private static final double START_UP_SHARE = 0.02;
 
     /** Savings go into loading only for a plan that is then so many times as fast. */
     private static final double CLEAR_WIN = 2;

@@ -8,20 +8,26 @@ package dev.millrace.driver.policy;
  */
 public record PlanningCost(double warmNanos, double startUpNanos) {
     /** After so many plans, nothing is left of the start-up. */
-    public static final int PLANS_UNTIL_WARM = 100;
+    public static final int PLANS_UNTIL_WARM = 1000;
 
     private static final double FIXED_NANOS = 1_500_000;
     private static final double WORD_NANOS = 40_000;
     private static final double VALUE_NANOS = 5_000;
 
     /** Loading the classes of the parser, the optimizer and the engine. */
-    private static final double FIRST_PLAN_NANOS = 400_000_000;
+    private static final double FIRST_PLAN_NANOS = 500_000_000;
+
+    /** What a plan takes longer until the JIT compiler has done its work, and after how many plans that has halved. */
+    private static final double UNCOMPILED_NANOS = 20_000_000;
+
+    private static final double HALF_COMPILED_PLANS = 30;
 
     /** For a text with so many words and values, in a JVM that has made so many plans. */
     public static PlanningCost of(int words, int values, long plansMade) {
+        double plans = (double) plansMade;
         return new PlanningCost(
                 FIXED_NANOS + WORD_NANOS * words + VALUE_NANOS * values,
-                FIRST_PLAN_NANOS / ((1.0 + (double) plansMade) * (1.0 + (double) plansMade)));
+                FIRST_PLAN_NANOS / ((1 + plans) * (1 + plans)) + UNCOMPILED_NANOS / (1 + plans / HALF_COMPILED_PLANS));
     }
 
     public PlanningCost plus(double nanos) {

@@ -48,6 +48,9 @@ public record ShapeProfile(
     private static final int RUNS_BEFORE_LATE_TRIAL = 64;
     private static final int MOST_RUNS_BETWEEN_TRIALS = 1024;
 
+    /** A plan that has lost the lead is tried again once so many of its runs are saved up. */
+    private static final int RUNS_BEFORE_REMATCH = 8;
+
     /** However often Millrace has lost, it tries again once it can afford that so many times. */
     private static final int LONGEST_BACKOFF = 100;
 
@@ -97,8 +100,7 @@ public record ShapeProfile(
                 return new ShapeProfile(lead, call.h2(), measured, plan, afterTrial(), reason, false, order(call));
             }
         }
-        Savings saved = (lead == Contender.H2 ? savings : Savings.NONE)
-                .plus(nanos < WORTH_BEATING_NANOS ? 0 : INVESTED_SHARE * nanos);
+        Savings saved = savingsUnderH2().plus(nanos < WORTH_BEATING_NANOS ? 0 : INVESTED_SHARE * nanos);
         if (undisturbed) {
             Reason why = isLedByPlan() ? Reasons.H2_MEASURED_FASTER : reason;
             return new ShapeProfile(Contender.H2, call.h2(), measured, plan, saved, why, refused, order);
@@ -140,7 +142,9 @@ public record ShapeProfile(
         double excess = measured.nanos() - ofH2.expected(estimates.h2Nanos());
         if (ofH2.exact() && excess > 0 && !estimates.isCold()) {
             double lost = excess + (double) call.nanosBeforeLast();
-            Savings left = savings.withoutBalance().afterLoss(lost, LONGEST_BACKOFF * Math.max(lost, measured.nanos()));
+            Savings left = savingsUnderH2()
+                    .withoutBalance()
+                    .afterLoss(lost, LONGEST_BACKOFF * Math.max(lost, measured.nanos()));
             return new ShapeProfile(
                     Contender.H2, call.h2(), ofH2, measured, left, Reasons.H2_MEASURED_FASTER, false, order(call));
         }
@@ -176,6 +180,10 @@ public record ShapeProfile(
     private static Savings firstTrial(Timing ofH2, Call call) {
         boolean early = ofH2.peak() > 0 || !call.h2().isStoppable();
         return new Savings(0, early ? RUNS_BEFORE_EARLY_TRIAL : RUNS_BEFORE_LATE_TRIAL);
+    }
+
+    private Savings savingsUnderH2() {
+        return isLedByPlan() ? new Savings(0, RUNS_BEFORE_REMATCH * plan.nanos()) : savings;
     }
 
     private Savings afterTrial() {

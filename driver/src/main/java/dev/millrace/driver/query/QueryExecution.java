@@ -24,7 +24,6 @@ import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.type.Reason;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * step; this class performs it, and tells the policy how it has ended. The connection must be locked throughout.
  */
 public final class QueryExecution implements AutoCloseable {
-    private static final AtomicLong PLANS_MADE = new AtomicLong();
 
     private final Router router;
     private final Query query;
@@ -109,7 +107,7 @@ public final class QueryExecution implements AutoCloseable {
 
     public Call newCall() {
         QueryOutline outline = query.text().outline();
-        PlanningCost planning = PlanningCost.of(outline.words(), outline.values(), PLANS_MADE.get());
+        PlanningCost planning = PlanningCost.of(outline.words(), outline.values(), PlannerWarmUp.plansMade());
         return Call.of(query.settings().mode(), preview, planning.plus(execution.extraPlanningNanos()), pin());
     }
 
@@ -135,9 +133,7 @@ public final class QueryExecution implements AutoCloseable {
                 candidate = planned;
                 return new Outcome.Planned(planned.estimates(), pin());
             } finally {
-                if (PLANS_MADE.get() < PlanningCost.PLANS_UNTIL_WARM) {
-                    PLANS_MADE.incrementAndGet();
-                }
+                PlannerWarmUp.countPlan();
             }
         });
     }
@@ -252,7 +248,9 @@ public final class QueryExecution implements AutoCloseable {
 
     private void finish(Call call) {
         if (isAuto() && !preview.settlesRoute()) {
-            history.setProfile(shape.after(call));
+            ShapeProfile learned = shape.after(call);
+            history.setProfile(learned);
+            PlannerWarmUp.consider(learned);
         }
         report(
                 cancelled ? Reasons.CANCELLED : call.last().step().reason(),

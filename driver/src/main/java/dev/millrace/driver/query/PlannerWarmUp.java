@@ -1,0 +1,55 @@
+package dev.millrace.driver.query;
+
+import dev.millrace.driver.engine.Lifecycle;
+import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.PlanningCost;
+import dev.millrace.driver.policy.ShapeProfile;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Knows how warm this JVM's planner is, and loads it on an idle core once a shape looks worth planning. The first plan
+ * takes about half a second, which a query of a few milliseconds would otherwise take hundreds of calls to pay for.
+ */
+final class PlannerWarmUp {
+    /** What a shape must have saved up. A process that has only run quick statements loads nothing. */
+    private static final double WORTH_LOADING_NANOS = 25_000_000;
+
+    private static final AtomicLong PLANS_MADE = new AtomicLong();
+    private static final AtomicBoolean REQUESTED = new AtomicBoolean();
+
+    private PlannerWarmUp() {}
+
+    static long plansMade() {
+        return PLANS_MADE.get();
+    }
+
+    static void countPlan() {
+        if (PLANS_MADE.get() < PlanningCost.PLANS_UNTIL_WARM) {
+            PLANS_MADE.incrementAndGet();
+        }
+    }
+
+    static void consider(ShapeProfile shape) {
+        if (PLANS_MADE.get() == 0
+                && shape.lead() == Contender.H2
+                && shape.preview().isStoppable()
+                && shape.savings().balance() > WORTH_LOADING_NANOS
+                && REQUESTED.compareAndSet(false, true)) {
+            Lifecycle.runOnIdleCore(PlannerWarmUp::rehearse);
+        }
+    }
+
+    private static void rehearse(CancelToken token) {
+        try {
+            PLANS_MADE.addAndGet(Rehearsal.run(token));
+        } catch (QueryCancelledException lastConnectionClosed) {
+            REQUESTED.set(false);
+        } catch (SQLException | RuntimeException | LinkageError failure) {
+            // The first real query will load the rest, and tell what is wrong.
+        }
+    }
+}
