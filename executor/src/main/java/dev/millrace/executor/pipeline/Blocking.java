@@ -10,7 +10,6 @@ import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
-import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.window.WindowEvaluator;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalars;
@@ -29,111 +28,132 @@ import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.WindowCall;
 import dev.millrace.planner.plan.WindowNode;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Runs the operators that need all their input before they have any output. */
+/** Compiles the operators that need all their input before they have any output. Each is the origin of a pipeline. */
 final class Blocking {
-    private final Execution execution;
+    private final PipelineCompiler compiler;
     private final ExecutionContext context;
 
-    Blocking(Execution execution) {
-        this.execution = execution;
-        this.context = execution.context();
+    Blocking(PipelineCompiler compiler) {
+        this.compiler = compiler;
+        this.context = compiler.context();
     }
 
-    void produce(UnaryPlan plan, List<Symbol> wanted, Pipeline output) {
+    Pipeline compile(UnaryPlan plan, List<Symbol> wanted) {
         if (plan instanceof AggregateNode aggregate) {
-            output.run(aggregate(aggregate, wanted), context);
+            return isRepartitioned(aggregate)
+                    ? groupByPartition(aggregate, wanted)
+                    : group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL, wanted);
         } else if (plan instanceof DistinctLimitNode distinct) {
-            output.run(group(distinct, distinct.keys(), List.of(), distinct.count(), wanted), context);
+            return group(distinct, distinct.keys(), List.of(), distinct.count(), wanted);
         } else if (plan instanceof MarkDistinctNode mark) {
-            markDistinct(mark, wanted, output);
+            return markDistinct(mark, wanted);
         } else if (plan instanceof WindowNode window) {
-            window(window, wanted, output);
+            return window(window, wanted);
         } else if (plan instanceof SortNode sort) {
-            sort(sort, wanted, output);
+            return sort(sort, wanted);
         } else if (plan instanceof TopNNode top) {
-            List<Symbol> layout = Lists.union(wanted, SortKey.symbols(top.keys()));
-            TopNSink sink = new TopNSink(
-                    layout.size(), SortColumn.of(top.keys(), layout, context.host()), top.count(), context);
-            execution.produce(top.input(), layout, new Pipeline(sink));
-            execution.stream(sink.finish(), layout, wanted, output);
-        } else {
-            limit((LimitNode) plan, wanted, output);
+            return top(top, wanted);
         }
+        return limit((LimitNode) plan, wanted);
     }
 
-    private Source aggregate(AggregateNode aggregate, List<Symbol> wanted) {
-        if (!isRepartitioned(aggregate)) {
-            return group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL, wanted);
-        }
+    private Pipeline groupByPartition(AggregateNode aggregate, List<Symbol> wanted) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(aggregate.expressions()));
-        RowSetBuilder input = execution.collect(aggregate.input(), layout, LimitNode.ALL);
-        Source groups = new Repartition(input.build(), layout, aggregate.keys(), context)
-                .aggregate(aggregate.calls(), ExecutionContext.positions(wanted, aggregate.outputs()));
-        input.release();
-        return groups;
+        CollectingPipeline input = compiler.collecting(aggregate.input(), layout, LimitNode.ALL);
+        return from(() -> {
+            RowSetBuilder rows = input.run();
+            Source groups = new Repartition(rows.build(), layout, aggregate.keys(), context)
+                    .aggregate(aggregate.calls(), ExecutionContext.positions(wanted, aggregate.outputs()));
+            rows.release();
+            return groups;
+        });
     }
 
-    private Source group(
+    private Pipeline group(
             UnaryPlan node, List<Symbol> keys, List<AggregateCall> calls, long groupLimit, List<Symbol> wanted) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(node.expressions()));
-        AggregateSink sink = new AggregateSink(keys, calls, layout, groupLimit, context);
-        execution.produce(node.input(), layout, new Pipeline(sink));
-        return sink.finish(ExecutionContext.positions(wanted, node.outputs()));
+        Pipeline input = compiler.compile(node.input(), layout);
+        return from(() -> {
+            AggregateSink sink = new AggregateSink(keys, calls, layout, groupLimit, context);
+            input.run(sink);
+            return sink.finish(ExecutionContext.positions(wanted, node.outputs()));
+        });
     }
 
-    private void markDistinct(MarkDistinctNode mark, List<Symbol> wanted, Pipeline output) {
+    private Pipeline markDistinct(MarkDistinctNode mark, List<Symbol> wanted) {
         List<Symbol> layout = inputLayout(mark, wanted);
-        RowSet rows = execution.collect(mark.input(), layout, LimitNode.ALL).build();
-        Vector markers = new Repartition(
-                        rows, layout, mark.keys(), isRepartitioned(mark) ? context : context.onOneThread())
-                .markFirstRows();
-        execution.stream(rows.with(markers), Lists.append(layout, mark.marker()), wanted, output);
+        CollectingPipeline input = compiler.collecting(mark.input(), layout, LimitNode.ALL);
+        ExecutionContext team = isRepartitioned(mark) ? context : context.onOneThread();
+        Supplier<RowSet> marked = () -> {
+            RowSet rows = input.run().build();
+            return rows.with(new Repartition(rows, layout, mark.keys(), team).markFirstRows());
+        };
+        return compiler.streaming(marked, Lists.append(layout, mark.marker()), wanted);
     }
 
-    private void window(WindowNode window, List<Symbol> wanted, Pipeline output) {
+    private Pipeline window(WindowNode window, List<Symbol> wanted) {
         List<Symbol> layout = inputLayout(window, wanted);
-        RowSet rows = execution.collect(window.input(), layout, LimitNode.ALL).build();
-        WindowEvaluator evaluator =
-                new WindowEvaluator(window, rows, layout, context.host(), context.memory(), context.workers());
-        for (WindowCall call : window.calls()) {
-            rows = rows.with(evaluator.evaluate(call));
-        }
-        execution.stream(rows, Lists.concat(layout, Lists.map(window.calls(), WindowCall::output)), wanted, output);
+        CollectingPipeline input = compiler.collecting(window.input(), layout, LimitNode.ALL);
+        Supplier<RowSet> evaluated = () -> {
+            RowSet rows = input.run().build();
+            WindowEvaluator evaluator =
+                    new WindowEvaluator(window, rows, layout, context.host(), context.memory(), context.workers());
+            for (WindowCall call : window.calls()) {
+                rows = rows.with(evaluator.evaluate(call));
+            }
+            return rows;
+        };
+        return compiler.streaming(
+                evaluated, Lists.concat(layout, Lists.map(window.calls(), WindowCall::output)), wanted);
     }
 
-    private void sort(SortNode sort, List<Symbol> wanted, Pipeline output) {
+    private Pipeline sort(SortNode sort, List<Symbol> wanted) {
         List<Symbol> layout = inputLayout(sort, wanted);
-        RowSetBuilder collected = execution.collect(sort.input(), layout, LimitNode.ALL);
-        RowSet rows = collected.build();
-        int[] order = new RowSorter(rows, SortColumn.of(sort.keys(), layout, context.host()))
-                .sort(rows.size(), context.memory(), context.workers());
-        output.run(
-                new RowSetSource(
-                        rows.project(ExecutionContext.positions(wanted, layout)),
-                        order,
-                        0,
-                        rows.size(),
-                        context.batchSize()),
-                context);
-        collected.release();
+        CollectingPipeline input = compiler.collecting(sort.input(), layout, LimitNode.ALL);
+        return Pipeline.from(output -> {
+            RowSetBuilder collected = input.run();
+            RowSet rows = collected.build();
+            int[] order = new RowSorter(rows, SortColumn.of(sort.keys(), layout, context.host()))
+                    .sort(rows.size(), context.memory(), context.workers());
+            RowSet shown = rows.project(ExecutionContext.positions(wanted, layout));
+            output.run(new RowSetSource(shown, order, 0, rows.size(), context.batchSize()), context);
+            collected.release();
+        });
     }
 
-    private void limit(LimitNode limit, List<Symbol> wanted, Pipeline output) {
+    private Pipeline top(TopNNode top, List<Symbol> wanted) {
+        List<Symbol> layout = Lists.union(wanted, SortKey.symbols(top.keys()));
+        Pipeline input = compiler.compile(top.input(), layout);
+        Supplier<RowSet> first = () -> {
+            TopNSink sink = new TopNSink(
+                    layout.size(), SortColumn.of(top.keys(), layout, context.host()), top.count(), context);
+            input.run(sink);
+            return sink.finish();
+        };
+        return compiler.streaming(first, layout, wanted);
+    }
+
+    private Pipeline limit(LimitNode limit, List<Symbol> wanted) {
         List<Symbol> layout = inputLayout(limit, wanted);
-        RowSet rows = execution
-                .collect(limit.input(), layout, limit.ties().isEmpty() ? limit.end() : LimitNode.ALL)
-                .build();
-        int from = (int) Math.min(limit.offset(), rows.size());
-        int to = (int) Math.min(limit.end(), rows.size());
-        RowSorter ties = new RowSorter(rows, SortColumn.of(limit.ties(), layout, context.host()));
-        while (!limit.ties().isEmpty() && to > from && to < rows.size() && ties.compare(to - 1, to) == 0) {
-            to++;
-        }
-        output.run(
-                new RowSetSource(
-                        rows.project(ExecutionContext.positions(wanted, layout)), null, from, to, context.batchSize()),
-                context);
+        CollectingPipeline input =
+                compiler.collecting(limit.input(), layout, limit.ties().isEmpty() ? limit.end() : LimitNode.ALL);
+        return from(() -> {
+            RowSet rows = input.run().build();
+            int from = (int) Math.min(limit.offset(), rows.size());
+            int to = (int) Math.min(limit.end(), rows.size());
+            RowSorter ties = new RowSorter(rows, SortColumn.of(limit.ties(), layout, context.host()));
+            while (!limit.ties().isEmpty() && to > from && to < rows.size() && ties.compare(to - 1, to) == 0) {
+                to++;
+            }
+            return new RowSetSource(
+                    rows.project(ExecutionContext.positions(wanted, layout)), null, from, to, context.batchSize());
+        });
+    }
+
+    private Pipeline from(Supplier<Source> result) {
+        return Pipeline.from(output -> output.run(result.get(), context));
     }
 
     /** What an operator that passes its input's columns on needs of them. */

@@ -21,7 +21,6 @@ import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
-import dev.millrace.planner.plan.LimitNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,12 +36,15 @@ final class BuildSide {
     private final List<JoinTable> tables = new ArrayList<>();
     private final ExecutionContext context;
 
-    /** @param layout the columns that the join passes on or tests */
-    BuildSide(JoinNode join, JoinAccess access, List<Symbol> layout, Execution execution) {
+    /**
+     * @param layout the columns that the join passes on or tests
+     * @param builder has the rows, with the {@link #values} for that layout
+     */
+    BuildSide(JoinNode join, JoinAccess access, List<Symbol> layout, RowSetBuilder builder, ExecutionContext context) {
         this.access = access;
-        this.context = execution.context();
-        this.collected = Lists.union(layout, access.buildValues());
-        this.builder = execution.collect(join.build(), collected, LimitNode.ALL);
+        this.context = context;
+        this.collected = values(layout, access);
+        this.builder = builder;
         this.all = builder.build();
         int[] order = access.bounds().isEmpty()
                 ? null
@@ -63,6 +65,11 @@ final class BuildSide {
         boolean pads = join.kind() == JoinKind.LEFT && !join.method().buildsLeft();
         this.rows = (pads ? builder.buildWithNullRow() : all)
                 .project(IntStream.range(0, layout.size()).toArray());
+    }
+
+    /** What it needs of each row. */
+    static List<Scalar> values(List<Symbol> layout, JoinAccess access) {
+        return Lists.union(layout, access.buildValues());
     }
 
     RowSet rows() {

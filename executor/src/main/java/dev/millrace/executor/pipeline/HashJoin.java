@@ -29,45 +29,53 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one join: collects the build side, publishes its dynamic filters, and streams the probe side past it. */
-final class HashJoin {
+/** A step of its probe side's pipeline. It collects the build side, publishes its dynamic filters, and streams the probe side past it. */
+final class HashJoin implements Pipeline.Step {
     private final JoinNode join;
-    private final Execution execution;
+    private final Scans scans;
     private final ExecutionContext context;
     private final JoinAccess access;
     private final List<Symbol> wanted;
     private final List<Symbol> buildLayout;
     private final List<Symbol> probeLayout;
+    private final CollectingPipeline buildRows;
     private @Nullable BuildSide kept;
 
-    HashJoin(JoinNode join, List<Symbol> wanted, Execution execution) {
+    private HashJoin(JoinNode join, List<Symbol> wanted, PipelineCompiler compiler) {
         this.join = join;
-        this.execution = execution;
-        this.context = execution.context();
+        this.scans = compiler.scans();
+        this.context = compiler.context();
         this.access = JoinAccess.of(join);
         this.wanted = wanted;
         Set<Symbol> needed = Scalars.symbols(Lists.concat(wanted, access.residual()));
         this.buildLayout = Lists.filter(join.build().outputs(), needed::contains);
         needed.addAll(Scalars.symbols(access.probeValues()));
         this.probeLayout = Lists.filter(join.probe().outputs(), needed::contains);
+        this.buildRows = compiler.collecting(join.build(), BuildSide.values(buildLayout, access), LimitNode.ALL);
+    }
+
+    static Pipeline compile(JoinNode join, List<Symbol> wanted, PipelineCompiler compiler) {
+        HashJoin step = new HashJoin(join, wanted, compiler);
+        return compiler.compile(join.probe(), step.probeLayout).then(step);
     }
 
     /** In the step of a recursion it runs once a round, and keeps a build side that is the same in all of them. */
-    void run(Pipeline output) {
-        BuildSide build = kept != null ? kept : new BuildSide(join, access, buildLayout, execution);
+    @Override
+    public void run(Pipeline.Origin probeRows, Outlet output) {
+        BuildSide build = kept != null ? kept : new BuildSide(join, access, buildLayout, buildRows.run(), context);
         if (kept == null && RecursiveNode.variesByRound(join.probe()) && !RecursiveNode.variesByRound(join.build())) {
             kept = build;
         }
         boolean buildsLeft = join.method().buildsLeft();
         int size = build.rows().size();
         if (size == 0 && !buildsLeft && join.kind() == JoinKind.ANTI) {
-            execution.produce(join.probe(), wanted, output);
+            probeRows.pushTo(output.selecting(wanted, probeLayout));
         } else if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
             join.method().dynamicFilters().forEach(filter -> publish(filter, build));
             boolean[] matched = buildsLeft && join.kind() != JoinKind.INNER
                     ? context.memory().booleans(size)
                     : null;
-            probe(build, matched, output);
+            probe(probeRows, build, matched, output);
             if (matched != null) {
                 emitLeftRows(build.rows(), matched, output);
             }
@@ -78,7 +86,6 @@ final class HashJoin {
     }
 
     private void publish(DynamicFilter filter, BuildSide build) {
-        Scans scans = execution.scans();
         Optional<KeyFilter> ready = scans.isLookUp(filter) ? Optional.empty() : build.readyFilter(filter.key());
         if (ready.isPresent()) {
             scans.publish(filter, ready.get());
@@ -87,9 +94,9 @@ final class HashJoin {
         }
     }
 
-    private void probe(BuildSide build, boolean @Nullable [] matched, Pipeline output) {
+    private void probe(Pipeline.Origin probeRows, BuildSide build, boolean @Nullable [] matched, Outlet output) {
         List<Symbol> pairLayout = Lists.concat(probeLayout, buildLayout);
-        Pipeline joined;
+        Outlet joined;
         if (join.kind().outputsRight()) {
             joined = output.selecting(wanted, pairLayout);
         } else if (matched == null) {
@@ -97,9 +104,9 @@ final class HashJoin {
                     wanted, join.mark() == null ? probeLayout : Lists.append(probeLayout, join.mark()));
         } else {
             // Nothing comes out while the right side streams past.
-            joined = new Pipeline(new CollectSink(0, LimitNode.ALL, context));
+            joined = new Outlet(new CollectSink(0, LimitNode.ALL, context));
         }
-        execution.produce(join.probe(), probeLayout, joined.after((next, own) -> {
+        probeRows.pushTo(joined.after((next, own) -> {
             Condition residual = access.residual().isEmpty()
                     ? null
                     : new ConditionCompiler(pairLayout, own)
@@ -113,15 +120,15 @@ final class HashJoin {
     }
 
     /** What is left to do for a build side that is the left one, once all its matches are known. */
-    private void emitLeftRows(RowSet rows, boolean[] matched, Pipeline output) {
+    private void emitLeftRows(RowSet rows, boolean[] matched, Outlet output) {
         if (join.mark() != null) {
             long[] marks = context.memory().longs(rows.size());
             Arrays.setAll(marks, row -> matched[row] ? 1 : 0);
-            execution.stream(
+            output.stream(
                     rows.with(LongVector.booleans(marks, null)),
                     Lists.append(buildLayout, join.mark()),
                     wanted,
-                    output);
+                    context);
             return;
         }
         int[] listed = context.memory().ints(rows.size());

@@ -1,60 +1,60 @@
 package dev.millrace.executor.pipeline;
 
-import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Sink;
-import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.Stage;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.expression.Symbol;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A sink, and the streaming stages that lead to it, first one first.
- *
- * @param parallel whether the plan has an exchange at its end, and so lets it run on several threads
- * @param probe null unless the run is profiled
+ * A compiled part of a plan: where its rows come from, and the streaming steps that they pass, first one first. Making
+ * one reads no rows, and it can be run any number of times. An operator that needs all of an input holds that input's
+ * pipeline, and runs it when its own rows are asked for.
  */
-record Pipeline(
-        List<Stage> stages,
-        Sink<?> sink,
-        boolean parallel,
-        @Nullable Probe probe) {
-    Pipeline(Sink<?> sink) {
-        this(List.of(), sink, false, null);
+record Pipeline(Origin origin, List<Step> steps) {
+    /** A scan, or an operator that has its own pipelines as inputs. */
+    interface Origin {
+        void pushTo(Outlet output);
     }
 
-    Pipeline inParallel() {
-        return new Pipeline(stages, sink, true, probe);
+    /** An operator that rows stream through. */
+    interface Step {
+        /**
+         * Prepares, as a join does by running its build side, then hands the upstream part an outlet that leads through
+         * this step, and finishes. A step that knows that no row would come out need not call the upstream part.
+         */
+        void run(Origin upstream, Outlet output);
     }
 
-    Pipeline with(Probe measuring) {
-        return new Pipeline(stages, sink, parallel, measuring);
+    static Pipeline from(Origin origin) {
+        return new Pipeline(origin, List.of());
     }
 
-    /** With one more stage in front. */
-    Pipeline after(Stage stage) {
-        return new Pipeline(Lists.concat(List.of(stage), stages), sink, parallel, probe);
+    Pipeline then(Step step) {
+        return new Pipeline(origin, Lists.append(steps, step));
     }
 
-    /** Takes batches with the columns of the layout, and passes on the wanted ones. */
-    Pipeline selecting(List<Symbol> wanted, List<Symbol> layout) {
-        if (wanted.equals(layout)) {
-            return this;
-        }
-        int[] positions = ExecutionContext.positions(wanted, layout);
-        return after((next, own) -> batch -> next.push(batch.project(positions)));
+    /** With a step that has nothing to prepare or finish. */
+    Pipeline through(Stage stage) {
+        return then((upstream, output) -> upstream.pushTo(output.after(stage)));
     }
 
-    void run(Source source, ExecutionContext context) {
-        if (sink.isSatisfied()) {
+    /** Pushes the rows. Nothing is begun once the outlet's sink has all that it needs. */
+    void run(Outlet output) {
+        run(steps.size(), output);
+    }
+
+    void run(Sink<?> sink) {
+        run(new Outlet(sink));
+    }
+
+    private void run(int stepCount, Outlet output) {
+        if (output.sink().isSatisfied()) {
             return;
         }
-        ExecutionContext team = parallel ? context : context.onOneThread();
-        if (probe == null) {
-            new MorselScheduler<>(source, stages, sink, team).run();
+        if (stepCount == 0) {
+            origin.pushTo(output);
         } else {
-            probe.run(source, stages, sink, team);
+            steps.get(stepCount - 1).run(inner -> run(stepCount - 1, inner), output);
         }
     }
 }

@@ -6,7 +6,6 @@ import dev.millrace.executor.memory.Shortages;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.RowSetSource;
 import dev.millrace.executor.spill.SpillDisk;
-import dev.millrace.executor.spill.SpillFailedException;
 import dev.millrace.executor.spill.SpillFile;
 import dev.millrace.executor.spill.Spool;
 import dev.millrace.executor.spill.SpoolSink;
@@ -73,7 +72,7 @@ public final class QueryRun {
         try (Scans scans = new Scans(
                         query.root(), data, new TableAccess(query.root(), data, shortages, false, fitted), fitted);
                 Spilling spilling = new Spilling(data, scans, disk, shortages, fitted)) {
-            return spooled(output -> spilling.execution().produce(query.root(), columns, output), fitted);
+            return spooled(spilling.compiler().compile(query.root(), columns)::run, fitted);
         }
     }
 
@@ -83,8 +82,9 @@ public final class QueryRun {
             RowSet rows;
             try (Scans scans = new Scans(
                     query.root(), data, new TableAccess(query.root(), data, shortages, true, attempt), attempt)) {
-                rows = new Execution(attempt, data, scans, Detour.NONE)
-                        .collect(query.root(), columns, LimitNode.ALL)
+                rows = new PipelineCompiler(attempt, data, scans, Substitution.NONE)
+                        .collecting(query.root(), columns, LimitNode.ALL)
+                        .run()
                         .build();
             }
             if (mayStayOnHeap(memory.peakBytes()) || mayStayOnHeap(SpooledResult.heapBytes(rows))) {
@@ -95,12 +95,12 @@ public final class QueryRun {
         }
     }
 
-    private ResultRows spooled(Consumer<Pipeline> producer, ExecutionContext fitted) {
+    private ResultRows spooled(Consumer<Outlet> producer, ExecutionContext fitted) {
         SpillFile file = new SpillFile(disk, fitted);
         boolean handedOver = false;
         try (Reservation buffers = context.memory().part()) {
             SpoolSink sink = new SpoolSink(file, columns, LimitNode.ALL, buffers);
-            producer.accept(new Pipeline(sink));
+            producer.accept(new Outlet(sink));
             Spool rows = sink.finish();
             if (mayStayOnHeap(rows.heapBytes())) {
                 return rows.load(query.columns(), buffers);

@@ -124,14 +124,14 @@ final class Scans implements AutoCloseable {
     }
 
     /** Pushes the wanted columns of the rows that satisfy the conjuncts. */
-    void run(ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Pipeline output) {
+    void run(ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Outlet output) {
         try (Reservation filterMemory = context.memory().part()) {
             run(scan, conjuncts, wanted, output, filterMemory);
         }
     }
 
     private void run(
-            ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Pipeline output, Reservation filterMemory) {
+            ScanNode scan, List<Scalar> conjuncts, List<Symbol> wanted, Outlet output, Reservation filterMemory) {
         List<Symbol> layout = scan.outputs();
         List<DynamicFilter> published =
                 Lists.filter(scan.dynamicFilters(), filter -> dynamicFilters.containsKey(filter.id()));
@@ -149,7 +149,7 @@ final class Scans implements AutoCloseable {
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
         boolean filtered = !conjuncts.isEmpty() || !published.isEmpty();
         int batchSize = context.batchSize() * (filtered ? FILTERED_BATCHES : 1);
-        Pipeline pipeline = !filtered
+        Outlet pipeline = !filtered
                 ? output.selecting(wanted, layout)
                 : output.after((next, own) -> {
                     List<Conjunction.Term> terms = new ArrayList<>(new ConditionCompiler(layout, own).terms(conjuncts));
@@ -169,7 +169,7 @@ final class Scans implements AutoCloseable {
             read(scan, written, tests, batchSize, pipeline);
         } else {
             // So far the work was the filter's.
-            Probe.measure(
+            Meter.measure(
                     context.profile(), scan, pipeline, measured -> read(scan, written, tests, batchSize, measured));
         }
     }
@@ -197,7 +197,7 @@ final class Scans implements AutoCloseable {
             List<ScanSource.SegmentTest> written,
             List<ScanSource.SegmentTest> tests,
             int batchSize,
-            Pipeline output) {
+            Outlet output) {
         Profile profile = context.profile();
         long start = System.nanoTime();
         TableData table = tables.open(scan.table()).orElse(null);

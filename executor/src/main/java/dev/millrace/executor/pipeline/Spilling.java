@@ -23,13 +23,14 @@ import dev.millrace.planner.plan.WithNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The execution of a plan that does not fit in memory. It takes over every operator that would hold rows, and has the
  * in-memory one work on parts of a spool. Streaming operators run as they always do.
  */
 final class Spilling implements AutoCloseable {
-    private final Execution execution;
+    private final PipelineCompiler compiler;
     private final SpillDisk disk;
     private final Shortages shortages;
     private final Map<Cte, Plan> definitions = new HashMap<>();
@@ -38,14 +39,14 @@ final class Spilling implements AutoCloseable {
     private final Workspace shared;
 
     Spilling(DataSource data, Scans scans, SpillDisk disk, Shortages shortages, ExecutionContext context) {
-        this.execution = new Execution(context, data, scans, this::produce);
+        this.compiler = new PipelineCompiler(context, data, scans, this::compile);
         this.disk = disk;
         this.shortages = shortages;
         this.shared = newWorkspace();
     }
 
-    Execution execution() {
-        return execution;
+    PipelineCompiler compiler() {
+        return compiler;
     }
 
     @Override
@@ -53,15 +54,18 @@ final class Spilling implements AutoCloseable {
         shared.close();
     }
 
-    private boolean produce(Plan plan, List<Symbol> wanted, Pipeline output) {
+    private Optional<Pipeline> compile(Plan plan, List<Symbol> wanted) {
         if (plan instanceof WithNode with) {
             definitions.put(with.cte(), with.definition());
-            execution.produce(with.body(), wanted, output);
-            return true;
+            return Optional.of(compiler.compile(with.body(), wanted));
         }
-        if (!holdsRows(plan)) {
-            return readShared(plan, wanted, output);
-        }
+        return holdsRows(plan)
+                ? Optional.of(Pipeline.from(output -> run(plan, wanted, output)))
+                : compileShared(plan, wanted);
+    }
+
+    /** Such an operator compiles its steps as it goes, since they depend on how large its input turns out to be. */
+    private void run(Plan plan, List<Symbol> wanted, Outlet output) {
         try (Workspace workspace = newWorkspace()) {
             if (plan instanceof JoinNode join) {
                 new SpillingJoin(join, wanted, workspace).run(output);
@@ -73,7 +77,6 @@ final class Spilling implements AutoCloseable {
                 workspace.stream(workspace.recurse((RecursiveNode) plan, wanted), wanted, output);
             }
         }
-        return true;
     }
 
     private static boolean holdsRows(Plan plan) {
@@ -84,21 +87,25 @@ final class Spilling implements AutoCloseable {
     }
 
     /** A result that would be kept between queries is computed like any other: there is no room to keep it. */
-    private boolean readShared(Plan plan, List<Symbol> wanted, Pipeline output) {
+    private Optional<Pipeline> compileShared(Plan plan, List<Symbol> wanted) {
         if (!(plan instanceof CteScanNode scan) || !definitions.containsKey(scan.cte())) {
-            return false;
+            return Optional.empty();
         }
-        Spool rows = sharedResults.get(scan.cte());
+        List<Symbol> columns = Lists.map(wanted, scan::columnOf);
+        return Optional.of(Pipeline.from(output -> shared.stream(rowsOf(scan.cte()), columns, output)));
+    }
+
+    private Spool rowsOf(Cte cte) {
+        Spool rows = sharedResults.get(cte);
         if (rows == null) {
-            Plan definition = requireNonNull(definitions.get(scan.cte()));
+            Plan definition = requireNonNull(definitions.get(cte));
             rows = shared.spool(definition, definition.outputs(), LimitNode.ALL);
-            sharedResults.put(scan.cte(), rows);
+            sharedResults.put(cte, rows);
         }
-        shared.stream(rows, Lists.map(wanted, scan::columnOf), output);
-        return true;
+        return rows;
     }
 
     private Workspace newWorkspace() {
-        return new Workspace(execution, disk, this::readShared);
+        return new Workspace(compiler, disk, this::compileShared);
     }
 }

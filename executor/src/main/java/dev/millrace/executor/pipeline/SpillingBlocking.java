@@ -35,11 +35,11 @@ final class SpillingBlocking {
     private final Workspace workspace;
     private final Shortages shortages;
     private final List<Symbol> wanted;
-    private final Pipeline output;
+    private final Outlet output;
     private final Symbol rowNumber = Workspace.newColumn(SqlType.BIGINT);
     private final Symbol firstRow = Workspace.newColumn(SqlType.BIGINT);
 
-    SpillingBlocking(Workspace workspace, Shortages shortages, List<Symbol> wanted, Pipeline output) {
+    SpillingBlocking(Workspace workspace, Shortages shortages, List<Symbol> wanted, Outlet output) {
         this.workspace = workspace;
         this.shortages = shortages;
         this.wanted = wanted;
@@ -87,7 +87,7 @@ final class SpillingBlocking {
         return rows.isPresent();
     }
 
-    private void group(UnaryPlan plan, List<Symbol> keys, List<AggregateCall> calls, Pipeline target) {
+    private void group(UnaryPlan plan, List<Symbol> keys, List<AggregateCall> calls, Outlet target) {
         Spool rows = workspace.spool(plan.input(), List.copyOf(Scalars.symbols(plan.expressions())), LimitNode.ALL);
         List<Spool> runs = groups(rows.numbered(rowNumber), keys, calls, wanted);
         workspace.merge(runs, SortKey.ascending(List.of(firstRow)), wanted, target);
@@ -124,7 +124,7 @@ final class SpillingBlocking {
     }
 
     /** Passes on the first so many of the rows that the producer pushes. */
-    private void first(long count, Consumer<Pipeline> producer) {
+    private void first(long count, Consumer<Outlet> producer) {
         stream(workspace.spool(wanted, count, producer), 0, count);
     }
 

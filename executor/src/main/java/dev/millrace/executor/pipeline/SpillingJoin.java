@@ -70,7 +70,7 @@ final class SpillingJoin {
         this.stepColumns = join.kind().outputsRight() ? Lists.union(wanted, numbers) : List.of(leftNumber);
     }
 
-    void run(Pipeline output) {
+    void run(Outlet output) {
         Spool build = spool(join.build());
         if (!joinsInMemory(build, output)) {
             joinInParts(build.numbered(buildNumber), output);
@@ -78,7 +78,7 @@ final class SpillingJoin {
     }
 
     /** False, with nothing pushed, if the build side does not fit. */
-    private boolean joinsInMemory(Spool build, Pipeline output) {
+    private boolean joinsInMemory(Spool build, Outlet output) {
         long share = context.memory().available() / RESIDENT_SHARE;
         if (build.heapBytes() > share) {
             return false;
@@ -87,9 +87,12 @@ final class SpillingJoin {
             Plan probe = workspace.leaf(join.probe().outputs(), (columns, pipeline) -> {
                 probing = true;
                 memory.removeLimit();
-                workspace.outer().produce(join.probe(), columns, pipeline);
+                workspace.outer().compile(join.probe(), columns).run(pipeline);
             });
-            workspace.inMemory(memory).produce(join.withInputs(sides(workspace.leaf(build), probe)), wanted, output);
+            workspace
+                    .inMemory(memory)
+                    .compile(join.withInputs(sides(workspace.leaf(build), probe)), wanted)
+                    .run(output);
             return true;
         } catch (MemoryRefusedException e) {
             if (probing) {
@@ -101,7 +104,7 @@ final class SpillingJoin {
         }
     }
 
-    private void joinInParts(Spool build, Pipeline output) {
+    private void joinInParts(Spool build, Outlet output) {
         List<JoinKey> keys = access.keySets().size() == 1 ? access.keySets().get(0) : List.of();
         Spool probe = spoolFilteredProbe(build);
         RowFlags matchedInBuild = buildsLeft ? new RowFlags(build, buildNumber, context) : null;
@@ -126,7 +129,7 @@ final class SpillingJoin {
     }
 
     /** Flags the left rows in the outputs of steps, and pushes all that the in-memory join would while it probes. */
-    private void emitInProbeOrder(List<Spool> runs, RowFlags matched, Pipeline output) {
+    private void emitInProbeOrder(List<Spool> runs, RowFlags matched, Outlet output) {
         List<Spool> merged = new ArrayList<>(runs);
         if (join.kind() != JoinKind.INNER) {
             runs.forEach(run -> matched.set(run, leftNumber));
@@ -195,13 +198,13 @@ final class SpillingJoin {
     }
 
     /** The left rows that a semi, anti or mark join passes on, or those that a left join pads. */
-    private void emitLeftRows(RowFlags matched, List<Symbol> columns, Pipeline output) {
+    private void emitLeftRows(RowFlags matched, List<Symbol> columns, Outlet output) {
         Symbol mark = join.mark() == null ? Workspace.newColumn(SqlType.BOOLEAN) : join.mark();
         List<Symbol> padding = join.right().outputs();
         List<Scalar> values =
                 Lists.map(columns, column -> padding.contains(column) ? Literal.nullOf(column.type()) : column);
         List<Symbol> layout = Lists.union(Scalars.symbols(values), List.of(mark));
-        Pipeline target = output.inParallel().after(ProjectOperator.stage(values, layout, context.loops()));
+        Outlet target = output.inParallel().after(ProjectOperator.stage(values, layout, context.loops()));
         if (join.kind() != JoinKind.MARK) {
             Scalar kept = join.kind() == JoinKind.SEMI ? mark : Predicates.not(mark);
             target = target.after((next, own) -> new FilterOperator(
@@ -231,7 +234,8 @@ final class SpillingJoin {
         try (Reservation memory = context.memory().part(workspace.stepBytes())) {
             RowSet keys = workspace
                     .inMemory(memory)
-                    .collect(workspace.leaf(build), List.of(filter.key()), LimitNode.ALL)
+                    .collecting(workspace.leaf(build), List.of(filter.key()), LimitNode.ALL)
+                    .run()
                     .build();
             scans.publish(filter, keys.column(0), keys.size(), filters);
         } catch (MemoryRefusedException e) {

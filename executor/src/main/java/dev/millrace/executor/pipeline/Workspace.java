@@ -43,14 +43,14 @@ final class Workspace implements AutoCloseable {
     /** What a sort or a hash table adds to each row. */
     private static final int INDEX_BYTES = 40;
 
-    private final Execution outer;
-    private final Detour sharedResults;
+    private final PipelineCompiler outer;
+    private final Substitution sharedResults;
     private final ExecutionContext context;
     private final SpillFile file;
-    private final IdentityHashMap<Plan, BiConsumer<List<Symbol>, Pipeline>> leaves = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, BiConsumer<List<Symbol>, Outlet>> leaves = new IdentityHashMap<>();
 
-    /** @param outer the execution that spills */
-    Workspace(Execution outer, SpillDisk disk, Detour sharedResults) {
+    /** @param outer the compiler of the operators that spill */
+    Workspace(PipelineCompiler outer, SpillDisk disk, Substitution sharedResults) {
         this.outer = outer;
         this.sharedResults = sharedResults;
         this.context = outer.context().with(outer.context().memory().part());
@@ -67,19 +67,19 @@ final class Workspace implements AutoCloseable {
         return context;
     }
 
-    Execution outer() {
+    PipelineCompiler outer() {
         return outer;
     }
 
     /** The rows of one of the operator's inputs; with a limit, at least that many of them. */
     Spool spool(Plan input, List<Symbol> columns, long limit) {
-        return spool(columns, limit, output -> outer.produce(input, columns, output));
+        return spool(columns, limit, outer.compile(input, columns)::run);
     }
 
-    Spool spool(List<Symbol> columns, long limit, Consumer<Pipeline> producer) {
+    Spool spool(List<Symbol> columns, long limit, Consumer<Outlet> producer) {
         try (Reservation buffers = context.memory().part()) {
             SpoolSink sink = new SpoolSink(file, columns, limit, buffers);
-            producer.accept(new Pipeline(sink));
+            producer.accept(new Outlet(sink));
             return sink.finish();
         }
     }
@@ -95,8 +95,8 @@ final class Workspace implements AutoCloseable {
     /** A recursion runs in memory or not at all: spilling would build its joins again in every round. */
     Spool recurse(RecursiveNode recursion, List<Symbol> wanted) {
         try (Reservation memory = context.memory().part()) {
-            Execution inMemory = outer.branch(context.with(memory), sharedResults);
-            return spool(wanted, LimitNode.ALL, output -> inMemory.dispatch(recursion, wanted, output));
+            PipelineCompiler inMemory = outer.branch(context.with(memory), sharedResults);
+            return spool(wanted, LimitNode.ALL, inMemory.compileUnmetered(recursion, wanted)::run);
         }
     }
 
@@ -107,26 +107,25 @@ final class Workspace implements AutoCloseable {
 
     /** Stands for one of the operator's inputs in the plan of a step. The input itself spills if it has to. */
     Plan leaf(Plan input) {
-        return leaf(input.outputs(), (wanted, output) -> outer.produce(input, wanted, output));
+        return leaf(
+                input.outputs(),
+                (wanted, output) -> outer.compile(input, wanted).run(output));
     }
 
-    Plan leaf(List<Symbol> columns, BiConsumer<List<Symbol>, Pipeline> producer) {
+    Plan leaf(List<Symbol> columns, BiConsumer<List<Symbol>, Outlet> producer) {
         Plan leaf = ValuesNode.empty(columns);
         leaves.put(leaf, producer);
         return leaf;
     }
 
-    /** Runs plans over this workspace's leaves with the in-memory operators. The profile charges the operator for it all. */
-    Execution inMemory(Reservation memory) {
+    /** Compiles plans over this workspace's leaves with the in-memory operators. The profile charges the operator for it all. */
+    PipelineCompiler inMemory(Reservation memory) {
         ExecutionContext unprofiled = new ExecutionContext(
                 context.host(), memory, context.workers(), context.batchSize(), context.loops(), Profile.OFF);
-        return outer.branch(unprofiled, (plan, wanted, output) -> {
-            BiConsumer<List<Symbol>, Pipeline> producer = leaves.get(plan);
-            if (producer != null) {
-                producer.accept(wanted, output);
-            }
-            return producer != null;
-        });
+        return outer.branch(
+                unprofiled,
+                (plan, wanted) -> Optional.ofNullable(leaves.get(plan))
+                        .map(producer -> Pipeline.from(output -> producer.accept(wanted, output))));
     }
 
     /** The most memory that a step would get now. */
@@ -137,7 +136,7 @@ final class Workspace implements AutoCloseable {
     /** @throws MemoryRefusedException if the step does not fit */
     Spool step(Plan plan, List<Symbol> columns) {
         try (Reservation memory = context.memory().part(stepBytes())) {
-            return spool(columns, LimitNode.ALL, output -> inMemory(memory).produce(plan, columns, output));
+            return spool(columns, LimitNode.ALL, inMemory(memory).compile(plan, columns)::run);
         }
     }
 
@@ -191,18 +190,18 @@ final class Workspace implements AutoCloseable {
     /** The rows with some range of keys. */
     record Part(Spool rows, Optional<Spool> others, boolean isSingleKey) {}
 
-    void stream(Spool rows, List<Symbol> wanted, Pipeline output) {
+    void stream(Spool rows, List<Symbol> wanted, Outlet output) {
         output.inParallel().run(rows.source(wanted, context.memory()), context);
     }
 
     /** Pushes the rows of sorted runs in order; equal ones come in the order of their runs. */
-    void merge(List<Spool> runs, List<SortKey> keys, List<Symbol> wanted, Pipeline output) {
+    void merge(List<Spool> runs, List<SortKey> keys, List<Symbol> wanted, Outlet output) {
         List<Symbol> columns = Lists.union(wanted, SortKey.symbols(keys));
         output.selecting(wanted, columns).run(Merge.of(runs, columns, keys, file, context), context);
     }
 
     /** A stable sort. */
-    void sort(Spool rows, List<SortKey> keys, List<Symbol> wanted, Pipeline output) {
+    void sort(Spool rows, List<SortKey> keys, List<Symbol> wanted, Outlet output) {
         merge(inPieces(rows, input -> new SortNode(input, keys), rows.layout()), keys, wanted, output);
     }
 

@@ -1,4 +1,4 @@
-/** Runs a physical plan: cuts it into pipelines at the operators that need all their input, and runs each on all threads. */
+/** Compiles a physical plan into pipelines, cut at the operators that need all their input, and runs each on all threads. */
 @NullMarked
 package dev.millrace.executor.pipeline;
 

@@ -16,21 +16,21 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 
 /**
- * Measures a pipeline. Only a profiled run has probes, so any other pays nothing for them.
+ * Measures a pipeline. Only a profiled run has meters, so any other pays nothing for them.
  *
  * @param sinkOwner the operator whose sink ends the pipeline
  */
-record Probe(Profile profile, OperatorProfile sinkOwner) {
+record Meter(Profile profile, OperatorProfile sinkOwner) {
     /** Has a node push its rows into the pipeline, and charges it with the rows and the work. */
-    static void measure(Profile profile, Plan node, Pipeline output, Consumer<Pipeline> work) {
+    static void measure(Profile profile, Plan node, Outlet output, Consumer<Outlet> work) {
         if (!profile.isOn()) {
             work.accept(output);
             return;
         }
         OperatorProfile consumer = profile.current();
-        Probe probe = output.probe() == null ? new Probe(profile, consumer) : output.probe();
+        Meter meter = output.meter() == null ? new Meter(profile, consumer) : output.meter();
         profile.run(node, () -> {
-            work.accept(output.with(probe).after(probe.boundary(profile.current(), consumer)));
+            work.accept(output.with(meter).after(meter.boundary(profile.current(), consumer)));
             profile.add(Figure.EARLY_STOPS, output.sink().isSatisfied() ? 1 : 0);
         });
     }
@@ -77,10 +77,10 @@ record Probe(Profile profile, OperatorProfile sinkOwner) {
         }
     }
 
-    private record TimedSink<R extends Operator>(Sink<R> sink, Probe probe) implements Sink<R> {
+    private record TimedSink<R extends Operator>(Sink<R> sink, Meter meter) implements Sink<R> {
         @Override
         public R openRun() {
-            return workFor(probe.profile(), probe.sinkOwner(), sink::openRun);
+            return workFor(meter.profile(), meter.sinkOwner(), sink::openRun);
         }
 
         @Override
@@ -94,11 +94,11 @@ record Probe(Profile profile, OperatorProfile sinkOwner) {
         }
 
         private void timed(Runnable work) {
-            OperatorProfile before = probe.profile().switchTo(probe.sinkOwner());
+            OperatorProfile before = meter.profile().switchTo(meter.sinkOwner());
             try {
                 work.run();
             } finally {
-                probe.profile().switchTo(before);
+                meter.profile().switchTo(before);
             }
         }
 
