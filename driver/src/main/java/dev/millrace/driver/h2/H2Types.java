@@ -30,7 +30,11 @@ final class H2Types {
             Map.entry(TypeKind.CHAR, Value.CHAR),
             Map.entry(TypeKind.VARCHAR, Value.VARCHAR),
             Map.entry(TypeKind.DATE, Value.DATE),
-            Map.entry(TypeKind.TIMESTAMP, Value.TIMESTAMP)));
+            Map.entry(TypeKind.TIMESTAMP, Value.TIMESTAMP),
+            Map.entry(TypeKind.TIMESTAMP_TZ, Value.TIMESTAMP_TZ),
+            Map.entry(TypeKind.TIME, Value.TIME),
+            Map.entry(TypeKind.TIME_TZ, Value.TIME_TZ),
+            Map.entry(TypeKind.UUID, Value.UUID)));
 
     private H2Types() {}
 
@@ -79,7 +83,7 @@ final class H2Types {
         }
         int valueType = valueType(type);
         return switch (type.kind()) {
-            case NUMERIC, DECFLOAT, CHAR, VARCHAR, TIMESTAMP ->
+            case NUMERIC, DECFLOAT, CHAR, VARCHAR, TIMESTAMP, TIMESTAMP_TZ, TIME, TIME_TZ ->
                 TypeInfo.getTypeInfo(valueType, type.precision(), type.scale(), null);
             default -> TypeInfo.getTypeInfo(valueType);
         };

@@ -11,6 +11,10 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.util.UUID;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
@@ -24,8 +28,12 @@ import org.h2.value.ValueNull;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueReal;
 import org.h2.value.ValueSmallint;
+import org.h2.value.ValueTime;
+import org.h2.value.ValueTimeTimeZone;
 import org.h2.value.ValueTimestamp;
+import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueTinyint;
+import org.h2.value.ValueUuid;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +91,12 @@ final class H2Values {
             case TIMESTAMP ->
                 date(((ValueTimestamp) value).getDateValue())
                         .atTime(LocalTime.ofNanoOfDay(((ValueTimestamp) value).getTimeNanos()));
+            case TIMESTAMP_TZ -> zoned((ValueTimestampTimeZone) value);
+            case TIME -> LocalTime.ofNanoOfDay(((ValueTime) value).getNanos());
+            case TIME_TZ ->
+                LocalTime.ofNanoOfDay(((ValueTimeTimeZone) value).getNanos())
+                        .atOffset(ZoneOffset.ofTotalSeconds(((ValueTimeTimeZone) value).getTimeZoneOffsetSeconds()));
+            case UUID -> new UUID(((ValueUuid) value).getHigh(), ((ValueUuid) value).getLow());
             case NULL, OPAQUE, UNSUPPORTED -> new Opaque(value);
         };
     }
@@ -119,6 +133,13 @@ final class H2Values {
                 ValueTimestamp.fromDateValueAndNanos(
                         LongCodec.fromDate(((LocalDateTime) value).toLocalDate()),
                         ((LocalDateTime) value).toLocalTime().toNanoOfDay());
+            case TIMESTAMP_TZ -> zoned((OffsetDateTime) value);
+            case TIME -> ValueTime.fromNanos(((LocalTime) value).toNanoOfDay());
+            case TIME_TZ ->
+                ValueTimeTimeZone.fromNanos(
+                        ((OffsetTime) value).toLocalTime().toNanoOfDay(),
+                        ((OffsetTime) value).getOffset().getTotalSeconds());
+            case UUID -> ValueUuid.get((UUID) value);
             case NULL, OPAQUE, UNSUPPORTED -> throw new IllegalArgumentException(value + " is not of type " + type);
         };
     }
@@ -140,13 +161,22 @@ final class H2Values {
         } else if (value instanceof ValueVarchar && into.type(column).kind() == TypeKind.VARCHAR) {
             into.setObject(column, value.getString());
         } else {
-            Object object = fromH2(value, into.type(column));
-            if (object != null && codec != null && codec.fits(object)) {
-                into.setLong(column, codec.encode(object));
-            } else {
-                into.setObject(column, object);
-            }
+            into.set(column, fromH2(value, into.type(column)));
         }
+    }
+
+    private static OffsetDateTime zoned(ValueTimestampTimeZone value) {
+        return OffsetDateTime.of(
+                date(value.getDateValue()),
+                LocalTime.ofNanoOfDay(value.getTimeNanos()),
+                ZoneOffset.ofTotalSeconds(value.getTimeZoneOffsetSeconds()));
+    }
+
+    private static Value zoned(OffsetDateTime value) {
+        return ValueTimestampTimeZone.fromDateValueAndNanos(
+                LongCodec.fromDate(value.toLocalDate()),
+                value.toLocalTime().toNanoOfDay(),
+                value.getOffset().getTotalSeconds());
     }
 
     private static LocalDate date(long dateValue) {

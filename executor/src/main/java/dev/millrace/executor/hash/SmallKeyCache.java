@@ -5,7 +5,6 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
-import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.util.Arrays;
@@ -135,7 +134,7 @@ final class SmallKeyCache {
         double slots = 1;
         for (int column = 0; column < encodings.length; column++) {
             Vector vector = batch.vector(column);
-            if (vector instanceof ObjectVector
+            if (!(vector instanceof LongVector || vector instanceof DictionaryVector)
                     || Math.max(Math.abs((double) low(vector)), Math.abs((double) high(vector))) > 0x1p52) {
                 return false;
             }

@@ -53,7 +53,7 @@ final class ConversionKernel implements Kernel {
             case CHAR, OPAQUE -> false;
             case VARCHAR, DECFLOAT ->
                 !cast || (to.kind() == TypeKind.VARCHAR && to.precision() == SqlType.VARCHAR.precision());
-            case NUMERIC, TIMESTAMP -> !cast;
+            case NUMERIC, TIMESTAMP, TIMESTAMP_TZ, TIME, TIME_TZ -> !cast;
             default -> true;
         };
     }

@@ -9,7 +9,8 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +153,7 @@ public final class LongRanges {
         if (codec.fits(value)) {
             return BigDecimal.valueOf(codec.encode(value));
         }
-        return ((LocalDateTime) value).getYear() > 1970
+        return ((Temporal) value).get(ChronoField.YEAR) > 1970
                 ? LARGEST.add(BigDecimal.ONE)
                 : SMALLEST.subtract(BigDecimal.ONE);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
@@ -36,12 +37,18 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst, Com
         if (leftNull || rightNull) {
             return nullsFirst ? Boolean.compare(rightNull, leftNull) : Boolean.compare(leftNull, rightNull);
         }
-        int sign = left instanceof LongVector first
-                        && right instanceof LongVector second
-                        && first.codec() == second.codec()
-                ? Long.compare(first.values()[leftRow], second.values()[rightRow])
-                : order.compare(requireNonNull(left.get(leftRow)), requireNonNull(right.get(rightRow)));
+        int sign = compareValues(left, leftRow, right, rightRow);
         return descending ? -Integer.signum(sign) : sign;
+    }
+
+    private int compareValues(Vector left, int leftRow, Vector right, int rightRow) {
+        if (left instanceof LongVector first && right instanceof LongVector second && first.codec() == second.codec()) {
+            return Long.compare(first.values()[leftRow], second.values()[rightRow]);
+        }
+        if (left instanceof WideVector first && right instanceof WideVector second && first.codec() == second.codec()) {
+            return first.compare(leftRow, second, rightRow);
+        }
+        return order.compare(requireNonNull(left.get(leftRow)), requireNonNull(right.get(rightRow)));
     }
 
     /** A number that orders rows as this key does, except that rows which it finds equal may still differ. */

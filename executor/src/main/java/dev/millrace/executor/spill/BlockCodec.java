@@ -8,6 +8,8 @@ import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.WideCodec;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.type.OpaqueValue;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,6 +25,7 @@ final class BlockCodec {
     private static final byte LONGS = 0;
     private static final byte CODES = 1;
     private static final byte OBJECTS = 2;
+    private static final byte WIDE = 3;
 
     /** A larger dictionary is not kept alive for a file's sake. Its strings are written out. */
     private static final long MAX_DICTIONARY_BYTES = 128 << 10;
@@ -42,7 +45,9 @@ final class BlockCodec {
         for (int column = 0; column < rows.width(); column++) {
             Vector vector = rows.column(column);
             bytes += (long) Long.BYTES * rows.size();
-            if (!(vector instanceof LongVector) && !keepsCodes(vector)) {
+            if (vector instanceof WideVector) {
+                bytes += (long) Long.BYTES * rows.size();
+            } else if (!(vector instanceof LongVector) && !keepsCodes(vector)) {
                 for (int row = 0; row < rows.size(); row++) {
                     bytes += ObjectVector.sizeOf(vector.get(row));
                 }
@@ -61,6 +66,12 @@ final class BlockCodec {
             Vector vector = rows.column(column);
             if (vector instanceof LongVector longs) {
                 writeLongs(longs, rows.size(), buffer.put(LONGS));
+            } else if (vector instanceof WideVector wide) {
+                writeWide(
+                        wide,
+                        rows.size(),
+                        output.withRoom(MAX_HEADER_BYTES + (2L * Long.BYTES + 1) * rows.size())
+                                .put(WIDE));
             } else if (keepsCodes(vector)) {
                 writeCodes((DictionaryVector) vector, rows.size(), buffer.put(CODES));
             } else {
@@ -82,6 +93,7 @@ final class BlockCodec {
                 buffer.position(buffer.getInt(Integer.BYTES * columns[index]));
                 vectors[index] = switch (buffer.get()) {
                     case LONGS -> readLongs(buffer, count);
+                    case WIDE -> readWide(buffer, count);
                     case CODES -> readCodes(buffer, count);
                     default -> readObjects(buffer, count);
                 };
@@ -141,6 +153,28 @@ final class BlockCodec {
 
     private static int width(long min, long max) {
         return Math.max(1, Long.BYTES - Long.numberOfLeadingZeros(max - min) / Byte.SIZE);
+    }
+
+    private void writeWide(WideVector vector, int count, ByteBuffer buffer) {
+        buffer.putInt(numberOf(vector.codec()));
+        for (int row = 0; row < count; row++) {
+            buffer.putLong(vector.highs()[row]).putLong(vector.lows()[row]).put((byte) (vector.isNull(row) ? 1 : 0));
+        }
+    }
+
+    private Vector readWide(ByteBuffer buffer, int count) {
+        WideCodec codec = (WideCodec) encoding(buffer.getInt());
+        long[] highs = new long[count];
+        long[] lows = new long[count];
+        boolean[] nulls = new boolean[count];
+        boolean anyNull = false;
+        for (int row = 0; row < count; row++) {
+            highs[row] = buffer.getLong();
+            lows[row] = buffer.getLong();
+            nulls[row] = buffer.get() != 0;
+            anyNull |= nulls[row];
+        }
+        return new WideVector(codec, highs, lows, anyNull ? nulls : null);
     }
 
     private void writeCodes(DictionaryVector vector, int count, ByteBuffer buffer) {

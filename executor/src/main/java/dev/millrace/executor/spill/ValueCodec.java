@@ -1,5 +1,7 @@
 package dev.millrace.executor.spill;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
@@ -9,7 +11,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads single values, of any class that {@link TypeKind} names. */
@@ -31,6 +37,10 @@ final class ValueCodec {
         BOOLEAN,
         DATE,
         TIMESTAMP,
+        TIME,
+        /** An offset, before a local time or timestamp. */
+        ZONED,
+        UUID,
         OPAQUE
     }
 
@@ -58,6 +68,14 @@ final class ValueCodec {
             start(Tag.TIMESTAMP, output)
                     .putLong(time.toLocalDate().toEpochDay())
                     .putLong(time.toLocalTime().toNanoOfDay());
+        } else if (value instanceof LocalTime time) {
+            start(Tag.TIME, output).putLong(time.toNanoOfDay());
+        } else if (value instanceof OffsetDateTime zoned) {
+            writeZoned(zoned.getOffset(), zoned.toLocalDateTime(), output);
+        } else if (value instanceof OffsetTime zoned) {
+            writeZoned(zoned.getOffset(), zoned.toLocalTime(), output);
+        } else if (value instanceof UUID uuid) {
+            start(Tag.UUID, output).putLong(uuid.getMostSignificantBits()).putLong(uuid.getLeastSignificantBits());
         } else {
             start(Tag.OPAQUE, output);
             writeBytes(opaque.encode((OpaqueValue) value), output);
@@ -79,8 +97,22 @@ final class ValueCodec {
             case BOOLEAN -> buffer.get() != 0;
             case DATE -> LocalDate.ofEpochDay(buffer.getLong());
             case TIMESTAMP -> LocalDate.ofEpochDay(buffer.getLong()).atTime(LocalTime.ofNanoOfDay(buffer.getLong()));
+            case TIME -> LocalTime.ofNanoOfDay(buffer.getLong());
+            case ZONED -> readZoned(buffer);
+            case UUID -> new UUID(buffer.getLong(), buffer.getLong());
             case OPAQUE -> opaque.decode(readBytes(buffer));
         };
+    }
+
+    private void writeZoned(ZoneOffset offset, Object local, BlockOutput output) {
+        start(Tag.ZONED, output).putInt(offset.getTotalSeconds());
+        write(local, output);
+    }
+
+    private Object readZoned(ByteBuffer buffer) {
+        ZoneOffset offset = ZoneOffset.ofTotalSeconds(buffer.getInt());
+        Object local = requireNonNull(read(buffer));
+        return local instanceof LocalTime time ? time.atOffset(offset) : ((LocalDateTime) local).atOffset(offset);
     }
 
     private static ByteBuffer start(Tag tag, BlockOutput output) {

@@ -1,5 +1,7 @@
 package dev.millrace.executor.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
@@ -17,10 +19,10 @@ public final class LongSegment extends Segment {
     private final LongCodec codec;
     private final NarrowArray distances;
     private final boolean @Nullable [] nulls;
+    private final byte @Nullable [] scales;
     private final long min;
     private final long max;
 
-    /** @param vector one whose values all have its codec's scale */
     LongSegment(LongVector vector, int count) {
         long[] bounds = LongLoops.bounds(vector.values(), vector.nulls(), count);
         codec = vector.codec();
@@ -28,9 +30,17 @@ public final class LongSegment extends Segment {
         max = bounds[1];
         distances = new NarrowArray(vector.values(), count, min, max - min);
         nulls = vector.nulls() == null ? null : Arrays.copyOf(vector.nulls(), count);
+        scales = vector.scales() == null ? null : Arrays.copyOf(vector.scales(), count);
     }
 
-    private LongSegment(LongCodec codec, NarrowArray distances, boolean @Nullable [] nulls, long min, long max) {
+    private LongSegment(
+            LongCodec codec,
+            NarrowArray distances,
+            boolean @Nullable [] nulls,
+            byte @Nullable [] scales,
+            long min,
+            long max) {
+        this.scales = scales;
         this.codec = codec;
         this.distances = distances;
         this.nulls = nulls;
@@ -56,26 +66,38 @@ public final class LongSegment extends Segment {
 
     @Override
     public long bytes() {
-        return distances.bytes() + (nulls == null ? 0 : nulls.length);
+        return distances.bytes() + (nulls == null ? 0 : nulls.length) + (scales == null ? 0 : scales.length);
     }
 
     @Override
     public Vector slice(int from, int count, VectorBuffer buffer) {
         long[] values = buffer.longs(count);
         distances.slice(from, count, min, values);
-        return new LongVector(codec, values, buffer.sliceNulls(nulls, from, count), null, min, max);
+        return new LongVector(
+                codec,
+                values,
+                buffer.sliceNulls(nulls, from, count),
+                buffer.sliceScales(scales, from, count),
+                min,
+                max);
     }
 
     @Override
     public Vector gather(int[] rows, int count, VectorBuffer buffer) {
         long[] values = buffer.longs(count);
         distances.gather(rows, count, min, values);
-        return new LongVector(codec, values, buffer.gatherNulls(nulls, rows, count), null, min, max);
+        return new LongVector(
+                codec,
+                values,
+                buffer.gatherNulls(nulls, rows, count),
+                buffer.gatherScales(scales, rows, count),
+                min,
+                max);
     }
 
     @Override
     public @Nullable Packed packed() {
-        return nulls == null ? new Packed(distances.array(), min, min, max, codec) : null;
+        return nulls == null && scales == null ? new Packed(distances.array(), min, min, max, codec) : null;
     }
 
     /** How many values are smaller, if they ascend and none is NULL. */
@@ -96,7 +118,9 @@ public final class LongSegment extends Segment {
     @Override
     @Nullable
     Segment spliced(Splices splices, Vector fresh) {
-        if (!(fresh instanceof LongVector added) || added.codec() != codec || added.scales() != null) {
+        if (!(fresh instanceof LongVector added)
+                || added.codec() != codec
+                || (added.scales() == null) != (scales == null)) {
             return null;
         }
         long newMax = max;
@@ -111,12 +135,12 @@ public final class LongSegment extends Segment {
         if (!distances.canHold(newMax - min)) {
             return null;
         }
-        boolean[] newNulls = nulls == null && added.nulls() == null
-                ? null
-                : splices.apply(
-                        boolean[].class,
-                        nulls == null ? new boolean[splices.oldRows()] : nulls,
-                        added.nulls() == null ? new boolean[splices.freshRows()] : added.nulls());
-        return new LongSegment(codec, distances.spliced(splices, added.values(), min), newNulls, min, newMax);
+        return new LongSegment(
+                codec,
+                distances.spliced(splices, added.values(), min),
+                splices.applyToNulls(nulls, added.nulls()),
+                scales == null ? null : splices.apply(byte[].class, scales, requireNonNull(added.scales())),
+                min,
+                newMax);
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.KeptResult;
 import java.lang.ref.SoftReference;
@@ -248,6 +249,9 @@ public final class ResultStore implements MemoryBudget.Cache {
         if (vector instanceof LongVector longs) {
             int flags = (longs.nulls() == null ? 0 : 1) + (longs.scales() == null ? 0 : 1);
             return (long) (Long.BYTES + flags) * longs.values().length;
+        }
+        if (vector instanceof WideVector wide) {
+            return wide.bytes();
         }
         if (vector instanceof DictionaryVector coded) {
             // The result keeps the dictionary alive after its column is evicted.

@@ -105,6 +105,16 @@ public final class RowCollector {
         longs[column][row] = encoded;
     }
 
+    /** Sets any value, as a long if that keeps all of it. */
+    public void set(int column, @Nullable Object value) {
+        LongCodec codec = codecs[column];
+        if (value != null && codec != null && codec.ownScale(value) == codec.scale() && codec.fits(value)) {
+            setLong(column, codec.encode(value));
+        } else {
+            setObject(column, value);
+        }
+    }
+
     public void setObject(int column, @Nullable Object value) {
         if (value == null) {
             nulls[column][row] = true;

@@ -5,7 +5,8 @@ import dev.millrace.executor.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** One column's values for a run of rows, in their stored form. It never changes. */
-public abstract sealed class Segment implements ColumnData permits LongSegment, CodeSegment, TextSegment, PlainSegment {
+public abstract sealed class Segment implements ColumnData
+        permits LongSegment, WideSegment, CodeSegment, TextSegment, PlainSegment {
     /** The heap that it takes. */
     public abstract long bytes();
 

@@ -2,6 +2,7 @@ package dev.millrace.executor.store;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The runs of rows in one segment that are to be replaced, each by the next so many of a list of fresh rows. */
 final class Splices {
@@ -77,6 +78,16 @@ final class Splices {
             old = starts[run] + removed[run];
         }
         copier.copy(false, old, to, oldRows - old);
+    }
+
+    /** As {@link #apply}, for flags whose array is null if none is set. */
+    boolean @Nullable [] applyToNulls(boolean @Nullable [] old, boolean @Nullable [] fresh) {
+        return old == null && fresh == null
+                ? null
+                : apply(
+                        boolean[].class,
+                        old == null ? new boolean[oldRows] : old,
+                        fresh == null ? new boolean[freshRows] : fresh);
     }
 
     /** The result for two arrays of one type, in a third. */

@@ -33,13 +33,13 @@ final class StoredColumn {
 
         /** @param maxDistinct with more distinct strings than this, a dictionary would save little */
         Segment encode(Vector vector, int count, int maxDistinct, boolean sharedValues) {
-            if (vector instanceof LongVector longs && longs.scales() == null) {
+            if (vector instanceof LongVector longs) {
                 return new LongSegment(longs, count);
             }
             Optional<Segment> coded = type.kind().isString()
                     ? CodeSegment.of(vector, count, maxDistinct, dictionary)
                             .or(() -> TextSegment.of(vector, count, sharedValues))
-                    : Optional.empty();
+                    : WideSegment.of(type, vector, count);
             return coded.orElseGet(() ->
                     new PlainSegment(vector, count, sharedValues && type.kind().isString()));
         }

@@ -148,6 +148,7 @@ final class TablePatcher {
         if (old instanceof LongVector first
                 && fresh instanceof LongVector second
                 && first.codec() == second.codec()
+                && first.scales() == null
                 && second.scales() == null) {
             for (int row = 0; row < count; row++) {
                 boolean isNull = first.isNull(row);

@@ -6,6 +6,9 @@ import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,11 +34,29 @@ public final class LongCodec {
     /** Nanoseconds since 1970, which covers the years 1678 to 2261. */
     public static final LongCodec TIMESTAMP = new LongCodec(TypeKind.TIMESTAMP, 0);
 
+    /** The instant, as for {@link #TIMESTAMP} in UTC. A value's offset is its {@linkplain #ownScale own scale}. */
+    public static final LongCodec TIMESTAMP_TZ = new LongCodec(TypeKind.TIMESTAMP_TZ, 0);
+
+    /** Nanoseconds since midnight. */
+    public static final LongCodec TIME = new LongCodec(TypeKind.TIME, 0);
+
+    /** The same less the offset, which is kept as for {@link #TIMESTAMP_TZ}. */
+    public static final LongCodec TIME_TZ = new LongCodec(TypeKind.TIME_TZ, 0);
+
+    /** Offsets count in quarter hours. */
+    public static final long NANOS_PER_OFFSET_UNIT = 900_000_000_000L;
+
+    /** The own scale of a value that must stay an object to keep it. */
+    public static final int NO_SCALE = Integer.MIN_VALUE;
+
     public static final int YEAR_SHIFT = 9;
     public static final int MONTH_SHIFT = 5;
     public static final long NANOS_PER_DAY = 86_400_000_000_000L;
 
     private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final int SECONDS_PER_OFFSET_UNIT = (int) (NANOS_PER_OFFSET_UNIT / NANOS_PER_SECOND);
+    private static final long FIRST_SECOND = LocalDate.of(1678, 1, 1).toEpochSecond(LocalTime.MIN, ZoneOffset.UTC);
+    private static final long END_SECOND = LocalDate.of(2262, 1, 1).toEpochSecond(LocalTime.MIN, ZoneOffset.UTC);
     private static final List<LongCodec> DECIMALS = IntStream.rangeClosed(0, MAX_DIGITS)
             .mapToObj(scale -> new LongCodec(TypeKind.NUMERIC, scale))
             .toList();
@@ -59,6 +80,9 @@ public final class LongCodec {
             case REAL, DOUBLE -> DOUBLE;
             case DATE -> DATE;
             case TIMESTAMP -> TIMESTAMP;
+            case TIMESTAMP_TZ -> TIMESTAMP_TZ;
+            case TIME -> TIME;
+            case TIME_TZ -> TIME_TZ;
             default -> null;
         };
     }
@@ -103,10 +127,26 @@ public final class LongCodec {
         return kind.isExactNumber();
     }
 
-    /** Whether {@link #encode} keeps the value exactly, apart from a decimal's own scale. */
+    /**
+     * What tells a value from equal ones: a decimal's scale, or a zoned value's offset. For all others it is the codec's
+     * scale. {@link #NO_SCALE} for an offset that is no whole number of units.
+     */
+    public int ownScale(Object value) {
+        if (!kind.isZoned()) {
+            return value instanceof BigDecimal decimal ? decimal.scale() : scale;
+        }
+        int seconds = (value instanceof OffsetTime time ? time.getOffset() : ((OffsetDateTime) value).getOffset())
+                .getTotalSeconds();
+        return seconds % SECONDS_PER_OFFSET_UNIT == 0 ? seconds / SECONDS_PER_OFFSET_UNIT : NO_SCALE;
+    }
+
+    /** Whether {@link #encode} keeps the value exactly, apart from its {@link #ownScale}. */
     public boolean fits(Object value) {
         if (value instanceof LocalDateTime timestamp) {
             return timestamp.getYear() > 1677 && timestamp.getYear() < 2262;
+        }
+        if (value instanceof OffsetDateTime zoned) {
+            return zoned.toEpochSecond() >= FIRST_SECOND && zoned.toEpochSecond() < END_SECOND;
         }
         if (!isExact() || (scale == 0 && value instanceof Long)) {
             return true;
@@ -128,6 +168,10 @@ public final class LongCodec {
             case BOOLEAN -> (Boolean) value ? 1 : 0;
             case DOUBLE -> fromDouble((Double) value);
             case DATE -> fromDate((LocalDate) value);
+            case TIMESTAMP_TZ ->
+                ((OffsetDateTime) value).toEpochSecond() * NANOS_PER_SECOND + ((OffsetDateTime) value).getNano();
+            case TIME -> ((LocalTime) value).toNanoOfDay();
+            case TIME_TZ -> ValueOrder.nanosInUtc((OffsetTime) value);
             case TIMESTAMP ->
                 ((LocalDateTime) value).toLocalDate().toEpochDay() * NANOS_PER_DAY
                         + ((LocalDateTime) value).toLocalTime().toNanoOfDay();
@@ -144,12 +188,27 @@ public final class LongCodec {
             case DOUBLE -> toDouble(encoded);
             case DATE -> toDate(encoded);
             case NUMERIC -> BigDecimal.valueOf(encoded, scale);
-            case TIMESTAMP ->
-                LocalDateTime.ofEpochSecond(
-                        Math.floorDiv(encoded, NANOS_PER_SECOND),
-                        (int) Math.floorMod(encoded, NANOS_PER_SECOND),
-                        ZoneOffset.UTC);
+            case TIMESTAMP -> toTimestamp(encoded, ZoneOffset.UTC);
+            case TIME -> LocalTime.ofNanoOfDay(encoded);
+            case TIMESTAMP_TZ, TIME_TZ -> decode(encoded, 0);
             default -> encoded;
         };
+    }
+
+    /** A decimal or a zoned value with its {@link #ownScale}. */
+    public Object decode(long encoded, int ownScale) {
+        if (!kind.isZoned()) {
+            return BigDecimal.valueOf(encoded / POWERS_OF_TEN[scale - ownScale], ownScale);
+        }
+        ZoneOffset offset = ZoneOffset.ofTotalSeconds(ownScale * SECONDS_PER_OFFSET_UNIT);
+        return kind == TypeKind.TIME_TZ
+                ? LocalTime.ofNanoOfDay(encoded + ownScale * NANOS_PER_OFFSET_UNIT)
+                        .atOffset(offset)
+                : toTimestamp(encoded, offset).atOffset(offset);
+    }
+
+    private static LocalDateTime toTimestamp(long nanos, ZoneOffset offset) {
+        return LocalDateTime.ofEpochSecond(
+                Math.floorDiv(nanos, NANOS_PER_SECOND), (int) Math.floorMod(nanos, NANOS_PER_SECOND), offset);
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.executor.vector;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ public final class LongVector implements Vector {
 
     /**
      * @param nulls null if there are none
-     * @param scales for decimals, each value's own scale, at most the codec's; null if all have the codec's
+     * @param scales each value's {@link LongCodec#ownScale}, for a decimal at most the codec's; null if all have the codec's
      * @param min a bound on the non-null values, as is {@code max}; kernels use them to rule out overflow
      */
     public LongVector(
@@ -101,10 +100,7 @@ public final class LongVector implements Vector {
         if (isNull(row)) {
             return null;
         }
-        if (scales == null) {
-            return codec.decode(values[row]);
-        }
-        return BigDecimal.valueOf(values[row] / LongCodec.powerOfTen(codec.scale() - scales[row]), scales[row]);
+        return scales == null ? codec.decode(values[row]) : codec.decode(values[row], scales[row]);
     }
 
     @Override
@@ -124,12 +120,8 @@ public final class LongVector implements Vector {
         }
         long[] slice = buffer.longs(count);
         System.arraycopy(values, from, slice, 0, count);
-        byte[] sliceScales = null;
-        if (scales != null) {
-            sliceScales = buffer.scales(count);
-            System.arraycopy(scales, from, sliceScales, 0, count);
-        }
-        return new LongVector(codec, slice, buffer.sliceNulls(nulls, from, count), sliceScales, min, max);
+        return new LongVector(
+                codec, slice, buffer.sliceNulls(nulls, from, count), buffer.sliceScales(scales, from, count), min, max);
     }
 
     @Override
@@ -138,14 +130,13 @@ public final class LongVector implements Vector {
         for (int index = 0; index < count; index++) {
             gathered[index] = values[rows[index]];
         }
-        byte[] gatheredScales = null;
-        if (scales != null) {
-            gatheredScales = buffer.scales(count);
-            for (int index = 0; index < count; index++) {
-                gatheredScales[index] = scales[rows[index]];
-            }
-        }
-        return new LongVector(codec, gathered, buffer.gatherNulls(nulls, rows, count), gatheredScales, min, max);
+        return new LongVector(
+                codec,
+                gathered,
+                buffer.gatherNulls(nulls, rows, count),
+                buffer.gatherScales(scales, rows, count),
+                min,
+                max);
     }
 
     @Override

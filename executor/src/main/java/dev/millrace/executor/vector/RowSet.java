@@ -75,7 +75,9 @@ public final class RowSet implements ResultRows {
 
     /** A copy with the first so many listed rows. */
     public RowSet reordered(int[] rows, int count, Reservation memory) {
-        memory.reserve((Long.BYTES + 2L) * count * columns.length);
+        for (Vector column : columns) {
+            memory.reserve(((column instanceof WideVector ? 2L : 1L) * Long.BYTES + 2) * count);
+        }
         return new RowSet(
                 Arrays.stream(columns)
                         .map(column -> column.gather(rows, count, new VectorBuffer()))

@@ -19,6 +19,7 @@ public final class VectorBuffer {
 
     private final @Nullable Reservation memory;
     private long[] longs = NO_LONGS;
+    private long[] lows = NO_LONGS;
     private int[] codes = NO_INTS;
     private boolean[] nulls = NO_BOOLEANS;
     private byte[] scales = NO_BYTES;
@@ -41,6 +42,14 @@ public final class VectorBuffer {
             longs = new long[grow(longs.length, count, Long.BYTES)];
         }
         return longs;
+    }
+
+    /** For the lower halves of a {@link WideVector}. */
+    public long[] lows(int count) {
+        if (lows.length < count) {
+            lows = new long[grow(lows.length, count, Long.BYTES)];
+        }
+        return lows;
     }
 
     /** Also serves for lists of rows. */
@@ -122,6 +131,25 @@ public final class VectorBuffer {
         return any ? gathered : null;
     }
 
+    public byte @Nullable [] sliceScales(byte @Nullable [] source, int from, int count) {
+        if (source == null) {
+            return null;
+        }
+        System.arraycopy(source, from, scales(count), 0, count);
+        return scales;
+    }
+
+    public byte @Nullable [] gatherScales(byte @Nullable [] source, int[] rows, int count) {
+        if (source == null) {
+            return null;
+        }
+        byte[] gathered = scales(count);
+        for (int index = 0; index < count; index++) {
+            gathered[index] = source[rows[index]];
+        }
+        return gathered;
+    }
+
     /** NULL wherever either is. */
     public boolean @Nullable [] eitherNull(boolean @Nullable [] first, boolean @Nullable [] second, int count) {
         if (first == null || second == null) {
@@ -138,9 +166,15 @@ public final class VectorBuffer {
     public Vector encode(SqlType type, @Nullable Object[] values, int count) {
         LongCodec codec =
                 type.kind() == TypeKind.NUMERIC ? LongCodec.decimal(largestScale(values, count)) : LongCodec.of(type);
-        if (codec == null) {
-            return new ObjectVector(values);
-        }
+        Vector encoded = codec != null
+                ? encode(codec, values, count)
+                : type.kind() == TypeKind.UUID
+                        ? WideVector.of(WideCodec.UUID, new ObjectVector(values), count, this)
+                        : null;
+        return encoded != null ? encoded : new ObjectVector(values);
+    }
+
+    private @Nullable Vector encode(LongCodec codec, @Nullable Object[] values, int count) {
         long[] encoded = longs(count);
         boolean[] isNull = nulls(count);
         byte[] ownScales = scales(count);
@@ -152,10 +186,11 @@ public final class VectorBuffer {
             Object value = values[row];
             isNull[row] = value == null;
             anyNull |= value == null;
-            ownScales[row] = (byte) (value instanceof BigDecimal decimal ? decimal.scale() : codec.scale());
+            int scale = value == null ? codec.scale() : codec.ownScale(value);
+            ownScales[row] = (byte) scale;
             if (value != null) {
-                if (!codec.fits(value)) {
-                    return new ObjectVector(values);
+                if (scale == LongCodec.NO_SCALE || !codec.fits(value)) {
+                    return null;
                 }
                 encoded[row] = codec.encode(value);
                 mixedScales |= ownScales[row] != codec.scale();

@@ -24,6 +24,11 @@ public final class VectorBuilder {
     private byte @Nullable [] scales;
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
+    /** With this codec, {@link #longs} holds the upper halves. */
+    private @Nullable WideCodec wideCodec;
+
+    private long[] lows = {};
+
     private @Nullable StringDictionary dictionary;
     private int[] codes = {};
     private @Nullable Object[] objects = {};
@@ -49,6 +54,7 @@ public final class VectorBuilder {
         }
         if (size == 0) {
             codec = vector instanceof LongVector first ? first.codec() : null;
+            wideCodec = vector instanceof WideVector first ? first.codec() : null;
             dictionary = vector instanceof DictionaryVector first ? first.dictionary() : null;
         }
         ensureCapacity(Math.max((long) size + count, expectedSize));
@@ -58,6 +64,10 @@ public final class VectorBuilder {
         }
         if (dictionary != null && vector instanceof DictionaryVector added && added.dictionary() == dictionary) {
             System.arraycopy(added.codes(), 0, codes, size, count);
+        } else if (vector instanceof WideVector added && added.codec() == wideCodec) {
+            System.arraycopy(added.highs(), 0, longs, size, count);
+            System.arraycopy(added.lows(), 0, lows, size, count);
+            appendNulls(added.nulls(), count);
         } else {
             appendObjects(vector, count);
         }
@@ -70,7 +80,7 @@ public final class VectorBuilder {
 
     public void appendNull() {
         ensureCapacity(size + 1L);
-        if (codec != null) {
+        if (codec != null || wideCodec != null) {
             nulls = nulls == null ? memory.booleans(capacity) : nulls;
             nulls[size] = true;
         }
@@ -81,6 +91,9 @@ public final class VectorBuilder {
     public Vector build() {
         if (codec != null) {
             return new LongVector(codec, longs, nulls, scales, min, max);
+        }
+        if (wideCodec != null) {
+            return new WideVector(wideCodec, longs, lows, nulls);
         }
         return dictionary != null
                 ? new DictionaryVector(dictionary, codes)
@@ -99,10 +112,7 @@ public final class VectorBuilder {
             return false;
         }
         System.arraycopy(added.values(), 0, longs, size, count);
-        if (added.nulls() != null) {
-            nulls = nulls == null ? memory.booleans(capacity) : nulls;
-            System.arraycopy(added.nulls(), 0, nulls, size, count);
-        }
+        appendNulls(added.nulls(), count);
         if (added.scales() != null) {
             System.arraycopy(added.scales(), 0, ownScales(), size, count);
         } else if (scales != null) {
@@ -111,6 +121,13 @@ public final class VectorBuilder {
         min = Math.min(min, added.min());
         max = Math.max(max, added.max());
         return true;
+    }
+
+    private void appendNulls(boolean @Nullable [] added, int count) {
+        if (added != null) {
+            nulls = nulls == null ? memory.booleans(capacity) : nulls;
+            System.arraycopy(added, 0, nulls, size, count);
+        }
     }
 
     private @Nullable LongVector toCommonScale(LongVector added, int count) {
@@ -141,14 +158,16 @@ public final class VectorBuilder {
     }
 
     private void appendObjects(Vector vector, int count) {
-        if (codec != null || dictionary != null) {
+        if (codec != null || wideCodec != null || dictionary != null) {
             Vector earlier = build();
             objects = memory.resize(objects, capacity);
             copyObjects(earlier, 0, size);
             memory.release(primitiveBytes());
             codec = null;
             dictionary = null;
+            wideCodec = null;
             longs = new long[0];
+            lows = longs;
             codes = new int[0];
             nulls = null;
             scales = null;
@@ -176,7 +195,7 @@ public final class VectorBuilder {
     }
 
     private long primitiveBytes() {
-        return (long) Long.BYTES * longs.length
+        return (long) Long.BYTES * (longs.length + (long) lows.length)
                 + (long) Integer.BYTES * codes.length
                 + (nulls == null ? 0 : nulls.length)
                 + (scales == null ? 0 : scales.length);
@@ -187,8 +206,9 @@ public final class VectorBuilder {
             return;
         }
         capacity = Reservation.grownCapacity(capacity, needed);
-        if (codec != null) {
+        if (codec != null || wideCodec != null) {
             longs = memory.resize(longs, capacity);
+            lows = wideCodec == null ? lows : memory.resize(lows, capacity);
             nulls = nulls == null ? null : memory.resize(nulls, capacity);
             scales = scales == null ? null : memory.resize(scales, capacity);
         } else if (dictionary != null) {

@@ -224,7 +224,7 @@ final class CallFactory {
         SqlType type = operand.type();
         List<Scalar> items = new ArrayList<>();
         for (Scalar item : Lists.map(list, CallFactory::valueOf)) {
-            boolean convertible = isNullLiteral(item) || isDateText(item, type);
+            boolean convertible = isNullLiteral(item) || takesConstant(type, item);
             items.add(convertible ? convert(item, type) : item);
         }
         Call in = new Call(Operation.IN, Lists.concat(List.of(operand), items), SqlType.BOOLEAN);
@@ -354,11 +354,11 @@ final class CallFactory {
         TypeKind first = left.type().kind();
         TypeKind second = right.type().kind();
         if (left.type().comparesDirectlyWith(right.type())
-                || isDateText(right, left.type())
+                || takesConstant(left.type(), right)
                 || isExactDouble(right, first)) {
             return Optional.of(left.type());
         }
-        if (isDateText(left, right.type()) || isExactDouble(left, second)) {
+        if (takesConstant(right.type(), left) || isExactDouble(left, second)) {
             return Optional.of(right.type());
         }
         if (first.isString() && second.isString()) {
@@ -386,8 +386,17 @@ final class CallFactory {
         return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP;
     }
 
-    private static boolean isDateText(Scalar scalar, SqlType other) {
-        return scalar instanceof Literal && scalar.type().kind() == TypeKind.VARCHAR && isDate(other.kind());
+    /** Whether H2 compares by converting the constant to the type. */
+    private static boolean takesConstant(SqlType type, Scalar constant) {
+        if (!(constant instanceof Literal)) {
+            return false;
+        }
+        TypeKind given = constant.type().kind();
+        return switch (type.kind()) {
+            case DATE, TIMESTAMP, UUID -> given == TypeKind.VARCHAR;
+            case TIMESTAMP_TZ -> given == TypeKind.VARCHAR || isDate(given);
+            default -> false;
+        };
     }
 
     /** H2 compares a DOUBLE with a decimal by its printed digits, which is a double comparison if the decimal prints as itself. */

@@ -16,11 +16,11 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 
 /** Prints the expressions of one plan.  */
 final class ScalarPrinter {
@@ -141,7 +141,7 @@ final class ScalarPrinter {
         if (value instanceof String text) {
             return SqlText.quoteString(text);
         }
-        if (value instanceof LocalDate || value instanceof LocalDateTime) {
+        if (value instanceof Temporal || value instanceof UUID) {
             return literal.type().name() + " '" + value.toString().replace('T', ' ') + "'";
         }
         if (value == null || value instanceof Boolean) {

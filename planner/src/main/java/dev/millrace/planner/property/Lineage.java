@@ -59,9 +59,12 @@ public final class Lineage {
         SqlType type = symbol.type();
         if (type.kind() == TypeKind.OPAQUE) {
             return type.name().startsWith("INTERVAL")
-                    || Set.of("UUID", "TIME", "ENUM", "BINARY VARYING", "JSON").contains(type.name());
+                    || Set.of("ENUM", "BINARY VARYING", "JSON").contains(type.name());
         }
         return type.kind().equalMeansIdentical()
-                || leafColumn(plan, symbol).filter(LeafColumn::isUniform).isPresent();
+                || (!type.kind().isZoned()
+                        && leafColumn(plan, symbol)
+                                .filter(LeafColumn::isUniform)
+                                .isPresent());
     }
 }

@@ -9,7 +9,6 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -94,9 +93,7 @@ public final class ImplicitClock {
 
     /** The type itself, or the elements and fields in it. */
     private static void addTemporals(SqlType type, Set<Temporal> into) {
-        if (type.kind() == TypeKind.DATE || type.kind() == TypeKind.TIMESTAMP) {
-            into.add(Temporal.DATED);
-        } else if (type.kind() == TypeKind.OPAQUE) {
+        if (!type.kind().isNumber() && !type.kind().isString()) {
             TYPE_NAME
                     .matcher(type.isComposite() ? String.valueOf(type.hostType()) : type.name())
                     .results()

@@ -52,11 +52,13 @@ public final class SqlGenerator {
     /** A name of the type under which any of its values casts to itself; nothing if there is none. */
     public static Optional<String> typeName(SqlType type) {
         return switch (type.kind()) {
-            case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, VARCHAR, DATE, DECFLOAT ->
+            case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, VARCHAR, DATE, DECFLOAT, UUID ->
                 Optional.of(type.kind().name());
             case NUMERIC -> Optional.of(type.toString());
             case DOUBLE -> Optional.of("DOUBLE PRECISION");
-            case TIMESTAMP -> Optional.of("TIMESTAMP(9)");
+            case TIMESTAMP, TIME -> Optional.of(type.name() + "(9)");
+            case TIMESTAMP_TZ -> Optional.of("TIMESTAMP(9) WITH TIME ZONE");
+            case TIME_TZ -> Optional.of("TIME(9) WITH TIME ZONE");
             case NULL, CHAR, OPAQUE, UNSUPPORTED -> Optional.empty();
         };
     }

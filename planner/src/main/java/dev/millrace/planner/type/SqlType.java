@@ -25,7 +25,7 @@ public record SqlType(
     public static final SqlType VARCHAR = of(TypeKind.VARCHAR, 1_000_000_000, 0);
 
     public static SqlType of(TypeKind kind, long precision, int scale) {
-        return new SqlType(kind, kind.name(), precision, scale, null);
+        return new SqlType(kind, kind.sqlName(), precision, scale, null);
     }
 
     public static SqlType numeric(long precision, int scale) {

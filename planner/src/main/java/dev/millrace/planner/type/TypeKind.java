@@ -31,6 +31,14 @@ public enum TypeKind {
     DATE,
     /** {@link LocalDateTime}. */
     TIMESTAMP,
+    /** {@link java.time.OffsetDateTime}; values are equal if their instants are, but the offset is part of the answer. */
+    TIMESTAMP_TZ,
+    /** {@link java.time.LocalTime}. */
+    TIME,
+    /** {@link java.time.OffsetTime}, compared as on one day. */
+    TIME_TZ,
+    /** {@link java.util.UUID}, ordered as an unsigned number. */
+    UUID,
     /** H2's own value object, which only H2's code can compare or compute with. */
     OPAQUE,
     /** A type whose values the engine must not hold, such as a LOB. */
@@ -56,9 +64,18 @@ public enum TypeKind {
         return this == CHAR || this == VARCHAR;
     }
 
+    public boolean isZoned() {
+        return this == TIMESTAMP_TZ || this == TIME_TZ;
+    }
+
+    /** H2's name of the kind. */
+    public String sqlName() {
+        return name().replace("_TZ", " WITH TIME ZONE");
+    }
+
     /** Whether two values that compare as equal can stand in for each other, unlike 1.0 and 1.00. */
     public boolean equalMeansIdentical() {
-        return this != NUMERIC && this != CHAR && this != OPAQUE;
+        return this != NUMERIC && this != CHAR && this != OPAQUE && !isZoned();
     }
 
     /** The largest value of an integer kind; the smallest is its complement. */
