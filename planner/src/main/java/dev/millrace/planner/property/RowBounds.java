@@ -1,5 +1,6 @@
 package dev.millrace.planner.property;
 
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
@@ -21,6 +22,9 @@ public final class RowBounds {
     public static long atMost(Plan plan) {
         if (plan instanceof ValuesNode values) {
             return values.rows().size();
+        }
+        if (plan instanceof H2QueryNode query && query.lookUp().isEmpty()) {
+            return atMost(query.source());
         }
         if (plan instanceof RangeNode range) {
             return range.count();

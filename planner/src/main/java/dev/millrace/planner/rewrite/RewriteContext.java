@@ -39,6 +39,11 @@ public record RewriteContext(
         return new RewriteContext(query, symbols, host, statistics, disabled, views, listener, checkpoint);
     }
 
+    /** For another form of the same query, and with other statistics. */
+    public RewriteContext withQuery(QueryPlan other, Statistics estimates) {
+        return new RewriteContext(other, symbols, host, estimates, disabled, views, firings, checkpoint);
+    }
+
     public RewriteContext withViews(List<MaterializedView> replacements) {
         return new RewriteContext(query, symbols, host, statistics, disabled, replacements, firings, checkpoint);
     }

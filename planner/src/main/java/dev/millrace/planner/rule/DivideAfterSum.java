@@ -1,5 +1,6 @@
 package dev.millrace.planner.rule;
 
+import dev.millrace.planner.expression.Slot;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.expression.BoundParameter;
@@ -75,7 +76,7 @@ public final class DivideAfterSum implements Rule<AggregateNode> {
         if (!quotient.is(Operation.DIVIDE)
                 || quotient.type().kind() != TypeKind.NUMERIC
                 || quotient.argument(0).type().kind() != TypeKind.NUMERIC
-                || Scalars.contains(quotient, BoundParameter.class::isInstance)
+                || Scalars.contains(Slot.withExamples(quotient), BoundParameter.class::isInstance)
                 || !(quotient.argument(1) instanceof Literal literal
                         && literal.type().kind().isExactNumber())
                 || literal.value() == null

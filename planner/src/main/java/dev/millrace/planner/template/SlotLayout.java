@@ -1,0 +1,77 @@
+package dev.millrace.planner.template;
+
+import java.util.BitSet;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import dev.millrace.planner.expression.Lists;
+import java.util.Map;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Slot;
+
+/**
+ * Which constants of a structure a template leaves open, and the values that it was planned with. Constants that have
+ * always been equal share a slot, so that equal expressions stay equal.
+ */
+final class SlotLayout {
+    /** For each constant, its slot, whose index is the position of the first that shares it. */
+    private final List<Slot> places;
+
+    private final BitSet open;
+
+    private SlotLayout(List<Slot> places, BitSet open) {
+        this.places = places;
+        this.open = open;
+    }
+
+    /** Keeps all literals. A parameter is open, since no rewriter looks at its value anyway. */
+    static SlotLayout keepingLiterals(ShapedQuery query) {
+        BitSet parameters = new BitSet();
+        query.slots().forEach(slot -> parameters.set(slot.index(), !slot.isLiteral()));
+        return new SlotLayout(shared(query, Slot::example), parameters);
+    }
+
+    /** Leaves open what this layout does, and whatever else the query has changed. */
+    SlotLayout widenedTo(ShapedQuery query) {
+        BitSet varied = new BitSet();
+        for (Slot slot : query.slots()) {
+            int position = slot.index();
+            varied.set(position, open.get(position) || !places.get(position).example().equals(slot.example()));
+        }
+        return new SlotLayout(
+                shared(query, slot -> List.of(places.get(slot.index()), slot.example())), varied);
+    }
+
+    /** Whether a plan with this layout is right for a query of its structure. */
+    boolean admits(ShapedQuery query) {
+        for (Slot slot : query.slots()) {
+            Slot place = places.get(slot.index());
+            if (!slot.example().equals(open.get(slot.index()) ? query.valueOf(place) : place.example())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    
+
+    boolean hidesLiterals() {
+        return open.stream().anyMatch(position -> places.get(position).isLiteral());
+    }
+
+    /** What the optimizer gets for one of a query's constants. */
+    List<Scalar> occupant(Slot constant) {
+        Slot place = places.get(constant.index());
+        return open.get(constant.index()) ? List.of(place) : place.example();
+    }
+
+    /** The values that it holds. */
+    List<Scalar> examples() {
+        return places.stream().flatMap(place -> place.example().stream()).toList();
+    }
+
+    private static List<Slot> shared(ShapedQuery query, Function<Slot, List<?>> sameness) {
+        Map<List<?>, Slot> first = new HashMap<>();
+        return Lists.map(query.slots(), slot -> first.computeIfAbsent(sameness.apply(slot), key -> slot));
+    }
+}
