@@ -30,20 +30,41 @@ public final class PlanningTimer {
     }
 
     /**
-     * Runs a query once. A new label for its result makes it a new shape, for which no plan is cached and no route learned.
+     * Runs a query once. A new alias for its first table makes it a new shape, for which there is no template.
      *
      * @throws SQLException also if the query is left to H2, as it may then not have been planned
      */
-    public Time time(String unlabelled) throws SQLException {
+    public Time time(String original) throws SQLException {
         runs++;
-        String sql = unlabelled.replaceFirst(" FROM ", " AS run_" + runs + " FROM ");
+        String sql = original.replace("t0.", "run_" + runs + ".").replace(" FROM t0", " FROM t0 run_" + runs);
         long start = System.nanoTime();
         h2.prepareStatement(sql).close();
         long prepareNanos = System.nanoTime() - start;
+        runPrepared(sql);
+        return lastPlanning(prepareNanos);
+    }
+
+    /** Runs a query whose shape is known, with a new value for its parameter or a new literal in that place. */
+    public Time timeAgain(String sql, boolean asLiteral) throws SQLException {
+        runs++;
+        if (asLiteral) {
+            try (Statement statement = millrace.createStatement()) {
+                statement.executeQuery(sql.replace("?", Integer.toString(-runs))).close();
+            }
+        } else {
+            runPrepared(sql);
+        }
+        return lastPlanning(0);
+    }
+
+    private void runPrepared(String sql) throws SQLException {
         try (PreparedStatement query = millrace.prepareStatement(sql)) {
             query.setInt(1, -runs);
             query.executeQuery().close();
         }
+    }
+
+    private Time lastPlanning(long prepareNanos) throws SQLException {
         try (Statement statement = millrace.createStatement();
                 ResultSet last = statement.executeQuery("SHOW MILLRACE LAST QUERY")) {
             last.next();

@@ -19,9 +19,7 @@ public final class PlanCache {
     public record Key(String text, QueryParameters parameters, long maxRows) {
         public long bytes() {
             return 2L * text.length()
-                    + Stream.concat(parameters.values().stream(), parameters.seen().stream())
-                            .mapToLong(PlanSize::bytes)
-                            .sum();
+                    + PlanSize.bytes(parameters);
         }
     }
 

@@ -1,5 +1,10 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.driver.h2.QueryParameters;
+import java.util.stream.Stream;
+import dev.millrace.planner.template.Basis;
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.template.Structure;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalars;
@@ -25,6 +30,26 @@ public final class PlanSize {
                 + Plans.find(plan, Plan.class).stream()
                         .mapToLong(PlanSize::ownBytes)
                         .sum();
+    }
+
+    static long bytes(Structure structure) {
+        return PLAN_BYTES
+                + (long) COLUMN_BYTES * structure.size()
+                + structure.literals().stream().mapToLong(PlanSize::bytes).sum();
+    }
+
+    static long bytes(Basis basis) {
+        return PLAN_BYTES
+                + basis.examples().stream()
+                        .mapToLong(example ->
+                                bytes(example instanceof BoundParameter parameter ? parameter.bound() : (Literal) example))
+                        .sum();
+    }
+
+    static long bytes(QueryParameters parameters) {
+        return Stream.concat(parameters.values().stream(), parameters.seen().stream())
+                .mapToLong(PlanSize::bytes)
+                .sum();
     }
 
     /** Of a constant, with its value. */

@@ -1,5 +1,7 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.planner.expression.Lists;
+import java.util.function.Predicate;
 import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -61,6 +63,13 @@ public final class RecentEntries<K, V> {
         V removed = map == null ? null : map.remove(key);
         if (removed != null) {
             bytes = bytes - weigher.applyAsLong(removed);
+        }
+    }
+
+    public synchronized void removeIf(Predicate<K> test) {
+        Map<K, V> map = entries.get();
+        if (map != null) {
+            Lists.filter(map.keySet(), test).forEach(this::remove);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.millrace.driver.cache;
 
+import java.util.Arrays;
+import dev.millrace.executor.vector.Selection;
+import dev.millrace.planner.expression.Slot;
+import dev.millrace.executor.vector.VectorBuffer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2FailureException;
@@ -44,27 +48,26 @@ public final class SampledStatistics implements Statistics {
     private static final int TRIAL_BYTES = 16;
 
     private final Map<BaseTable, StoredTable> tables;
-    private final Samples samples;
+    private final TakenSamples samples;
     private final ColumnStore store;
     private final Host host;
     private final boolean repeatable;
     private final double memoryBytes;
     private final Distortion distortion;
     private final PlanningResources resources;
-    private final Map<BaseTable, TableSample> taken = new HashMap<>();
-    private final Map<BaseTable, Long> rowCounts = new HashMap<>();
+    
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
     private final Set<TableSample.SampledColumn> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
     private long workingBytes;
 
     /**
-     * @param repeatable whether the answers must depend on the tables alone, and not on what is cached. A limited query
+     * @param repeatable whether the answers must depend on the samples alone, and not on what is loaded. A limited query
      *     needs that: its next page has to get the same plan, on any connection.
      */
     public SampledStatistics(
             Map<BaseTable, StoredTable> tables,
-            Samples samples,
-            ColumnStore store,
+            TakenSamples samples,
+ ColumnStore store,
             Host host,
             boolean repeatable,
             double memoryBytes,
@@ -93,7 +96,7 @@ public final class SampledStatistics implements Statistics {
     @Override
     public double rowCount(BaseTable table) {
         return distortion.rowCount(
-                (double) rowCounts.computeIfAbsent(table, key -> stored(key).rowCount()));
+                (double) samples.rowCount(table, stored(table)));
     }
 
     @Override
@@ -111,7 +114,12 @@ public final class SampledStatistics implements Statistics {
 
     @Override
     public OptionalDouble selectivity(ScanNode scan, Scalar condition) {
-        return selectivities.computeIfAbsent(condition, key -> test(scan, condition));
+        return selectivities.computeIfAbsent(Slot.withExamples(condition), key -> test(scan, key, Integer.MAX_VALUE));
+    }
+
+    @Override
+    public OptionalDouble roughSelectivity(ScanNode scan, Scalar condition, int rows) {
+        return test(scan, condition, rows);
     }
 
     @Override
@@ -140,9 +148,10 @@ public final class SampledStatistics implements Statistics {
                 .fits(scan.columns(), memoryBytes);
     }
 
-    private OptionalDouble test(ScanNode scan, Scalar condition) {
+    private OptionalDouble test(ScanNode scan, Scalar condition, int mostRows) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(condition));
-        int size = sample(scan.table()).size();
+        int sampled = sample(scan.table()).size();
+int size = Math.min(sampled, mostRows);
         if (size == 0) {
             return OptionalDouble.empty();
         }
@@ -152,14 +161,24 @@ public final class SampledStatistics implements Statistics {
         reserveWorkingSpace(Math.min(MAX_TRIAL_BYTES, (long) TRIAL_BYTES * size * Scalars.size(condition)));
         try (Reservation memory =
                 new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
-            int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
+            Batch rows = size == sampled ? Batch.of(size, vectors) : spread(vectors, sampled, size, memory);
+int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
                     .compile(condition)
-                    .select(Batch.of(size, vectors), new int[size]);
+                    .select(rows, new int[size]);
             return OptionalDouble.of((double) passed / size);
         } catch (H2FailureException | MemoryRefusedException e) {
             // The condition fails on a sampled row, which a join might keep the query from ever testing.
             return OptionalDouble.empty();
         }
+    }
+
+    /** So many rows at even distances. */
+    private static Batch spread(Vector[] vectors, int sampled, int size, Reservation memory) {
+        int[] rows = new int[size];
+        Arrays.setAll(rows, index -> index * sampled / size);
+        VectorBuffer[] buffers = new VectorBuffer[vectors.length];
+        Arrays.setAll(buffers, column -> new VectorBuffer(memory));
+        return Batch.over(vectors, Selection.of(rows, size), size, buffers);
     }
 
     private TableSample.SampledColumn sampled(BaseTable table, int position) {
@@ -185,7 +204,7 @@ public final class SampledStatistics implements Statistics {
     }
 
     private TableSample sample(BaseTable table) {
-        return taken.computeIfAbsent(table, key -> samples.of(stored(key), repeatable));
+        return samples.sample(table, stored(table));
     }
 
     private StoredTable stored(BaseTable table) {

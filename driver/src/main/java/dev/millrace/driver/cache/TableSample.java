@@ -31,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableSample {
     private static final int PAIRS = 1024;
+
+    /** A value's places in its vector and in the statistics. */
+    private static final int VALUE_BYTES = 16;
+
     /** An estimate from a sample is this stale before it is taken again. */
     private static final double TOLERATED_GROWTH = 0.1;
 
@@ -56,6 +60,15 @@ final class TableSample {
 
     int size() {
         return keys.length;
+    }
+
+    /** An estimate of what it takes on the heap. */
+    long bytes() {
+        double row = Long.BYTES
+                + columns.values().stream()
+                        .mapToDouble(column -> VALUE_BYTES + column.objectBytes())
+                        .sum();
+        return (long) (row * keys.length);
     }
 
     SampledColumn column(StoredTable table, int position, SqlType type) {

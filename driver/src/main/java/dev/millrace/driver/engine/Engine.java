@@ -1,5 +1,6 @@
 package dev.millrace.driver.engine;
 
+import dev.millrace.driver.cache.TemplateCache;
 import dev.millrace.driver.cache.CacheRoll;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
@@ -32,6 +33,7 @@ public final class Engine {
     private final ColumnStore store;
     private final ResultStore results;
     private final CacheRoll caches;
+    private final TemplateCache templates;
     private final Samples samples = new Samples();
     private final Differences differences = new Differences();
     private final EngineOptions options;
@@ -43,6 +45,7 @@ public final class Engine {
         this.store = ColumnStore.create(budget, options.segmentRows());
         this.results = ResultStore.create(budget, store);
         this.caches = CacheRoll.create(budget);
+        this.templates = new TemplateCache(caches, samples);
         options.loops().countIn(budget);
     }
 
@@ -106,6 +109,10 @@ public final class Engine {
         return differences;
     }
 
+    public TemplateCache templates() {
+        return templates;
+    }
+
     public Samples samples() {
         return samples;
     }
@@ -120,6 +127,7 @@ public final class Engine {
         store.forget(table);
         results.forget(table);
         samples.forget(table);
+        templates.sweep();
     }
 
     /**

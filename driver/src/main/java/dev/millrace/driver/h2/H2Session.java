@@ -49,13 +49,15 @@ public final class H2Session {
      *
      * @param host types expressions as that query does
      * @param joinOrders the aliases in each FROM clause, outside subqueries, in the order in which H2 would join them
+     * @param namesTables whether H2 makes up names for its derived tables, which differ from one preparation to the next
      */
     public record PreparedQuery(
             List<ResultColumn> columns,
             Host host,
             List<List<String>> joinOrders,
             boolean deterministic,
-            QuerySources sources) {}
+            QuerySources sources,
+boolean namesTables) {}
 
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
@@ -159,6 +161,15 @@ public final class H2Session {
         return recompilations.parametersOf(statement);
     }
 
+    public Account account() {
+        return new Account(new WeakIdentity(session.getDatabase()), session.getUser().getName());
+    }
+
+    /** Types expressions as a query with these parameters does. */
+    public Host host(QueryParameters parameters) {
+        return new H2Host(session, parameters.seen());
+    }
+
     /** Prepares afresh, which checks syntax and rights against the schema as it is now. */
     public PreparedQuery prepare(String sql, QueryParameters parameters) {
         return H2FailureException.guard(() -> {
@@ -174,10 +185,11 @@ public final class H2Session {
             addJoinOrders(query, joinOrders);
             return new PreparedQuery(
                     columns,
-                    new H2Host(session, parameters.seen()),
+                    host(parameters),
                     joinOrders,
                     query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR),
-                    QuerySources.of(query, sql));
+                    QuerySources.of(query, sql),
+names.wereUsed());
         });
     }
 

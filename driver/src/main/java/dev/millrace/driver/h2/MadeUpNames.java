@@ -12,6 +12,7 @@ final class MadeUpNames {
     private String lastText = "";
     private int beforeLastText;
     private int usedByPlans;
+    private boolean wereUsed;
 
     MadeUpNames(SessionLocal session) {
         this.session = session;
@@ -29,12 +30,19 @@ final class MadeUpNames {
             if (sql.equals(lastText)) {
                 H2Internals.setNextMadeUpName(session, beforeLastText);
             }
+            int first = H2Internals.nextMadeUpName(session);
             try {
                 return parameters.parse(sql, session);
             } finally {
                 usedByPlans = H2Internals.nextMadeUpName(session);
+                wereUsed = usedByPlans != first;
             }
         });
+    }
+
+    /** Whether the last text that was prepared aside needs any. */
+    boolean wereUsed() {
+        return wereUsed;
     }
 
     /** The engine runs the query, so H2 will not take those names itself. */

@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import java.lang.ref.WeakReference;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
@@ -42,7 +43,8 @@ public final class QuerySources {
             "UPDATE",
             ":=");
 
-    private final List<MVTable> tables = new ArrayList<>();
+    /** Weakly, since the description of a query outlives its connection. */
+    private final List<WeakReference<MVTable>> tables = new ArrayList<>();
     private boolean hasSideEffects;
     private boolean hasInnerRecursion;
 
@@ -77,8 +79,9 @@ public final class QuerySources {
     /** Grows when a change to one of the tables is committed. */
     public long dataVersion() {
         long version = 0;
-        for (MVTable table : tables) {
-            version = Math.max(version, table.getMaxDataModificationId());
+        for (WeakReference<MVTable> reference : tables) {
+            MVTable table = reference.get();
+            version = table == null ? version : Math.max(version, table.getMaxDataModificationId());
         }
         return version;
     }
@@ -97,7 +100,7 @@ public final class QuerySources {
     private void add(Table table, SessionLocal session, boolean deterministic, Set<Table> seen) {
         hasSideEffects |= table.hasSelectTrigger();
         if (table instanceof MVTable stored) {
-            tables.add(stored);
+            tables.add(new WeakReference<>(stored));
         } else if (table instanceof QueryExpressionTable derived && derived.getQuery() != null) {
             if (!deterministic && table instanceof TableView view) {
                 readText(view.getQuerySQL(), session, false);

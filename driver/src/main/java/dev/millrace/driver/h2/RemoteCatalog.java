@@ -90,6 +90,11 @@ public final class RemoteCatalog implements Catalog {
         return ParsedTexts.areAlike(written, printed, server::explain, checkpoint);
     }
 
+    /** The session's settings on which the meaning of a query can depend. */
+    public Map<String, String> settings() {
+        return session.settingsOfMeaning();
+    }
+
     /** The state in which the query was bound. */
     public State initialState() {
         return new State(rowCounts(table -> requireNonNull(names.get(table.name()))), session.timeoutMillis());

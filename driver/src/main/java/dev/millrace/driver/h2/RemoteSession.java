@@ -1,5 +1,7 @@
 package dev.millrace.driver.h2;
 
+import java.sql.SQLException;
+import org.h2.message.DbException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.RowSet;
@@ -78,6 +80,15 @@ public final class RemoteSession {
     /** The aliases in each outermost FROM clause of a query, in the order in which the server would join them. */
     public List<List<String>> joinOrders(String sql) {
         return ExplainedJoins.orders(server.texts("EXPLAIN " + sql).get(0).get(0));
+    }
+
+    public Account account() {
+        try {
+            Login login = Login.of(connection);
+            return new Account(login.database(), login.user());
+        } catch (SQLException e) {
+            throw new H2FailureException(DbException.convert(e));
+        }
     }
 
     public RemoteCatalog newCatalog() {

@@ -37,6 +37,10 @@ public final class ResultColumn {
         return alias;
     }
 
+    public String name() {
+        return name;
+    }
+
     public SqlType type() {
         return type;
     }

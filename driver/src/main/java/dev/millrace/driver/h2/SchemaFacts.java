@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -49,6 +50,17 @@ public final class SchemaFacts {
         return hold;
     }
 
+    /** The facts about the session, to be compared with another's. They keep no database alive. */
+    public List<?> detachedSession() {
+        return detached(ofSession);
+    }
+
+    /** The same for the names that have been looked up. */
+    public List<?> detachedNames() {
+        return List.of(
+                session.getUser().isValid(), List.copyOf(ofNames.keySet()), detached(List.copyOf(ofNames.values())));
+    }
+
     /** Records what a name stands for, or that it is unused. Call this before reading, so that no change is missed. */
     void record(String schema, String name) {
         ofNames.computeIfAbsent(
@@ -61,6 +73,14 @@ public final class SchemaFacts {
                     }
                     return describe(table);
                 }));
+    }
+
+    private static List<?> detached(List<?> facts) {
+        List<@Nullable Object> copy = new ArrayList<>(facts.size());
+        for (Object fact : facts) {
+            copy.add(fact instanceof List<?> parts ? detached(parts) : fact instanceof DbObject ? new WeakIdentity(fact) : fact);
+        }
+        return copy;
     }
 
     private boolean hold() {

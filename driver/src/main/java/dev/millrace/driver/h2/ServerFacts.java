@@ -171,7 +171,7 @@ final class ServerFacts {
         return about(kind, "").get(0);
     }
 
-    private Map<String, String> settingsOfMeaning() {
+    Map<String, String> settingsOfMeaning() {
         Map<String, String> values = settings();
         values.remove("QUERY_TIMEOUT");
         return values;

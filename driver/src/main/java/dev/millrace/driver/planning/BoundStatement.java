@@ -1,5 +1,12 @@
 package dev.millrace.driver.planning;
 
+import dev.millrace.driver.cache.KnownText;
+import java.util.Map;
+import dev.millrace.planner.template.MemoizingHost;
+import java.util.Optional;
+import dev.millrace.planner.template.ShapedQuery;
+import dev.millrace.planner.template.ShapedText;
+import dev.millrace.planner.ast.Query;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.ResultColumn;
@@ -27,47 +34,81 @@ public final class BoundStatement {
             BoundStatement.class.desiredAssertionStatus() ? Optimizer.Observer.SANITY_CHECKS : Optimizer.Observer.NONE;
 
     private final SymbolAllocator symbols = new SymbolAllocator();
-    private final CancelToken token;
+    private final ShapedText text;
+    private final PlanningJob job;
+    private final Host host;
+    private final MemoizingHost memoizing;
     private final Binder binder;
     private final QueryPlan plan;
 
-    /** @throws UnsupportedQueryException if only H2 can run it */
-    BoundStatement(String sql, List<Literal> parameters, long maxRows, Catalog catalog, Host host, CancelToken token) {
-        this.token = token;
-        this.binder = new Binder(catalog, host, symbols, parameters, token::check);
-        this.plan = binder.bind(sql, maxRows);
+    private BoundStatement(
+            ShapedText text,
+            PlanningJob job,
+            Catalog catalog,
+            Host host,
+            Map<String, Query> trees,
+            MemoizingHost.Answers answers) {
+        this.text = text;
+        this.job = job;
+        this.host = host;
+        this.memoizing = new MemoizingHost(host, job.parameters().seen(), answers);
+        this.binder = new Binder(catalog, memoizing, symbols, job.parameters().values(), job.token()::check);
+        binder.assume(trees);
+        this.plan = binder.bind(text.sql(), job.maxRows());
+    }
+
+    /**
+     * Parses and binds a text that H2 has accepted.
+     *
+     * @throws UnsupportedQueryException if only H2 can run it
+     */
+    static BoundStatement read(ShapedText text, PlanningJob job, Catalog catalog, Host host) {
+        return new BoundStatement(text, job, catalog, host, Map.of(), new MemoizingHost.Answers());
+    }
+
+    /** The same without the parser, for a text with the outline of a known one; nothing if it has to be parsed. */
+    static Optional<BoundStatement> recall(KnownText known, ShapedText text, PlanningJob job, Catalog catalog, Host host) {
+        return known.treesFor(text, host.dialect(), job.token()::check)
+                .map(trees -> new BoundStatement(text, job, catalog, host, trees, known.answers()));
     }
 
     QueryPlan plan() {
         return plan;
     }
 
-    /** Whether it has a row limit, and so may be one page of several. */
-    boolean isLimited() {
-        return Plans.contains(plan.root(), Plans::isLimit);
+    /** What spares other texts of its outline the parser, as long as the facts hold. */
+    KnownText known(List<?> facts) {
+        return new KnownText(text, binder.trees(), facts, memoizing.answers());
     }
 
-    NamedViews views(Settings settings, H2Catalog catalog, Host host) {
-        return NamedViews.bind(settings.materialized(), catalog, binder, host, symbols);
+    NamedViews views(H2Catalog catalog) {
+        return NamedViews.bind(job.settings().materialized(), catalog, binder, host, symbols);
+    }
+
+    ShapedQuery shaped(Statistics statistics) {
+        return new ShapedQuery(context(statistics));
+    }
+
+    RewriteContext context(Statistics statistics) {
+        return new RewriteContext(plan, symbols, host, statistics, job.settings().disabled())
+                .withCheckpoint(job.token()::check);
     }
 
     /** @param joinOrders see {@link Optimizer#optimize} */
-    Decision decide(
-            Host host,
-            Statistics statistics,
-            Settings settings,
-            List<MaterializedView> views,
-            List<List<String>> joinOrders,
-            Optimizer.Observer observer) {
-        RewriteContext context = new RewriteContext(plan, symbols, host, statistics, settings.disabled())
-                .withViews(views)
-                .withCheckpoint(token::check);
-        return new Optimizer(context, observer).optimize(settings.mode().ignoresCost(), joinOrders);
+    Decision optimize(RewriteContext context, List<List<String>> joinOrders, PlanningMemory memory) {
+        Optimizer.Observer observer = job.observer();
+        return new Optimizer(context, memory.watching(observer == null ? CHECKS : observer))
+                .optimize(job.settings().mode().ignoresCost(), joinOrders);
+    }
+
+    /** Whether the values of the parameters may decide the result's metadata. */
+    boolean followsParameters() {
+        return binder.metadataMayFollowParameters();
     }
 
     /** A server describes a query only with its parameters unset. */
     void requireMetadataWithoutValues() {
-        if (binder.metadataMayFollowParameters()) {
+        if (followsParameters()) {
             throw new UnsupportedQueryException(
                     "not supported by the engine: a parameter that may decide a remote result's metadata");
         }

@@ -1,5 +1,8 @@
 package dev.millrace.driver.planning;
 
+import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.KeptResult;
+import dev.millrace.planner.expression.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2Catalog;
@@ -56,6 +59,14 @@ record NamedViews(List<MaterializedView> usable, List<String> problems) {
         }
         problems.forEach(NamedViews::log);
         return new NamedViews(List.copyOf(usable), List.copyOf(problems));
+    }
+
+    /** Equal for two queries that can read the same results in the same places. */
+    List<?> meaning() {
+        return Lists.map(usable, view -> {
+            KeptResult kept = requireNonNull(view.cte().kept());
+            return List.of(kept.schema(), kept.name(), kept.key(), view.readAs().map(Cte::id));
+        });
     }
 
     private static void log(String problem) {

@@ -1,116 +1,140 @@
 package dev.millrace.driver.planning;
 
-import dev.millrace.driver.cache.PlannedQuery;
-import dev.millrace.driver.cache.SampledStatistics;
-import dev.millrace.driver.config.Settings;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.optimize.Decision;
 import dev.millrace.driver.engine.Engine;
+import java.util.function.Function;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.driver.h2.SchemaStamp;
-import dev.millrace.driver.h2.StoredTable;
-import dev.millrace.executor.memory.MemoryRefusedException;
-import dev.millrace.executor.memory.Shortages;
-import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.cost.Statistics;
-import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.optimize.Decision;
-import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.planner.optimize.Route;
-import dev.millrace.planner.parse.QueryUseOptimizerChecker;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.plan.ScanNode;
-import dev.millrace.planner.property.Latitude;
-import dev.millrace.planner.syntax.Lexer;
-import dev.millrace.planner.syntax.Token;
-import dev.millrace.planner.type.UnsupportedQueryException;
+import dev.millrace.planner.expression.Host;
 import java.util.LinkedHashMap;
 import java.util.List;
+import dev.millrace.planner.expression.Lists;
 import java.util.Map;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.driver.cache.PageOrder;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.driver.cache.SampledStatistics;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.template.ShapedQuery;
+import dev.millrace.executor.memory.Shortages;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.cache.TakenSamples;
+import dev.millrace.driver.cache.TemplateCache;
+import dev.millrace.planner.template.TemplatePlanner;
+import dev.millrace.planner.type.UnsupportedQueryException;
 
 /** Takes a query on an embedded database from its text to a decision. Loading this class loads the parser and the optimizer. */
 public final class QueryPlanner {
     private final H2Session session;
     private final Engine engine;
+    private final PlanningJob job;
+    private final PlanningMemory memory;
+    private final Host host;
 
     /** A planned query, and the statistics that it was planned with. */
     public record Result(PlannedQuery query, Statistics statistics, List<String> warnings) {}
 
-    public QueryPlanner(H2Session session, Engine engine) {
+    private record Choice(Decision decision, Statistics statistics) {}
+
+    private QueryPlanner(H2Session session, Engine engine, PlanningJob job, PlanningMemory memory) {
         this.session = session;
         this.engine = engine;
+        this.job = job;
+        this.memory = memory;
+        this.host = session.host(job.parameters());
     }
 
     /**
-     * Plans a text afresh.
+     * Plans a query, from a template if there is one.
      *
      * @throws H2FailureException if H2 rejects the text
      * @throws UnsupportedQueryException if only H2 can run it
      * @throws MemoryRefusedException if the budget has no room for planning it
      */
-    public Result plan(
-            String sql, QueryParameters parameters, long maxRows, PlanningJob job, Optimizer.Observer observer) {
-        try (PlanningMemory memory = PlanningMemory.reserve(engine.budget(), sql, parameters.values(), job.token())) {
-            return plan(sql, parameters, maxRows, job, memory.watching(observer), memory);
+    public static Result plan(H2Session session, Engine engine, PlanningJob job) {
+        try (PlanningMemory memory =
+                PlanningMemory.reserve(engine.budget(), job.sql(), job.parameters().values(), job.token())) {
+            return new QueryPlanner(session, engine, job, memory).plan();
         }
     }
 
-    private Result plan(
-            String sql,
-            QueryParameters parameters,
-            long maxRows,
-            PlanningJob job,
-            Optimizer.Observer observer,
-            PlanningMemory memory) {
-        Settings settings = job.settings();
-        List<Token> tokens = Lexer.tokenize(sql, job.token()::check);
-        // H2 would report a second statement as a syntax error.
-        QueryUseOptimizerChecker.checkSingleStatement(tokens);
-        SchemaStamp stamp = session.stamp();
-        H2Catalog catalog = session.newCatalog();
-        H2Session.PreparedQuery prepared = session.prepare(sql, parameters);
-        session.requireSupportedSettings();
-        BoundStatement bound = new BoundStatement(
-                sql, parameters.values(), maxRows, memory.watching(catalog), prepared.host(), job.token());
-        if (session.stamp() != stamp) {
-            // The catalog's facts may be newer than H2's check of the rights.
-            prepared = session.prepare(sql, parameters);
-        }
-        bound.requireSameTypes(prepared.columns());
-        // Where the order fixes the rows of every page, the plan is as free as that of any other query.
-        boolean limited = bound.isLimited() && !Latitude.of(bound.plan()).fixesRows();
+    private Result plan() {
+        EmbeddedBinding.Result bound = new EmbeddedBinding(
+                        session,
+                        engine.templates(),
+                        job,
+                        memory,
+                        catalog -> statistics(catalog, new TakenSamples(engine.samples(), false), false))
+                .bind();
+        H2Catalog catalog = bound.catalog();
+        H2Session.PreparedQuery prepared = bound.description().prepared(host);
         // Views may bring more tables into the catalog, whose snapshots this query must not start.
         Map<BaseTable, StoredTable> tables = new LinkedHashMap<>(catalog.tables());
-        NamedViews views = bound.views(settings, catalog, prepared.host());
+        NamedViews views = bound.statement().views(catalog);
         List<PlannedQuery.TableState> sizes = Lists.map(tables.values(), PlannedQuery.TableState::of);
-        Statistics statistics = new SampledStatistics(
+        Choice choice = choose(bound, tables, views, context -> {
+            engine.sweep();
+            return bound.statement().optimize(context.withViews(views.usable()), prepared.joinOrders(), memory);
+        });
+        return new Result(
+                new PlannedQuery(
+                        choice.decision(),
+                        prepared,
+                        tables,
+                        catalog.facts(),
+                        bound.description().isLimited(),
+                        sizes,
+                        bound.statement().plan(),
+                        storedScans(choice),
+                        new Shortages()),
+                choice.statistics(),
+                views.problems());
+    }
+
+    private Choice choose(
+            EmbeddedBinding.Result bound,
+            Map<BaseTable, StoredTable> tables,
+            NamedViews views,
+            Function<RewriteContext, Decision> optimizer) {
+        boolean limited = bound.description().isLimited();
+        ShapedQuery query = bound.shaped();
+        TemplateCache templates = engine.templates();
+        TemplateCache.Scope scope = new TemplateCache.Scope(
+                session.account(),
+                List.of(job.conditions(), bound.catalog().settings(), views.meaning(), limited, engine.memoryForPlanning(limited)));
+        if (!limited) {
+            TemplatePlanner planner = new TemplatePlanner(query, query.statistics(), optimizer);
+            return new Choice(templates.plan(scope, query, planner, job.isShown()), query.statistics());
+        }
+        PageOrder order = templates.pageOrder(scope, query, tables);
+        Statistics statistics = statistics(bound.catalog(), order.samples(), true);
+        TemplatePlanner planner = new TemplatePlanner(query, statistics, optimizer);
+        return new Choice(templates.planPage(scope, query, order, planner, job.isShown()), statistics);
+    }
+
+    private Statistics statistics(H2Catalog catalog, TakenSamples samples, boolean limited) {
+        return new SampledStatistics(
                 catalog.tables(),
-                engine.samples(),
+                samples,
                 engine.store(),
-                prepared.host(),
+                host,
                 limited,
                 engine.memoryForPlanning(limited),
                 engine.distortion(),
                 memory);
-        Decision decision =
-                bound.decide(prepared.host(), statistics, settings, views.usable(), prepared.joinOrders(), observer);
-        List<ScanNode> storedScans = decision.route() == Route.H2
+    }
+
+    private static List<ScanNode> storedScans(Choice choice) {
+        return choice.decision().route() == Route.H2
                 ? List.of()
                 : Lists.filter(
-                        Plans.find(decision.plan().root(), ScanNode.class), scan -> !statistics.isStreamed(scan));
-        return new Result(
-                new PlannedQuery(
-                        decision,
-                        prepared,
-                        tables,
-                        catalog.facts(),
-                        limited,
-                        sizes,
-                        bound.plan(),
-                        storedScans,
-                        new Shortages()),
-                statistics,
-                views.problems());
+                        Plans.find(choice.decision().plan().root(), ScanNode.class),
+                        scan -> !choice.statistics().isStreamed(scan));
     }
 }

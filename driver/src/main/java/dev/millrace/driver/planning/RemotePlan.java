@@ -1,5 +1,14 @@
 package dev.millrace.driver.planning;
 
+import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.driver.engine.Engine;
+import java.util.function.Function;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.template.ShapedQuery;
+import dev.millrace.planner.template.ShapedText;
+import dev.millrace.driver.cache.TemplateCache;
+import dev.millrace.planner.template.TemplatePlanner;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.RemoteStatistics;
 import dev.millrace.driver.h2.RemoteCatalog;
@@ -52,38 +61,31 @@ public record RemotePlan(
      * @throws UnsupportedQueryException if only the server can run it
      * @throws MemoryRefusedException if the budget has no room for planning it
      */
-    public static RemotePlan of(
-            RemoteSession session,
-            PlanCache.Key query,
-            PlanningJob job,
-            Optimizer.Observer observer,
-            MemoryBudget budget) {
+    public static RemotePlan of(RemoteSession session, Engine engine, PlanningJob job) {
         try (PlanningMemory memory =
-                PlanningMemory.reserve(budget, job.sql(), query.parameters().values(), job.token())) {
-            return plan(session, query, job, memory.watching(observer), memory);
+                PlanningMemory.reserve(engine.budget(), job.sql(), job.parameters().values(), job.token())) {
+            return plan(session, engine.templates(), job, memory);
         }
     }
 
-    private static RemotePlan plan(
-            RemoteSession session,
-            PlanCache.Key query,
-            PlanningJob job,
-            Optimizer.Observer observer,
-            PlanningMemory memory) {
-        List<Token> tokens = Lexer.tokenize(job.sql(), job.token()::check);
+    private static RemotePlan plan(RemoteSession session, TemplateCache templates, PlanningJob job, PlanningMemory memory) {
         RemoteCatalog catalog = session.newCatalog();
-        Host host = session.hostFor(tokens, catalog);
-        BoundStatement bound = new BoundStatement(
-                job.sql(), query.parameters().values(), query.maxRows(), memory.watching(catalog), host, job.token());
+        Host host = session.hostFor(Lexer.tokenize(job.sql(), job.token()::check), catalog);
+        TemplateCache.Scope scope = new TemplateCache.Scope(session.account(), List.of(job.conditions(), catalog.settings()));
+        BoundStatement bound = bind(templates, scope, job, memory.watching(catalog), host);
         bound.requireMetadataWithoutValues();
-        boolean limited = bound.isLimited() && !Latitude.of(bound.plan()).fixesRows();
+        boolean limited = Latitude.hasOpenPages(bound.plan());
         Statistics statistics = new RemoteStatistics(catalog);
-
-        List<List<String>> joinOrders = job.settings().mode().ignoresCost()
-                        || !Plans.contains(bound.plan().root(), JoinNode.class::isInstance)
-                ? List.of()
-                : Lists.map(session.joinOrders(job.sql()), aliases -> Lists.map(aliases, host.dialect()::comparable));
-        Decision decision = bound.decide(host, statistics, job.settings(), List.of(), joinOrders, observer);
+        Function<RewriteContext, Decision> optimizer =
+                context -> bound.optimize(context, joinOrders(session, job, context), memory);
+        Decision decision;
+        if (limited) {
+            // Other clients of the server read its other pages, so the plan must follow from the tables alone.
+            decision = optimizer.apply(bound.context(statistics));
+        } else {
+            ShapedQuery query = bound.shaped(statistics);
+            decision = templates.plan(scope, query, new TemplatePlanner(query, statistics, optimizer), job.isShown());
+        }
         if (decision.route() == Route.H2) {
             return new RemotePlan(decision, SingleStatement.NONE, List.of(), host, catalog, statistics, limited);
         }
@@ -103,6 +105,29 @@ public record RemotePlan(
             double planned = statistics.rowCount(table.getKey());
             return Math.abs((double) table.getValue() - planned) <= tolerance * planned;
         });
+    }
+
+    /** A syntax tree rests on the session's settings alone, as the server has just checked all else. */
+    private static BoundStatement bind(
+            TemplateCache templates, TemplateCache.Scope scope, PlanningJob job, Catalog catalog, Host host) {
+        ShapedText text = new ShapedText(job.sql(), job.token()::check);
+        TemplateCache.TextKey key = new TemplateCache.TextKey(scope.account(), scope.conditions(), text.outline());
+        return templates
+                .text(key)
+                .filter(known -> !job.isShown())
+                .flatMap(known -> BoundStatement.recall(known, text, job, catalog, host))
+                .orElseGet(() -> {
+                    BoundStatement bound = BoundStatement.read(text, job, catalog, host);
+                    templates.put(key, bound.known(List.of()));
+                    return bound;
+                });
+    }
+
+    private static List<List<String>> joinOrders(RemoteSession session, PlanningJob job, RewriteContext context) {
+        Dialect dialect = context.host().dialect();
+        return job.settings().mode().ignoresCost() || !Plans.contains(context.query().root(), JoinNode.class::isInstance)
+                ? List.of()
+                : Lists.map(session.joinOrders(job.sql()), aliases -> Lists.map(aliases, dialect::comparable));
     }
 
     private static void requireModestSize(SingleStatement statement, Statistics statistics) {

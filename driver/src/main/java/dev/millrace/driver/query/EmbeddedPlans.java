@@ -71,9 +71,8 @@ final class EmbeddedPlans {
         Statistics statistics = null;
         List<String> warnings = List.of();
         if (planned == null) {
-            PlanningJob job = query.job(contender, Deadlines.token(statement.cancelled(), deadline));
-            QueryPlanner.Result fresh =
-                    planAfresh(job, key, statement, observer == null ? BoundStatement.CHECKS : observer);
+            PlanningJob job = query.job(contender, key, Deadlines.token(statement.cancelled(), deadline), observer);
+            QueryPlanner.Result fresh = statement.whilePlanning(job.token(), () -> QueryPlanner.plan(session, engine, job));
             planned = fresh.query();
             cache.put(key, planned);
             warnings = fresh.warnings();
@@ -103,14 +102,5 @@ final class EmbeddedPlans {
         cheapest.clear();
         engineOnly.clear();
         results.clear();
-    }
-
-    private QueryPlanner.Result planAfresh(
-            PlanningJob job, PlanCache.Key key, SessionStatement statement, Optimizer.Observer observer) {
-        engine.sweep();
-        String sql = SqlText.withoutFinalSemicolons(job.sql());
-        QueryPlanner planner = new QueryPlanner(session, engine);
-        return statement.whilePlanning(
-                job.token(), () -> planner.plan(sql, key.parameters(), key.maxRows(), job, observer));
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.driver.query;
 
+import org.jspecify.annotations.Nullable;
+import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
@@ -29,9 +31,9 @@ public record Query(Statement statement, String sql, QueryText text, Settings se
         return new Query(other, sql, text, settings, maxRows);
     }
 
-    PlanningJob job(Contender contender, CancelToken token) {
+    PlanningJob job(Contender contender, PlanCache.Key key, CancelToken token, Optimizer.@Nullable Observer observer) {
         boolean forced = contender == Contender.ENGINE_PLAN && !settings.mode().ignoresCost();
-        return new PlanningJob(sql, forced ? settings.withMode(Mode.ENGINE) : settings, token);
+        return new PlanningJob(SqlText.withoutFinalSemicolons(sql), key.parameters(), key.maxRows(), forced ? settings.withMode(Mode.ENGINE) : settings, token, observer);
     }
 
     /** Most texts have no comment, and then need not be tokenized. */

@@ -177,11 +177,7 @@ final class RemoteDatabase implements Database {
             plans.remove(key);
             session.check(query.sql());
             RemotePlan fresh = RemotePlan.of(
-                    session,
-                    key.query(),
-                    query.job(contender, Deadlines.token(cancelled, deadline)),
-                    observer == null ? BoundStatement.CHECKS : observer,
-                    engine.get().budget());
+                    session, engine.get(), query.job(contender, key.query(), Deadlines.token(cancelled, deadline), observer));
             plans.put(key, fresh);
             return candidate(contender, fresh, fresh.catalog().initialState());
         }

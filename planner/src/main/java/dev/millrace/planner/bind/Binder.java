@@ -45,6 +45,8 @@ public final class Binder {
     private final List<HintScope> hints = new ArrayList<>();
     private final Map<String, Definition> views = new HashMap<>();
 
+    private final Map<String, Query> trees = new HashMap<>();
+
     /** A bound CTE or view, which its readers share. */
     record Definition(Cte cte, BoundQuery query) {}
 
@@ -84,6 +86,16 @@ public final class Binder {
             root = new WithNode(definition.cte(), definition.query().plan(), root);
         }
         return new QueryPlan(root, query.symbols(), List.copyOf(hints));
+    }
+
+    /** Spares these texts the parser. H2 must have confirmed each tree, or one that differs only in its constants. */
+    public void assume(Map<String, Query> confirmed) {
+        trees.putAll(confirmed);
+    }
+
+    /** The syntax trees of the statement and of its views, by their texts. */
+    public Map<String, Query> trees() {
+        return Map.copyOf(trees);
     }
 
     /** What stands for a view in the bound plan, if the statement reads it. */
@@ -163,10 +175,15 @@ public final class Binder {
 
     /** H2 confirms the reading last, so that a text which is refused anyway costs less and has its own reason. */
     private BoundQuery read(String sql, boolean reparsedByH2, BiFunction<QueryBinder, Query, BoundQuery> binding) {
+        QueryBinder binder = new QueryBinder(new BlockContext(this, Map.of(), null, reparsedByH2));
+        Query known = trees.get(sql);
+        if (known != null) {
+            return binding.apply(binder, known);
+        }
         Reading reading = new Reading(sql, dialect, checkpoint);
-        BoundQuery query =
-                binding.apply(new QueryBinder(new BlockContext(this, Map.of(), null, reparsedByH2)), reading.query());
+        BoundQuery query = binding.apply(binder, reading.query());
         reading.confirm(catalog);
+        trees.put(sql, reading.query());
         return query;
     }
 

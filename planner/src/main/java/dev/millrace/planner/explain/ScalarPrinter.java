@@ -35,7 +35,10 @@ final class ScalarPrinter {
     }
 
     String print(Scalar written) {
-        Scalar scalar = Slot.withExamples(shown(written));
+        Scalar scalar = shown(written);
+        if (scalar instanceof Slot slot) {
+            return slot.isLiteral() ? "$" + (slot.index() + 1) : print(slot.example().get(0));
+        }
         if (scalar instanceof Symbol symbol) {
             return names.of(symbol);
         }

@@ -50,6 +50,11 @@ public record Latitude(int width, List<Certainty> certainties) {
                 Lists.concat(certainties, certainties(query, unlimited, sorted, limit.offset() > 0, limit.count())));
     }
 
+    /** Whether a bound query has a row limit and may be one page of several, whose rows depend on the plan. */
+    public static boolean hasOpenPages(QueryPlan query) {
+        return Plans.contains(query.root(), Plans::isLimit) && !of(query).fixesRows();
+    }
+
     /** Whether all right answers have the same rows. */
     public boolean fixesRows() {
         return certainties.stream()

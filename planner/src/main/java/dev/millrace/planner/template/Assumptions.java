@@ -6,7 +6,7 @@ import java.util.Map;
 import dev.millrace.planner.cost.Statistics;
 
 /** The estimates on which the choice of a plan rested. If they no longer hold, the plan is still right, but may be slow. */
-record Assumptions(Map<BaseTable, Double> rowCounts, Map<Column, Boolean> loaded, Map<Trial, Double> shares) {
+public final class Assumptions {
     /** A plan outlives this much growth or shrinkage of a table, and so many rows more. */
     private static final double TOLERATED_CHANGE = 0.25;
 
@@ -15,16 +15,30 @@ record Assumptions(Map<BaseTable, Double> rowCounts, Map<Column, Boolean> loaded
     /** A filter may keep so many times more or fewer rows than it did. */
     private static final double TOLERATED_FACTOR = 3;
 
+    private final Map<BaseTable, Double> rowCounts;
+    private final Map<Column, Boolean> loaded;
+    private final Map<Trial, Double> shares;
+
     record Column(BaseTable table, int position) {
         boolean isLoaded(Statistics statistics) {
             return statistics.unloadedShare(table, position) < 0.5;
         }
     }
 
+    Assumptions(Map<BaseTable, Double> rowCounts, Map<Column, Boolean> loaded, Map<Trial, Double> shares) {
+        this.rowCounts = rowCounts;
+        this.loaded = loaded;
+        this.shares = shares;
+    }
+
+    /** Whether a plan for a table of one size suits the other. */
+    public static boolean isAsLarge(double rows, double plannedRows) {
+        return Math.abs(rows - plannedRows) <= TOLERATED_CHANGE * plannedRows + TOLERATED_ROWS;
+    }
+
     boolean tablesAreAsLarge(Statistics statistics) {
         return rowCounts.entrySet().stream()
-                .allMatch(table -> Math.abs(statistics.rowCount(table.getKey()) - table.getValue())
-                        <= TOLERATED_CHANGE * table.getValue() + TOLERATED_ROWS);
+                .allMatch(table -> isAsLarge(statistics.rowCount(table.getKey()), table.getValue()));
     }
 
     /** @param share gives what a trial's filter keeps with the new values */

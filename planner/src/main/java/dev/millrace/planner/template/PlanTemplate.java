@@ -1,5 +1,15 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.H2QueryNode;
+import java.util.HashSet;
+import dev.millrace.planner.plan.JoinNode;
+import java.util.List;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import java.util.Set;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
 import java.util.function.Function;
 import dev.millrace.planner.plan.Plan;
@@ -38,6 +48,13 @@ public final class PlanTemplate {
         return (page.equals(query.page()) || page.equals(query.page().any())) && basis.layout().admits(query);
     }
 
+    /** The literal slots in conditions that read no column, which a rewriter would have decided had it seen them. */
+    Set<Slot> decisiveSlots() {
+        Set<Slot> slots = new HashSet<>();
+        collectDecisiveSlots(plan(), slots);
+        return slots;
+    }
+
     /** The estimated time of the way that it has chosen, once the columns are loaded. */
     double cost() {
         return decision.route() == Route.H2 ? decision.originalCost() : decision.warmCost();
@@ -48,5 +65,22 @@ public final class PlanTemplate {
                 decision.route() == Route.H2
                         ? query.context().query()
                         : decision.plan().withRoot(new Instantiation(query).of(plan())));
+    }
+
+    private static void collectDecisiveSlots(Plan plan, Set<Slot> into) {
+        if (plan instanceof FilterNode || plan instanceof JoinNode) {
+            for (Scalar conjunct : Predicates.conjuncts(plan.expressions().get(0))) {
+                if (Scalars.isConstant(conjunct) && !Scalars.readsSession(conjunct)) {
+                    Scalars.rewrite(conjunct, part -> {
+                        if (part instanceof Slot slot && slot.isLiteral()) {
+                            into.add(slot);
+                        }
+                        return part;
+                    });
+                }
+            }
+        }
+        (plan instanceof H2QueryNode part ? List.of(part.source()) : plan.inputs())
+                .forEach(input -> collectDecisiveSlots(input, into));
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.HintScope;
 import java.util.List;
@@ -41,6 +42,11 @@ public final class ShapedQuery {
     /** What the pages of one query have in common, however each spells its row limit. */
     public Structure structureOfAllPages() {
         return structureOf(Plans.transformUp(withSlots, node -> node instanceof LimitNode limit ? limit.input() : node));
+    }
+
+    /** Those of its context. */
+    public Statistics statistics() {
+        return context.statistics();
     }
 
     RewriteContext context() {

@@ -1,5 +1,6 @@
 package dev.millrace.planner.template;
 
+import java.util.Set;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.HashMap;
@@ -19,7 +20,11 @@ final class SlotLayout {
 
     private final BitSet open;
 
-    private SlotLayout(List<Slot> places, BitSet open) {
+    /** The constants that are never opened, because they decide whether a part of the plan runs at all. */
+    private final BitSet decisive;
+
+    private SlotLayout(List<Slot> places, BitSet open, BitSet decisive) {
+        this.decisive = decisive;
         this.places = places;
         this.open = open;
     }
@@ -28,7 +33,7 @@ final class SlotLayout {
     static SlotLayout keepingLiterals(ShapedQuery query) {
         BitSet parameters = new BitSet();
         query.slots().forEach(slot -> parameters.set(slot.index(), !slot.isLiteral()));
-        return new SlotLayout(shared(query, Slot::example), parameters);
+        return new SlotLayout(shared(query, Slot::example), parameters, new BitSet());
     }
 
     /** Leaves open what this layout does, and whatever else the query has changed. */
@@ -38,8 +43,22 @@ final class SlotLayout {
             int position = slot.index();
             varied.set(position, open.get(position) || !places.get(position).example().equals(slot.example()));
         }
+        varied.andNot(decisive);
         return new SlotLayout(
-                shared(query, slot -> List.of(places.get(slot.index()), slot.example())), varied);
+                shared(query, slot -> List.of(places.get(slot.index()), slot.example())), varied, decisive);
+    }
+
+    /** Gives these slots their examples for good. */
+    SlotLayout closing(Set<Slot> slots) {
+        BitSet closed = (BitSet) decisive.clone();
+        for (int position = 0; position < places.size(); position++) {
+            if (slots.contains(places.get(position))) {
+                closed.set(position);
+            }
+        }
+        BitSet rest = (BitSet) open.clone();
+        rest.andNot(closed);
+        return new SlotLayout(places, rest, closed);
     }
 
     /** Whether a plan with this layout is right for a query of its structure. */

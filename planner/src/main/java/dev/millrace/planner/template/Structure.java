@@ -6,11 +6,8 @@ import dev.millrace.planner.catalog.BaseTable;
 import java.util.List;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.Optional;
-import java.lang.reflect.RecordComponent;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.expression.Symbol;
@@ -18,19 +15,8 @@ import dev.millrace.planner.expression.Symbol;
 /**
  * Equal for two plans that mean the same but for the values in their slots. Unlike the equality of plans, it holds
  * across queries and schema changes: it compares symbols by number and type, and tables by their whole description.
- *
- * <p>It reads records by reflection, so that a field which is added to an operator cannot be forgotten here.
  */
 public final class Structure {
-    private static final int PART_BYTES = 16;
-
-    private static final ClassValue<List<Method>> ACCESSORS = new ClassValue<>() {
-        @Override
-        protected List<Method> computeValue(Class<?> type) {
-            return Lists.map(Arrays.asList(type.getRecordComponents()), RecordComponent::getAccessor);
-        }
-    };
-
     private final List<Object> parts = new ArrayList<>(256);
     private int hash;
     private boolean hasSlots;
@@ -46,9 +32,14 @@ public final class Structure {
         return hasSlots;
     }
 
-    /** An estimate of what it takes on the heap, beside the plan that it was made from. */
-    public long bytes() {
-        return (long) PART_BYTES * parts.size();
+    /** How many symbols, types and other leaves it has. */
+    public int size() {
+        return parts.size();
+    }
+
+    /** Those of its leaves that may be large. */
+    public List<Literal> literals() {
+        return Lists.map(Lists.filter(parts, Literal.class::isInstance), Literal.class::cast);
     }
 
     @Override
@@ -78,9 +69,9 @@ public final class Structure {
             addWhole(slot.index());
         } else if (part instanceof Record operator) {
             addWhole(operator.getClass());
-            for (Method accessor : ACCESSORS.get(operator.getClass())) {
-                add(read(operator, accessor));
-            }
+            for (Object field : Records.fields(operator)) {
+add(field);
+}
         } else if (part instanceof List<?> list) {
             addWhole(List.class);
             addWhole(list.size());
@@ -99,14 +90,6 @@ public final class Structure {
         hash = 31 * hash + part.hashCode();
     }
 
-    private static @Nullable Object read(Record operator, Method accessor) {
-        try {
-            return accessor.invoke(operator);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot read " + accessor, e);
-        }
-    }
-
     private static boolean same(Object left, Object right) {
         if (left == right) {
             return true;
@@ -115,8 +98,7 @@ public final class Structure {
             return first.id() == second.id() && first.type().equals(second.type());
         }
         if (left instanceof BaseTable first && right instanceof BaseTable second) {
-            return ACCESSORS.get(BaseTable.class).stream()
-                    .allMatch(accessor -> Objects.equals(read(first, accessor), read(second, accessor)));
+            return Arrays.equals(Records.fields(first), Records.fields(second));
         }
         return left.equals(right);
     }

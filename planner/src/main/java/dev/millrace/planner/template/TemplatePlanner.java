@@ -1,5 +1,7 @@
 package dev.millrace.planner.template;
 
+import java.util.Set;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
 import java.util.function.Function;
 import java.util.HashMap;
@@ -59,9 +61,9 @@ public final class TemplatePlanner {
 
     /** Runs the optimizer, with slots for the constants that have varied. */
     public Outcome add(TemplateFamily family) {
-        SlotLayout layout = family.layoutFor(query);
         Page page = family.pageFor(query);
-        PlanTemplate template = make(layout, page);
+        PlanTemplate template = makeDecided(family.layoutFor(query), page);
+        SlotLayout layout = template.basis().layout();
         TemplateFamily current = family.widenedTo(layout)
                 .keeping(kept -> kept.basis().assumptions().tablesAreAsLarge(statistics));
         // One more search is spent only if the plan looks worse than an earlier one.
@@ -93,6 +95,12 @@ public final class TemplatePlanner {
     private boolean suits(Basis basis) {
         return basis.assumptions()
                 .hold(statistics, trial -> shares.computeIfAbsent(trial, key -> key.share(statistics, query::valueOf)));
+    }
+
+    private PlanTemplate makeDecided(SlotLayout layout, Page page) {
+        PlanTemplate template = make(layout, page);
+        Set<Slot> decisive = template.decisiveSlots();
+        return decisive.isEmpty() ? template : make(layout.closing(decisive), page);
     }
 
     private PlanTemplate make(SlotLayout layout, Page page) {

@@ -16,7 +16,7 @@ import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Symbol;
 
-/** Answers the optimizer by the examples of the slots, and notes what it was asked. */
+/** Notes what the optimizer asks of the statistics. */
 final class WatchedStatistics implements Statistics {
     /** Each trial adds to the time of every later planning. */
     private static final int MAX_TRIALS = 12;
@@ -58,13 +58,18 @@ final class WatchedStatistics implements Statistics {
                         .add(conjunct);
             }
         }
-        return statistics.selectivity(scan, Slot.withExamples(condition));
+        return statistics.selectivity(scan, condition);
     }
 
     @Override
     public double unloadedShare(BaseTable table, int position) {
         loaded.computeIfAbsent(new Assumptions.Column(table, position), column -> column.isLoaded(statistics));
         return statistics.unloadedShare(table, position);
+    }
+
+    @Override
+    public OptionalDouble roughSelectivity(ScanNode scan, Scalar condition, int rows) {
+        return statistics.roughSelectivity(scan, condition, rows);
     }
 
     @Override

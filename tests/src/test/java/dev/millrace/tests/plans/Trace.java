@@ -1,5 +1,6 @@
 package dev.millrace.tests.plans;
 
+import dev.millrace.driver.cache.TakenSamples;
 import dev.millrace.driver.cache.PlanningResources;
 import dev.millrace.driver.cache.SampledStatistics;
 import dev.millrace.driver.cache.Samples;
@@ -59,7 +60,7 @@ final class Trace implements Optimizer.Observer {
             QueryPlan bound = new Binder(catalog, prepared.host(), symbols).bind(sql, 0);
             Statistics statistics = new SampledStatistics(
                     catalog.tables(),
-                    new Samples(),
+                    new TakenSamples(new Samples(), true),
                     database.engine().store(),
                     prepared.host(),
                     true,

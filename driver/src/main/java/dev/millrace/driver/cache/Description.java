@@ -1,0 +1,102 @@
+package dev.millrace.driver.cache;
+
+import dev.millrace.driver.h2.QuerySources;
+import dev.millrace.driver.h2.H2Session;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.syntax.Lexer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.planner.expression.Scalars;
+import java.util.Set;
+import dev.millrace.planner.template.ShapedText;
+import java.util.stream.Stream;
+import dev.millrace.planner.template.Structure;
+
+/**
+ * What H2 has said about a query, and for which other values it would say the same. Those must lead to the same
+ * structure, which settles the types and whether the query is valid. That leaves the labels.
+ */
+public final class Description {
+    private static final Set<String> CONSTANT_WORDS = Set.of("TRUE", "FALSE", "UNKNOWN", "NULL");
+
+    /** H2's label for an expression whose text is too long. */
+    private static final String NUMBERED_LABEL = "_UNNAMED_";
+
+    private final Structure structure;
+    private final List<ResultColumn> columns;
+    private final List<List<String>> joinOrders;
+    private final boolean deterministic;
+    private final QuerySources sources;
+    private final boolean namesTables;
+    private final boolean limited;
+
+    /** Each is null if it does not matter. */
+    private final @Nullable List<String> literals;
+
+    private final @Nullable QueryParameters parameters;
+
+    /**
+     * A bound query with its values.
+     *
+     * @param followsParameters whether the binder has found that they may decide the result's metadata
+     */
+    public record Subject(
+            ShapedText text, QueryParameters parameters, QueryPlan bound, Structure structure, boolean followsParameters) {}
+
+    public Description(Subject query, H2Session.PreparedQuery prepared) {
+        QueryPlan bound = query.bound();
+        boolean seesValues = !query.parameters().seen().isEmpty();
+        this.structure = query.structure();
+        this.columns = prepared.columns();
+        this.joinOrders = prepared.joinOrders();
+this.sources = prepared.sources();
+this.namesTables = prepared.namesTables();
+        // H2 may have folded away, for these values only, what the plan still reads.
+        this.deterministic = prepared.deterministic()
+                && !Plans.contains(bound.root(), node -> node.expressions().stream().anyMatch(Scalars::readsSession));
+        
+        this.limited = Latitude.hasOpenPages(bound);
+        boolean showsValues = columns.stream().anyMatch(column -> showsValues(column, seesValues));
+        this.literals = showsValues ? query.text().literals() : null;
+        this.parameters = query.followsParameters() || (showsValues && seesValues) ? query.parameters() : null;
+    }
+
+    /** The query as H2 would prepare it. */
+    public H2Session.PreparedQuery prepared(Host host) {
+        return new H2Session.PreparedQuery(columns, host, joinOrders, deterministic, sources, namesTables);
+    }
+
+    /** Whether it has a row limit and may be one page of several, whose rows depend on the plan. */
+    public boolean isLimited() {
+        return limited;
+    }
+
+    boolean describes(Subject query) {
+        return !namesTables && structure.equals(query.structure())
+                && (literals == null || literals.equals(query.text().literals()))
+                && (parameters == null ? !query.followsParameters() : parameters.equals(query.parameters()));
+    }
+
+    long bytes() {
+        return PlanSize.bytes(structure)
+                + (literals == null ? 0 : literals.stream().mapToLong(ObjectVector::sizeOf).sum())
+                + (parameters == null ? 0 : PlanSize.bytes(parameters));
+    }
+
+    /** H2 labels an expression without an alias by its text. A parameter that it sees may be folded into that. */
+    private static boolean showsValues(ResultColumn column, boolean seesParameters) {
+        return Stream.of(column.label(), column.name())
+                .flatMap(label -> Lexer.tokenize(label).stream())
+                .anyMatch(token -> switch (token.kind()) {
+                    case NUMBER, STRING, INVALID -> true;
+                    case PARAMETER -> seesParameters;
+                    default -> token.isAnyOf(CONSTANT_WORDS) || token.text().startsWith(NUMBERED_LABEL);
+                });
+    }
+}
