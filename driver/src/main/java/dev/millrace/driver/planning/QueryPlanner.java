@@ -80,7 +80,7 @@ public final class QueryPlanner {
         List<PlannedQuery.TableState> sizes = Lists.map(tables.values(), PlannedQuery.TableState::of);
         Choice choice = choose(bound, tables, views, context -> {
             engine.sweep();
-            return bound.statement().optimize(context.withViews(views.usable()), prepared.joinOrders(), memory);
+            return bound.statement().optimize(context, prepared.joinOrders(), memory);
         });
         return new Result(
                 new PlannedQuery(
@@ -109,12 +109,12 @@ public final class QueryPlanner {
                 session.account(),
                 List.of(job.conditions(), bound.catalog().settings(), views.meaning(), limited, engine.memoryForPlanning(limited)));
         if (!limited) {
-            TemplatePlanner planner = new TemplatePlanner(query, query.statistics(), optimizer);
+            TemplatePlanner planner = new TemplatePlanner(query, query.statistics(), views.usable(), optimizer);
             return new Choice(templates.plan(scope, query, planner, job.isShown()), query.statistics());
         }
         PageOrder order = templates.pageOrder(scope, query, tables);
         Statistics statistics = statistics(bound.catalog(), order.samples(), true);
-        TemplatePlanner planner = new TemplatePlanner(query, statistics, optimizer);
+        TemplatePlanner planner = new TemplatePlanner(query, statistics, views.usable(), optimizer);
         return new Choice(templates.planPage(scope, query, order, planner, job.isShown()), statistics);
     }
 

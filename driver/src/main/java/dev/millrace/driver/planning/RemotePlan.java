@@ -84,7 +84,7 @@ public record RemotePlan(
             decision = optimizer.apply(bound.context(statistics));
         } else {
             ShapedQuery query = bound.shaped(statistics);
-            decision = templates.plan(scope, query, new TemplatePlanner(query, statistics, optimizer), job.isShown());
+            decision = templates.plan(scope, query, new TemplatePlanner(query, statistics, List.of(), optimizer), job.isShown());
         }
         if (decision.route() == Route.H2) {
             return new RemotePlan(decision, SingleStatement.NONE, List.of(), host, catalog, statistics, limited);

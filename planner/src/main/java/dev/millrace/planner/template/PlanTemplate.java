@@ -1,5 +1,8 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.plan.KeptResult;
+import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import java.util.HashSet;
@@ -46,6 +49,12 @@ public final class PlanTemplate {
 
     boolean isRightFor(ShapedQuery query) {
         return (page.equals(query.page()) || page.equals(query.page().any())) && basis.layout().admits(query);
+    }
+
+    boolean readsView() {
+        return Plans.find(plan(), WithNode.class).stream()
+                .map(with -> with.cte().kept())
+                .anyMatch(kept -> kept != null && kept.origin() == KeptResult.Origin.VIEW);
     }
 
     /** The literal slots in conditions that read no column, which a rewriter would have decided had it seen them. */

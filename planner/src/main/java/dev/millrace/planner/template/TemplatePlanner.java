@@ -1,5 +1,6 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.plan.MaterializedView;
 import java.util.Set;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
@@ -20,6 +21,7 @@ public final class TemplatePlanner {
 
     private final ShapedQuery query;
     private final Statistics statistics;
+    private final List<MaterializedView> views;
     private final Function<RewriteContext, Decision> optimizer;
     private final Map<Trial, Double> shares = new HashMap<>();
 
@@ -30,7 +32,9 @@ public final class TemplatePlanner {
      */
     public record Outcome(Decision decision, Basis basis, TemplateFamily family) {}
 
-    public TemplatePlanner(ShapedQuery query, Statistics statistics, Function<RewriteContext, Decision> optimizer) {
+    /** @param views those that may answer the query */
+    public TemplatePlanner(ShapedQuery query, Statistics statistics, List<MaterializedView> views, Function<RewriteContext, Decision> optimizer) {
+        this.views = views;
         this.query = query;
         this.statistics = statistics;
         this.optimizer = optimizer;
@@ -66,10 +70,12 @@ public final class TemplatePlanner {
         SlotLayout layout = template.basis().layout();
         TemplateFamily current = family.widenedTo(layout)
                 .keeping(kept -> kept.basis().assumptions().tablesAreAsLarge(statistics));
-        // One more search is spent only if the plan looks worse than an earlier one.
-        if (layout.hidesLiterals() && family.templates().stream().anyMatch(earlier -> isWorse(template, earlier))) {
+        // Whether a view has all the rows may depend on the very values.
+        boolean missesViews = !views.isEmpty() && !template.readsView();
+        // Otherwise one more search is spent only if the plan looks worse than an earlier one.
+        if (layout.hidesLiterals() && (missesViews || family.templates().stream().anyMatch(earlier -> isWorse(template, earlier)))) {
             PlanTemplate exact = make(SlotLayout.keepingLiterals(query), page);
-            if (isWorse(template, exact)) {
+            if (missesViews || isWorse(template, exact)) {
                 return outcome(exact, current.needingLiterals().with(exact));
             }
         }
@@ -105,7 +111,7 @@ public final class TemplatePlanner {
 
     private PlanTemplate make(SlotLayout layout, Page page) {
         WatchedStatistics watched = new WatchedStatistics(statistics);
-        Decision decision = optimizer.apply(query.context().withQuery(query.laidOut(layout, page), watched));
+        Decision decision = optimizer.apply(query.context().withQuery(query.laidOut(layout, page), watched).withViews(views));
         return page.equals(query.page()) || page.isSkippedIn(decision.plan().root())
                 ? new PlanTemplate(new Basis(layout, watched.assumptions()), page, decision)
                 : make(layout, query.page());
