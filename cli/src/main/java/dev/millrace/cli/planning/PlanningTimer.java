@@ -49,7 +49,9 @@ public final class PlanningTimer {
         runs++;
         if (asLiteral) {
             try (Statement statement = millrace.createStatement()) {
-                statement.executeQuery(sql.replace("?", Integer.toString(-runs))).close();
+                statement
+                        .executeQuery(sql.replace("?", Integer.toString(-runs)))
+                        .close();
             }
         } else {
             runPrepared(sql);

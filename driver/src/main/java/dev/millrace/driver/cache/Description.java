@@ -1,22 +1,22 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.QuerySources;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.h2.QuerySources;
+import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.syntax.Lexer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.executor.vector.ObjectVector;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.planner.plan.QueryPlan;
-import dev.millrace.driver.h2.ResultColumn;
-import dev.millrace.planner.expression.Scalars;
-import java.util.Set;
 import dev.millrace.planner.template.ShapedText;
-import java.util.stream.Stream;
 import dev.millrace.planner.template.Structure;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What H2 has said about a query, and for which other values it would say the same. Those must lead to the same
@@ -47,7 +47,11 @@ public final class Description {
      * @param followsParameters whether the binder has found that they may decide the result's metadata
      */
     public record Subject(
-            ShapedText text, QueryParameters parameters, QueryPlan bound, Structure structure, boolean followsParameters) {}
+            ShapedText text,
+            QueryParameters parameters,
+            QueryPlan bound,
+            Structure structure,
+            boolean followsParameters) {}
 
     public Description(Subject query, H2Session.PreparedQuery prepared) {
         QueryPlan bound = query.bound();
@@ -55,12 +59,13 @@ public final class Description {
         this.structure = query.structure();
         this.columns = prepared.columns();
         this.joinOrders = prepared.joinOrders();
-this.sources = prepared.sources();
-this.namesTables = prepared.namesTables();
+        this.sources = prepared.sources();
+        this.namesTables = prepared.namesTables();
         // H2 may have folded away, for these values only, what the plan still reads.
         this.deterministic = prepared.deterministic()
-                && !Plans.contains(bound.root(), node -> node.expressions().stream().anyMatch(Scalars::readsSession));
-        
+                && !Plans.contains(
+                        bound.root(), node -> node.expressions().stream().anyMatch(Scalars::readsSession));
+
         this.limited = Latitude.hasOpenPages(bound);
         boolean showsValues = columns.stream().anyMatch(column -> showsValues(column, seesValues));
         this.literals = showsValues ? query.text().literals() : null;
@@ -78,14 +83,17 @@ this.namesTables = prepared.namesTables();
     }
 
     boolean describes(Subject query) {
-        return !namesTables && structure.equals(query.structure())
+        return !namesTables
+                && structure.equals(query.structure())
                 && (literals == null || literals.equals(query.text().literals()))
                 && (parameters == null ? !query.followsParameters() : parameters.equals(query.parameters()));
     }
 
     long bytes() {
         return PlanSize.bytes(structure)
-                + (literals == null ? 0 : literals.stream().mapToLong(ObjectVector::sizeOf).sum())
+                + (literals == null
+                        ? 0
+                        : literals.stream().mapToLong(ObjectVector::sizeOf).sum())
                 + (parameters == null ? 0 : PlanSize.bytes(parameters));
     }
 

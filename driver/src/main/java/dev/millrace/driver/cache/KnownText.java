@@ -1,18 +1,19 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.planner.syntax.Dialect;
-import java.util.HashMap;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Map;
-import dev.millrace.planner.template.MemoizingHost;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.driver.h2.SchemaFacts;
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.template.MemoizingHost;
 import dev.millrace.planner.template.ShapedText;
 import dev.millrace.planner.template.SyntaxTemplate;
-import static java.util.Objects.requireNonNull;
-import dev.millrace.planner.ast.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What reading one text has yielded, for others of the same outline. It holds in any session in which the names that the
@@ -88,14 +89,15 @@ public final class KnownText {
 
     public KnownText with(Description description) {
         List<Description> all = Lists.concat(List.of(description), descriptions);
-        KnownText extended =
-                new KnownText(text, trees, facts, answers, List.copyOf(all.subList(0, Math.min(all.size(), MAX_DESCRIPTIONS))));
+        KnownText extended = new KnownText(
+                text, trees, facts, answers, List.copyOf(all.subList(0, Math.min(all.size(), MAX_DESCRIPTIONS))));
         extended.syntax = syntax;
         return extended;
     }
 
     long bytes() {
-        return (long) CHARACTER_BYTES * trees.keySet().stream().mapToInt(String::length).sum()
+        return (long) CHARACTER_BYTES
+                        * trees.keySet().stream().mapToInt(String::length).sum()
                 + answers.constants().stream().mapToLong(PlanSize::bytes).sum()
                 + descriptions.stream().mapToLong(Description::bytes).sum();
     }

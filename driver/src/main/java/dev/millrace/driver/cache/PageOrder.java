@@ -1,16 +1,17 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.planner.template.Assumptions;
-import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.template.Basis;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Map;
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.template.Assumptions;
+import dev.millrace.planner.template.Basis;
 import dev.millrace.planner.template.TemplateFamily;
 import dev.millrace.planner.template.TemplatePlanner;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -59,12 +60,16 @@ public final class PageOrder {
     /** Only a write can change the answer, and no order is owed across one. */
     boolean fits(Map<BaseTable, StoredTable> tables) {
         return tables.entrySet().stream()
-                .allMatch(table -> Assumptions.isAsLarge(
-                        (double) table.getValue().rowCount(), (double) samples.rowCount(table.getKey(), table.getValue())));
+                .allMatch(
+                        table -> Assumptions.isAsLarge((double) table.getValue().rowCount(), (double)
+                                samples.rowCount(table.getKey(), table.getValue())));
     }
 
     /** Apart from its samples, which others may share. */
     long bytes() {
-        return keyBytes + requireNonNull(bases.get()).stream().mapToLong(PlanSize::bytes).sum();
+        return keyBytes
+                + requireNonNull(bases.get()).stream()
+                        .mapToLong(PlanSize::bytes)
+                        .sum();
     }
 }

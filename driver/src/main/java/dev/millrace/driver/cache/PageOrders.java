@@ -1,15 +1,15 @@
 package dev.millrace.driver.cache;
 
-import java.util.ArrayList;
+import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.millrace.driver.h2.StoredTable;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**

@@ -3,7 +3,6 @@ package dev.millrace.driver.cache;
 import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.SchemaStamp;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One connection's recent plans. */
 public final class PlanCache {
@@ -18,8 +17,7 @@ public final class PlanCache {
      */
     public record Key(String text, QueryParameters parameters, long maxRows) {
         public long bytes() {
-            return 2L * text.length()
-                    + PlanSize.bytes(parameters);
+            return 2L * text.length() + PlanSize.bytes(parameters);
         }
     }
 

@@ -1,18 +1,18 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.driver.h2.QueryParameters;
-import java.util.stream.Stream;
-import dev.millrace.planner.template.Basis;
-import dev.millrace.planner.expression.BoundParameter;
-import dev.millrace.planner.template.Structure;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.template.Basis;
+import dev.millrace.planner.template.Structure;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Estimates what plans take on the heap. */
 public final class PlanSize {
@@ -41,8 +41,8 @@ public final class PlanSize {
     static long bytes(Basis basis) {
         return PLAN_BYTES
                 + basis.examples().stream()
-                        .mapToLong(example ->
-                                bytes(example instanceof BoundParameter parameter ? parameter.bound() : (Literal) example))
+                        .mapToLong(example -> bytes(
+                                example instanceof BoundParameter parameter ? parameter.bound() : (Literal) example))
                         .sum();
     }
 

@@ -1,13 +1,13 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.planner.expression.Lists;
-import java.util.function.Predicate;
 import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** A map that keeps the entries last used, softly, so that any of them may be gone. */

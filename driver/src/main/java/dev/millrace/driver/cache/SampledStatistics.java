@@ -1,9 +1,5 @@
 package dev.millrace.driver.cache;
 
-import java.util.Arrays;
-import dev.millrace.executor.vector.Selection;
-import dev.millrace.planner.expression.Slot;
-import dev.millrace.executor.vector.VectorBuffer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2FailureException;
@@ -17,16 +13,20 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.Selection;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.SqlType;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -55,7 +55,7 @@ public final class SampledStatistics implements Statistics {
     private final double memoryBytes;
     private final Distortion distortion;
     private final PlanningResources resources;
-    
+
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
     private final Set<TableSample.SampledColumn> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
     private long workingBytes;
@@ -67,7 +67,7 @@ public final class SampledStatistics implements Statistics {
     public SampledStatistics(
             Map<BaseTable, StoredTable> tables,
             TakenSamples samples,
- ColumnStore store,
+            ColumnStore store,
             Host host,
             boolean repeatable,
             double memoryBytes,
@@ -95,8 +95,7 @@ public final class SampledStatistics implements Statistics {
 
     @Override
     public double rowCount(BaseTable table) {
-        return distortion.rowCount(
-                (double) samples.rowCount(table, stored(table)));
+        return distortion.rowCount((double) samples.rowCount(table, stored(table)));
     }
 
     @Override
@@ -151,7 +150,7 @@ public final class SampledStatistics implements Statistics {
     private OptionalDouble test(ScanNode scan, Scalar condition, int mostRows) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(condition));
         int sampled = sample(scan.table()).size();
-int size = Math.min(sampled, mostRows);
+        int size = Math.min(sampled, mostRows);
         if (size == 0) {
             return OptionalDouble.empty();
         }
@@ -162,7 +161,7 @@ int size = Math.min(sampled, mostRows);
         try (Reservation memory =
                 new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
             Batch rows = size == sampled ? Batch.of(size, vectors) : spread(vectors, sampled, size, memory);
-int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
+            int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
                     .compile(condition)
                     .select(rows, new int[size]);
             return OptionalDouble.of((double) passed / size);

@@ -1,10 +1,10 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
-import dev.millrace.driver.h2.StoredTable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The row counts and samples that a planning has seen. They stay as they were first read, whatever is written since. */
 public final class TakenSamples {

@@ -1,18 +1,18 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.driver.h2.Account;
-import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.optimize.Decision;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Map;
-import java.util.Optional;
-import dev.millrace.planner.template.ShapedQuery;
 import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.WeakIdentity;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.template.ShapedQuery;
 import dev.millrace.planner.template.Structure;
 import dev.millrace.planner.template.TemplateFamily;
 import dev.millrace.planner.template.TemplatePlanner;
-import dev.millrace.driver.h2.WeakIdentity;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The plan templates of all databases, and what is known about the texts that lead to them. */
@@ -33,7 +33,10 @@ public final class TemplateCache {
      */
     public record Scope(Account account, List<?> conditions) {}
 
-    /** @param conditions all that decides how the text is read, beside the facts that {@link KnownText} lists */
+    /**
+     * Whom and what a known text is for.
+     *
+     * @param conditions all that decides how the text is read, beside the facts that {@link KnownText} lists */
     public record TextKey(Account account, List<?> conditions, String outline) {}
 
     record Key(Scope scope, Structure structure) {}
@@ -56,7 +59,10 @@ public final class TemplateCache {
         texts.put(key, new Kept<>(text, 2L * key.outline().length() + text.bytes()));
     }
 
-    /** @param afresh whether the optimizer must run, as for EXPLAIN. The same values then get its plan next. */
+    /**
+     * Plans a query whose rows do not depend on its plan.
+     *
+     * @param afresh whether the optimizer must run, as for EXPLAIN. The same values then get its plan next. */
     public Decision plan(Scope scope, ShapedQuery query, TemplatePlanner planner, boolean afresh) {
         Key key = new Key(scope, query.structure());
         TemplateFamily family = family(key);
@@ -72,7 +78,7 @@ public final class TemplateCache {
         return pageOrders.of(key, tables, () -> new PageOrder(samples, tables, PlanSize.bytes(key.structure())));
     }
 
-    /** @param planner on the samples of the order */
+    /** Plans one page of such a query, with a planner whose statistics are drawn from the samples of the order. */
     public Decision planPage(Scope scope, ShapedQuery query, PageOrder order, TemplatePlanner planner, boolean afresh) {
         Key key = new Key(scope, query.structure());
         TemplateFamily family = afresh ? TemplateFamily.empty() : family(key);

@@ -1,9 +1,9 @@
 package dev.millrace.driver.engine;
 
-import dev.millrace.driver.cache.TemplateCache;
 import dev.millrace.driver.cache.CacheRoll;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.cache.TemplateCache;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.StatementScope;
 import dev.millrace.driver.h2.StoredTable;

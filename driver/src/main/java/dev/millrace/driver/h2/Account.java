@@ -1,6 +1,5 @@
 package dev.millrace.driver.h2;
 
-
 /**
  * A user of one database. Connections share plans only if they have the same.
  *

@@ -57,7 +57,7 @@ public final class H2Session {
             List<List<String>> joinOrders,
             boolean deterministic,
             QuerySources sources,
-boolean namesTables) {}
+            boolean namesTables) {}
 
     /** @param connection one of H2's to a database in this JVM */
     public H2Session(Connection connection) {
@@ -162,7 +162,8 @@ boolean namesTables) {}
     }
 
     public Account account() {
-        return new Account(new WeakIdentity(session.getDatabase()), session.getUser().getName());
+        return new Account(
+                new WeakIdentity(session.getDatabase()), session.getUser().getName());
     }
 
     /** Types expressions as a query with these parameters does. */
@@ -189,7 +190,7 @@ boolean namesTables) {}
                     joinOrders,
                     query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR),
                     QuerySources.of(query, sql),
-names.wereUsed());
+                    names.wereUsed());
         });
     }
 

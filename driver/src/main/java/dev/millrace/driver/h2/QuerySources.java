@@ -1,9 +1,9 @@
 package dev.millrace.driver.h2;
 
-import java.lang.ref.WeakReference;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +45,7 @@ public final class QuerySources {
 
     /** Weakly, since the description of a query outlives its connection. */
     private final List<WeakReference<MVTable>> tables = new ArrayList<>();
+
     private boolean hasSideEffects;
     private boolean hasInnerRecursion;
 

@@ -1,7 +1,5 @@
 package dev.millrace.driver.h2;
 
-import java.sql.SQLException;
-import org.h2.message.DbException;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.RowSet;
@@ -12,6 +10,7 @@ import dev.millrace.planner.sqlgen.SingleStatement;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.Set;
 import org.h2.engine.Session;
 import org.h2.engine.SessionRemote;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.value.ExtTypeInfoRow;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;

@@ -78,7 +78,10 @@ public final class SchemaFacts {
     private static List<?> detached(List<?> facts) {
         List<@Nullable Object> copy = new ArrayList<>(facts.size());
         for (Object fact : facts) {
-            copy.add(fact instanceof List<?> parts ? detached(parts) : fact instanceof DbObject ? new WeakIdentity(fact) : fact);
+            copy.add(
+                    fact instanceof List<?> parts
+                            ? detached(parts)
+                            : fact instanceof DbObject ? new WeakIdentity(fact) : fact);
         }
         return copy;
     }

@@ -1,8 +1,8 @@
 package dev.millrace.driver.h2;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.ref.WeakReference;
 import org.h2.engine.Database;
+import org.jspecify.annotations.Nullable;
 
 /** Stands for one of H2's objects in the key of a cache, without keeping it or its database alive. */
 public final class WeakIdentity {
@@ -23,7 +23,8 @@ public final class WeakIdentity {
     @Override
     public boolean equals(@Nullable Object other) {
         Object current = object.get();
-        return other == this || (current != null && other instanceof WeakIdentity that && that.object.refersTo(current));
+        return other == this
+                || (current != null && other instanceof WeakIdentity that && that.object.refersTo(current));
     }
 
     @Override

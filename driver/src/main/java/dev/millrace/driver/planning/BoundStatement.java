@@ -1,31 +1,26 @@
 package dev.millrace.driver.planning;
 
 import dev.millrace.driver.cache.KnownText;
-import java.util.Map;
-import dev.millrace.planner.template.MemoizingHost;
-import java.util.Optional;
-import dev.millrace.planner.template.ShapedQuery;
-import dev.millrace.planner.template.ShapedText;
-import dev.millrace.planner.ast.Query;
-import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.ResultColumn;
-import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.Catalog;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
-import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.planner.plan.MaterializedView;
-import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.template.MemoizingHost;
+import dev.millrace.planner.template.ShapedQuery;
+import dev.millrace.planner.template.ShapedText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The steps from a query's text to a decision that are the same wherever the database is. */
 public final class BoundStatement {
@@ -67,7 +62,8 @@ public final class BoundStatement {
     }
 
     /** The same without the parser, for a text with the outline of a known one; nothing if it has to be parsed. */
-    static Optional<BoundStatement> recall(KnownText known, ShapedText text, PlanningJob job, Catalog catalog, Host host) {
+    static Optional<BoundStatement> recall(
+            KnownText known, ShapedText text, PlanningJob job, Catalog catalog, Host host) {
         return known.treesFor(text, host.dialect(), job.token()::check)
                 .map(trees -> new BoundStatement(text, job, catalog, host, trees, known.answers()));
     }
@@ -90,7 +86,8 @@ public final class BoundStatement {
     }
 
     RewriteContext context(Statistics statistics) {
-        return new RewriteContext(plan, symbols, host, statistics, job.settings().disabled())
+        return new RewriteContext(
+                        plan, symbols, host, statistics, job.settings().disabled())
                 .withCheckpoint(job.token()::check);
     }
 

@@ -1,21 +1,21 @@
 package dev.millrace.driver.planning;
 
 import dev.millrace.driver.cache.Description;
-import java.util.function.Function;
+import dev.millrace.driver.cache.KnownText;
+import dev.millrace.driver.cache.TemplateCache;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.planner.expression.Host;
-import dev.millrace.driver.cache.KnownText;
-import dev.millrace.planner.syntax.Lexer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.millrace.planner.parse.QueryUseOptimizerChecker;
 import dev.millrace.driver.h2.SchemaStamp;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.parse.QueryUseOptimizerChecker;
+import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.template.ShapedQuery;
 import dev.millrace.planner.template.ShapedText;
-import dev.millrace.planner.cost.Statistics;
-import dev.millrace.driver.cache.TemplateCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds a query on an embedded database. For a text whose outline is known, that takes neither the parser nor a
@@ -59,7 +59,9 @@ final class EmbeddedBinding {
         H2Catalog catalog = session.newCatalog();
         TemplateCache.TextKey key = new TemplateCache.TextKey(
                 session.account(),
-                List.of(catalog.facts().detachedSession(), job.parameters().seen().isEmpty()),
+                List.of(
+                        catalog.facts().detachedSession(),
+                        job.parameters().seen().isEmpty()),
                 text.outline());
         KnownText known = job.isShown() ? null : cache.text(key).orElse(null);
         Bound bound = known == null ? null : bindAgain(known, catalog);
@@ -114,7 +116,11 @@ final class EmbeddedBinding {
     }
 
     private Result describe(
-            Bound bound, H2Session.PreparedQuery prepared, KnownText known, TemplateCache.TextKey key, SchemaStamp stamp) {
+            Bound bound,
+            H2Session.PreparedQuery prepared,
+            KnownText known,
+            TemplateCache.TextKey key,
+            SchemaStamp stamp) {
         bound.statement().requireSameTypes(prepared.columns());
         Description description = new Description(bound.subject(), prepared);
         // A description that is newer than the facts would be taken for theirs if the change were undone.

@@ -1,8 +1,5 @@
 package dev.millrace.driver.planning;
 
-import dev.millrace.planner.plan.Cte;
-import dev.millrace.planner.plan.KeptResult;
-import dev.millrace.planner.expression.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2Catalog;
@@ -12,7 +9,10 @@ import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.QualifiedName;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.MaterializedView;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.view.ViewBinder;

@@ -1,11 +1,11 @@
 package dev.millrace.driver.planning;
 
+import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.optimize.Optimizer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.driver.config.Settings;
 
 /**
  * A query to be planned.

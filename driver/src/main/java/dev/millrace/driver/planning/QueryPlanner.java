@@ -1,33 +1,33 @@
 package dev.millrace.driver.planning;
 
-import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.optimize.Decision;
+import dev.millrace.driver.cache.PageOrder;
+import dev.millrace.driver.cache.PlannedQuery;
+import dev.millrace.driver.cache.SampledStatistics;
+import dev.millrace.driver.cache.TakenSamples;
+import dev.millrace.driver.cache.TemplateCache;
 import dev.millrace.driver.engine.Engine;
-import java.util.function.Function;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
-import dev.millrace.planner.expression.Host;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Map;
-import dev.millrace.executor.memory.MemoryRefusedException;
-import dev.millrace.driver.cache.PageOrder;
-import dev.millrace.driver.cache.PlannedQuery;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.optimize.Route;
-import dev.millrace.driver.cache.SampledStatistics;
-import dev.millrace.planner.plan.ScanNode;
-import dev.millrace.planner.template.ShapedQuery;
-import dev.millrace.executor.memory.Shortages;
-import dev.millrace.planner.cost.Statistics;
 import dev.millrace.driver.h2.StoredTable;
-import dev.millrace.driver.cache.TakenSamples;
-import dev.millrace.driver.cache.TemplateCache;
+import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.executor.memory.Shortages;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.optimize.Decision;
+import dev.millrace.planner.optimize.Route;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.template.ShapedQuery;
 import dev.millrace.planner.template.TemplatePlanner;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Takes a query on an embedded database from its text to a decision. Loading this class loads the parser and the optimizer. */
 public final class QueryPlanner {
@@ -58,8 +58,8 @@ public final class QueryPlanner {
      * @throws MemoryRefusedException if the budget has no room for planning it
      */
     public static Result plan(H2Session session, Engine engine, PlanningJob job) {
-        try (PlanningMemory memory =
-                PlanningMemory.reserve(engine.budget(), job.sql(), job.parameters().values(), job.token())) {
+        try (PlanningMemory memory = PlanningMemory.reserve(
+                engine.budget(), job.sql(), job.parameters().values(), job.token())) {
             return new QueryPlanner(session, engine, job, memory).plan();
         }
     }
@@ -107,7 +107,12 @@ public final class QueryPlanner {
         TemplateCache templates = engine.templates();
         TemplateCache.Scope scope = new TemplateCache.Scope(
                 session.account(),
-                List.of(job.conditions(), bound.catalog().settings(), views.meaning(), limited, engine.memoryForPlanning(limited)));
+                List.of(
+                        job.conditions(),
+                        bound.catalog().settings(),
+                        views.meaning(),
+                        limited,
+                        engine.memoryForPlanning(limited)));
         if (!limited) {
             TemplatePlanner planner = new TemplatePlanner(query, query.statistics(), views.usable(), optimizer);
             return new Choice(templates.plan(scope, query, planner, job.isShown()), query.statistics());

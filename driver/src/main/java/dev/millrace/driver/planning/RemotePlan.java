@@ -1,38 +1,34 @@
 package dev.millrace.driver.planning;
 
-import dev.millrace.planner.catalog.Catalog;
-import dev.millrace.planner.syntax.Dialect;
-import dev.millrace.driver.engine.Engine;
-import java.util.function.Function;
-import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.template.ShapedQuery;
-import dev.millrace.planner.template.ShapedText;
-import dev.millrace.driver.cache.TemplateCache;
-import dev.millrace.planner.template.TemplatePlanner;
-import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.RemoteStatistics;
+import dev.millrace.driver.cache.TemplateCache;
+import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.ResultColumn;
-import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.MemoryRefusedException;
+import dev.millrace.planner.catalog.Catalog;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Decision;
-import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.sqlgen.RemoteReads;
 import dev.millrace.planner.sqlgen.SingleStatement;
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Lexer;
-import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.template.ShapedQuery;
+import dev.millrace.planner.template.ShapedText;
+import dev.millrace.planner.template.TemplatePlanner;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * All that is needed to run a query on a server again with the same parameter values.
@@ -62,16 +58,18 @@ public record RemotePlan(
      * @throws MemoryRefusedException if the budget has no room for planning it
      */
     public static RemotePlan of(RemoteSession session, Engine engine, PlanningJob job) {
-        try (PlanningMemory memory =
-                PlanningMemory.reserve(engine.budget(), job.sql(), job.parameters().values(), job.token())) {
+        try (PlanningMemory memory = PlanningMemory.reserve(
+                engine.budget(), job.sql(), job.parameters().values(), job.token())) {
             return plan(session, engine.templates(), job, memory);
         }
     }
 
-    private static RemotePlan plan(RemoteSession session, TemplateCache templates, PlanningJob job, PlanningMemory memory) {
+    private static RemotePlan plan(
+            RemoteSession session, TemplateCache templates, PlanningJob job, PlanningMemory memory) {
         RemoteCatalog catalog = session.newCatalog();
         Host host = session.hostFor(Lexer.tokenize(job.sql(), job.token()::check), catalog);
-        TemplateCache.Scope scope = new TemplateCache.Scope(session.account(), List.of(job.conditions(), catalog.settings()));
+        TemplateCache.Scope scope =
+                new TemplateCache.Scope(session.account(), List.of(job.conditions(), catalog.settings()));
         BoundStatement bound = bind(templates, scope, job, memory.watching(catalog), host);
         bound.requireMetadataWithoutValues();
         boolean limited = Latitude.hasOpenPages(bound.plan());
@@ -84,7 +82,8 @@ public record RemotePlan(
             decision = optimizer.apply(bound.context(statistics));
         } else {
             ShapedQuery query = bound.shaped(statistics);
-            decision = templates.plan(scope, query, new TemplatePlanner(query, statistics, List.of(), optimizer), job.isShown());
+            decision = templates.plan(
+                    scope, query, new TemplatePlanner(query, statistics, List.of(), optimizer), job.isShown());
         }
         if (decision.route() == Route.H2) {
             return new RemotePlan(decision, SingleStatement.NONE, List.of(), host, catalog, statistics, limited);
@@ -125,7 +124,8 @@ public record RemotePlan(
 
     private static List<List<String>> joinOrders(RemoteSession session, PlanningJob job, RewriteContext context) {
         Dialect dialect = context.host().dialect();
-        return job.settings().mode().ignoresCost() || !Plans.contains(context.query().root(), JoinNode.class::isInstance)
+        return job.settings().mode().ignoresCost()
+                        || !Plans.contains(context.query().root(), JoinNode.class::isInstance)
                 ? List.of()
                 : Lists.map(session.joinOrders(job.sql()), aliases -> Lists.map(aliases, dialect::comparable));
     }

@@ -7,14 +7,12 @@ import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QuerySources;
 import dev.millrace.driver.h2.SessionStatement;
-import dev.millrace.driver.planning.BoundStatement;
 import dev.millrace.driver.planning.PlanningJob;
 import dev.millrace.driver.planning.QueryPlanner;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.driver.policy.Estimates;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +70,8 @@ final class EmbeddedPlans {
         List<String> warnings = List.of();
         if (planned == null) {
             PlanningJob job = query.job(contender, key, Deadlines.token(statement.cancelled(), deadline), observer);
-            QueryPlanner.Result fresh = statement.whilePlanning(job.token(), () -> QueryPlanner.plan(session, engine, job));
+            QueryPlanner.Result fresh =
+                    statement.whilePlanning(job.token(), () -> QueryPlanner.plan(session, engine, job));
             planned = fresh.query();
             cache.put(key, planned);
             warnings = fresh.warnings();

@@ -1,7 +1,5 @@
 package dev.millrace.driver.query;
 
-import org.jspecify.annotations.Nullable;
-import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
@@ -9,9 +7,11 @@ import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.planning.PlanningJob;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.planner.optimize.Optimizer;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a query that Millrace may work on.
@@ -33,7 +33,13 @@ public record Query(Statement statement, String sql, QueryText text, Settings se
 
     PlanningJob job(Contender contender, PlanCache.Key key, CancelToken token, Optimizer.@Nullable Observer observer) {
         boolean forced = contender == Contender.ENGINE_PLAN && !settings.mode().ignoresCost();
-        return new PlanningJob(SqlText.withoutFinalSemicolons(sql), key.parameters(), key.maxRows(), forced ? settings.withMode(Mode.ENGINE) : settings, token, observer);
+        return new PlanningJob(
+                SqlText.withoutFinalSemicolons(sql),
+                key.parameters(),
+                key.maxRows(),
+                forced ? settings.withMode(Mode.ENGINE) : settings,
+                token,
+                observer);
     }
 
     /** Most texts have no comment, and then need not be tokenized. */

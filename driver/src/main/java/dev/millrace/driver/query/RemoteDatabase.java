@@ -11,7 +11,6 @@ import dev.millrace.driver.h2.QueryParameters;
 import dev.millrace.driver.h2.ReadableTables;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
-import dev.millrace.driver.planning.BoundStatement;
 import dev.millrace.driver.planning.RemotePlan;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.driver.policy.H2Preview;
@@ -177,7 +176,9 @@ final class RemoteDatabase implements Database {
             plans.remove(key);
             session.check(query.sql());
             RemotePlan fresh = RemotePlan.of(
-                    session, engine.get(), query.job(contender, key.query(), Deadlines.token(cancelled, deadline), observer));
+                    session,
+                    engine.get(),
+                    query.job(contender, key.query(), Deadlines.token(cancelled, deadline), observer));
             plans.put(key, fresh);
             return candidate(contender, fresh, fresh.catalog().initialState());
         }

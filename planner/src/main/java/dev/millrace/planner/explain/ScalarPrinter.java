@@ -37,7 +37,9 @@ final class ScalarPrinter {
     String print(Scalar written) {
         Scalar scalar = shown(written);
         if (scalar instanceof Slot slot) {
-            return slot.isLiteral() ? "$" + (slot.index() + 1) : print(slot.example().get(0));
+            return slot.isLiteral()
+                    ? "$" + (slot.index() + 1)
+                    : print(slot.example().get(0));
         }
         if (scalar instanceof Symbol symbol) {
             return names.of(symbol);

@@ -1,9 +1,9 @@
 package dev.millrace.planner.property;
 
-import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;

@@ -1,6 +1,5 @@
 package dev.millrace.planner.rule;
 
-import dev.millrace.planner.expression.Slot;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.expression.BoundParameter;
@@ -9,6 +8,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateFunction;

@@ -1,9 +1,9 @@
 package dev.millrace.planner.template;
 
 import dev.millrace.planner.catalog.BaseTable;
-import java.util.function.Function;
-import java.util.Map;
 import dev.millrace.planner.cost.Statistics;
+import java.util.Map;
+import java.util.function.Function;
 
 /** The estimates on which the choice of a plan rested. If they no longer hold, the plan is still right, but may be slow. */
 public final class Assumptions {
@@ -44,8 +44,10 @@ public final class Assumptions {
     /** @param share gives what a trial's filter keeps with the new values */
     boolean hold(Statistics statistics, Function<Trial, Double> share) {
         return tablesAreAsLarge(statistics)
-                && loaded.entrySet().stream().allMatch(column -> column.getKey().isLoaded(statistics) == column.getValue())
-                && shares.entrySet().stream().allMatch(trial -> areClose(trial.getValue(), share.apply(trial.getKey())));
+                && loaded.entrySet().stream()
+                        .allMatch(column -> column.getKey().isLoaded(statistics) == column.getValue())
+                && shares.entrySet().stream()
+                        .allMatch(trial -> areClose(trial.getValue(), share.apply(trial.getKey())));
     }
 
     private static boolean areClose(double planned, double current) {

@@ -1,7 +1,7 @@
 package dev.millrace.planner.template;
 
-import java.util.List;
 import dev.millrace.planner.expression.Scalar;
+import java.util.List;
 
 /**
  * What a template was planned from, apart from its row limit. On the same statistics, two plans of one basis have the

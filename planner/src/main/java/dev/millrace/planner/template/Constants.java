@@ -1,26 +1,26 @@
 package dev.millrace.planner.template;
 
-import java.util.ArrayList;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
-import dev.millrace.planner.rewrite.ExpressionSimplifier;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.planner.expression.Operation;
-import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Renaming;
-import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import java.util.Set;
-import dev.millrace.planner.rule.SimplifyExpressions;
 import dev.millrace.planner.expression.Slot;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Renaming;
+import dev.millrace.planner.rewrite.ExpressionSimplifier;
+import dev.millrace.planner.rewrite.RewriteContext;
+import dev.millrace.planner.rule.SimplifyExpressions;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the constants out of a bound plan. NULL, TRUE and FALSE stay, since they decide much of what a plan does. */
 final class Constants {
@@ -133,6 +133,8 @@ final class Constants {
     }
 
     private static boolean isPlainLiteral(Scalar scalar) {
-        return scalar instanceof Literal literal && literal.value() != null && literal.type().kind() != TypeKind.BOOLEAN;
+        return scalar instanceof Literal literal
+                && literal.value() != null
+                && literal.type().kind() != TypeKind.BOOLEAN;
     }
 }

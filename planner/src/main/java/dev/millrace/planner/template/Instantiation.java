@@ -1,20 +1,20 @@
 package dev.millrace.planner.template;
 
 import dev.millrace.planner.expression.Call;
-import dev.millrace.planner.plan.DynamicFilter;
-import dev.millrace.planner.rewrite.ExpressionSimplifier;
-import dev.millrace.planner.plan.H2QueryNode;
-import dev.millrace.planner.plan.JoinMethod;
-import dev.millrace.planner.plan.JoinNode;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Operation;
-import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
+import dev.millrace.planner.plan.DynamicFilter;
+import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.JoinMethod;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.rewrite.ExpressionSimplifier;
 import dev.millrace.planner.sqlgen.SqlGenerator;
+import java.util.List;
 
 /** Puts one query's values into the physical plan of a template. */
 final class Instantiation {

@@ -1,24 +1,24 @@
 package dev.millrace.planner.template;
 
-import java.util.ArrayList;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
-import java.util.Comparator;
-import dev.millrace.planner.syntax.Dialect;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.millrace.planner.expression.Host;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.planner.type.OpaqueValue;
-import java.util.Optional;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spares H2 the questions that an earlier binding of the same text has asked, since each takes a run of its parser.
@@ -83,7 +83,9 @@ public final class MemoizingHost implements Host {
     @Override
     public Literal aggregateOfNoRows(SqlTemplate template, SqlType row) {
         return answer(
-                answers -> answers.emptyAggregates, List.of(template, row), () -> host.aggregateOfNoRows(template, row));
+                answers -> answers.emptyAggregates,
+                List.of(template, row),
+                () -> host.aggregateOfNoRows(template, row));
     }
 
     @Override
@@ -151,7 +153,8 @@ public final class MemoizingHost implements Host {
     /** H2 is shown a literal, the value that it has seen of a parameter, and of anything else the type. */
     private Object visiblePart(Scalar argument) {
         if (argument instanceof BoundParameter parameter) {
-            return List.of(parameter.number(), parameter.type(), seen.isEmpty() ? "" : seen.get(parameter.number() - 1));
+            return List.of(
+                    parameter.number(), parameter.type(), seen.isEmpty() ? "" : seen.get(parameter.number() - 1));
         }
         return argument instanceof Literal ? argument : argument.type();
     }

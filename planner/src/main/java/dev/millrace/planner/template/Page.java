@@ -6,9 +6,9 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
-import dev.millrace.planner.property.RowBounds;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.property.RowBounds;
 
 /**
  * The offset and the count of a query's outermost row limit.
@@ -71,7 +71,8 @@ record Page(long offset, long count) {
             return node;
         }
         if (node instanceof LimitNode limit) {
-            return new LimitNode(limit.input(), real(limit.offset()), real(limit.count()), limit.ties(), limit.partial());
+            return new LimitNode(
+                    limit.input(), real(limit.offset()), real(limit.count()), limit.ties(), limit.partial());
         }
         if (node instanceof TopNNode top) {
             return new TopNNode(top.input(), top.keys(), real(top.count()));

@@ -1,24 +1,21 @@
 package dev.millrace.planner.template;
 
-import dev.millrace.planner.plan.KeptResult;
-import dev.millrace.planner.plan.WithNode;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.plan.FilterNode;
-import dev.millrace.planner.plan.H2QueryNode;
-import java.util.HashSet;
-import dev.millrace.planner.plan.JoinNode;
-import java.util.List;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import java.util.Set;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
-import java.util.function.Function;
-import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.optimize.Route;
-import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.KeptResult;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.WithNode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** A decision for all values that its layout admits. It refers to no session or database, and never changes. */
 public final class PlanTemplate {
@@ -45,10 +42,9 @@ public final class PlanTemplate {
         return page;
     }
 
-    
-
     boolean isRightFor(ShapedQuery query) {
-        return (page.equals(query.page()) || page.equals(query.page().any())) && basis.layout().admits(query);
+        return (page.equals(query.page()) || page.equals(query.page().any()))
+                && basis.layout().admits(query);
     }
 
     boolean readsView() {

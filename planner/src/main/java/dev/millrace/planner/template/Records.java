@@ -1,13 +1,13 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.expression.Lists;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Constructor;
 
 /** Reads and rebuilds records of any class, so that a field which is added to a node cannot be forgotten here. */
 final class Records {

@@ -1,17 +1,17 @@
 package dev.millrace.planner.template;
 
 import dev.millrace.planner.cost.Statistics;
-import dev.millrace.planner.plan.LimitNode;
-import dev.millrace.planner.plan.HintScope;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Slot;
+import dev.millrace.planner.plan.HintScope;
+import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
-import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.ScanNode;
-import dev.millrace.planner.expression.Slot;
+import dev.millrace.planner.rewrite.RewriteContext;
+import java.util.List;
 
 /** A bound query as a structure, which it shares with the same query on other values, and those values. */
 public final class ShapedQuery {
@@ -31,8 +31,7 @@ public final class ShapedQuery {
         this.withSlots = page.any().replaceIn(Plans.transformUp(bound.root(), constants::extract));
         this.slots = constants.slots();
         this.forms = constants.forms();
-        this.structure =
-                structureOf(withSlots);
+        this.structure = structureOf(withSlots);
     }
 
     public Structure structure() {
@@ -41,7 +40,8 @@ public final class ShapedQuery {
 
     /** What the pages of one query have in common, however each spells its row limit. */
     public Structure structureOfAllPages() {
-        return structureOf(Plans.transformUp(withSlots, node -> node instanceof LimitNode limit ? limit.input() : node));
+        return structureOf(
+                Plans.transformUp(withSlots, node -> node instanceof LimitNode limit ? limit.input() : node));
     }
 
     /** Those of its context. */
@@ -57,8 +57,6 @@ public final class ShapedQuery {
     List<Slot> slots() {
         return slots;
     }
-
-    
 
     Page page() {
         return page;

@@ -1,17 +1,21 @@
 package dev.millrace.planner.template;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import dev.millrace.planner.syntax.Lexer;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.planner.syntax.Token;
 import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A query's text as an outline, which it shares with the same query on other literals, and those literals. */
 public final class ShapedText {
+    /** So many tell the kinds of token apart. */
+    private static final int KIND_LETTERS = 2;
+
     private static final int INTEGER_DIGITS = 9;
     private static final int BIGINT_DIGITS = 18;
 
@@ -44,14 +48,16 @@ public final class ShapedText {
         List<Token> tokens = Lexer.tokenize(sql, checkpoint);
         for (Token token : tokens) {
             Spelling spelling = spellingOf(token);
-            text.append((char) token.kind().ordinal());
+            text.append(token.kind().name(), 0, KIND_LETTERS);
             if (spelling != null) {
                 text.append(spelling);
                 literals.add(token);
             } else {
                 String written = token.unfolded() != null ? token.unfolded() : token.text();
                 // The length keeps a quoted name from passing for several tokens.
-                text.append(written.length()).append(token.unfolded() != null ? ' ' : '"').append(written);
+                text.append(written.length())
+                        .append(token.unfolded() != null ? ' ' : '"')
+                        .append(written);
             }
         }
         this.sql = sql;
@@ -74,7 +80,8 @@ public final class ShapedText {
     /** A different marker for each literal. */
     List<String> markers() {
         return IntStream.range(0, literals.size())
-                .mapToObj(position -> requireNonNull(spellingOf(literals.get(position))).marker(position))
+                .mapToObj(position ->
+                        requireNonNull(spellingOf(literals.get(position))).marker(position))
                 .toList();
     }
 

@@ -1,14 +1,14 @@
 package dev.millrace.planner.template;
 
-import java.util.Set;
-import java.util.BitSet;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
-import java.util.Map;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Slot;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Which constants of a structure a template leaves open, and the values that it was planned with. Constants that have
@@ -41,7 +41,9 @@ final class SlotLayout {
         BitSet varied = new BitSet();
         for (Slot slot : query.slots()) {
             int position = slot.index();
-            varied.set(position, open.get(position) || !places.get(position).example().equals(slot.example()));
+            varied.set(
+                    position,
+                    open.get(position) || !places.get(position).example().equals(slot.example()));
         }
         varied.andNot(decisive);
         return new SlotLayout(
@@ -71,8 +73,6 @@ final class SlotLayout {
         }
         return true;
     }
-
-    
 
     boolean hidesLiterals() {
         return open.stream().anyMatch(position -> places.get(position).isLiteral());

@@ -1,16 +1,16 @@
 package dev.millrace.planner.template;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.millrace.planner.catalog.BaseTable;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.millrace.planner.expression.Slot;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Equal for two plans that mean the same but for the values in their slots. Unlike the equality of plans, it holds
@@ -70,8 +70,8 @@ public final class Structure {
         } else if (part instanceof Record operator) {
             addWhole(operator.getClass());
             for (Object field : Records.fields(operator)) {
-add(field);
-}
+                add(field);
+            }
         } else if (part instanceof List<?> list) {
             addWhole(List.class);
             addWhole(list.size());

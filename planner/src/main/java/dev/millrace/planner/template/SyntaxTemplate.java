@@ -1,22 +1,22 @@
 package dev.millrace.planner.template;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.millrace.planner.syntax.Dialect;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
-import dev.millrace.planner.syntax.Lexer;
-import java.util.List;
-import dev.millrace.planner.expression.Lists;
-import java.util.Map;
-import java.util.Optional;
-import dev.millrace.planner.expression.SqlTemplate;
-import dev.millrace.planner.syntax.Token;
-import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.ast.Nodes;
 import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.parse.Reading;
+import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The syntax tree of one text, and where that text's literals went. It gives the tree of another text with the same
@@ -48,7 +48,8 @@ public final class SyntaxTemplate {
                 Lists.zip(markers, IntStream.range(0, markers.size()).boxed().toList());
         for (int index = 0; own.size() == marked.size() && index < own.size(); index++) {
             Place place = place(own.get(index), marked.get(index).sql(), positions);
-            if (!place.positions().isEmpty() && place.sql(literals).equals(place.constant().sql())) {
+            if (!place.positions().isEmpty()
+                    && place.sql(literals).equals(place.constant().sql())) {
                 places.add(place);
                 place.positions().forEach(free::set);
             }

@@ -1,9 +1,9 @@
 package dev.millrace.planner.template;
 
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The templates of one structure, newest first, and what is known about how its values vary. It never changes. */
 public final class TemplateFamily {

@@ -1,16 +1,16 @@
 package dev.millrace.planner.template;
 
-import dev.millrace.planner.plan.MaterializedView;
-import java.util.Set;
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
-import java.util.function.Function;
+import dev.millrace.planner.plan.MaterializedView;
+import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.cost.Statistics;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Finds or makes the template for one query. */
 public final class TemplatePlanner {
@@ -32,8 +32,12 @@ public final class TemplatePlanner {
      */
     public record Outcome(Decision decision, Basis basis, TemplateFamily family) {}
 
-    /** @param views those that may answer the query */
-    public TemplatePlanner(ShapedQuery query, Statistics statistics, List<MaterializedView> views, Function<RewriteContext, Decision> optimizer) {
+    /** The views are those that may answer the query. */
+    public TemplatePlanner(
+            ShapedQuery query,
+            Statistics statistics,
+            List<MaterializedView> views,
+            Function<RewriteContext, Decision> optimizer) {
         this.views = views;
         this.query = query;
         this.statistics = statistics;
@@ -73,7 +77,8 @@ public final class TemplatePlanner {
         // Whether a view has all the rows may depend on the very values.
         boolean missesViews = !views.isEmpty() && !template.readsView();
         // Otherwise one more search is spent only if the plan looks worse than an earlier one.
-        if (layout.hidesLiterals() && (missesViews || family.templates().stream().anyMatch(earlier -> isWorse(template, earlier)))) {
+        if (layout.hidesLiterals()
+                && (missesViews || family.templates().stream().anyMatch(earlier -> isWorse(template, earlier)))) {
             PlanTemplate exact = make(SlotLayout.keepingLiterals(query), page);
             if (missesViews || isWorse(template, exact)) {
                 return outcome(exact, current.needingLiterals().with(exact));
@@ -111,7 +116,8 @@ public final class TemplatePlanner {
 
     private PlanTemplate make(SlotLayout layout, Page page) {
         WatchedStatistics watched = new WatchedStatistics(statistics);
-        Decision decision = optimizer.apply(query.context().withQuery(query.laidOut(layout, page), watched).withViews(views));
+        Decision decision = optimizer.apply(
+                query.context().withQuery(query.laidOut(layout, page), watched).withViews(views));
         return page.equals(query.page()) || page.isSkippedIn(decision.plan().root())
                 ? new PlanTemplate(new Basis(layout, watched.assumptions()), page, decision)
                 : make(layout, query.page());

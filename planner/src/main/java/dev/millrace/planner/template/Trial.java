@@ -1,20 +1,20 @@
 package dev.millrace.planner.template;
 
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Call;
-import java.util.function.Function;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.plan.ScanHint;
-import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.expression.Slot;
-import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.ScanHint;
+import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.TypeKind;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A filter with slots, to be tried on its table's sample. Those of two templates are equal if they test the same. */
 final class Trial {

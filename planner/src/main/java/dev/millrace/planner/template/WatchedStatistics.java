@@ -2,19 +2,19 @@ package dev.millrace.planner.template;
 
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Slot;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ScanNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.OptionalDouble;
-import dev.millrace.planner.expression.Predicates;
-import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.plan.ScanNode;
 import java.util.Set;
-import dev.millrace.planner.expression.Slot;
-import dev.millrace.planner.cost.Statistics;
-import dev.millrace.planner.expression.Symbol;
 
 /** Notes what the optimizer asks of the statistics. */
 final class WatchedStatistics implements Statistics {

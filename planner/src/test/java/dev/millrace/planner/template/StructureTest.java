@@ -1,23 +1,25 @@
 package dev.millrace.planner.template;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.catalog.TableColumn;
+import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.LimitNode;
-import java.util.List;
-import java.lang.reflect.Method;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
-import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.cost.Statistics;
-import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.expression.SymbolAllocator;
-import dev.millrace.planner.catalog.TableColumn;
-import org.junit.jupiter.api.Test;
 import dev.millrace.planner.plan.TopNNode;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import dev.millrace.planner.type.SqlType;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 /** Structures and pages, without a database. */
 class StructureTest {
     @Test
@@ -32,7 +34,8 @@ class StructureTest {
         assertNotEquals(new Structure(scan), new Structure(scan(SqlType.INTEGER, false)));
         Symbol key = scan.outputs().get(0);
         assertNotEquals(
-                new Structure(new SortKey(key, false, true, true)), new Structure(new SortKey(key, false, true, false)));
+                new Structure(new SortKey(key, false, true, true)),
+                new Structure(new SortKey(key, false, true, false)));
     }
 
     @Test
@@ -53,7 +56,8 @@ class StructureTest {
 
     @Test
     void aLimitThatLooksLikeAnyPageIsLeftAlone() {
-        Plan huge = new LimitNode(scan(SqlType.INTEGER, true), new Page(1, 1).any().offset(), 1);
+        Plan huge =
+                new LimitNode(scan(SqlType.INTEGER, true), new Page(1, 1).any().offset(), 1);
         assertEquals(huge, Page.of(huge).fill(huge));
     }
 
@@ -63,13 +67,16 @@ class StructureTest {
         for (Method question : Statistics.class.getMethods()) {
             assertEquals(
                     WatchedStatistics.class,
-                    WatchedStatistics.class.getMethod(question.getName(), question.getParameterTypes()).getDeclaringClass(),
+                    WatchedStatistics.class
+                            .getMethod(question.getName(), question.getParameterTypes())
+                            .getDeclaringClass(),
                     question.getName());
         }
     }
 
     private static ScanNode scan(SqlType type, boolean nullable) {
         BaseTable table = new BaseTable("S", "T", List.of(new TableColumn("A", type, nullable, true)), List.of(), true);
-        return new ScanNode(table, "T", List.of(new SymbolAllocator().create("A", type)), List.of(0), List.of(), ScanHint.NONE);
+        return new ScanNode(
+                table, "T", List.of(new SymbolAllocator().create("A", type)), List.of(0), List.of(), ScanHint.NONE);
     }
 }

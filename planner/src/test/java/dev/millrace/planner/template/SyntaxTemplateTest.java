@@ -1,13 +1,15 @@
 package dev.millrace.planner.template;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import dev.millrace.planner.ast.Query;
+import dev.millrace.planner.parse.Reading;
 import dev.millrace.planner.syntax.Dialect;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import dev.millrace.planner.ast.Query;
-import dev.millrace.planner.parse.Reading;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** The tree that a template gives is the parser's, or none. */
 class SyntaxTemplateTest {
     @ParameterizedTest

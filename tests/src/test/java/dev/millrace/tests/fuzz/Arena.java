@@ -130,8 +130,13 @@ final class Arena implements AutoCloseable {
 
     Reply askMillrace(Question question, Tuning tuning) throws SQLException {
         tune(tuning);
-        for (Decoys.Decoy decoy : Decoys.of(text(question, tuning), question.body().parameters(), tuning)) {
-            Answer.upTo(question.maxRows(), millrace, decoy.sql(), decoy.parameters().toArray());
+        for (Decoys.Decoy decoy :
+                Decoys.of(text(question, tuning), question.body().parameters(), tuning)) {
+            Answer.upTo(
+                    question.maxRows(),
+                    millrace,
+                    decoy.sql(),
+                    decoy.parameters().toArray());
         }
         // A statement that cannot be prepared leaves the record of the query before it, so that must be a harmless one.
         Sql.execute(millrace, "CALL 1");

@@ -1,13 +1,14 @@
 package dev.millrace.tests.fuzz;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.millrace.planner.syntax.Lexer;
-import java.util.List;
 import dev.millrace.planner.expression.Lists;
-import java.util.Set;
+import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
 /**
  * The same query with other values. Run before it, two of them leave a template whose slots have been planned with
  * values that are not the query's own.
@@ -43,7 +44,9 @@ final class Decoys {
         for (int index = 1; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             boolean isString = token.kind() == Token.Kind.STRING;
-            if ((isString || token.kind() == Token.Kind.NUMBER) && isValue(tokens, index) && dice.percent(CHANGED_PERCENT)) {
+            if ((isString || token.kind() == Token.Kind.NUMBER)
+                    && isValue(tokens, index)
+                    && dice.percent(CHANGED_PERCENT)) {
                 int last = token.start() + token.text().length() - (isString ? 2 : 1);
                 text.setCharAt(last, shifted(text.charAt(last), shift));
             }
@@ -54,10 +57,14 @@ final class Decoys {
     /** A sort position or a type's size would give the query another structure. */
     private static boolean isValue(List<Token> tokens, int index) {
         int first = index;
-        while (first > 1 && tokens.get(first - 1).is(",") && tokens.get(first - 2).kind() == Token.Kind.NUMBER) {
+        while (first > 1
+                && tokens.get(first - 1).is(",")
+                && tokens.get(first - 2).kind() == Token.Kind.NUMBER) {
             first -= 2;
         }
-        boolean isSize = first > 2 && tokens.get(first - 1).is("(") && tokens.get(first - 3).is("AS");
+        boolean isSize = first > 2
+                && tokens.get(first - 1).is("(")
+                && tokens.get(first - 3).is("AS");
         boolean isSortKey = index + 1 < tokens.size() && tokens.get(index + 1).isAnyOf(Set.of("ASC", "DESC", "NULLS"));
         return !isSize && !isSortKey && !tokens.get(first - 1).is("BY");
     }

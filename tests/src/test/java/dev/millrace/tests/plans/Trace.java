@@ -1,9 +1,9 @@
 package dev.millrace.tests.plans;
 
-import dev.millrace.driver.cache.TakenSamples;
 import dev.millrace.driver.cache.PlanningResources;
 import dev.millrace.driver.cache.SampledStatistics;
 import dev.millrace.driver.cache.Samples;
+import dev.millrace.driver.cache.TakenSamples;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2Session;
 import dev.millrace.driver.h2.QueryParameters;

@@ -1,19 +1,21 @@
 package dev.millrace.tests.templates;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.millrace.tests.harness.TestDatabase;
 import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import dev.millrace.tests.harness.TestDatabase;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AutoClose;
-import java.time.LocalDate;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+
 /** A query that is run again and again with other values gives H2's answers, and soon needs no more planning. */
 class TemplateAnswerTest {
     private static final int ROUNDS = 14;
@@ -66,8 +68,8 @@ class TemplateAnswerTest {
     void asLiterals(String query) throws SQLException {
         for (int round = 0; round < ROUNDS; round++) {
             Map<String, Object> values = new HashMap<>();
-            database.assertSameInEngine(
-                    PLACE.matcher(query).replaceAll(place -> literal(values.computeIfAbsent(place.group(1), this::value))));
+            database.assertSameInEngine(PLACE.matcher(query)
+                    .replaceAll(place -> literal(values.computeIfAbsent(place.group(1), this::value))));
         }
         assertTemplatesWereUsed();
     }

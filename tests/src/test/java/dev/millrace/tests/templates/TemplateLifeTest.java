@@ -1,22 +1,24 @@
 package dev.millrace.tests.templates;
 
-import dev.millrace.tests.harness.Answer;
-import dev.millrace.tests.harness.ConnectionPair;
-import dev.millrace.tests.harness.EngineVariant;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.millrace.tests.harness.Routing;
-import java.sql.SQLException;
-import dev.millrace.driver.cache.TemplateCache;
-import org.junit.jupiter.api.Test;
-import dev.millrace.tests.harness.TestDatabase;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.lang.ref.WeakReference;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AutoClose;
+
+import dev.millrace.driver.cache.TemplateCache;
+import dev.millrace.tests.harness.Answer;
+import dev.millrace.tests.harness.ConnectionPair;
+import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.TestDatabase;
+import java.lang.ref.WeakReference;
+import java.sql.SQLException;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Who shares a template, and what ends it. */
 class TemplateLifeTest {
     private static final String JOIN =
@@ -85,7 +87,7 @@ class TemplateLifeTest {
             Answer.of(database.millrace(), sql, kind);
             Routing.last(database.millrace()).assertEngine(sql);
         }
-        
+
         assertTrue(database.engine().store().totalBytes() < 100_000, "the branch that no row comes from was read");
     }
 
@@ -119,7 +121,8 @@ class TemplateLifeTest {
     @Test
     void anotherDatabaseWithTheSameTablesSharesNothing() throws SQLException {
         warmUp(database);
-        try (TestDatabase other = TestDatabase.at(TestDatabase.newMemoryLocation(), EngineVariant.DEFAULT, database.engine())) {
+        try (TestDatabase other =
+                TestDatabase.at(TestDatabase.newMemoryLocation(), EngineVariant.DEFAULT, database.engine())) {
             other.execute(Shop.TABLES);
             assertEquals(1, searchesFor(other, JOIN, 11));
         }
@@ -168,7 +171,8 @@ class TemplateLifeTest {
     }
 
     private WeakReference<Object> useAnotherDatabase() throws SQLException {
-        try (TestDatabase other = TestDatabase.at(TestDatabase.newMemoryLocation(), EngineVariant.DEFAULT, database.engine())) {
+        try (TestDatabase other =
+                TestDatabase.at(TestDatabase.newMemoryLocation(), EngineVariant.DEFAULT, database.engine())) {
             other.execute(Shop.TABLES);
             warmUp(other);
             Answer.of(other.millrace(), RANGE + " ORDER BY 2 LIMIT 7", 100);

@@ -1,19 +1,21 @@
 package dev.millrace.tests.templates;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.millrace.tests.harness.Answer;
-import java.util.ArrayList;
-import java.sql.Connection;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.millrace.tests.harness.Routing;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import dev.millrace.tests.harness.TestDatabase;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Pages of an open order add up, although their first came from a template that a new planning would not give. */
 class TemplatePagingTest {
     private static final String JOIN =
@@ -40,7 +42,8 @@ class TemplatePagingTest {
         List<String> rows = new ArrayList<>();
         for (int page = 0; rows.size() < whole.rows().size(); page++) {
             Connection connection = database.connect("");
-            rows.addAll(Answer.of(connection, JOIN, 40, 20, rows.size(), 50 << page).rows());
+            rows.addAll(
+                    Answer.of(connection, JOIN, 40, 20, rows.size(), 50 << page).rows());
             Routing.last(connection).assertEngine(JOIN);
             // Other values add templates, EXPLAIN plans afresh, and a shortage of memory evicts all.
             Answer.of(connection, JOIN, 90 - page, 2 + page, 0, 10);
@@ -60,7 +63,8 @@ class TemplatePagingTest {
             Answer.of(database.millrace(), JOIN, 40, 20, 10 * page, 10);
         }
         long searches = database.engine().templates().searches();
-        assertEquals(25, Answer.of(database.millrace(), JOIN, 40, 20, 30, 25).rows().size());
+        assertEquals(
+                25, Answer.of(database.millrace(), JOIN, 40, 20, 30, 25).rows().size());
         assertEquals(searches, database.engine().templates().searches());
     }
 }
