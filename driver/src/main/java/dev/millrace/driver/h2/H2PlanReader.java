@@ -1,11 +1,16 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.driver.policy.H2Preview;
 import java.util.List;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
 import org.h2.command.query.TableValueConstructor;
+import org.h2.expression.Expression;
+import org.h2.expression.condition.BetweenPredicate;
 import org.h2.expression.condition.Comparison;
+import org.h2.expression.condition.ConditionAndOr;
+import org.h2.expression.condition.ConditionAndOrN;
 import org.h2.index.Index;
 import org.h2.index.IndexCondition;
 import org.h2.index.IndexSort;
@@ -32,13 +37,24 @@ final class H2PlanReader {
 
     private H2PlanReader() {}
 
-    /** @param selects how many the text has; any that is no operand of a set operation is a subquery */
-    static boolean isCheap(Query query, int selects) {
-        return selects <= countSelects(query) && mostRows(query) <= FEW_ROWS;
+    /**
+     * The preview of a query that no plan of Millrace's could beat; null for any other.
+     *
+     * @param selects how many the text has; any that is no operand of a set operation is a subquery
+     * @param limited whether the text or the statement limits the rows
+     */
+    static @Nullable H2Preview settled(Query query, int selects, boolean limited) {
+        boolean hasSubquery = selects > countSelects(query);
+        if (!hasSubquery && mostRows(query) <= FEW_ROWS) {
+            return H2Preview.CHEAP;
+        }
+        boolean stopsEarly = query.getSession().isLazyQueryExecution()
+                || (limited && !hasSubquery && query instanceof Select select && keepsAllRowsRead(select));
+        return stopsEarly && streams(query) ? H2Preview.STREAMS : null;
     }
 
     /** Whether H2 hands rows out as it finds them, and so stops at a row limit or when a lazy result is closed. */
-    static boolean streams(Query query) {
+    private static boolean streams(Query query) {
         if (query instanceof SelectUnion union) {
             return union.getUnionType() == SelectUnion.UnionType.UNION_ALL
                     && !union.hasOrder()
@@ -70,6 +86,50 @@ final class H2PlanReader {
      */
     static double leastNanos(Query query, boolean limited) {
         return ROW_NANOS * leastRows(query, limited);
+    }
+
+    /** As for a page by key: it reads one table, and the search of the index is all of its condition. */
+    private static boolean keepsAllRowsRead(Select select) {
+        TableFilter filter = select.getTopTableFilter();
+        if (filter.getJoin() != null || !(filter.getTable() instanceof MVTable)) {
+            return false;
+        }
+        List<?> conditions = H2Internals.indexConditions(filter);
+        int searched = 0;
+        for (Column column : filter.getIndex().getIndexType().isScan()
+                ? new Column[0]
+                : filter.getIndex().getColumns()) {
+            boolean fixed = false;
+            for (int index = 0; index < conditions.size(); index++) {
+                IndexCondition condition = (IndexCondition) conditions.get(index);
+                if (!condition.isCompoundColumns() && column.equals(condition.getColumn())) {
+                    searched++;
+                    fixed |= condition.getCompareType() == Comparison.EQUAL;
+                }
+            }
+            if (!fixed) {
+                break;
+            }
+        }
+        return countComparisons(select.getCondition()) == searched;
+    }
+
+    /** An OR counts as its operands too, but gives no condition on an index. */
+    private static double countComparisons(@Nullable Expression condition) {
+        if (condition == null) {
+            return 0;
+        }
+        if (condition instanceof ConditionAndOr || condition instanceof ConditionAndOrN) {
+            double count = 0;
+            for (int operand = 0; operand < condition.getSubexpressionCount(); operand++) {
+                count += countComparisons(condition.getSubexpression(operand));
+            }
+            return count;
+        }
+        if (condition instanceof BetweenPredicate) {
+            return 2;
+        }
+        return condition instanceof Comparison ? 1 : UNBOUNDED;
     }
 
     private static int countSelects(Query query) {

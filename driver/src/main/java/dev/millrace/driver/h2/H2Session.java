@@ -127,7 +127,7 @@ public final class H2Session {
     }
 
     public OriginalQuery original(Statement statement, String sql) {
-        return new OriginalQuery(this, session, statement, sql);
+        return new OriginalQuery(this, statement, sql);
     }
 
     /** Stands for the open transaction if that keeps its snapshot between statements; else null. */

@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2;
 
+import org.h2.command.Command;
 import org.h2.command.Prepared;
 import org.h2.engine.SessionLocal;
 
@@ -18,10 +19,11 @@ final class MadeUpNames {
         this.session = session;
     }
 
-    /** Notes that H2 is about to prepare a text that it may go on to run. */
-    void beforePreparing(String sql) {
+    /** Has H2 prepare a text that it may go on to run, and notes the names that it started from. */
+    Command prepareForRunning(String sql) {
         lastText = sql;
         beforeLastText = H2Internals.nextMadeUpName(session);
+        return session.prepareLocal(sql);
     }
 
     /** Prepares with the names that H2's own preparation gets, and leaves them to it. */

@@ -11,7 +11,6 @@ import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
 import org.h2.command.query.Query;
 import org.h2.engine.Database;
-import org.h2.engine.SessionLocal;
 import org.h2.expression.ParameterInterface;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.message.DbException;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OriginalQuery implements AutoCloseable {
     private final H2Session owner;
-    private final SessionLocal session;
     private final Statement statement;
     private final String sql;
 
@@ -34,14 +32,36 @@ public final class OriginalQuery implements AutoCloseable {
 
     private long schemaVersion;
 
-    /** Whether H2's JDBC statement would have to prepare the text once more. */
-    private boolean preparedForNothing;
-
-    OriginalQuery(H2Session owner, SessionLocal session, Statement statement, String sql) {
+    OriginalQuery(H2Session owner, Statement statement, String sql) {
         this.owner = owner;
-        this.session = session;
         this.statement = statement;
         this.sql = sql;
+    }
+
+    /**
+     * As {@link #preview}, if that settles the route and can be had without work that H2 would repeat; else null. Most
+     * statements come this way, so it allocates nothing, and needs no lock.
+     */
+    public static @Nullable H2Preview glance(
+            H2Session owner, Statement statement, String sql, int selects, boolean limited) {
+        try {
+            if (statement instanceof JdbcPreparedStatement prepared) {
+                return settled(H2Internals.command(prepared), selects, limited);
+            }
+            // H2 keeps its plan of a single SELECT for when it runs the text.
+            if (selects != 1 || owner.database().getSettings().queryCacheSize == 0) {
+                return null;
+            }
+            owner.lock();
+            try (Command command = owner.names().prepareForRunning(sql)) {
+                return settled(command, selects, limited);
+            } finally {
+                owner.unlock();
+            }
+        } catch (RuntimeException rejected) {
+            // H2 raises that again by itself.
+            return null;
+        }
     }
 
     /**
@@ -55,11 +75,9 @@ public final class OriginalQuery implements AutoCloseable {
         if (prepared == null) {
             return H2Preview.of(H2Preview.Kind.SIDE_EFFECTS);
         }
-        if (H2PlanReader.isCheap(prepared, selects)) {
-            return H2Preview.CHEAP;
-        }
-        if (session.isLazyQueryExecution() && H2PlanReader.streams(prepared)) {
-            return H2Preview.STREAMS;
+        H2Preview settled = H2PlanReader.settled(prepared, selects, limited);
+        if (settled != null) {
+            return settled;
         }
         return new H2Preview(
                 sources(prepared).kind(),
@@ -70,11 +88,6 @@ public final class OriginalQuery implements AutoCloseable {
     /** As {@link QuerySources#dataVersion}; 0 if H2 has not been asked to prepare the text. */
     public long dataVersion() {
         return sources == null ? 0 : sources.dataVersion();
-    }
-
-    /** Whether {@link #run} saves H2 a preparation, and so is better even for a query that needs no deadline. */
-    public boolean isWorthRunning() {
-        return preparedForNothing;
     }
 
     /**
@@ -128,6 +141,14 @@ public final class OriginalQuery implements AutoCloseable {
         sources = null;
     }
 
+    private static @Nullable H2Preview settled(@Nullable CommandInterface command, int selects, boolean limited) {
+        return command instanceof CommandContainer single
+                        && H2Internals.prepared(single) instanceof Query query
+                        && !query.needRecompile()
+                ? H2PlanReader.settled(query, selects, limited)
+                : null;
+    }
+
     /** Null unless the text is a single query that H2 accepts. */
     private @Nullable Query prepared() {
         Database database = owner.database();
@@ -151,10 +172,7 @@ public final class OriginalQuery implements AutoCloseable {
     }
 
     private CommandInterface prepare() {
-        owner.names().beforePreparing(sql);
-        Command prepared = H2FailureException.guardUsersText(() -> session.prepareLocal(sql));
-        preparedForNothing = !prepared.isCacheable() || owner.database().getSettings().queryCacheSize == 0;
-        return prepared;
+        return H2FailureException.guardUsersText(() -> owner.names().prepareForRunning(sql));
     }
 
     /** H2 does this before each run of a query with LIKE, for one, and only then finds its index range. */
@@ -164,14 +182,13 @@ public final class OriginalQuery implements AutoCloseable {
                 && outdated.needRecompile()
                 && hasAllParameters(outdated)) {
             owner.recompilations().recompile(single);
-            preparedForNothing |= H2Internals.prepared(single).needRecompile();
         }
     }
 
     /** The answer for a statement that is prepared once is kept, as it takes longer to find than a look-up takes. */
     private QuerySources sources(Query prepared) {
         if (sources == null) {
-            sources = statement instanceof JdbcPreparedStatement && !preparedForNothing
+            sources = statement instanceof JdbcPreparedStatement && !prepared.needRecompile()
                     ? owner.knownSources().computeIfAbsent(prepared, key -> QuerySources.of(key, sql))
                     : QuerySources.of(prepared, sql);
         }

@@ -4,6 +4,7 @@ import dev.millrace.driver.policy.ShapeProfile;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.Reason;
+import dev.millrace.planner.type.ReasonCode;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ public final class ShapeHistory {
 
     public long totalNanos() {
         return nanos.sum();
+    }
+
+    /** Whether H2's own plan settled the route of the last run. */
+    public boolean wasSettled() {
+        Outcome outcome = last;
+        return outcome != null
+                && (outcome.reason().code() == ReasonCode.CHEAP
+                        || outcome.reason().code() == ReasonCode.STREAMS);
     }
 
     public ShapeProfile profile() {

@@ -11,6 +11,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes of the queries on one database, kept for as long as that is open. */
 public final class Workload {
@@ -30,7 +31,21 @@ public final class Workload {
     /** A user, whose identity tells it from a dropped one of the same name. */
     public record User(String name, int identity) {}
 
-    private record Key(User user, long shape) {}
+    /** Linking a record's own methods takes longer than a small process spends on all its queries. */
+    private record Key(User user, long shape) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key
+                    && shape == key.shape
+                    && user.identity() == key.user.identity()
+                    && user.name().equals(key.user.name());
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(shape) + user.identity();
+        }
+    }
 
     Workload() {}
 

@@ -15,7 +15,7 @@ public record H2Preview(Kind kind, double leastNanos, boolean stablePages) {
     public enum Kind {
         /** Unique keys and the sizes of the tables prove that it reads few rows. */
         CHEAP,
-        /** Its result is lazy, so the application decides how much work is done. */
+        /** Its result is lazy, or it reads no more rows than its row limit asks for. */
         STREAMS,
         /** One pass over one table costs a server less than sending the rows. */
         ONE_REMOTE_TABLE,

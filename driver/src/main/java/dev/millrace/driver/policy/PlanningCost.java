@@ -31,7 +31,7 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
     }
 
     public PlanningCost plus(double nanos) {
-        return new PlanningCost(warmNanos + nanos, startUpNanos);
+        return nanos == 0 ? this : new PlanningCost(warmNanos + nanos, startUpNanos);
     }
 
     double nanos() {

@@ -8,18 +8,23 @@ import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a query's way that depends on where the database is: in this JVM, or behind a server. */
 public interface Database {
-    /** Keeps other threads off the connection. All else but {@link Execution#cancel} needs it. */
+    /** Keeps other threads off the connection. Nearly all else needs it. */
     void lock();
 
     void unlock();
 
     /** Whether the connection is open and can start a statement. */
     boolean isIdle();
+
+    /** The query's preview, if that settles its route and takes next to no time; else null. It needs no lock. */
+    @Nullable
+    H2Preview glance(Statement statement, QueryText text) throws SQLException;
 
     /** Begins an execution that the application has asked for at that {@link System#nanoTime}. */
     Execution begin(Query query, long start);
@@ -60,9 +65,6 @@ public interface Database {
 
         /** H2's rows for the original text; null if it has to run through H2's own statement, and so to its end. */
         H2Results.@Nullable Result tryInH2(long deadline) throws SQLException;
-
-        /** Whether {@link #tryInH2} is the faster way even for a query that needs no deadline. */
-        boolean prefersOwnRun();
 
         /** Called before the text runs through H2's own statement. */
         void handOver();

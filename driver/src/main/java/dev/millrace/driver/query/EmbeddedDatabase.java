@@ -15,6 +15,7 @@ import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,15 @@ final class EmbeddedDatabase implements Database {
     @Override
     public boolean isIdle() {
         return session.isIdle();
+    }
+
+    @Override
+    public @Nullable H2Preview glance(Statement statement, QueryText text) throws SQLException {
+        QueryOutline outline = text.outline();
+        boolean limited = outline.limited() || statement.getLargeMaxRows() > 0;
+        return text.hasEscapes()
+                ? null
+                : OriginalQuery.glance(session, statement, text.sql(), outline.selects(), limited);
     }
 
     @Override
@@ -143,11 +153,6 @@ final class EmbeddedDatabase implements Database {
                 token.cancelWhen(new HeapWatch(() -> engine.get().budget().available()));
             }
             return original.run(statement, token, deadline, query.maxRows());
-        }
-
-        @Override
-        public boolean prefersOwnRun() {
-            return original.isWorthRunning();
         }
 
         @Override

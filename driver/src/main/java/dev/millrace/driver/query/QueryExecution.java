@@ -70,15 +70,6 @@ public final class QueryExecution implements AutoCloseable {
             return true;
         }
         readPreview();
-        if (isAuto() && preview.settlesRoute() && !execution.prefersOwnRun()) {
-            // Most statements come this way, and it has to stay quick.
-            try {
-                runThroughH2(original);
-            } finally {
-                report(Reasons.of(preview.kind()), List.of(), 0);
-            }
-            return hasRows;
-        }
         router.register(query.statement(), execution::cancel);
         try {
             router.dispatcher().run(shape, newCall(), start, step -> perform(step, original), this::finish);
@@ -191,7 +182,9 @@ public final class QueryExecution implements AutoCloseable {
     private Outcome runInH2(Step step, Router.Original original) throws SQLException {
         closePreviousResult();
         Outcome outcome = attempt(step, () -> {
-            H2Results.Result rows = ownRunFailed ? null : execution.tryInH2(step.deadline());
+            H2Results.Result rows = ownRunFailed || preview.kind() == H2Preview.Kind.STREAMS
+                    ? null
+                    : execution.tryInH2(step.deadline());
             return rows == null ? Outcome.ANSWERED : deliver(step, rows, 0);
         });
         if (!(outcome instanceof Outcome.Answered) || rowCount >= 0) {
@@ -201,14 +194,10 @@ public final class QueryExecution implements AutoCloseable {
         if (pin.isPlan()) {
             return new Outcome.Superseded(pin);
         }
-        runThroughH2(original);
-        return outcome;
-    }
-
-    private void runThroughH2(Router.Original original) throws SQLException {
         execution.handOver();
         hasRows = original.run();
         rowCount = hasRows ? H2Results.rowCount(query.statement().getResultSet()) : -1;
+        return outcome;
     }
 
     private boolean reuse() throws SQLException {

@@ -20,6 +20,7 @@ import dev.millrace.planner.type.Reason;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -68,6 +69,12 @@ final class RemoteDatabase implements Database {
     @Override
     public boolean isIdle() {
         return session.isOpen();
+    }
+
+    /** A round trip dwarfs the cost of the full way. */
+    @Override
+    public @Nullable H2Preview glance(Statement statement, QueryText text) {
+        return null;
     }
 
     @Override
@@ -186,11 +193,6 @@ final class RemoteDatabase implements Database {
         @Override
         public H2Results.@Nullable Result tryInH2(long deadline) {
             return null;
-        }
-
-        @Override
-        public boolean prefersOwnRun() {
-            return false;
         }
 
         @Override

@@ -19,6 +19,8 @@ import dev.millrace.driver.monitor.QueryLog;
 import dev.millrace.driver.monitor.QueryRecord;
 import dev.millrace.driver.monitor.ShapeHistory;
 import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.policy.H2Preview;
+import dev.millrace.driver.policy.Reasons;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.type.Reason;
 import dev.millrace.planner.type.ReasonCode;
@@ -97,10 +99,14 @@ public final class Router {
         if (!request.mayBeQuery()) {
             return runOther(request.statement(), original, start);
         }
+        Reason settled = glance(request);
+        if (settled != null) {
+            return runUnplanned(request, settled, original, start);
+        }
         return open(request, request.statement(), start, new Handler<>() {
             @Override
             public Boolean refused(Reason reason) throws SQLException {
-                return runRefused(request, reason, original, start);
+                return runUnplanned(request, reason, original, start);
             }
 
             @Override
@@ -251,6 +257,17 @@ public final class Router {
         log.add(outcome, history, settings.slowQueryMillis());
     }
 
+    /** A short cut for a shape whose route H2's own plan settled last time. Most statements take it. */
+    private @Nullable Reason glance(Request request) throws SQLException {
+        if (mode(request) != Mode.AUTO
+                || refusal(request) != null
+                || !request.text().history(log).wasSettled()) {
+            return null;
+        }
+        H2Preview preview = requireNonNull(database).glance(request.statement(), request.text());
+        return preview == null ? null : Reasons.of(preview.kind());
+    }
+
     private boolean runOther(Statement statement, Original original, long start) throws SQLException {
         boolean hasRows = original.run();
         if (hasRows) {
@@ -260,7 +277,7 @@ public final class Router {
         return hasRows;
     }
 
-    private boolean runRefused(Request request, Reason reason, Original original, long start) throws SQLException {
+    private boolean runUnplanned(Request request, Reason reason, Original original, long start) throws SQLException {
         long rows = -1;
         try {
             boolean hasRows = original.run();

@@ -12,16 +12,19 @@ import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,7 +55,10 @@ class QuickQueryTest {
         ReasonCode code = new ConnectionPair(database.h2(), database.connect("", unhurried))
                 .assertSame(sql)
                 .code();
-        assertTrue(code == ReasonCode.CHEAP || code == ReasonCode.QUICK_IN_H2, code.toString());
+        assertTrue(
+                Set.of(ReasonCode.CHEAP, ReasonCode.STREAMS, ReasonCode.QUICK_IN_H2)
+                        .contains(code),
+                code.toString());
     }
 
     @ParameterizedTest
@@ -71,6 +77,35 @@ class QuickQueryTest {
     void heavyQueryIsPlanned(String sql) throws SQLException {
         Routing routing = auto.assertSame(sql);
         assertTrue(routing.reason().contains("estimated"), routing.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | id > 500 ORDER BY id
+            true  | id BETWEEN 5 AND 9000 ORDER BY id DESC
+            true  | state = 1
+            false | id > 500 AND total = 96 ORDER BY id
+            false | id > 500 OR id < 3 ORDER BY id
+            false | id + 0 > 500
+            false | state = 1 ORDER BY total
+            false | id > (SELECT MAX(total) FROM orders)
+            """)
+    void pageByKeyIsSettledOnlyIfItReadsNoOtherRows(boolean settled, String condition) throws SQLException {
+        // The second call takes the short cut.
+        for (int call = 0; call < 2; call++) {
+            Sql.execute(auto.millrace(), "SELECT * FROM orders WHERE " + condition + " LIMIT 20");
+            assertEquals(settled, Routing.last(auto.millrace()).code() == ReasonCode.STREAMS);
+        }
+    }
+
+    @Test
+    void cheapShapeIsLookedAtAgainOnceItsTableHasGrown() throws SQLException {
+        String sql = "SELECT MOD(x, 7), COUNT(*) FROM growing GROUP BY MOD(x, 7)";
+        database.execute("CREATE TABLE growing AS SELECT x FROM SYSTEM_RANGE(1, 10)");
+        auto.assertSameInH2(sql, "cheap");
+        auto.assertSameInH2(sql, "cheap");
+        database.execute("INSERT INTO growing SELECT x FROM SYSTEM_RANGE(1, 30000)");
+        auto.assertSame(sql).assertEngine(sql);
     }
 
     @Test
