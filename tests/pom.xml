@@ -160,11 +160,13 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <test>dev/millrace/tests/concurrency/*Test</test>
+              <test>dev/millrace/tests/concurrency/*Test, LiveHeapTest</test>
               <systemPropertyVariables>
                 <stress.seed>${stress.seed}</stress.seed>
                 <stress.rounds>${stress.rounds}</stress.rounds>
                 <stress.kills>20</stress.kills>
+                <stress.largeQueries>20</stress.largeQueries>
+                <stress.executions>100000</stress.executions>
                 <junit.jupiter.execution.timeout.mode>disabled</junit.jupiter.execution.timeout.mode>
               </systemPropertyVariables>
             </configuration>

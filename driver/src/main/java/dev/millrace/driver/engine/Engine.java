@@ -139,13 +139,13 @@ public final class Engine {
             PlannedQuery query, StatementScope scope, Workers workers, Profile profile, LongConsumer loading) {
         try (Reservation memory = new Reservation(budget);
                 ResultStore.Reader kept = results.reader(memory, workers)) {
-            return new QueryRun(
-                            query.decision().plan(),
-                            new SnapshotSource(query, scope, this, kept, workers, loading),
-                            disk(),
-                            query.shortages(),
-                            context(query.prepared().host(), memory, workers, profile))
-                    .run();
+            QueryRun run = new QueryRun(
+                    query.decision().plan(),
+                    new SnapshotSource(query, scope, this, kept, workers, loading),
+                    disk(),
+                    query.shortages(),
+                    context(query.prepared().host(), memory, workers, profile));
+            return budget.holdingPlan(query.bytes(), workers.token(), run::run);
         }
     }
 }

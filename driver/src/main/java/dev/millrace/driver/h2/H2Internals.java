@@ -27,6 +27,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.engine.SessionRemote;
 import org.h2.expression.aggregate.Aggregate;
 import org.h2.index.Index;
+import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
@@ -77,6 +78,8 @@ final class H2Internals {
             member(() -> SessionLocal.class.getDeclaredMethod("setCurrentCommand", Command.class));
     private static final @Nullable Field MADE_UP_NAMES =
             member(() -> SessionLocal.class.getDeclaredField("systemIdentifier"));
+    private static final @Nullable Field DERIVED_TABLE_PLANS =
+            member(() -> SessionLocal.class.getDeclaredField("derivedTableIndexCache"));
 
     private static final @Nullable Field FROZEN_CLOCK =
             member(() -> ofType(ValueTimestampTimeZone.class, SessionLocal.class.getDeclaredField("currentTimestamp")));
@@ -241,6 +244,14 @@ final class H2Internals {
     static void setNextMadeUpName(SessionLocal session, int number) {
         call(() -> {
             requireNonNull(MADE_UP_NAMES).setInt(session, number);
+            return session;
+        });
+    }
+
+    /** The map must be a HashMap. For null, H2 makes a new one when it needs it. */
+    static void setDerivedTablePlans(SessionLocal session, @Nullable Map<Object, QueryExpressionIndex> plans) {
+        call(() -> {
+            requireNonNull(DERIVED_TABLE_PLANS).set(session, plans);
             return session;
         });
     }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.h2.command.CommandContainer;
 import org.h2.command.query.Query;
@@ -204,6 +205,11 @@ public final class H2Session {
                 SidePreparation.recompile(command);
             }
         }
+    }
+
+    /** See {@link PreparationMeter}. */
+    public PreparationMeter meterPreparations(LongConsumer reserve) {
+        return new PreparationMeter(session, reserve);
     }
 
     public ReadableTables readableTables() {

@@ -16,8 +16,6 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
-import dev.millrace.planner.syntax.Lexer;
-import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.OpaqueValue;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -36,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanningMemory implements PlanningResources, AutoCloseable {
     private static final int FIXED_BYTES = 64 << 10;
-    /** A token and its nodes in H2's preparations, in the parse tree and in the bound plan. */
-    private static final int TOKEN_BYTES = 400;
-    /** Names and strings are copied by each of those who read them. */
-    private static final int CHARACTER_BYTES = 8;
+
+    /** Once the query is bound, all but this share of what its text took is free for the search. */
+    private static final int KEPT_SHARE = 3;
+
     /** An array becomes a list of constants. */
     private static final int ARRAY_GROWTH = 16;
     /** A pass's input and result, the memo's copy, and the estimates for them. */
@@ -62,11 +60,12 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
         this.token = token;
         this.budget = budget;
         this.held = held;
+        this.heldForSearch = held - held / KEPT_SHARE;
     }
 
     /** Reserves for reading and binding a query. If other queries are in the way, it waits a little for them. */
     static PlanningMemory reserve(MemoryBudget budget, String sql, List<Literal> parameters, CancelToken token) {
-        long bytes = FIXED_BYTES + textBytes(sql);
+        long bytes = FIXED_BYTES + TextSize.bytes(sql);
         for (Literal parameter : parameters) {
             bytes += ObjectVector.sizeOf(parameter.value())
                     * (parameter.value() instanceof OpaqueValue ? ARRAY_GROWTH : 1);
@@ -82,6 +81,7 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
 
     @Override
     public void reserve(long bytes) {
+        token.check();
         budget.reserveForPlanning(bytes, Optional.empty());
         held += bytes;
     }
@@ -119,7 +119,7 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
 
     private Optional<Relation> addView(Optional<Relation> found) {
         if (found.orElse(null) instanceof View view && views.add(view)) {
-            reserve(textBytes(view.sql()));
+            reserve(TextSize.bytes(view.sql()));
         }
         return found;
     }
@@ -142,15 +142,6 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
                 joins.stream().mapToInt(join -> join.outputs().size()).max().orElse(0);
         long alternatives = (long) Math.min(MAX_ALTERNATIVES, Math.pow(3, joins.size()));
         return alternatives * (ALTERNATIVE_BYTES + (long) ALTERNATIVE_COLUMN_BYTES * columns);
-    }
-
-    private static long textBytes(String sql) {
-        long tokens = 0;
-        Lexer lexer = new Lexer(sql);
-        while (lexer.advance() != Token.Kind.END) {
-            tokens++;
-        }
-        return TOKEN_BYTES * tokens + (long) CHARACTER_BYTES * sql.length();
     }
 
     private final class Watcher implements Optimizer.Observer {

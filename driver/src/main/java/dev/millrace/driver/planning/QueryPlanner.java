@@ -9,6 +9,7 @@ import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.PreparationMeter;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Shortages;
@@ -57,9 +58,11 @@ public final class QueryPlanner {
      * @throws UnsupportedQueryException if only H2 can run it
      * @throws MemoryRefusedException if the budget has no room for planning it
      */
+    @SuppressWarnings("try") // The meter works by being open.
     public static Result plan(H2Session session, Engine engine, PlanningJob job) {
         try (PlanningMemory memory = PlanningMemory.reserve(
-                engine.budget(), job.sql(), job.parameters().values(), job.token())) {
+                        engine.budget(), job.sql(), job.parameters().values(), job.token());
+                PreparationMeter meter = session.meterPreparations(memory::reserve)) {
             return new QueryPlanner(session, engine, job, memory).plan();
         }
     }

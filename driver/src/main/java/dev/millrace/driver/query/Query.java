@@ -8,7 +8,6 @@ import dev.millrace.driver.planning.PlanningJob;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
-import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +44,6 @@ public record Query(Statement statement, String sql, QueryText text, Settings se
     /** Most texts have no comment, and then need not be tokenized. */
     PlanCache.Key key(QueryParameters parameters) {
         boolean commented = sql.contains("/*") || sql.contains("--") || sql.contains("//");
-        return new PlanCache.Key(commented ? SqlText.asWritten(Lexer.tokenize(sql)) : sql, parameters, maxRows);
+        return new PlanCache.Key(commented ? SqlText.asWritten(sql) : sql, parameters, maxRows);
     }
 }

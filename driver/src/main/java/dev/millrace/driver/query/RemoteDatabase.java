@@ -1,6 +1,7 @@
 package dev.millrace.driver.query;
 
 import dev.millrace.driver.cache.PlanCache;
+import dev.millrace.driver.cache.PlanSize;
 import dev.millrace.driver.cache.RecentEntries;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.engine.Engine;
@@ -46,10 +47,14 @@ final class RemoteDatabase implements Database {
 
     private final RemoteSession session;
     private final Supplier<Engine> engine;
-    private final RecentEntries<PlanKey, RemotePlan> plans = new RecentEntries<>(MAX_PLANS);
+    /** Null until a query is planned, so that other connections never load the engine. */
+    private volatile @Nullable RecentEntries<PlanKey, Weighed> plans;
+
     private volatile @Nullable Set<String> views;
 
     private record PlanKey(PlanCache.Key query, Contender contender) {}
+
+    private record Weighed(RemotePlan plan, long bytes) {}
 
     RemoteDatabase(RemoteSession session, Supplier<Engine> engine) {
         this.session = session;
@@ -90,7 +95,7 @@ final class RemoteDatabase implements Database {
 
     @Override
     public void forgetPlans() {
-        plans.clear();
+        plans = null;
         views = null;
     }
 
@@ -98,6 +103,15 @@ final class RemoteDatabase implements Database {
     public void close() {
         forgetPlans();
         session.close();
+    }
+
+    private RecentEntries<PlanKey, Weighed> plans() {
+        RecentEntries<PlanKey, Weighed> known = plans;
+        if (known == null) {
+            known = engine.get().caches().newCache(MAX_PLANS, Weighed::bytes);
+            plans = known;
+        }
+        return known;
     }
 
     /** The answer may be out of date. That costs time but never an answer, as it only ever chooses the original. */
@@ -173,20 +187,27 @@ final class RemoteDatabase implements Database {
             }
             PlanKey key = new PlanKey(
                     query.key(new QueryParameters(H2Parameters.of(query.statement()), List.of())), contender);
-            RemotePlan cached = observer == null ? plans.find(key).orElse(null) : null;
+            RemotePlan cached =
+                    observer == null ? plans().find(key).map(Weighed::plan).orElse(null) : null;
             RemoteCatalog.State state = cached == null
                     ? null
                     : cached.catalog().currentState().filter(cached::fits).orElse(null);
             if (cached != null && state != null) {
                 return candidate(contender, cached, state);
             }
-            plans.remove(key);
+            plans().remove(key);
             session.check(query.sql());
             RemotePlan fresh = RemotePlan.of(
                     session,
                     engine.get(),
                     query.job(contender, key.query(), Deadlines.token(cancelled, deadline), observer));
-            plans.put(key, fresh);
+            plans().put(
+                            key,
+                            new Weighed(
+                                    fresh,
+                                    key.query().bytes()
+                                            + PlanSize.bytes(
+                                                    fresh.decision().plan().root())));
             return candidate(contender, fresh, fresh.catalog().initialState());
         }
 

@@ -1,5 +1,6 @@
 package dev.millrace.driver.query;
 
+import dev.millrace.driver.cache.PlanSize;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.RemoteSession;
@@ -41,13 +42,14 @@ record RemoteRun(RemoteSession session, Engine engine, Query query, RemotePlan p
             }
             profile.add(OperatorProfile.Figure.LOADING_NANOS, System.nanoTime() - start);
             Workers workers = new Workers(query.settings().threads(), Deadlines.token(cancelled, deadline));
-            ResultRows rows = new QueryRun(
-                            plan.decision().plan(),
-                            new ReceivedRows(plan.statement(), parts),
-                            engine.disk(),
-                            new Shortages(),
-                            engine.context(plan.host(), memory, workers, profile))
-                    .run();
+            QueryRun run = new QueryRun(
+                    plan.decision().plan(),
+                    new ReceivedRows(plan.statement(), parts),
+                    engine.disk(),
+                    new Shortages(),
+                    engine.context(plan.host(), memory, workers, profile));
+            ResultRows rows = engine.budget()
+                    .holdingPlan(PlanSize.bytes(plan.decision().plan().root()), cancelled, run::run);
             return new Answer(plan.decision().route(), H2Results.of(plan.columns(), rows), rows.size(), 0);
         }
     }

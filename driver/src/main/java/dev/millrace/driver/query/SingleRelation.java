@@ -3,7 +3,6 @@ package dev.millrace.driver.query;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -18,12 +17,14 @@ record SingleRelation(boolean simple, Set<String> relations) {
     private static final Set<String> AFTER_FROM = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT");
 
     static SingleRelation of(String sql) {
-        List<Token> tokens = Lexer.tokenize(sql);
+        Lexer lexer = new Lexer(sql);
         Set<String> relations = new HashSet<>();
-        boolean simple = tokens.stream().filter(token -> token.is("SELECT")).count() <= 1;
+        boolean simple = true;
+        int selects = 0;
         boolean inFrom = false;
         int depth = 0;
-        for (Token token : tokens) {
+        for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+            selects += token.is("SELECT") ? 1 : 0;
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
             if (depth == 0 && (token.is("FROM") || token.isAnyOf(AFTER_FROM))) {
                 inFrom = token.is("FROM");
@@ -33,6 +34,6 @@ record SingleRelation(boolean simple, Set<String> relations) {
                 relations.add(token.text().toUpperCase(Locale.ENGLISH));
             }
         }
-        return new SingleRelation(simple, relations);
+        return new SingleRelation(simple && selects <= 1, relations);
     }
 }

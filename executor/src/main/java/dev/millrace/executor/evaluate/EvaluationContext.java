@@ -28,14 +28,13 @@ public final class EvaluationContext {
     private static final int H2_CALL_BYTES = 384;
 
     private static final int H2_ARGUMENT_BYTES = 192;
-    /** Results that are remembered only to save time get at most so much, and at most this share of the free memory. */
-    private static final long MAX_REMEMBERED_BYTES = 4 << 20;
-
-    private static final int REMEMBERED_SHARE = 32;
+    /** Results that are remembered only to save time get this share of the free memory, for all threads together. */
+    private static final int REMEMBERED_SHARE = 8;
 
     private final Host host;
     private final Reservation memory;
     private final CancelToken token;
+    private final int threads;
     private final Map<Literal, Evaluator> constants = new HashMap<>();
     private final List<Temporaries> levels = new ArrayList<>();
     private int depth;
@@ -77,6 +76,12 @@ public final class EvaluationContext {
     }
 
     public EvaluationContext(Host host, Reservation memory, CancelToken token) {
+        this(host, memory, token, 1);
+    }
+
+    /** For one of so many threads that do the same work. */
+    public EvaluationContext(Host host, Reservation memory, CancelToken token, int threads) {
+        this.threads = threads;
         this.host = host;
         this.memory = memory;
         this.token = token;
@@ -138,7 +143,7 @@ public final class EvaluationContext {
     /** Reserves for something that could be computed again, unless too much of that is held already. */
     boolean mayRemember(long bytes) {
         if (rememberable < 0) {
-            rememberable = Math.max(0, Math.min(MAX_REMEMBERED_BYTES, memory.available() / REMEMBERED_SHARE));
+            rememberable = Math.max(0, memory.available() / REMEMBERED_SHARE / threads);
         }
         if (bytes > rememberable) {
             return false;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +103,16 @@ public final class MemoryBudget {
     public synchronized void releaseFromPlanning(long bytes) {
         planning -= bytes;
         notifyAll();
+    }
+
+    /** Does a query's work with its plan reserved, as it was while it was made. A cache may not have it. */
+    public <T> T holdingPlan(long bytes, CancelToken token, Supplier<T> work) {
+        reserveForPlanning(bytes, Optional.of(token));
+        try {
+            return work.get();
+        } finally {
+            releaseFromPlanning(bytes);
+        }
     }
 
     /** Waits a little for other queries to leave so many bytes, unless there would be too few even without them. */

@@ -47,7 +47,7 @@ public record ExecutionContext(
 
     /** For one thread's evaluators, which reserve from the given memory. */
     public EvaluationContext forEvaluators(Reservation scratch) {
-        return new EvaluationContext(host, scratch, token());
+        return new EvaluationContext(host, scratch, token(), workers.threads());
     }
 
     public ExecutionContext with(Reservation other) {

@@ -34,6 +34,16 @@ public final class SqlText {
         return tokens.stream().map(SqlText::asWritten).collect(Collectors.joining(" "));
     }
 
+    /** The same for a whole text, and so without its comments. It holds one token at a time. */
+    public static String asWritten(String sql) {
+        StringBuilder text = new StringBuilder();
+        Lexer lexer = new Lexer(sql);
+        for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+            text.append(text.isEmpty() ? "" : " ").append(asWritten(token));
+        }
+        return text.toString();
+    }
+
     /** The statement as it may be logged or shown to others: on one line, without comments, and with ? for each value. */
     public static String withoutValues(String sql) {
         StringBuilder text = new StringBuilder();

@@ -17,7 +17,7 @@ final class LargeQueries {
                     + join(TEXT_COLUMNS, ", ", column -> "s")
                     + " FROM (SELECT x, ' some ordinary text of some fifty characters ' || x s FROM SYSTEM_RANGE(1, 6000))",
             "CREATE TABLE s (id INT PRIMARY KEY, a INT, b INT) AS SELECT x, x, MOD(x, 7) FROM SYSTEM_RANGE(1, 50)",
-            "CREATE VIEW listed AS SELECT id, v FROM t WHERE v + id IN (" + join(6000, ", ", Integer::toString) + ")");
+            "CREATE VIEW listed AS SELECT id, v FROM t WHERE v + id IN (" + join(4000, ", ", Integer::toString) + ")");
 
     /** What is large about a query. */
     enum Kind {
@@ -26,6 +26,7 @@ final class LargeQueries {
         MANY_COLUMNS_AND_CONDITIONS,
         DEEP_EXPRESSION,
         DEEP_NESTING,
+        CHAINED_CTES,
         MANY_JOINS,
         NUMBER_LIST,
         STRING_LIST,
@@ -57,6 +58,7 @@ final class LargeQueries {
                         + " FROM t ORDER BY id LIMIT 5000) x";
             case DEEP_EXPRESSION -> "SELECT SUM(" + number(size(7)) + "), MAX(LENGTH(" + string(size(20)) + ")) FROM t";
             case DEEP_NESTING -> "SELECT SUM(v) FROM (" + nested(size(10)) + ") x";
+            case CHAINED_CTES -> chained(size(10));
             case MANY_JOINS ->
                 "SELECT COUNT(*) FROM t"
                         + join(
@@ -80,7 +82,7 @@ final class LargeQueries {
                         + join(size(500), " OR ", item -> "(" + number(1) + " = " + item + " AND g < d)");
             case LONG_UNION ->
                 "SELECT SUM(e) FROM ("
-                        + join(size(100), " UNION ALL ", item -> "SELECT " + number(1) + " e FROM t WHERE d = " + item)
+                        + join(size(120), " UNION ALL ", item -> "SELECT " + number(1) + " e FROM t WHERE d = " + item)
                         + ") x";
             case LONG_VIEW -> "SELECT SUM(v) FROM listed WHERE id > " + random.nextInt(100);
         };
@@ -111,6 +113,16 @@ final class LargeQueries {
     private String nested(int depth) {
         String source = depth == 0 ? "t" : "(" + nested(depth - 1) + ") x" + depth;
         return "SELECT id, MAX(v) + " + random.nextInt(9) + " v FROM " + source + " GROUP BY id";
+    }
+
+    private String chained(int length) {
+        return "WITH q0 AS (SELECT id, v FROM t)"
+                + join(
+                        length,
+                        "",
+                        link -> ", q" + (link + 1) + " AS (SELECT id, MAX(v) + " + random.nextInt(9) + " v FROM q"
+                                + link + " GROUP BY id)")
+                + " SELECT SUM(v) FROM q" + length;
     }
 
     private String list(int most, IntFunction<String> item) {

@@ -46,6 +46,18 @@ class LargeQueryTest {
         assertEquals(0, budget.reserved());
     }
 
+    /** H2 needs twice the memory for each level. The refusal comes in the middle of its preparation. */
+    @Test
+    void nestingThatH2PreparesOverAndOverCounts() throws SQLException {
+        String sql = "SELECT g FROM sale WHERE id < 5";
+        for (int level = 0; level < 9; level++) {
+            sql = "SELECT g FROM (" + sql + ") x GROUP BY g";
+        }
+        budget.setLimit(1 << 20);
+        database.assertSameInH2(sql, "the setting 'memory'");
+        assertEquals(0, budget.reserved());
+    }
+
     private long peakBytes(String sql) throws SQLException {
         return (long) JsonPlan.of(database.millrace(), "ANALYZE", sql).number("analysis.peakBytes");
     }

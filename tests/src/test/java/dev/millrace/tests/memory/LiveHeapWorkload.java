@@ -5,6 +5,8 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -43,7 +45,11 @@ final class LiveHeapWorkload {
     /** The heap in use once all garbage is gone, and with the options of the tests all that is softly reachable too. */
     static long liveBytes() {
         System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        // The current usage would include what other threads have taken since.
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 
     private static void watch(TestDatabase database, LargeQueries.Kind kind, String sql)
