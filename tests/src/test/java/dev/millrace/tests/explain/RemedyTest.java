@@ -4,16 +4,22 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.JsonPlan;
 import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -155,5 +161,11 @@ class RemedyTest {
         assertEquals("h2", plan.text("route"));
         assertTrue(
                 plan.text("reason").contains(construct) && plan.text("remedy").contains(advice), plan::toString);
+    }
+
+    @Test
+    void everyCodeIsDocumented() throws IOException {
+        String page = Files.readString(Path.of("../docs/reasons.md"));
+        assertEquals(List.of(), Lists.filter(List.of(ReasonCode.values()), code -> !page.contains("`" + code + "`")));
     }
 }
