@@ -66,8 +66,8 @@ public final class Binder {
         this.catalog = catalog;
         this.host = host;
         this.dialect = host.dialect();
-        this.calls = new CallFactory(host, openTypes, false);
-        this.reparsedCalls = new CallFactory(host, openTypes, true);
+        this.calls = new CallFactory(host, openTypes, false, checkpoint);
+        this.reparsedCalls = new CallFactory(host, openTypes, true, checkpoint);
         this.symbols = symbols;
         this.parameters = parameters;
     }

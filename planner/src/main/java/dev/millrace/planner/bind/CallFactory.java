@@ -20,7 +20,6 @@ import dev.millrace.planner.quirks.MergedEqualities;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +46,10 @@ final class CallFactory {
     private final Host host;
     private final OpenTypes openTypes;
     private final boolean reparsedByH2;
+    private final Runnable checkpoint;
 
-    CallFactory(Host host, OpenTypes openTypes, boolean reparsedByH2) {
+    CallFactory(Host host, OpenTypes openTypes, boolean reparsedByH2, Runnable checkpoint) {
+        this.checkpoint = checkpoint;
         this.host = host;
         this.openTypes = openTypes;
         this.reparsedByH2 = reparsedByH2;
@@ -64,11 +65,13 @@ final class CallFactory {
     }
 
     SqlType commonType(SqlType left, SqlType right) {
+        checkpoint.run();
         return host.commonType(left, right);
     }
 
     /** H2's implicit conversion. It also strips a CHAR's padding when the type stays the same. */
     Scalar convert(Scalar value, SqlType type) {
+        checkpoint.run();
         Scalar source = valueOf(value);
         if (source instanceof Literal literal) {
             Literal converted = new Literal(host.convert(literal.value(), literal.type(), type), type);
@@ -206,7 +209,7 @@ final class CallFactory {
         }
         FoldedCalls.checkComparedConstant(left, second);
         FoldedCalls.checkComparedConstant(right, first);
-        Optional<SqlType> common = comparisonType(first, second);
+        Optional<SqlType> common = ComparisonTypes.of(first, second, host);
         if (common.isEmpty()) {
             return call(comparison, null, List.of(left, right), SqlType.BOOLEAN);
         }
@@ -224,7 +227,7 @@ final class CallFactory {
         SqlType type = operand.type();
         List<Scalar> items = new ArrayList<>();
         for (Scalar item : Lists.map(list, CallFactory::valueOf)) {
-            boolean convertible = isNullLiteral(item) || takesConstant(type, item);
+            boolean convertible = isNullLiteral(item) || ComparisonTypes.takesConstant(type, item);
             items.add(convertible ? convert(item, type) : item);
         }
         Call in = new Call(Operation.IN, Lists.concat(List.of(operand), items), SqlType.BOOLEAN);
@@ -349,26 +352,6 @@ final class CallFactory {
         return analysis;
     }
 
-    /** The type in which H2 compares the two values, where converting to it first is known to change nothing. */
-    private Optional<SqlType> comparisonType(Scalar left, Scalar right) {
-        TypeKind first = left.type().kind();
-        TypeKind second = right.type().kind();
-        if (left.type().comparesDirectlyWith(right.type())
-                || takesConstant(left.type(), right)
-                || isExactDouble(right, first)) {
-            return Optional.of(left.type());
-        }
-        if (takesConstant(right.type(), left) || isExactDouble(left, second)) {
-            return Optional.of(right.type());
-        }
-        if (first.isString() && second.isString()) {
-
-            return Optional.of(first == TypeKind.CHAR ? left.type() : right.type());
-        }
-        boolean convertible = (first.isNumber() && second.isNumber()) || (isDate(first) && isDate(second));
-        return convertible ? Optional.of(host.commonType(left.type(), right.type())) : Optional.empty();
-    }
-
     /** The value, converted only if it does not compare directly with the type. */
     Scalar comparable(Scalar value, SqlType type) {
         return value.type().comparesDirectlyWith(type) ? value : convert(value, type);
@@ -380,33 +363,5 @@ final class CallFactory {
 
     private static boolean isNullLiteral(Scalar scalar) {
         return scalar instanceof Literal literal && literal.value() == null;
-    }
-
-    private static boolean isDate(TypeKind kind) {
-        return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP;
-    }
-
-    /** Whether H2 compares by converting the constant to the type. */
-    private static boolean takesConstant(SqlType type, Scalar constant) {
-        if (!(constant instanceof Literal)) {
-            return false;
-        }
-        TypeKind given = constant.type().kind();
-        return switch (type.kind()) {
-            case DATE, TIMESTAMP, UUID -> given == TypeKind.VARCHAR;
-            case TIMESTAMP_TZ -> given == TypeKind.VARCHAR || isDate(given);
-            default -> false;
-        };
-    }
-
-    /** H2 compares a DOUBLE with a decimal by its printed digits, which is a double comparison if the decimal prints as itself. */
-    private static boolean isExactDouble(Scalar scalar, TypeKind other) {
-        if (other != TypeKind.DOUBLE
-                || !(scalar instanceof Literal literal)
-                || !(literal.value() instanceof BigDecimal decimal)) {
-            return false;
-        }
-        double nearest = decimal.doubleValue();
-        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(decimal) == 0;
     }
 }

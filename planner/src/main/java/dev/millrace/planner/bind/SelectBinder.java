@@ -207,6 +207,7 @@ final class SelectBinder {
 
     /** A bare parameter has the type of its value in the final result, and none for a query that reads it. */
     private Field field(Item item, @Nullable String label, Scalar value, PlanBuilder rows) {
+        context.binder().checkCancelled();
         if (label == null && item.expression() != null && context.outer() == null && !context.reparsedByH2()) {
             SetOperations.checkLabel(item.expression());
         }

@@ -63,6 +63,9 @@ final class ConstructNormalizer {
             impliedSelect();
             return start + 1;
         }
+        if (keyword.equals("ON") && text.follows("DISTINCT")) {
+            return distinctOn(start);
+        }
         if (keyword.equals("WHEN")) {
             return whenClause(start);
         }
@@ -116,6 +119,15 @@ final class ConstructNormalizer {
         }
         text.operand(")");
         return tests.get(tests.size() - 1).to();
+    }
+
+    /** The closing parenthesis ends no operand, as the select list starts after it. */
+    private int distinctOn(int start) {
+        int closing = tokens.closingParenthesis(start + 1);
+        text.keyword("ON");
+        normalizer.range(start + 1, closing);
+        text.keyword(")");
+        return closing + 1;
     }
 
     private boolean startsPredicateTail(int index) {

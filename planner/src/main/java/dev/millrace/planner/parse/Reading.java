@@ -9,19 +9,11 @@ import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import net.sf.jsqlparser.parser.CCJSqlParser;
-import net.sf.jsqlparser.parser.CCJSqlParserConstants;
-import net.sf.jsqlparser.parser.ParseException;
-import net.sf.jsqlparser.parser.StringProvider;
-import net.sf.jsqlparser.parser.TokenMgrException;
-import net.sf.jsqlparser.statement.select.Select;
 
 /** The syntax tree of a statement, which H2 can be asked to confirm. */
 public final class Reading {
-    private static final int CHARACTERS_PER_CHECK = 1024;
 
     private final String sql;
     private final List<Token> tokens;
@@ -64,28 +56,9 @@ public final class Reading {
     }
 
     private static Query lower(String normalized, Lowering lowering) {
-        Parts root = Parts.ofRoot(parse(normalized, lowering.checkpoint()));
+        Parts root = Parts.ofRoot(new StoppableParser(normalized, lowering.checkpoint()).wholeQuery());
         Query query = lowering.query(root);
         root.checkAllRead(lowering.checkpoint());
         return query;
-    }
-
-    private static Select parse(String text, Runnable checkpoint) {
-        // CCJSqlParserUtil.parse would start a thread for each call.
-        CCJSqlParser parser = new CCJSqlParser(new StringProvider(text) {
-            @Override
-            public int read(char[] buffer, int offset, int length) throws IOException {
-                checkpoint.run();
-                return super.read(buffer, offset, Math.min(length, CHARACTERS_PER_CHECK));
-            }
-        });
-        try {
-            if (parser.Statement() instanceof Select select && parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
-                return select;
-            }
-        } catch (ParseException | TokenMgrException e) {
-            throw Parts.unreadable();
-        }
-        throw Parts.unreadable();
     }
 }

@@ -26,6 +26,7 @@ class LoweringTest {
             SELECT a = b IS NULL; SELECT (("A" = "B") IS NULL)
             SELECT COUNT((a, b)), COUNT((a, b)) OVER (); SELECT COUNT(ROW("A", "B")), COUNT(ROW("A", "B")) OVER ()
             SELECT CASE a WHEN 1, > ? THEN 2 END; SELECT CASE "A" WHEN 1,  > ?1 THEN 2 END
+            SELECT DISTINCT ON (a) -1, CAST(b AS INT); SELECT DISTINCT ON ("A") -1, CAST("B" AS INT)
             SELECT TOP 2 a ORDER BY 1, (1); SELECT "A" ORDER BY 1, (1) FETCH FIRST 2 ROWS ONLY
             VALUES 1 UNION TABLE t INTERSECT TABLE u LIMIT 1; (VALUES ROW(1)) UNION ((TABLE "T") INTERSECT (TABLE "U")) FETCH FIRST 1 ROWS ONLY
             SELECT * FROM t, u LEFT JOIN v JOIN w ON a ON b; SELECT * FROM "T", ("U" LEFT JOIN ("V" INNER JOIN "W" ON "A") ON "B")
@@ -62,10 +63,16 @@ class LoweringTest {
         Map<String, Integer> calls = new TreeMap<>();
         new Reading(sql, Dialect.DEFAULT, () -> calls.merge(caller(), 1, Integer::sum));
         for (String step : List.of(
-                "Lexer", "QueryUseOptimizerChecker", "TokenList", "PredicateGrouping", "ExpressionLowering", "Parts")) {
+                "Lexer",
+                "QueryUseOptimizerChecker",
+                "TokenList",
+                "PredicateGrouping",
+                "StoppableParser",
+                "ExpressionLowering",
+                "Parts")) {
             assertTrue(calls.getOrDefault(step, 0) >= terms, step + " in " + calls);
         }
-        assertTrue(calls.getOrDefault("Reading$1", 0) >= sql.length() / 2048, "JSqlParser in " + calls);
+        assertTrue(calls.getOrDefault("StoppableParser$1", 0) >= sql.length() / 2048, "JSqlParser in " + calls);
     }
 
     private static String caller() {
