@@ -56,7 +56,7 @@ public final class Reading {
     }
 
     private static Query lower(String normalized, Lowering lowering) {
-        Parts root = Parts.ofRoot(new StoppableParser(normalized, lowering.checkpoint()).wholeQuery());
+        Parts root = Parts.ofRoot(StoppableParser.parse(normalized, lowering.checkpoint()));
         Query query = lowering.query(root);
         root.checkAllRead(lowering.checkpoint());
         return query;

@@ -38,8 +38,6 @@ class DeepTextTest {
 
     @ParameterizedTest
     @MethodSource("texts")
-    @ParameterizedTest
-    @MethodSource("texts")
     void runsInTheEngine(String sql) throws SQLException {
         database.assertSameInEngine(sql);
     }

@@ -11,6 +11,8 @@ import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -67,12 +69,29 @@ class LoweringTest {
                 "QueryUseOptimizerChecker",
                 "TokenList",
                 "PredicateGrouping",
-                "StoppableParser",
+                "StoppableParser$Source",
                 "ExpressionLowering",
                 "Parts")) {
             assertTrue(calls.getOrDefault(step, 0) >= terms, step + " in " + calls);
         }
-        assertTrue(calls.getOrDefault("StoppableParser$1", 0) >= sql.length() / 2048, "JSqlParser in " + calls);
+    }
+
+    /** A refusal in its place would be remembered, and a tree of half the text would be wrong. */
+    @Test
+    void cancellationAtAnyCheckpointComesOutAsItIs() {
+        String sql = "SELECT SUM(CASE WHEN a IN (SELECT b FROM u) THEN 1 END) FROM t WHERE a > 0";
+        AtomicInteger total = new AtomicInteger();
+        new Reading(sql, Dialect.DEFAULT, total::incrementAndGet);
+        for (int stopAt = 1; stopAt <= total.get(); stopAt++) {
+            AtomicInteger left = new AtomicInteger(stopAt);
+            Runnable checkpoint = () -> {
+                if (left.decrementAndGet() == 0) {
+                    throw new CancellationException();
+                }
+            };
+            assertThrows(
+                    CancellationException.class, () -> new Reading(sql, Dialect.DEFAULT, checkpoint), "at " + stopAt);
+        }
     }
 
     private static String caller() {
