@@ -21,6 +21,7 @@
     <module>executor</module>
     <module>driver</module>
     <module>cli</module>
+    <module>bench</module>
     <module>tests</module>
   </modules>
 
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-bench</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

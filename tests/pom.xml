@@ -34,7 +34,7 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-cli</artifactId>
+      <artifactId>millrace-bench</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

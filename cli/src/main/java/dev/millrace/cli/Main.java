@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.command.BenchCommand;
 import dev.millrace.cli.command.CompareCommand;
 import dev.millrace.cli.command.DemoCommand;
 import dev.millrace.cli.command.ExplainCommand;
@@ -28,13 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "millrace",
         description = "Runs H2's heavy queries in a vectorized engine, with H2's answers.",
-        subcommands = {
-            DemoCommand.class,
-            CompareCommand.class,
-            ExplainCommand.class,
-            ShellCommand.class,
-            BenchCommand.class
-        },
+        footer = "%nThe benchmarks are listed by ./millrace bench --help.",
+        subcommands = {DemoCommand.class, CompareCommand.class, ExplainCommand.class, ShellCommand.class},
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
@@ -50,22 +44,30 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        runAndExit(commandLine(), arguments);
+    }
+
+    public static void runAndExit(CommandLine command, String[] arguments) {
         // Not at the root of the class path, where it would configure every module that depends on this one.
         System.getProperties().putIfAbsent(LOG_CONFIGURATION, "dev/millrace/cli/logback.xml");
         // Java 17 would print a question mark for any character outside ASCII where no locale is set.
-        System.exit(commandLine()
-                .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+        System.exit(command.setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
                 .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
                 .execute(arguments));
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new Main())
+    /** The command, with further picocli classes from other modules as subcommands. */
+    public static CommandLine commandLine(Class<?>... moreCommands) {
+        CommandLine command = new CommandLine(new Main());
+        for (Class<?> subcommand : moreCommands) {
+            command.addSubcommand(subcommand);
+        }
+        return command
                 // An argument may be SQL, in which @name is a variable.
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(Main::run)
                 .setParameterExceptionHandler((problem, arguments) -> badInput(problem))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
+                .setExecutionExceptionHandler((failure, failing, parsed) -> failed(failure, failing));
     }
 
     private static int run(ParseResult parsed) {

@@ -21,7 +21,7 @@ public record Invocation(int exitCode, String out, String err) {
         return run(Main.commandLine(), arguments);
     }
 
-    static Invocation run(CommandLine command, String... arguments) {
+    public static Invocation run(CommandLine command, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = command.setOut(new PrintWriter(out))

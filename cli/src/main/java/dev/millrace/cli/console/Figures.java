@@ -48,7 +48,8 @@ public final class Figures {
         return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 
-    private static String rounded(double number) {
+    /** With fewer decimals the larger it is. */
+    public static String rounded(double number) {
         if (number < 1) {
             return String.format(Locale.ROOT, "%.2f", number);
         }

@@ -6,16 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A new directory of plain files that is deleted on close and on Ctrl-C, as it may hold gigabytes. */
-final class TemporaryDirectory implements AutoCloseable {
+public final class TemporaryDirectory implements AutoCloseable {
     private final Path path;
     private final Thread onExit = new Thread(this::delete, "millrace-cleanup");
 
-    TemporaryDirectory(Path parent) throws IOException {
+    public TemporaryDirectory(Path parent) throws IOException {
         path = Files.createTempDirectory(parent, "millrace-").toAbsolutePath();
         Runtime.getRuntime().addShutdownHook(onExit);
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 

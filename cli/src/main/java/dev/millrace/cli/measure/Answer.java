@@ -1,10 +1,12 @@
 package dev.millrace.cli.measure;
 
+import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A whole result, as an application sees it through {@link ResultSet#getObject(int)}. */
@@ -48,8 +50,28 @@ public record Answer(List<Column> columns, List<List<@Nullable Object>> rows) {
         return columns;
     }
 
-    /** Counts from 0. */
-    int indexOf(String label) {
+    /** With each CLOB as its text, which must be read while the result is open. */
+    Answer withClobsRead() throws SQLException {
+        for (int column = 0; column < columns.size(); column++) {
+            if (columns.get(column).type().equals("CHARACTER LARGE OBJECT")) {
+                for (List<@Nullable Object> row : rows) {
+                    if (row.get(column) instanceof Clob text) {
+                        row.set(column, text.getSubString(1, (int) text.length()));
+                    }
+                }
+            }
+        }
+        return this;
+    }
+
+    /** The positions of a query's sort columns, from 0. */
+    List<Integer> indexesOf(List<String> labels) {
+        return labels.equals(Query.TOTAL_ORDER)
+                ? IntStream.range(0, columns.size()).boxed().toList()
+                : labels.stream().map(this::indexOf).toList();
+    }
+
+    private int indexOf(String label) {
         for (int index = 0; index < columns.size(); index++) {
             if (columns.get(index).label().equalsIgnoreCase(label)) {
                 return index;

@@ -48,7 +48,7 @@ public final class AnswerComparison {
             return Optional.of(
                     "expected " + count + " rows but got " + actual.rows().size());
         }
-        List<Integer> keys = sortColumns.stream().map(expected::indexOf).toList();
+        List<Integer> keys = expected.indexesOf(sortColumns);
         List<List<Cell>> wanted = cells(expected);
         List<List<Cell>> found = cells(actual);
         int start = 0;

@@ -20,6 +20,15 @@ record Lane(Connection connection, Preparation preparation) {
         return new Lane(connection, () -> forgetViewResults(connection));
     }
 
+    /** The number of threads belongs to the database, so a second connection could not have its own. */
+    static Lane ofDuckDb(Connection connection, int threads) {
+        return new Lane(connection, () -> {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET threads = " + threads);
+            }
+        });
+    }
+
     /**
      * The timer's unique texts defeat the caches that go by text. But H2 also keeps the last result of each view for
      * the session, and forgets it when a transaction with a snapshot ends.

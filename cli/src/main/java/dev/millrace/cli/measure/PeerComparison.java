@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * Compares an answer with DuckDB's, whose types are its own. Integers and decimals must be equal in value. Where DuckDB
  * has a double, as for AVG and division, ten digits must agree, or all that the decimal has.
  */
-final class PeerComparison {
+public final class PeerComparison {
     private static final double RELATIVE_ERROR = 1e-10;
 
     private PeerComparison() {}
 
     /** Describes the first difference, if there is one. Only rows that tie in the sort columns may change places. */
-    static Optional<String> difference(Answer expected, Answer peer, List<String> sortColumns) {
+    public static Optional<String> difference(Answer expected, Answer peer, List<String> sortColumns) {
         if (expected.columns().size() != peer.columns().size()
                 || expected.rows().size() != peer.rows().size()) {
             return Optional.of("expected " + size(expected) + " but got " + size(peer));
         }
-        List<Integer> keys = sortColumns.stream().map(expected::indexOf).toList();
+        List<Integer> keys = expected.indexesOf(sortColumns);
         List<List<@Nullable Object>> wanted = expected.rows();
         List<List<@Nullable Object>> unmatched = new ArrayList<>();
         int endOfTie = 0;

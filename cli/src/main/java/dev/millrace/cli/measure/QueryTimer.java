@@ -1,11 +1,18 @@
 package dev.millrace.cli.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Times queries on one connection, from sending the text to having fetched every cell. */
 public final class QueryTimer implements AutoCloseable {
@@ -15,6 +22,11 @@ public final class QueryTimer implements AutoCloseable {
     private static final AtomicLong RUN_NUMBER = new AtomicLong();
 
     private final Statement statement;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+    private interface Execution {
+        ResultSet execute() throws SQLException;
+    }
 
     /** A run that finished. */
     public record Run(long nanos, Answer answer) {}
@@ -39,15 +51,48 @@ public final class QueryTimer implements AutoCloseable {
 
     /** Empty if the time-out stopped the query. */
     public Optional<Run> run(String sql) throws SQLException {
-        return run(sql, Answer::read).map(timed -> new Run(timed.nanos(), timed.value()));
+        return run(sql, List.of());
+    }
+
+    /**
+     * A query with parameters is prepared once, outside the timed span. Values that it has had before may be answered
+     * from a result cache. Empty if the time-out stopped it.
+     */
+    public Optional<Run> run(String sql, List<@Nullable Object> values) throws SQLException {
+        Execution execution = values.isEmpty() ? withUniqueText(sql) : withValues(sql, values);
+        return time(execution, result -> Answer.read(result).withClobsRead())
+                .map(timed -> new Run(timed.nanos(), timed.value()));
     }
 
     /** Empty if the time-out stopped the query. */
     public <T> Optional<Timed<T>> run(String sql, Reader<T> reader) throws SQLException {
-        // H2 and Millrace answer a repeated text from their result caches.
+        return time(withUniqueText(sql), reader);
+    }
+
+    /** H2 and Millrace answer a repeated text from their result caches. */
+    private Execution withUniqueText(String sql) {
         String unique = sql + "\n/* run " + RUN_NUMBER.incrementAndGet() + " */";
+        return () -> statement.executeQuery(unique);
+    }
+
+    private Execution withValues(String sql, List<@Nullable Object> values) throws SQLException {
+        if (!prepared.containsKey(sql)) {
+            PreparedStatement made = statement.getConnection().prepareStatement(sql);
+            prepared.put(sql, made);
+            made.setQueryTimeout(statement.getQueryTimeout());
+        }
+        PreparedStatement query = requireNonNull(prepared.get(sql));
+        return () -> {
+            for (int index = 0; index < values.size(); index++) {
+                query.setObject(index + 1, values.get(index));
+            }
+            return query.executeQuery();
+        };
+    }
+
+    private static <T> Optional<Timed<T>> time(Execution execution, Reader<T> reader) throws SQLException {
         long start = System.nanoTime();
-        try (ResultSet result = statement.executeQuery(unique)) {
+        try (ResultSet result = execution.execute()) {
             T value = reader.read(result);
             return Optional.of(new Timed<>(System.nanoTime() - start, value));
         } catch (SQLException e) {
@@ -66,6 +111,9 @@ public final class QueryTimer implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         try (statement) {
+            for (PreparedStatement query : prepared.values()) {
+                query.close();
+            }
             // In H2 the time-out belongs to the session, and would outlive the statement.
             statement.setQueryTimeout(0);
         }

@@ -2,7 +2,6 @@ package dev.millrace.cli.measure;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.cli.database.DuckDb;
 import dev.millrace.cli.measure.QueryTimer.Run;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,6 +9,7 @@ import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,8 +34,8 @@ public final class SideBySide {
      */
     public record Limits(int warmUps, int runs, int h2CapSeconds, int timeoutSeconds, boolean settles) {}
 
-    /** @param answer empty if every run reached the cap */
-    private record Baseline(RunTimes times, Optional<Answer> answer) {}
+    /** @param answers by {@link #valuesNumber}, for the runs that did not reach the cap */
+    private record Baseline(RunTimes times, Map<Integer, Answer> answers) {}
 
     public SideBySide(Connection h2, Connection millrace, Limits limits) {
         this.h2 = Lane.withoutKeptResults(h2);
@@ -49,13 +49,13 @@ public final class SideBySide {
         lanes.put(Entrant.MILLRACE_ON_ONE_THREAD, Lane.withoutKeptResults(connection));
     }
 
-    /** Enters DuckDB on this many threads, and on one. */
-    public void addDuckDb(DuckDb peer, int threads) {
-        // The setting belongs to the database, so a second connection could not have its own.
-        lanes.put(Entrant.DUCKDB, new Lane(peer.connection(), () -> peer.execute("SET threads = " + threads)));
-        if (threads > 1) {
-            lanes.put(Entrant.DUCKDB_ON_ONE_THREAD, new Lane(peer.connection(), () -> peer.execute("SET threads = 1")));
-        }
+    /** Enters DuckDB on this many threads. */
+    public void addDuckDb(Connection peer, int threads) {
+        lanes.put(Entrant.DUCKDB, Lane.ofDuckDb(peer, threads));
+    }
+
+    public void addDuckDbOnOneThread(Connection peer) {
+        lanes.put(Entrant.DUCKDB_ON_ONE_THREAD, Lane.ofDuckDb(peer, 1));
     }
 
     public Set<Entrant> entrants() {
@@ -68,13 +68,13 @@ public final class SideBySide {
         status.accept("running in Millrace");
         try (Race race = new Race(query)) {
             race.openTimers();
-            Run first = race.run(Entrant.MILLRACE);
+            Run first = race.run(Entrant.MILLRACE, 0);
             status.accept("running in H2");
             Baseline baseline = runInH2(query);
             status.accept("repeating in Millrace");
-            Answer expected = baseline.answer().orElse(first.answer());
-            race.check(Entrant.MILLRACE, expected, first, "");
-            Map<Entrant, Double> medians = race.warmMedians(expected);
+            race.expected.putAll(baseline.answers());
+            race.check(Entrant.MILLRACE, 0, first, "");
+            Map<Entrant, Double> medians = race.warmMedians();
             return new Measurement(
                     query.name(),
                     baseline.times().first(),
@@ -90,21 +90,30 @@ public final class SideBySide {
     private Baseline runInH2(Query query) throws SQLException {
         try (QueryTimer timer = new QueryTimer(h2.connection(), limits.h2CapSeconds())) {
             RunTimes times = new RunTimes(limits.h2CapSeconds());
-            Optional<Answer> answer = Optional.empty();
+            Map<Integer, Answer> answers = new HashMap<>();
             while (times.count() <= limits.warmUps() + limits.runs() && times.isWorthRepeating()) {
+                int round = times.count();
                 h2.preparation().run();
-                Optional<Run> run = timer.run(query.sql());
+                Optional<Run> run = timer.run(query.sql(), query.values(round, h2.connection()));
                 times.add(run.map(Run::nanos));
-                answer = answer.or(() -> run.map(Run::answer));
+                run.ifPresent(finished -> answers.putIfAbsent(valuesNumber(query, round), finished.answer()));
             }
-            return new Baseline(times, answer);
+            return new Baseline(times, answers);
         }
+    }
+
+    /** Rounds with the same number have the same answer. */
+    private static int valuesNumber(Query query, int round) {
+        return query.parameters().isEmpty() ? 0 : round;
     }
 
     /** The entrants' runs of one query. By taking turns they meet the same machine, and an equally warm JVM. */
     private final class Race implements AutoCloseable {
         private final Query query;
         private final Map<Entrant, QueryTimer> timers = new EnumMap<>(Entrant.class);
+        /** H2's answers, and for values that it has not finished, Millrace's first. */
+        private final Map<Integer, Answer> expected = new HashMap<>();
+
         private Optional<String> difference = Optional.empty();
 
         Race(Query query) {
@@ -118,20 +127,20 @@ public final class SideBySide {
             }
         }
 
-        Map<Entrant, Double> warmMedians(Answer expected) throws SQLException {
+        Map<Entrant, Double> warmMedians() throws SQLException {
             // DuckDB starts new threads when their number changes, which would slow each of its turns.
             List<Entrant> together = new ArrayList<>(lanes.keySet());
             boolean runsApart = together.remove(Entrant.DUCKDB_ON_ONE_THREAD);
-            Map<Entrant, List<Long>> times = timeByTurns(together, expected);
+            Map<Entrant, List<Long>> times = timeByTurns(together);
             if (runsApart) {
-                times.putAll(timeByTurns(List.of(Entrant.DUCKDB_ON_ONE_THREAD), expected));
+                times.putAll(timeByTurns(List.of(Entrant.DUCKDB_ON_ONE_THREAD)));
             }
             Map<Entrant, Double> medians = new EnumMap<>(Entrant.class);
             times.forEach((entrant, nanos) -> medians.put(entrant, Averages.median(nanos)));
             return medians;
         }
 
-        private Map<Entrant, List<Long>> timeByTurns(List<Entrant> entrants, Answer expected) throws SQLException {
+        private Map<Entrant, List<Long>> timeByTurns(List<Entrant> entrants) throws SQLException {
             Map<Entrant, List<Long>> times = new EnumMap<>(Entrant.class);
             for (int round = 1; round <= limits.warmUps() + limits.runs(); round++) {
                 // One more untimed round follows, to wake the threads and refill the caches.
@@ -142,8 +151,8 @@ public final class SideBySide {
                     FreeCores.await();
                 }
                 for (Entrant entrant : entrants) {
-                    Run run = run(entrant);
-                    check(entrant, expected, run, "warm run " + round + " of " + entrant.title() + ": ");
+                    Run run = run(entrant, round);
+                    check(entrant, round, run, "warm run " + round + " of " + entrant.title() + ": ");
                     if (round > limits.warmUps()) {
                         times.computeIfAbsent(entrant, key -> new ArrayList<>()).add(run.nanos());
                     }
@@ -152,18 +161,19 @@ public final class SideBySide {
             return times;
         }
 
-        Run run(Entrant entrant) throws SQLException {
+        Run run(Entrant entrant, int round) throws SQLException {
             requireNonNull(lanes.get(entrant)).preparation().run();
             return requireNonNull(timers.get(entrant))
-                    .run(query.sql())
+                    .run(entrant.isDuckDb() ? query.peerSql() : query.sql(), query.values(round, h2.connection()))
                     .orElseThrow(() -> new SQLTimeoutException(
                             entrant.title() + " did not finish within " + limits.timeoutSeconds() + " s"));
         }
 
-        void check(Entrant entrant, Answer expected, Run run, String prefix) {
+        void check(Entrant entrant, int round, Run run, String prefix) {
+            Answer right = expected.computeIfAbsent(valuesNumber(query, round), number -> run.answer());
             difference = difference.or(() -> (entrant.isDuckDb()
-                            ? PeerComparison.difference(expected, run.answer(), query.sortColumns())
-                            : AnswerComparison.difference(expected, run.answer(), query.sortColumns()))
+                            ? PeerComparison.difference(right, run.answer(), query.sortColumns())
+                            : AnswerComparison.difference(right, run.answer(), query.sortColumns()))
                     .map(text -> prefix + text));
         }
 

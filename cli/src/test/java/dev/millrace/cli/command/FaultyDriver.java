@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /** Stands in for a bug: while it is registered, Millrace runs another query than it is given. */
-final class FaultyDriver {
+public final class FaultyDriver {
     private final String original;
     private final String replacement;
 
@@ -21,7 +21,8 @@ final class FaultyDriver {
         this.replacement = replacement;
     }
 
-    static Invocation during(String original, String replacement, Callable<Invocation> command) throws Exception {
+    public static Invocation during(String original, String replacement, Callable<Invocation> command)
+            throws Exception {
         Driver real = DriverManager.getDriver("jdbc:millrace:h2:mem:");
         Driver faulty = new FaultyDriver(original, replacement).wrap(Driver.class, real);
         DriverManager.deregisterDriver(real);

@@ -39,7 +39,7 @@ class ArchitectureTest {
 
     @Test
     void modulesUseOnlyThoseToTheirLeft() {
-        assertOrder(ROOT, "planner executor driver cli");
+        assertOrder(ROOT, "planner executor driver cli bench");
     }
 
     /** A new package must be given its place here. */
@@ -87,9 +87,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(ROOT + "driver.h2..")
-                // The command's server and its direct connection are no part of the driver.
+                // The command's server and direct connection, and the benchmarks' loader, are no part of the driver.
                 .and()
-                .resideOutsideOfPackage(ROOT + "cli.database..")
+                .resideOutsideOfPackages(ROOT + "cli.database..", ROOT + "bench.database..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.h2..")

@@ -2,9 +2,9 @@ package dev.millrace.tests.differential;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.millrace.bench.tpch.TpchLoader;
+import dev.millrace.bench.tpch.TpchQueries;
 import dev.millrace.cli.console.Terminal;
-import dev.millrace.cli.tpch.TpchLoader;
-import dev.millrace.cli.tpch.TpchQueries;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;

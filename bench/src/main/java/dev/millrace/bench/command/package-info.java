@@ -1,0 +1,5 @@
+/** One picocli class for each benchmark. */
+@NullMarked
+package dev.millrace.bench.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Benchmarks of Millrace inside a running application: beside writers and other connections, and on fast statements. */
-@NullMarked
-package dev.millrace.cli.load;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Query shapes that H2's users report as slow, each with a script that makes its data. */
-@NullMarked
-package dev.millrace.cli.slow;
-
-import org.jspecify.annotations.NullMarked;

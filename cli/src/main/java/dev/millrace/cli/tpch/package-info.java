@@ -1,5 +1,0 @@
-/** TPC-H's tables and queries, in H2's dialect. */
-@NullMarked
-package dev.millrace.cli.tpch;
-
-import org.jspecify.annotations.NullMarked;
