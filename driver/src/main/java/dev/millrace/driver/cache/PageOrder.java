@@ -1,5 +1,6 @@
 package dev.millrace.driver.cache;
 
+import dev.millrace.planner.cost.Distortion;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.StoredTable;
@@ -24,10 +25,12 @@ public final class PageOrder {
     private static final int MAX_BASES = 16;
 
     private final TakenSamples samples;
-    private final long keyBytes;
+    private final Distortion distortion;
+private final long keyBytes;
     private final AtomicReference<List<Basis>> bases = new AtomicReference<>(List.of());
 
-    PageOrder(Samples source, Map<BaseTable, StoredTable> tables, long keyBytes) {
+    PageOrder(Samples source, Map<BaseTable, StoredTable> tables, Distortion distortion, long keyBytes) {
+this.distortion = distortion.frozen();
         // Exact samples give the same plan again after the database has been closed and opened.
         this.samples = new TakenSamples(source, true);
         this.keyBytes = keyBytes;
@@ -39,7 +42,11 @@ public final class PageOrder {
         return samples;
     }
 
-    TemplatePlanner.Outcome plan(TemplatePlanner planner, TemplateFamily family) {
+    public Distortion distortion() {
+return distortion;
+}
+
+TemplatePlanner.Outcome plan(TemplatePlanner planner, TemplateFamily family) {
         while (true) {
             List<Basis> known = requireNonNull(bases.get());
             Optional<TemplatePlanner.Outcome> found = planner.planPage(known, family);

@@ -1,5 +1,6 @@
 package dev.millrace.driver.planning;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.driver.cache.PageOrder;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.SampledStatistics;
@@ -73,7 +74,7 @@ public final class QueryPlanner {
                         engine.templates(),
                         job,
                         memory,
-                        catalog -> statistics(catalog, new TakenSamples(engine.samples(), false), false))
+                        catalog -> statistics(catalog, null))
                 .bind();
         H2Catalog catalog = bound.catalog();
         H2Session.PreparedQuery prepared = bound.description().prepared(host);
@@ -121,20 +122,20 @@ public final class QueryPlanner {
             return new Choice(templates.plan(scope, query, planner, job.isShown()), query.statistics());
         }
         PageOrder order = templates.pageOrder(scope, query, tables);
-        Statistics statistics = statistics(bound.catalog(), order.samples(), true);
+        Statistics statistics = statistics(bound.catalog(), order);
         TemplatePlanner planner = new TemplatePlanner(query, statistics, views.usable(), optimizer);
         return new Choice(templates.planPage(scope, query, order, planner, job.isShown()), statistics);
     }
 
-    private Statistics statistics(H2Catalog catalog, TakenSamples samples, boolean limited) {
-        return new SampledStatistics(
-                catalog.tables(),
-                samples,
+    /** @param order null unless the query may be one page of several */
+    private Statistics statistics(H2Catalog catalog, @Nullable PageOrder order) {
+        boolean limited = order != null;
+        return new SampledStatistics(catalog.tables(), order != null ? order.samples() : new TakenSamples(engine.samples(), false),
                 engine.store(),
                 host,
                 limited,
                 engine.memoryForPlanning(limited),
-                engine.distortion(),
+                order != null ? order.distortion() : engine.distortion(),
                 memory);
     }
 

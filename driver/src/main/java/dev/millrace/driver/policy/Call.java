@@ -33,6 +33,13 @@ public record Call(
                 : new Call(mode, h2, planning, all, plan, pin);
     }
 
+    /** Whether a search for the cheapest plan has ended with the original text. */
+    public boolean foundNoCheaperPlan() {
+        return attempts.stream()
+                .anyMatch(attempt -> attempt.outcome() instanceof Outcome.Planned planned
+                        && !planned.estimates().hasPlan());
+    }
+
     /** There must be one. */
     public Attempt last() {
         return attempts.get(attempts.size() - 1);

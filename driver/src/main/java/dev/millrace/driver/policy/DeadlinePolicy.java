@@ -73,7 +73,7 @@ public final class DeadlinePolicy implements Policy {
         if (!pin.isPlan()) {
             return Step.inH2(NO_DEADLINE, Reasons.OTHER_PAGES_IN_H2);
         }
-        if (plan == null || (plan.contender() != pin && plan.contender() != Contender.ENGINE_PLAN)) {
+        if (plan == null || !plan.contender().servesPagesOf(pin, call.foundNoCheaperPlan())) {
             return Step.makePlan(pin, NO_DEADLINE);
         }
         return plan.hasPlan()

@@ -12,7 +12,7 @@ import dev.millrace.planner.optimize.Route;
  */
 public record Estimates(
         Contender contender, Route route, double h2Nanos, double warmNanos, double loadingNanos, boolean openOrder) {
-    boolean hasPlan() {
+    public boolean hasPlan() {
         return route != Route.H2;
     }
 

@@ -49,7 +49,7 @@ public final class PagePins {
     /** Pins the page to a contender that has its rows ready, unless it is pinned already; returns who has the pin. */
     public synchronized Contender claim(Page page, Contender contender) {
         Contender pin = pinOf(page);
-        if (pin != null && pin.isPlan() != contender.isPlan()) {
+        if (pin != null) {
             return pin;
         }
         pin(page, contender);

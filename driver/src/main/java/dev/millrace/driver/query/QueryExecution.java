@@ -42,6 +42,7 @@ public final class QueryExecution implements AutoCloseable {
     private H2Preview preview;
     private @Nullable Candidate candidate;
     private boolean gaveUp;
+private boolean foundNoCheaperPlan;
     private boolean ownRunFailed;
 
     private Route route = Route.H2;
@@ -122,6 +123,7 @@ public final class QueryExecution implements AutoCloseable {
                 H2Library.requireEngine();
                 Candidate planned = execution.plan(step.contender(), step.deadline(), observer);
                 candidate = planned;
+foundNoCheaperPlan |= !planned.estimates().hasPlan();
                 return new Outcome.Planned(planned.estimates(), pin());
             } finally {
                 PlannerWarmUp.countPlan();
@@ -269,7 +271,8 @@ public final class QueryExecution implements AutoCloseable {
         if (gaveUp) {
             pins.pin(page(), Contender.H2);
         }
-        return pins.claim(page(), step.contender());
+        Contender pin = pins.claim(page(), step.contender());
+return step.contender().servesPagesOf(pin, foundNoCheaperPlan) ? step.contender() : pin;
     }
 
     private boolean isOpenPage() {

@@ -14,6 +14,11 @@ public interface Distortion {
         return estimate;
     }
 
+    /** One that errs as this does now, for good. All pages of a query are costed by that of the first. */
+    default Distortion frozen() {
+        return this;
+    }
+
     /** The size of a table. */
     default double rowCount(double actual) {
         return actual;

@@ -12,6 +12,13 @@ final class Noise implements Distortion {
     }
 
     @Override
+    public Distortion frozen() {
+        Noise copy = new Noise();
+        copy.seed = seed;
+        return copy;
+    }
+
+    @Override
     public boolean rulesOutOriginal() {
         return seed != 0;
     }
