@@ -72,6 +72,8 @@ class MainTest {
             bench.assertLine(" +5 +" + shape + " .* ms .* ms .* ms +(engine|hybrid)");
             bench.assertLine(" +20 +" + shape + " .* ms +(engine|hybrid) +20 ms: .*");
         }
+        bench.assertLine(" +with a new parameter: [0-9.]+ ms, .*");
+        bench.assertLine(" +with a new literal: [0-9.]+ ms, .*");
     }
 
     @Test

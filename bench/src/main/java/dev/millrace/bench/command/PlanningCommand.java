@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -27,6 +28,12 @@ import picocli.CommandLine.Spec;
 @Command(name = "planning", sortOptions = false, description = "Times the planning of large joins.")
 final class PlanningCommand implements Callable<Integer> {
     private static final Map<Integer, Integer> TARGET_MILLIS = Map.of(20, 20, 64, 200);
+
+    /** A known shape is planned so many times as often, since the JIT compiler needs that many runs of so short a path. */
+    private static final int REPEATS = 100;
+
+    private static final int KNOWN_TABLES = 5;
+    private static final double KNOWN_TARGET_NANOS = 200_000;
 
     private static final TextTable TABLE = new TextTable(
             Column.right("tables", 0),
@@ -69,8 +76,9 @@ final class PlanningCommand implements Callable<Integer> {
             Environment.describe(database).forEach(terminal::line);
             JoinTables.create(database.h2(), Collections.max(sizes));
             PlanningTimer timer = new PlanningTimer(database.h2(), database.millrace());
+            timer.forceEngine();
             terminal.blankLine();
-            terminal.line("Parsing, binding, rewriting and search in mode auto, never from the plan cache.");
+            terminal.line("Parsing, binding, rewriting and search in mode engine, never from a template.");
             terminal.line("H2's prepare is timed apart and subtracted (runs: " + runs + ", after as many to warm up).");
             terminal.blankLine();
             for (int tables : sizes) {
@@ -86,7 +94,28 @@ final class PlanningCommand implements Callable<Integer> {
                     terminal.line(row(tables, shape, measure(timer, shape.query(tables))));
                 }
             }
+            terminal.blankLine();
+            reportKnownShape(timer, terminal);
             return 0;
+        }
+    }
+
+    private void reportKnownShape(PlanningTimer timer, Terminal terminal) throws SQLException {
+        terminal.line("A chain of " + KNOWN_TABLES + " tables again, from its template (target: 0.2 ms).");
+
+        String sql = JoinShape.CHAIN.query(KNOWN_TABLES);
+        for (boolean asLiteral : new boolean[] {false, true}) {
+            List<Long> nanos = new ArrayList<>();
+            for (int run = 0; run < 2 * REPEATS * runs; run++) {
+                nanos.add(timer.timeAgain(sql, asLiteral).totalNanos());
+            }
+            double median = Averages.median(nanos.subList(REPEATS * runs, nanos.size()));
+            terminal.line(String.format(
+                    Locale.ROOT,
+                    "  with a new %s: %.3f ms, %s",
+                    asLiteral ? "literal" : "parameter",
+                    median / 1e6,
+                    median < KNOWN_TARGET_NANOS ? "met" : "MISSED"));
         }
     }
 

@@ -59,6 +59,13 @@ public final class PlanningTimer {
         return lastPlanning(0);
     }
 
+    /** Has all further queries planned, however quick H2 proves to be. */
+    public void forceEngine() throws SQLException {
+        try (Statement statement = millrace.createStatement()) {
+            statement.execute("SET MILLRACE mode = engine");
+        }
+    }
+
     private void runPrepared(String sql) throws SQLException {
         try (PreparedStatement query = millrace.prepareStatement(sql)) {
             query.setInt(1, -runs);

@@ -1,10 +1,10 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.planner.cost.Distortion;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.template.Assumptions;
 import dev.millrace.planner.template.Basis;
@@ -26,11 +26,11 @@ public final class PageOrder {
 
     private final TakenSamples samples;
     private final Distortion distortion;
-private final long keyBytes;
+    private final long keyBytes;
     private final AtomicReference<List<Basis>> bases = new AtomicReference<>(List.of());
 
     PageOrder(Samples source, Map<BaseTable, StoredTable> tables, Distortion distortion, long keyBytes) {
-this.distortion = distortion.frozen();
+        this.distortion = distortion.frozen();
         // Exact samples give the same plan again after the database has been closed and opened.
         this.samples = new TakenSamples(source, true);
         this.keyBytes = keyBytes;
@@ -43,10 +43,10 @@ this.distortion = distortion.frozen();
     }
 
     public Distortion distortion() {
-return distortion;
-}
+        return distortion;
+    }
 
-TemplatePlanner.Outcome plan(TemplatePlanner planner, TemplateFamily family) {
+    TemplatePlanner.Outcome plan(TemplatePlanner planner, TemplateFamily family) {
         while (true) {
             List<Basis> known = requireNonNull(bases.get());
             Optional<TemplatePlanner.Outcome> found = planner.planPage(known, family);

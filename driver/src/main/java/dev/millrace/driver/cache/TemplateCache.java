@@ -1,10 +1,10 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.planner.cost.Distortion;
 import dev.millrace.driver.h2.Account;
 import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.driver.h2.WeakIdentity;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.template.ShapedQuery;
@@ -72,12 +72,13 @@ public final class TemplateCache {
 
     /** What a limited query whose order is open must be planned by. */
     public PageOrder pageOrder(Scope scope, ShapedQuery query, Map<BaseTable, StoredTable> tables) {
-Distortion distortion = query.statistics().distortion();
+        Distortion distortion = query.statistics().distortion();
         // A table that is dropped and created again has the same description, but other rows.
         List<WeakIdentity> identities = Lists.map(tables.values(), table -> new WeakIdentity(table.identity()));
         Key key = new Key(
                 new Scope(scope.account(), List.of(scope.conditions(), identities)), query.structureOfAllPages());
-        return pageOrders.of(key, tables, () -> new PageOrder(samples, tables, distortion, PlanSize.bytes(key.structure())));
+        return pageOrders.of(
+                key, tables, () -> new PageOrder(samples, tables, distortion, PlanSize.bytes(key.structure())));
     }
 
     /** Plans one page of such a query, with a planner whose statistics are drawn from the samples of the order. */

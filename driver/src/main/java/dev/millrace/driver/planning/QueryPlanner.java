@@ -1,6 +1,5 @@
 package dev.millrace.driver.planning;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.driver.cache.PageOrder;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.SampledStatistics;
@@ -30,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a query on an embedded database from its text to a decision. Loading this class loads the parser and the optimizer. */
 public final class QueryPlanner {
@@ -70,11 +70,7 @@ public final class QueryPlanner {
 
     private Result plan() {
         EmbeddedBinding.Result bound = new EmbeddedBinding(
-                        session,
-                        engine.templates(),
-                        job,
-                        memory,
-                        catalog -> statistics(catalog, null))
+                        session, engine.templates(), job, memory, catalog -> statistics(catalog, null))
                 .bind();
         H2Catalog catalog = bound.catalog();
         H2Session.PreparedQuery prepared = bound.description().prepared(host);
@@ -130,7 +126,9 @@ public final class QueryPlanner {
     /** @param order null unless the query may be one page of several */
     private Statistics statistics(H2Catalog catalog, @Nullable PageOrder order) {
         boolean limited = order != null;
-        return new SampledStatistics(catalog.tables(), order != null ? order.samples() : new TakenSamples(engine.samples(), false),
+        return new SampledStatistics(
+                catalog.tables(),
+                order != null ? order.samples() : new TakenSamples(engine.samples(), false),
                 engine.store(),
                 host,
                 limited,

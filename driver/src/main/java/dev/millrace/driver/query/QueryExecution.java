@@ -42,7 +42,7 @@ public final class QueryExecution implements AutoCloseable {
     private H2Preview preview;
     private @Nullable Candidate candidate;
     private boolean gaveUp;
-private boolean foundNoCheaperPlan;
+    private boolean foundNoCheaperPlan;
     private boolean ownRunFailed;
 
     private Route route = Route.H2;
@@ -123,7 +123,7 @@ private boolean foundNoCheaperPlan;
                 H2Library.requireEngine();
                 Candidate planned = execution.plan(step.contender(), step.deadline(), observer);
                 candidate = planned;
-foundNoCheaperPlan |= !planned.estimates().hasPlan();
+                foundNoCheaperPlan |= !planned.estimates().hasPlan();
                 return new Outcome.Planned(planned.estimates(), pin());
             } finally {
                 PlannerWarmUp.countPlan();
@@ -272,7 +272,7 @@ foundNoCheaperPlan |= !planned.estimates().hasPlan();
             pins.pin(page(), Contender.H2);
         }
         Contender pin = pins.claim(page(), step.contender());
-return step.contender().servesPagesOf(pin, foundNoCheaperPlan) ? step.contender() : pin;
+        return step.contender().servesPagesOf(pin, foundNoCheaperPlan) ? step.contender() : pin;
     }
 
     private boolean isOpenPage() {
