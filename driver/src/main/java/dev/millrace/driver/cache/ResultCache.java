@@ -41,10 +41,11 @@ public final class ResultCache {
     }
 
     /** Does nothing for a query that could give other rows on the same tables, as one with CURRENT_DATE does. */
-    public void put(String sql, PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet rows) {
+    public void put(String sql, PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet result) {
         Plan plan = query.decision().plan().root();
         if (query.prepared().deterministic()
                 && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
+            RowSet rows = result.detached();
             long bytes = 2L * sql.length()
                     + key.bytes()
                     + query.bytes()

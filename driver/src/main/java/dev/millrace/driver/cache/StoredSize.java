@@ -6,6 +6,7 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
@@ -78,9 +79,12 @@ public final class StoredSize {
             int width = range < 0x1p8 ? 1 : range < 0x1p16 ? 2 : range < 0x1p31 ? Integer.BYTES : Long.BYTES;
             return rows * (width + (numbers.mayHaveNulls() ? 1 : 0));
         }
+        if (column.values() instanceof WideVector) {
+            return rows * 2 * Long.BYTES;
+        }
         boolean isString = column.type().kind().isString();
         double distinct = column.statistics().distinctValues();
-        if (isString && distinct <= FEW_STRINGS) {
+        if (column.type().mayHaveDictionary() && distinct <= FEW_STRINGS) {
             return rows * (distinct < 0x1p8 ? 1 : CODE_BYTES)
                     + distinct * (DICTIONARY_ENTRY_BYTES + column.objectBytes());
         }

@@ -8,6 +8,8 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -15,6 +17,7 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.UUID;
+import org.h2.util.IntervalUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
@@ -23,7 +26,9 @@ import org.h2.value.ValueChar;
 import org.h2.value.ValueDate;
 import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
+import org.h2.value.ValueEnumBase;
 import org.h2.value.ValueInteger;
+import org.h2.value.ValueInterval;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueReal;
@@ -35,6 +40,7 @@ import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueTinyint;
 import org.h2.value.ValueUuid;
 import org.h2.value.ValueVarchar;
+import org.h2.value.ValueVarcharIgnoreCase;
 import org.jspecify.annotations.Nullable;
 
 /** Translates values between H2's classes and those that {@link TypeKind} names. */
@@ -48,22 +54,57 @@ final class H2Values {
             return value.getMemory();
         }
 
+        @Override
+        public @Nullable Object key() {
+            if (value instanceof ValueInterval interval) {
+                BigInteger length = IntervalUtils.intervalToAbsolute(interval);
+                return length.bitLength() < Long.SIZE ? (Object) length.longValue() : length;
+            }
+            return switch (value.getValueType()) {
+                case Value.ENUM -> (long) value.getInt();
+                case Value.VARCHAR_IGNORECASE -> foldCase(value.getString());
+                case Value.BINARY, Value.VARBINARY, Value.JSON ->
+                    new String(value.getBytesNoCopy(), StandardCharsets.ISO_8859_1);
+                default -> null;
+            };
+        }
+
         /** Stricter than H2's equality, which takes 'a' for 'A' under IGNORECASE. */
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Opaque that
                     && value.equals(that.value)
-                    && toString().equals(that.toString());
+                    && spelling().equals(that.spelling());
         }
 
         @Override
         public int hashCode() {
-            return value.hashCode();
+            return value instanceof ValueVarcharIgnoreCase ? value.getString().hashCode() : value.hashCode();
         }
 
         @Override
         public String toString() {
             return value.getTraceSQL();
+        }
+
+        private String spelling() {
+            if (value instanceof ValueInterval) {
+                return "";
+            }
+            return value instanceof ValueVarcharIgnoreCase || value instanceof ValueEnumBase
+                    ? value.getString()
+                    : toString();
+        }
+
+        /** As {@link String#compareToIgnoreCase} does, by which H2 compares. */
+        private static String foldCase(String text) {
+            StringBuilder folded = new StringBuilder(text.length());
+            for (int index = 0; index < text.length(); ) {
+                int character = text.codePointAt(index);
+                folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(character)));
+                index += Character.charCount(character);
+            }
+            return folded.toString();
         }
     }
 

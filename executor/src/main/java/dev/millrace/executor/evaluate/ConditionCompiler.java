@@ -80,7 +80,7 @@ public final class ConditionCompiler {
 
     /** A condition that reads one string column is worked out once per dictionary entry. */
     private Condition onOneString(Symbol symbol, boolean mayFail, Function<ConditionCompiler, Condition> compile) {
-        if (!symbol.type().kind().isString()) {
+        if (!symbol.type().mayHaveDictionary()) {
             return compile.apply(this);
         }
         return new DictionaryCondition(

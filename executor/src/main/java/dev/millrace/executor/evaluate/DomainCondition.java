@@ -43,7 +43,8 @@ final class DomainCondition implements FusableCondition {
         this.fused = fused;
         this.domain = domain;
         this.kind = kind;
-        boolean hashable = kind.isString() && domain.ranges().stream().allMatch(Domain.Range::isPoint);
+        boolean hashable = (kind.isString() || kind == TypeKind.UUID)
+                && domain.ranges().stream().allMatch(Domain.Range::isPoint);
         points = hashable
                 ? new HashSet<>(Lists.map(domain.ranges(), range -> ValueOrder.canonical(kind, value(range.low()))))
                 : null;

@@ -27,21 +27,23 @@ final class BuildKeys {
 
     /** @param nullSafe per key, whether NULL matches NULL; a row with any other NULL key is left out */
     static BuildKeys encode(
-            RowSet keys, List<KeyEncoder> encoders, List<Boolean> nullSafe, Reservation memory, CancelToken token) {
+            RowSet keys, KeyParts parts, List<Boolean> nullSafe, Reservation memory, CancelToken token) {
         int count = keys.size();
+        List<KeyEncoder> encoders = parts.encoders();
         long[][] columns = new long[encoders.size()][];
         boolean[] leftOut = null;
         long reservedBytes = 0;
         for (int column = 0; column < columns.length; column++) {
-            Vector vector = keys.column(column);
-            boolean encodesNulls = nullSafe.get(column) && vector.mayHaveNulls();
+            int source = parts.sources().get(column);
+            Vector vector = keys.column(source);
+            boolean encodesNulls = nullSafe.get(source) && vector.mayHaveNulls();
             if (!encodesNulls && encoders.get(column).leavesUnchanged(vector)) {
                 columns[column] = ((LongVector) vector).values();
             } else {
                 columns[column] = copy(vector, count, encoders.get(column), memory, token);
                 reservedBytes += (long) Long.BYTES * count;
             }
-            if (!nullSafe.get(column) && vector.mayHaveNulls()) {
+            if (!nullSafe.get(source) && vector.mayHaveNulls()) {
                 leftOut = leftOut == null ? memory.booleans(count) : leftOut;
                 for (int row = 0; row < count; row++) {
                     leftOut[row] |= vector.isNull(row);

@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** Numbers the distinct keys of a stream of rows in order of first appearance, and keeps each key as first met. */
 public final class GroupTable {
-    private final List<KeyEncoder> encoders;
+    private final KeyParts parts;
     private final KeyTable table;
     private final RowSetBuilder keys;
     private final SmallKeyCache cache;
@@ -48,8 +48,8 @@ public final class GroupTable {
         missedRows = new VectorBuffer(index);
         missedIds = new VectorBuffer(index);
         addedRows = new VectorBuffer(index);
-        encoders = Lists.map(types, type -> new KeyEncoder(type, host, index));
-        table = new KeyTable(types.size(), index, token);
+        parts = KeyParts.of(Lists.map(types, type -> new KeyEncoder(type, host, index)));
+        table = new KeyTable(parts.width(), index, token);
         keys = new RowSetBuilder(types.size(), memory);
         cache = new SmallKeyCache(types.size(), index);
     }
@@ -114,10 +114,7 @@ public final class GroupTable {
 
     private void lookUp(Batch batch, int[] groups) {
         int count = batch.size();
-        long[][] encoded = new long[encoders.size()][];
-        for (int column = 0; column < encoded.length; column++) {
-            encoded[column] = encoders.get(column).encode(batch.vector(column), count);
-        }
+        long[][] encoded = parts.encode(batch::vector, count);
         int before = table.size();
         table.add(encoded, count, groups);
         int[] firstRows = addedRows.codes(count + 1);

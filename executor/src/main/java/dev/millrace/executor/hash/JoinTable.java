@@ -6,14 +6,13 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.expression.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a join's build side by key. */
 public final class JoinTable {
-    private final List<KeyEncoder> encoders;
+    private final KeyParts parts;
     private final @Nullable KeyPacker packer;
     private final RowsByKey rows;
     private final boolean indexesPlainValues;
@@ -30,11 +29,11 @@ public final class JoinTable {
             int @Nullable [] order,
             Reservation memory,
             Chunks chunks) {
-        this.encoders = encoders;
-        BuildKeys encoded = BuildKeys.encode(
-                keys, encoders, nullSafe, memory, chunks.workers().token());
-        packer = encoders.size() == 1 ? null : KeyPacker.of(encoded);
-        indexesPlainValues = encoders.size() == 1
+        this.parts = KeyParts.of(encoders);
+        BuildKeys encoded =
+                BuildKeys.encode(keys, parts, nullSafe, memory, chunks.workers().token());
+        packer = parts.width() == 1 ? null : KeyPacker.of(encoded);
+        indexesPlainValues = parts.width() == 1
                 && keys.column(0) instanceof LongVector values
                 && values.values() == encoded.columns()[0];
         rows = RowsByKey.of(packer == null ? encoded : encoded.packed(packer, memory), order, memory, chunks);
@@ -42,20 +41,17 @@ public final class JoinTable {
 
     /** Looks keys up for one thread. */
     public final class Prober {
-        private final List<KeyEncoder> readers;
-        private final long[][] encoded = new long[encoders.size()][];
+        private final KeyParts readers;
         private final VectorBuffer packed;
 
         private Prober(Reservation scratch) {
-            this.readers = Lists.map(encoders, encoder -> encoder.reader(scratch));
+            this.readers = parts.reader(scratch);
             this.packed = new VectorBuffer(scratch);
         }
 
         /** As {@link KeyIndex#find}. */
         public int find(Vector[] keys, int count, int[] foundRows, int[] ids) {
-            for (int column = 0; column < encoded.length; column++) {
-                encoded[column] = readers.get(column).encode(keys[column], count);
-            }
+            long[][] encoded = readers.encode(column -> keys[column], count);
             long[][] sought =
                     packer == null ? encoded : new long[][] {packer.pack(encoded, count, packed.longs(count))};
             return rows.index().find(sought, count, foundRows, ids);

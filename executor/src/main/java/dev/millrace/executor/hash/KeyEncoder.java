@@ -10,11 +10,14 @@ import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.vector.WideCodec;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,9 @@ public final class KeyEncoder {
     /** For a value that was never added; it equals no added one. */
     private static final long ABSENT = Long.MIN_VALUE;
 
-    private static final long FIRST_INTERNED = NULL + 1;
+    /** Moves the halves of UUIDs that are written by hand, with their many zeros, out of the band. */
+    private static final long HALF_MASK = 0x2545_F491_4F6C_DD1DL;
+
     private static final long END_OF_BAND = Long.MIN_VALUE + (1L << 32);
 
     private final TypeKind kind;
@@ -38,20 +43,32 @@ public final class KeyEncoder {
     private final Reservation memory;
     private final VectorBuffer buffer;
     private final VectorBuffer rescaling;
+    private Part part = Part.WHOLE;
+    private final VectorBuffer halves;
+
+    /** The dictionary whose codes below {@link #firstInterned} serve as they are, if the first values came from one. */
+    private @Nullable StringDictionary adopted;
+
+    private int firstInterned = 1;
     private @Nullable StringDictionary translated;
     /** Per code of that dictionary, its key; 0 until it has been looked up. */
     private long[] translation = {};
-    /** While all values have come from one dictionary, its codes tell them apart, and the map is not filled. */
-    private boolean mapIsBehind;
 
     private int internedCount;
+
+    /** What of a value an encoder looks at. */
+    private enum Part {
+        WHOLE,
+        UPPER_HALF,
+        LOWER_HALF
+    }
 
     /** An encoder that adds the values it meets. Both sides of a join must use the same type: see {@link #commonType}. */
     public KeyEncoder(SqlType type, Host host, Reservation memory) {
         this(
                 type.kind(),
                 LongCodec.of(type),
-                new ValueNumbers(type.kind() == TypeKind.OPAQUE ? host.order(type) : null, memory),
+                new ValueNumbers(type.hasHashableValues() ? null : host.order(type), memory),
                 true,
                 memory);
     }
@@ -61,6 +78,7 @@ public final class KeyEncoder {
         this.adds = adds;
         this.buffer = new VectorBuffer(memory);
         this.rescaling = new VectorBuffer(memory);
+        this.halves = new VectorBuffer(memory);
         this.kind = kind;
         this.codec = codec;
         this.interned = interned;
@@ -74,8 +92,16 @@ public final class KeyEncoder {
 
     /** An encoder for another thread that only looks values up. Nothing may be added here from now on. */
     public KeyEncoder reader(Reservation scratch) {
-        catchUp();
-        return new KeyEncoder(kind, codec, interned, false, scratch);
+        KeyEncoder reader = new KeyEncoder(kind, codec, interned, false, scratch);
+        reader.part = part;
+        reader.adopted = adopted;
+        reader.firstInterned = firstInterned;
+        return reader;
+    }
+
+    /** Encoders whose keys together tell the values apart: this one, or for UUIDs two that need no table. */
+    List<KeyEncoder> parts() {
+        return kind == TypeKind.UUID ? List.of(half(Part.UPPER_HALF), half(Part.LOWER_HALF)) : List.of(this);
     }
 
     /** Whether a key is a value's own number, and so means the same to any encoder of its type. */
@@ -92,7 +118,8 @@ public final class KeyEncoder {
     }
 
     /** The keys, valid until the next call and for as long as the vector is. */
-    public long[] encode(Vector vector, int count) {
+    public long[] encode(Vector values, int count) {
+        Vector vector = part == Part.WHOLE ? values : halvesOf(values, count);
         if (codec != null && vector instanceof LongVector longs && longs.codec().scale() <= codec.scale()) {
             LongVector aligned = longs.rescaled(codec, count, rescaling);
             if (aligned != null) {
@@ -102,7 +129,7 @@ public final class KeyEncoder {
         long[] keys = buffer.longs(count);
         if (vector instanceof DictionaryVector strings) {
             encodeCodes(strings, count, keys);
-        } else if (kind == TypeKind.VARCHAR && vector instanceof ObjectVector strings) {
+        } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
             encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
@@ -114,6 +141,25 @@ public final class KeyEncoder {
             }
         }
         return keys;
+    }
+
+    private KeyEncoder half(Part which) {
+        KeyEncoder half =
+                new KeyEncoder(TypeKind.BIGINT, LongCodec.INTEGER, new ValueNumbers(null, memory), true, memory);
+        half.part = which;
+        return half;
+    }
+
+    private LongVector halvesOf(Vector uuids, int count) {
+        WideVector wide = requireNonNull(WideVector.of(WideCodec.UUID, uuids, count, rescaling));
+        long[] source = part == Part.UPPER_HALF ? wide.highs() : wide.lows();
+        long[] masked = halves.longs(count);
+        long min = Long.MAX_VALUE;
+        for (int row = 0; row < count; row++) {
+            masked[row] = source[row] ^ HALF_MASK;
+            min = Math.min(min, masked[row]);
+        }
+        return new LongVector(LongCodec.INTEGER, masked, wide.nulls(), null, min, Long.MAX_VALUE);
     }
 
     private long[] encodeLongs(LongVector vector, int count) {
@@ -129,7 +175,6 @@ public final class KeyEncoder {
     }
 
     private void encodeStrings(@Nullable Object[] strings, int count, long[] keys) {
-        catchUp();
         for (int row = 0; row < count; row++) {
             keys[row] = strings[row] instanceof String string ? interned.hash(string) : 0;
         }
@@ -145,41 +190,30 @@ public final class KeyEncoder {
 
     private void encodeCodes(DictionaryVector strings, int count, long[] keys) {
         StringDictionary dictionary = strings.dictionary();
+        if (adds && adopted == null && internedCount == 0 && kind == TypeKind.VARCHAR) {
+            adopted = dictionary;
+            firstInterned = dictionary.size();
+        }
+        int[] codes = strings.codes();
+        if (dictionary == adopted) {
+            for (int row = 0; row < count; row++) {
+                keys[row] = codes[row] < firstInterned ? NULL + codes[row] : key(strings.get(row));
+            }
+            return;
+        }
         if (dictionary != translated) {
-            catchUp();
             translation = memory.resize(translation, dictionary.size());
             Arrays.fill(translation, 0);
             translated = dictionary;
-            mapIsBehind = adds && internedCount == 0;
         } else if (translation.length < dictionary.size()) {
             translation = memory.resize(translation, dictionary.size());
         }
-        if (!dictionary.hasDistinctValues(kind)) {
-            catchUp();
-        }
-        int[] codes = strings.codes();
         for (int row = 0; row < count; row++) {
             int code = codes[row];
             if (translation[code] == 0) {
-                translation[code] =
-                        mapIsBehind && !strings.isNull(row) ? FIRST_INTERNED + internedCount++ : key(strings.get(row));
+                translation[code] = key(strings.get(row));
             }
             keys[row] = translation[code];
-        }
-    }
-
-    private void catchUp() {
-        if (!mapIsBehind) {
-            return;
-        }
-        mapIsBehind = false;
-
-        @Nullable String[] entries = requireNonNull(translated).entries();
-        for (int code = 1; code < translation.length; code++) {
-            if (translation[code] != 0) {
-                Object canonical = ValueOrder.canonical(kind, requireNonNull(entries[code]));
-                interned.add(canonical, interned.hash(canonical), (int) (translation[code] - FIRST_INTERNED));
-            }
         }
     }
 
@@ -190,7 +224,10 @@ public final class KeyEncoder {
         if (codec != null && codec.fits(value) && isPlain(codec.encode(value))) {
             return codec.encode(value);
         }
-        catchUp();
+        int code = adopted == null ? 0 : adopted.codeOf(value, firstInterned);
+        if (code != 0) {
+            return NULL + code;
+        }
         Object canonical = ValueOrder.canonical(kind, value);
         return intern(canonical, interned.hash(canonical));
     }
@@ -198,13 +235,13 @@ public final class KeyEncoder {
     private long intern(Object canonical, int hash) {
         int known = interned.find(canonical, hash);
         if (known != ValueNumbers.ABSENT || !adds) {
-            return known == ValueNumbers.ABSENT ? ABSENT : FIRST_INTERNED + known;
+            return known == ValueNumbers.ABSENT ? ABSENT : NULL + firstInterned + known;
         }
         if (kind != TypeKind.VARCHAR) {
             // The canonical form may be a copy, which nothing else accounts for.
             memory.reserve(ObjectVector.sizeOf(canonical));
         }
         interned.add(canonical, hash, internedCount);
-        return FIRST_INTERNED + internedCount++;
+        return NULL + firstInterned + internedCount++;
     }
 }

@@ -4,10 +4,16 @@ import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.BoundedValues;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.vector.WideCodec;
+import dev.millrace.executor.vector.WideVector;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A test that passes every one of a set of integer or date keys, and few other values: a bitmap or a Bloom filter. */
+/** A test that passes every one of a set of whole numbers, times or UUIDs, and few other values: a bitmap or a Bloom filter. */
 public final class KeyFilter {
     private static final int BLOOM_BITS_PER_KEY = 16;
 
@@ -16,8 +22,7 @@ public final class KeyFilter {
     private final @Nullable KeyBitmap bitmap;
     private final long[] bloom;
 
-    /** NULLs among the keys are ignored, as they match nothing. */
-    public KeyFilter(LongVector keys, int count, Reservation memory) {
+    private KeyFilter(LongVector keys, int count, Reservation memory) {
         long[] bounds = LongLoops.bounds(keys.values(), keys.nulls(), count);
         min = bounds[0];
         max = bounds[1];
@@ -51,6 +56,14 @@ public final class KeyFilter {
         this.bloom = original.bloom;
     }
 
+    /** Nothing for keys that are objects or fractions. NULLs among the keys are ignored, as they match nothing. */
+    public static Optional<KeyFilter> of(Vector keys, int count, Reservation memory) {
+        try (Reservation scratch = memory.part()) {
+            return Optional.ofNullable(numbers(keys, count, new VectorBuffer(scratch)))
+                    .map(values -> new KeyFilter(values, count, memory));
+        }
+    }
+
     /** The same test, made faster for values within some bounds. */
     public KeyFilter forValuesIn(long low, long high, Reservation memory) {
         return bitmap == null || low > high ? this : new KeyFilter(this, bitmap.covering(low, high, memory));
@@ -60,8 +73,12 @@ public final class KeyFilter {
         return low <= max && high >= min;
     }
 
-    /** Selects as {@link LongLoops} does. */
-    public int select(LongVector vector, int count, int[] rows) {
+    /** Selects as {@link LongLoops} does. Values in a form that it cannot test all pass. */
+    public int select(Vector tested, int count, int[] rows, VectorBuffer scratch) {
+        LongVector vector = numbers(tested, count, scratch);
+        if (vector == null) {
+            return LongLoops.selectAll(count, rows);
+        }
         long[] values = vector.values();
         if (bitmap != null) {
             return LongLoops.dropNulls(vector.nulls(), rows, bitmap.select(values, count, rows));
@@ -81,6 +98,18 @@ public final class KeyFilter {
             bitmap.requireIn(loop, values);
         }
         return bitmap != null;
+    }
+
+    /** Equal values get equal numbers; null if the vector has none to give. */
+    private static @Nullable LongVector numbers(Vector vector, int count, VectorBuffer buffer) {
+        if (vector instanceof WideVector uuids && uuids.codec() == WideCodec.UUID) {
+            long[] hashes = buffer.longs(count);
+            for (int row = 0; row < count; row++) {
+                hashes[row] = KeyTable.mix(0, uuids.highs()[row]) + uuids.lows()[row];
+            }
+            return new LongVector(LongCodec.INTEGER, hashes, uuids.nulls(), null, Long.MIN_VALUE, Long.MAX_VALUE);
+        }
+        return vector instanceof LongVector longs && longs.codec().scale() == 0 ? longs : null;
     }
 
     private int bloomWord(long hash) {

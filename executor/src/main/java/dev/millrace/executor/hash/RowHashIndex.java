@@ -18,6 +18,9 @@ final class RowHashIndex implements KeyIndex {
     /** Among the repeats, a row whose search for a slot ran past the end of its region. */
     private static final int DEFERRED = -1;
 
+    /** In place of a key's number, while its first slot has not settled the search. */
+    private static final int UNSURE = -2;
+
     private final long[][] keys;
     /** The lower half of a hash above the row plus one; 0 for a free slot. */
     private final long[] slots;
@@ -57,9 +60,24 @@ final class RowHashIndex implements KeyIndex {
         if (sought.length == 1) {
             return findSingle(sought[0], count, rows, ids);
         }
+        // Each step is a loop of its own, so that the processor waits for the memory of many rows together.
+        for (int row = 0; row < count; row++) {
+            long hash = hash(sought, row);
+            long entry = slots[home(hash)];
+            ids[row] = entry == 0 || hasTag(entry, hash) ? (int) entry - 1 : UNSURE;
+        }
+        for (int column = 0; column < keys.length; column++) {
+            long[] known = keys[column];
+            long[] values = sought[column];
+            for (int row = 0; row < count; row++) {
+                if (ids[row] >= 0 && known[ids[row]] != values[row]) {
+                    ids[row] = UNSURE;
+                }
+            }
+        }
         int found = 0;
         for (int row = 0; row < count; row++) {
-            int id = (int) slots[slotOf(hash(sought, row), sought, row)] - 1;
+            int id = ids[row] == UNSURE ? (int) slots[slotOf(hash(sought, row), sought, row)] - 1 : ids[row];
             rows[found] = row;
             ids[found] = id;
             found += id >= 0 ? 1 : 0;

@@ -10,10 +10,11 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuilder;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
-import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
@@ -165,21 +166,28 @@ public final class Repartition {
         long[] hashes = new long[to - from];
         for (int key = 0; key < keyColumns.length; key++) {
             Vector column = rows.column(keyColumns[key]);
-            TypeKind kind = keys.get(key).type().kind();
+            SqlType type = keys.get(key).type();
             if (column instanceof LongVector longs) {
                 for (int row = from; row < to; row++) {
                     hashes[row - from] = mix(hashes[row - from], longs.isNull(row) ? 0 : longs.values()[row]);
+                }
+            } else if (column instanceof WideVector wide) {
+                for (int row = from; row < to; row++) {
+                    hashes[row - from] = mix(
+                            hashes[row - from], wide.isNull(row) ? 0 : mix(0, wide.highs()[row]) + wide.lows()[row]);
                 }
             } else if (column instanceof DictionaryVector strings && byCode.get(key)) {
                 for (int row = from; row < to; row++) {
                     hashes[row - from] = mix(hashes[row - from], strings.codes()[row]);
                 }
-            } else {
+            } else if (type.hasHashableValues()) {
                 for (int row = from; row < to; row++) {
-                    int value = column.get(row) instanceof String string
-                            ? ValueOrder.canonical(kind, string).hashCode()
-                            : 0;
-                    hashes[row - from] = mix(hashes[row - from], value);
+                    Object value = column.get(row);
+                    hashes[row - from] = mix(
+                            hashes[row - from],
+                            value == null
+                                    ? 0
+                                    : ValueOrder.canonical(type.kind(), value).hashCode());
                 }
             }
         }

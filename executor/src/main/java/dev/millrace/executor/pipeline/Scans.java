@@ -17,9 +17,9 @@ import dev.millrace.executor.profile.OperatorProfile.Figure;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
@@ -89,8 +89,8 @@ final class Scans implements AutoCloseable {
                             .mapToObj(row ->
                                     new Literal(values.get(row), filter.key().type()))
                             .toList());
-        } else if (keys instanceof LongVector values) {
-            publish(filter, new KeyFilter(values, count, memory));
+        } else {
+            KeyFilter.of(keys, count, memory).ifPresent(values -> publish(filter, values));
         }
     }
 
@@ -144,7 +144,8 @@ final class Scans implements AutoCloseable {
         for (DynamicFilter filter : published) {
             KeyFilter keys = requireNonNull(dynamicFilters.get(filter.id()));
             tests.add(new ScanSource.SegmentTest(
-                    scan.columnOf((Symbol) filter.key()), (codec, min, max, mayHaveNulls) -> keys.overlaps(min, max)));
+                    scan.columnOf((Symbol) filter.key()),
+                    (codec, min, max, mayHaveNulls) -> codec.scale() > 0 || keys.overlaps(min, max)));
         }
         Map<DynamicFilter, KeyFilter> fitted = new HashMap<>();
         boolean filtered = !conjuncts.isEmpty() || !published.isEmpty();
@@ -155,7 +156,12 @@ final class Scans implements AutoCloseable {
                     List<Conjunction.Term> terms = new ArrayList<>(new ConditionCompiler(layout, own).terms(conjuncts));
                     for (DynamicFilter filter : published) {
                         KeyFilter keys = fitted.computeIfAbsent(filter, absent -> fit(filter, scan, filterMemory));
-                        terms.add(term(keys, scan.outputs().indexOf(filter.key()), scan, !conjuncts.isEmpty()));
+                        terms.add(term(
+                                keys,
+                                scan.outputs().indexOf(filter.key()),
+                                scan,
+                                !conjuncts.isEmpty(),
+                                own.newBuffer()));
                     }
                     return new FilterOperator(
                             new Conjunction(terms, context.loops(), own),
@@ -233,8 +239,8 @@ final class Scans implements AutoCloseable {
     }
 
     /** @param inFilter whether the term runs in the filter above the scan, on rows that the scan has counted as its own */
-    private Conjunction.Term term(KeyFilter keys, int column, ScanNode scan, boolean inFilter) {
-        Condition condition = new KeyCondition(keys, column);
+    private Conjunction.Term term(KeyFilter keys, int column, ScanNode scan, boolean inFilter, VectorBuffer scratch) {
+        Condition condition = new KeyCondition(keys, column, scratch);
         OperatorProfile figures = context.profile().find(scan).orElse(null);
         Condition counted = figures == null
                 ? condition

@@ -51,32 +51,6 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst, Com
         return order.compare(requireNonNull(left.get(leftRow)), requireNonNull(right.get(rightRow)));
     }
 
-    /** A number that orders rows as this key does, except that rows which it finds equal may still differ. */
-    long prefix(Vector vector, int row) {
-        if (vector.isNull(row)) {
-            return nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
-        }
-        long prefix = 0;
-        if (vector instanceof LongVector longs) {
-            prefix = longs.values()[row];
-        } else if (kind == TypeKind.VARCHAR) {
-            prefix = leadingCharacters((String) requireNonNull(vector.get(row)));
-        }
-        return descending ? ~prefix : prefix;
-    }
-
-    /** Up to seven characters, a byte each, ending at the first that needs more. */
-    private static long leadingCharacters(String string) {
-        long packed = 0;
-        boolean ended = false;
-        for (int index = 0; index < Long.BYTES - 1; index++) {
-            int character = ended || index >= string.length() ? 0 : Math.min(0xFF, string.charAt(index));
-            ended |= character == 0xFF;
-            packed = (packed << Byte.SIZE) | character;
-        }
-        return packed;
-    }
-
     /**
      * Binary search among sorted positions, for the first whose value comes after the target, or is not before it.
      *

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Strings as one or two bytes each, numbering the entries of their column's dictionary. */
+/** Values as narrow codes, numbering the entries of their column's dictionary. */
 final class CodeSegment extends Segment {
 
     private final StringDictionary dictionary;
@@ -68,19 +68,20 @@ final class CodeSegment extends Segment {
     }
 
     private static Optional<long[]> codes(Vector strings, int count, int maxDistinct, StringDictionary dictionary) {
-        Map<String, Integer> localCodes = new HashMap<>();
-        List<String> distinct = new ArrayList<>();
+        Map<Object, Integer> localCodes = new HashMap<>();
+        List<Object> distinct = new ArrayList<>();
         long[] codes = new long[count];
         for (int row = 0; row < count; row++) {
-            if (strings.get(row) instanceof String string) {
-                Integer code = localCodes.get(string);
+            Object value = strings.get(row);
+            if (value != null) {
+                Integer code = localCodes.get(value);
                 if (code == null) {
-                    if (distinct.size() == maxDistinct) {
+                    if (distinct.size() == maxDistinct && !dictionary.takesAnyVariety()) {
                         return Optional.empty();
                     }
-                    distinct.add(string);
+                    distinct.add(value);
                     code = distinct.size();
-                    localCodes.put(string, code);
+                    localCodes.put(value, code);
                 }
                 codes[row] = code;
             }

@@ -90,17 +90,18 @@ final class NarrowArray {
         }
     }
 
-    /** For numbers below 65,536, as is the next method. */
+    /** For numbers that fit in an int, as is the next method. */
     void slice(int from, int count, int[] into) {
         if (array instanceof byte[] narrow) {
             for (int row = 0; row < count; row++) {
                 into[row] = narrow[from + row] & 0xFF;
             }
-        } else {
-            char[] narrow = (char[]) array;
+        } else if (array instanceof char[] narrow) {
             for (int row = 0; row < count; row++) {
                 into[row] = narrow[from + row];
             }
+        } else {
+            System.arraycopy((int[]) array, from, into, 0, count);
         }
     }
 
@@ -109,10 +110,14 @@ final class NarrowArray {
             for (int index = 0; index < count; index++) {
                 into[index] = narrow[rows[index]] & 0xFF;
             }
-        } else {
-            char[] narrow = (char[]) array;
+        } else if (array instanceof char[] narrow) {
             for (int index = 0; index < count; index++) {
                 into[index] = narrow[rows[index]];
+            }
+        } else {
+            int[] wide = (int[]) array;
+            for (int index = 0; index < count; index++) {
+                into[index] = wide[rows[index]];
             }
         }
     }

@@ -36,9 +36,11 @@ final class StoredColumn {
             if (vector instanceof LongVector longs) {
                 return new LongSegment(longs, count);
             }
-            Optional<Segment> coded = type.kind().isString()
+            Optional<Segment> coded = type.mayHaveDictionary()
                     ? CodeSegment.of(vector, count, maxDistinct, dictionary)
-                            .or(() -> TextSegment.of(vector, count, sharedValues))
+                            .or(() -> type.kind().isString()
+                                    ? TextSegment.of(vector, count, sharedValues)
+                                    : Optional.empty())
                     : WideSegment.of(type, vector, count);
             return coded.orElseGet(() ->
                     new PlainSegment(vector, count, sharedValues && type.kind().isString()));

@@ -25,12 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class TableLoader {
     private static final int MIN_DISTINCT_STRINGS = 3;
 
+    /** A large dictionary may take this share of the free memory. */
+    private static final int DICTIONARY_SHARE = 4;
+
     private final TableSnapshot snapshot;
     private final int segmentRows;
     private final MemoryBudget budget;
     private final Reservation loaded;
     private final Workers workers;
     private final Map<StringDictionary, Long> dictionaryBytes = new HashMap<>();
+
+    /** Of the string columns that are being loaded whole. */
+    private final Map<Format, StringVariety> varieties = new HashMap<>();
 
     /** One segment of each of several columns. */
     record Piece(Extent extent, List<Segment> segments) {}
@@ -121,7 +127,12 @@ final class TableLoader {
             List<Segment> segments = new ArrayList<>();
             for (Format format : formats) {
                 workers.token().check();
-                segments.add(encode(format, rows.column(segments.size()), rows.size()));
+                Vector values = rows.column(segments.size());
+                segments.add(encode(format, values, rows.size()));
+                StringVariety variety = varieties.get(format);
+                if (variety != null) {
+                    variety.add(values, rows.size());
+                }
             }
             return new Piece(new Extent(range, rows.size()), segments);
         }
@@ -129,7 +140,7 @@ final class TableLoader {
 
     /** Reserves what a dictionary has gained since the last call. Its strings can far outweigh the segments' codes. */
     private void reserveGrowth(Format format) {
-        if (format.type().kind().isString()) {
+        if (format.type().mayHaveDictionary()) {
             synchronized (dictionaryBytes) {
                 long bytes = format.dictionary().bytes();
                 Long before = dictionaryBytes.put(format.dictionary(), bytes);
@@ -138,16 +149,46 @@ final class TableLoader {
         }
     }
 
-    private static List<Format> newFormats(Map<Integer, SqlType> columns) {
-        return Lists.map(columns.entrySet(), column -> new Format(column.getKey(), column.getValue()));
+    private List<Format> newFormats(Map<Integer, SqlType> columns) {
+        List<Format> formats = Lists.map(columns.entrySet(), column -> new Format(column.getKey(), column.getValue()));
+        Lists.filter(formats, format -> format.type().kind().isString())
+                .forEach(format -> varieties.put(format, new StringVariety(snapshot.size())));
+        return formats;
     }
 
-    private static Map<Integer, StoredColumn> columns(List<Format> formats, List<Piece> pieces) {
+    /**
+     * The segments with all their strings in the dictionary, if the column as a whole repeats them. Queries then group and join
+     * by codes, and compute a function once for each string.
+     */
+    private List<Segment> coded(Format format, List<Segment> segments, List<Piece> pieces) {
+        StringVariety variety = varieties.remove(format);
+        if (variety == null
+                || segments.stream().allMatch(CodeSegment.class::isInstance)
+                || !variety.suitsDictionary(loaded.available() / DICTIONARY_SHARE)) {
+            return segments;
+        }
+        format.dictionary().expect(variety.distinctValues());
+        Segment[] coded = segments.toArray(new Segment[0]);
+        workers.forEach(coded.length, index -> {
+            if (!(coded[index] instanceof CodeSegment)) {
+                try (Reservation scratch = new Reservation(budget)) {
+                    int rows = pieces.get(index).extent().rows();
+                    coded[index] = encode(format, coded[index].slice(0, rows, new VectorBuffer(scratch)), rows);
+                }
+            }
+        });
+        return List.of(coded);
+    }
+
+    private Map<Integer, StoredColumn> columns(List<Format> formats, List<Piece> pieces) {
         long rows = TableVersion.rows(Lists.map(pieces, Piece::extent));
         Map<Integer, StoredColumn> columns = new ConcurrentHashMap<>();
         for (int index = 0; index < formats.size(); index++) {
             int column = index;
-            List<Segment> segments = Lists.map(pieces, piece -> piece.segments().get(column));
+            List<Segment> segments = coded(
+                    formats.get(column),
+                    Lists.map(pieces, piece -> piece.segments().get(column)),
+                    pieces);
             columns.put(formats.get(column).position(), new StoredColumn(formats.get(column), segments, rows));
         }
         return columns;

@@ -48,7 +48,7 @@ final class UsageCounts {
     }
 
     private static String encoding(Segment segment) {
-        if (segment instanceof LongSegment) {
+        if (segment instanceof LongSegment || segment instanceof WideSegment) {
             return "packed";
         }
         return segment instanceof CodeSegment ? "dictionary" : segment instanceof TextSegment ? "text" : "plain";

@@ -4,6 +4,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Any number of rows held in memory, as one long vector per column. */
@@ -71,6 +72,19 @@ public final class RowSet implements ResultRows {
                 batchAndFirstRow.accept(batch(from, Math.min(batchSize, size - from), buffers), from);
             }
         }
+    }
+
+    /** The same rows without any dictionary that is much larger than they are, which they would keep alive. */
+    public RowSet detached() {
+        Vector[] own = columns.clone();
+        for (int column = 0; column < own.length; column++) {
+            if (own[column] instanceof DictionaryVector coded
+                    && coded.dictionary().size() / 4 > size) {
+                own[column] = new ObjectVector(
+                        IntStream.range(0, size).mapToObj(coded::get).toArray());
+            }
+        }
+        return new RowSet(own, size);
     }
 
     /** A copy with the first so many listed rows. */

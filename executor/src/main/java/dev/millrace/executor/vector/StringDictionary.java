@@ -2,57 +2,69 @@ package dev.millrace.executor.vector;
 
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The distinct strings of one stored column, numbered from 1; code 0 is NULL. It only grows, so all segments and all
- * versions of the column share it, and whatever was worked out for a code stays valid.
+ * The distinct values of one stored column, numbered from 1; code 0 is NULL. They are strings, or H2's values of another type
+ * that {@link SqlType#mayHaveDictionary}. It only grows, so all segments and all versions of the column share it, and whatever was
+ * worked out for a code stays valid.
  */
 public final class StringDictionary {
-    /** Codes fit in two bytes. */
-    public static final int MAX_SIZE = 1 << 16;
+    /** Up to this size, codes fit in two bytes. */
+    public static final int USUAL_CAPACITY = 1 << 16;
 
-    private static final int MAP_ENTRY_BYTES = 64;
+    public static final int MAX_CAPACITY = 1 << 23;
 
-    private final Map<String, Integer> codes = new HashMap<>();
-    private volatile @Nullable String[] entries = new String[16];
+    /** A node and a slot of the map, a boxed code, a place among the entries, and a rank. */
+    public static final int ENTRY_BYTES = 68;
+
+    private final Map<Object, Integer> codes = new ConcurrentHashMap<>();
+    private volatile @Nullable Object[] entries = new Object[16];
+    private volatile int capacity = USUAL_CAPACITY;
+    private volatile boolean takesAnyVariety;
     private volatile int size = 1;
     private volatile long bytes;
     private volatile boolean hasPadding;
     private volatile boolean lengthsDiffer;
+    private volatile @Nullable Ranks ranks;
 
-    /** The code of each string, adding those that are new; null if they might not all fit. */
-    public synchronized int @Nullable [] addAll(List<String> strings) {
-        if (size + strings.stream().filter(string -> !codes.containsKey(string)).count() > MAX_SIZE) {
-            return null;
-        }
-        int next = size;
-        long addedBytes = 0;
-        @Nullable
-        String[] table =
-                entries.length >= next + strings.size() ? entries : Arrays.copyOf(entries, 2 * (next + strings.size()));
-        int[] result = new int[strings.size()];
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Ranks(TypeKind kind, int[] byCode) {}
+
+    /** Makes room for a column whose values repeat, but too far apart for a single segment to show it. */
+    public void expect(long distinctValues) {
+        capacity = (int) Math.min(MAX_CAPACITY, Math.max(USUAL_CAPACITY, 2 * distinctValues));
+        takesAnyVariety = true;
+    }
+
+    /** Whether a segment should use it even if the segment's own values hardly repeat. */
+    public boolean takesAnyVariety() {
+        return takesAnyVariety;
+    }
+
+    /** The code of each of some distinct values, adding those that are new; null if they might not all fit. */
+    public int @Nullable [] addAll(List<?> values) {
+        int[] result = new int[values.size()];
+        int missing = 0;
+        int known = size;
         for (int index = 0; index < result.length; index++) {
-            String string = strings.get(index);
-            Integer known = codes.putIfAbsent(string, next);
-            result[index] = known == null ? next++ : known;
-            if (known == null) {
-                table[result[index]] = string;
-                notePadding(string, table[1]);
-                addedBytes += MAP_ENTRY_BYTES + ObjectVector.sizeOf(string);
-            }
+            result[index] = codeOf(values.get(index), known);
+            missing += result[index] == 0 ? 1 : 0;
         }
-        entries = table;
-        size = next;
-        bytes += addedBytes;
-        return result;
+        return missing == 0 || addMissing(values, result, missing) ? result : null;
+    }
+
+    /** 0 unless the value has a code below the limit, which is an earlier {@link #size}. */
+    public int codeOf(Object value, int limit) {
+        Integer code = codes.get(value);
+        return code == null || code >= limit ? 0 : code;
     }
 
     /** Indexed by code; it covers every code that the caller has seen. */
-    public @Nullable String[] entries() {
+    public @Nullable Object[] entries() {
         return entries;
     }
 
@@ -65,17 +77,56 @@ public final class StringDictionary {
         return bytes;
     }
 
-    /** Whether no two of the strings are equal as values of the kind. CHAR ignores their padding. */
+    /** Whether no two of the entries are equal as values of the kind. CHAR ignores their padding. */
     public boolean hasDistinctValues(TypeKind kind) {
-        return kind != TypeKind.CHAR || !hasPadding || !lengthsDiffer;
+        return kind == TypeKind.VARCHAR || (kind == TypeKind.CHAR && !(hasPadding && lengthsDiffer));
     }
 
-    private void notePadding(String added, @Nullable String first) {
-        if (added.endsWith(" ")) {
-            hasPadding = true;
+    /** What {@link #keepRanks} was last given for the kind, unless entries have been added since. */
+    public int @Nullable [] keptRanks(TypeKind kind) {
+        Ranks kept = ranks;
+        return kept != null && kept.kind() == kind && kept.byCode().length == size ? kept.byCode() : null;
+    }
+
+    /** Keeps each code's place in the order of a kind, for later sorts. */
+    public void keepRanks(TypeKind kind, int[] byCode) {
+        ranks = new Ranks(kind, byCode);
+    }
+
+    private synchronized boolean addMissing(List<?> values, int[] result, int missing) {
+        if (size + missing > capacity) {
+            return false;
         }
-        if (first != null && added.length() != first.length()) {
-            lengthsDiffer = true;
+        int next = size;
+        long addedBytes = 0;
+        @Nullable
+        Object[] table = entries.length >= next + missing ? entries : Arrays.copyOf(entries, 2 * (next + missing));
+        for (int index = 0; index < result.length; index++) {
+            if (result[index] == 0) {
+                Object value = values.get(index);
+                Integer known = codes.putIfAbsent(value, next);
+                result[index] = known == null ? next++ : known;
+                if (known == null) {
+                    table[result[index]] = value;
+                    notePadding(value, table[1]);
+                    addedBytes += ENTRY_BYTES + ObjectVector.sizeOf(value);
+                }
+            }
+        }
+        entries = table;
+        size = next;
+        bytes += addedBytes;
+        return true;
+    }
+
+    private void notePadding(Object added, @Nullable Object first) {
+        if (added instanceof String string && first instanceof String other) {
+            if (string.endsWith(" ")) {
+                hasPadding = true;
+            }
+            if (string.length() != other.length()) {
+                lengthsDiffer = true;
+            }
         }
     }
 }

@@ -10,7 +10,6 @@ import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Chunks;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -146,12 +145,13 @@ class HashTablesTest {
     void keyFilterPassesEveryKeyAndFewOthers(Keys keys) {
         List<Keys> columns = List.of(keys);
         List<List<Object>> build = rows(columns).subList(0, keys == Keys.FEW || keys == Keys.EXTREME ? 4 : 500);
-        KeyFilter filter = new KeyFilter((LongVector) vectors(columns, build)[0], build.size(), memory);
+        KeyFilter filter =
+                KeyFilter.of(vectors(columns, build)[0], build.size(), memory).orElseThrow();
         Set<List<Object>> present = new HashSet<>(build);
         present.removeIf(key -> key.contains(null));
         List<List<Object>> probe = rows(columns);
         int[] selected = new int[ROWS + 1];
-        int count = filter.select((LongVector) vectors(columns, probe)[0], ROWS, selected);
+        int count = filter.select(vectors(columns, probe)[0], ROWS, selected, new VectorBuffer());
         long passedKeys = Arrays.stream(selected, 0, count)
                 .filter(row -> present.contains(probe.get(row)))
                 .count();

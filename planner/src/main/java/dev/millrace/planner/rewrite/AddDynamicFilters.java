@@ -23,7 +23,6 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.WindowNode;
-import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -89,7 +88,11 @@ public final class AddDynamicFilters implements Rewriter {
     }
 
     private static boolean isFilterable(Scalar key) {
-        return key.type().kind().isInteger() || key.type().kind() == TypeKind.DATE;
+        return switch (key.type().kind()) {
+            case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIMESTAMP, TIMESTAMP_TZ, TIME, UUID -> true;
+            case NUMERIC -> key.type().scale() == 0;
+            default -> false;
+        };
     }
 
     /** Carries the columns that hold the key down to the scans. */

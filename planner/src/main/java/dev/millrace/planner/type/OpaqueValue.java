@@ -1,9 +1,20 @@
 package dev.millrace.planner.type;
 
+import org.jspecify.annotations.Nullable;
+
 /** A value of kind {@link TypeKind#OPAQUE}. Its {@code toString} is an SQL literal. */
 public interface OpaqueValue {
     /** Roughly the heap that it takes. */
     long bytes();
+
+    /**
+     * A {@link String}, {@link Long} or {@link java.math.BigInteger} that equals the key of another value of its type exactly
+     * when H2 finds the two equal. Longs, and strings without surrogates, also have H2's order. Null unless the type
+     * {@link SqlType#hasHashableValues}.
+     */
+    default @Nullable Object key() {
+        return null;
+    }
 
     /** Turns values into bytes and back, on any thread. Only the instance that encoded a value can decode it. */
     interface Codec {

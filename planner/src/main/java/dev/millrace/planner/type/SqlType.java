@@ -60,6 +60,19 @@ public record SqlType(
         return kind == TypeKind.OPAQUE && (name.equals("NUMERIC") || name.equals("BIGINT"));
     }
 
+    /** Whether {@link ValueOrder#canonical} tells its values apart without H2's help. */
+    public boolean hasHashableValues() {
+        return kind != TypeKind.OPAQUE || mayHaveDictionary() || name.startsWith("BINARY") || name.equals("JSON");
+    }
+
+    /** Whether a column of it may be stored as codes into a list of its distinct values. */
+    public boolean mayHaveDictionary() {
+        return kind.isString()
+                || name.equals("ENUM")
+                || name.equals("VARCHAR_IGNORECASE")
+                || name.startsWith("INTERVAL");
+    }
+
     /** The type that H2 declares. */
     public SqlType declared() {
         return isAnyNumber() ? of(TypeKind.valueOf(name), precision, scale) : this;

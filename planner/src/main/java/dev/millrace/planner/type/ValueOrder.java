@@ -7,6 +7,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.UUID;
 
 /** H2's order and equality for the values that are plain Java objects. No argument may be null. */
@@ -39,6 +40,8 @@ public final class ValueOrder {
             case CHAR -> withoutPadding((String) value);
             case TIMESTAMP_TZ -> ((OffsetDateTime) value).toInstant();
             case TIME_TZ -> nanosInUtc((OffsetTime) value);
+            case OPAQUE ->
+                value instanceof OpaqueValue opaque ? Objects.requireNonNullElse(opaque.key(), value) : value;
             default -> kind.isExactNumber() ? decimal(value).stripTrailingZeros() : value;
         };
     }
@@ -73,10 +76,15 @@ public final class ValueOrder {
     }
 
     private static String withoutPadding(String value) {
+        return value.substring(0, lengthWithoutPadding(value));
+    }
+
+    /** The length of a CHAR as comparisons see it. */
+    public static int lengthWithoutPadding(String value) {
         int length = value.length();
         while (length > 0 && value.charAt(length - 1) == ' ') {
             length--;
         }
-        return value.substring(0, length);
+        return length;
     }
 }
