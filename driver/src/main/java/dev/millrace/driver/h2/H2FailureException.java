@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
+import org.h2.mvstore.MVStoreException;
 
 /** H2's own code refused something that Millrace asked of it. The original text then runs in H2, which has the last word. */
 public final class H2FailureException extends FallbackException {
@@ -76,16 +77,15 @@ public final class H2FailureException extends FallbackException {
     static <T> T guard(Supplier<T> work) {
         try {
             return work.get();
-        } catch (DbException e) {
-            throw new H2FailureException(e);
+        } catch (DbException | MVStoreException e) {
+            throw new H2FailureException(DbException.convert(e));
         }
     }
 
     static void guardAction(Runnable work) {
-        try {
+        guard(() -> {
             work.run();
-        } catch (DbException e) {
-            throw new H2FailureException(e);
-        }
+            return work;
+        });
     }
 }

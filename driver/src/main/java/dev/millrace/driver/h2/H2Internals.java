@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
@@ -128,7 +129,7 @@ final class H2Internals {
      */
     record MapSnapshot(Page<Long, VersionedValue<SearchRow>> root, BitSet committing) {}
 
-    private interface Reflection<T> {
+    interface Reflection<T> {
         T get() throws ReflectiveOperationException;
     }
 
@@ -327,18 +328,27 @@ final class H2Internals {
         return TransactionMap.class.getDeclaredMethod("getSnapshot").getReturnType();
     }
 
+    /** For a member without which Millrace is only slower. */
+    static <T extends AccessibleObject> @Nullable T optionalMember(Reflection<T> lookUp) {
+        return member(lookUp, missing -> {});
+    }
+
     private static <T extends AccessibleObject> @Nullable T member(Reflection<T> lookUp) {
+        return member(lookUp, MISSING::add);
+    }
+
+    private static <T extends AccessibleObject> @Nullable T member(Reflection<T> lookUp, Consumer<String> ifMissing) {
         try {
             T member = lookUp.get();
             member.setAccessible(true);
             return member;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-            MISSING.add(e.toString());
+            ifMissing.accept(e.toString());
             return null;
         }
     }
 
-    private static <T> T call(Reflection<T> access) {
+    static <T> T call(Reflection<T> access) {
         try {
             return access.get();
         } catch (ReflectiveOperationException e) {

@@ -213,6 +213,7 @@ final class H2Snapshot implements TableSnapshot {
         final Map<Integer, List<KeyRange>> met = new HashMap<>();
         private final KeyRange range;
         private final RowCollector into;
+        private final @Nullable LeafDecoder decoder;
 
         /** Keeps the compiler from dropping {@link #prefetch}. */
         @SuppressWarnings("UnusedVariable")
@@ -223,6 +224,7 @@ final class H2Snapshot implements TableSnapshot {
         RangeReader(KeyRange range, RowCollector into) {
             this.range = range;
             this.into = into;
+            this.decoder = LeafDecoder.of(map, into);
             this.pendingWrites = new ArrayDeque<>(
                     ownWrites.subMap(range.from(), true, range.to(), true).entrySet());
         }
@@ -234,8 +236,22 @@ final class H2Snapshot implements TableSnapshot {
             }
             int last = childWith(page, range.to());
             for (int child = childWith(page, range.from()); child <= last && !into.isFull(); child++) {
-                read(page.getChildPage(child));
+                if (!decode(page, child)) {
+                    read(page.getChildPage(child));
+                }
             }
+        }
+
+        /** Own writes have to be merged in row by row, which only {@link #readLeaf} does. */
+        private boolean decode(Page<Long, VersionedValue<SearchRow>> parent, int child) {
+            boolean beforeOwnWrites = pendingWrites.isEmpty()
+                    || (child < parent.getKeyCount()
+                            && parent.getKey(child) <= pendingWrites.element().getKey());
+            if (decoder == null || !beforeOwnWrites) {
+                return false;
+            }
+            long position = H2Files.savedLeaf(parent, child);
+            return position != 0 && decoder.tryRead(position, H2Internals.childCount(parent, child), range);
         }
 
         /** Adds the own writes up to a key, and tells whether one of them replaces that key's row. */

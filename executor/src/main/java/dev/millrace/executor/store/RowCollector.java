@@ -101,6 +101,18 @@ public final class RowCollector {
         keys[row] = key;
     }
 
+    /** Drops all rows past so many, of which the last may be incomplete. */
+    public void truncate(int rows) {
+        int end = Math.min(size(), keys.length);
+        for (int column = 0; column < columns.length && rows < end; column++) {
+            Arrays.fill(nulls[column], rows, end, false);
+            if (objects[column].length > 0) {
+                Arrays.fill(objects[column], rows, end, null);
+            }
+        }
+        row = rows - 1;
+    }
+
     public void setLong(int column, long encoded) {
         longs[column][row] = encoded;
     }
