@@ -40,7 +40,12 @@ final class FromTable {
     }
 
     Optional<Field> field(String name) {
-        return fields.stream().filter(field -> name.equals(field.name())).findFirst();
+        for (Field field : fields) {
+            if (name.equals(field.name())) {
+                return Optional.of(field);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Records a USING column, which {@code *} lists once, ahead of this table's other columns. */

@@ -58,7 +58,7 @@ final class Constants {
 
     /** The operator with each of its expressions transformed, if it has any but columns. */
     static Plan mapScalars(Plan node, UnaryOperator<Scalar> transform) {
-        if (node.expressions().stream().allMatch(Symbol.class::isInstance)) {
+        if (!computes(node)) {
             return node;
         }
         return node.renamed(new Renaming() {
@@ -77,6 +77,15 @@ final class Constants {
                 return original instanceof Symbol ? original : transform.apply(original);
             }
         });
+    }
+
+    private static boolean computes(Plan node) {
+        for (Scalar expression : node.expressions()) {
+            if (!(expression instanceof Symbol)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Calls on parameters are computed now, as no rewriter could once the parameters are slots. */

@@ -4,9 +4,14 @@ import dev.millrace.planner.expression.Lists;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and rebuilds records of any class, so that a field which is added to a node cannot be forgotten here. */
@@ -45,27 +50,52 @@ final class Records {
         return fields;
     }
 
-    /** A tree of records and lists with some parts replaced. The others keep their identity. */
-    static Object replace(Object tree, IdentityHashMap<Object, Object> replacements) {
-        Object replacement = replacements.get(tree);
-        if (replacement != null) {
-            return replacement;
+    /** For each record and list below the root of a tree, those that hold it. A part may stand in several places. */
+    static IdentityHashMap<Object, List<Object>> holders(Object tree) {
+        IdentityHashMap<Object, List<Object>> holders = new IdentityHashMap<>();
+        addHolders(tree, holders);
+        return holders;
+    }
+
+    /** The tree with some parts replaced. Only what holds them is visited, and all else keeps its identity. */
+    static Object replace(
+            Object tree, IdentityHashMap<Object, List<Object>> holders, IdentityHashMap<Object, Object> replacements) {
+        Set<Object> affected = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Object> pending = new ArrayDeque<>(replacements.keySet());
+        while (!pending.isEmpty()) {
+            Object part = pending.pop();
+            if (affected.add(part)) {
+                pending.addAll(holders.getOrDefault(part, List.of()));
+            }
         }
-        if (tree instanceof List<?> list) {
-            List<Object> elements = Lists.map(list, element -> replace(element, replacements));
-            return Lists.sameElements(elements, list) ? list : elements;
+        return rebuild(tree, affected, replacements);
+    }
+
+    private static void addHolders(Object holder, IdentityHashMap<Object, List<Object>> holders) {
+        for (Object part : holder instanceof Record node ? fields(node) : ((List<?>) holder).toArray()) {
+            if (part instanceof Record || part instanceof List) {
+                List<Object> known = holders.computeIfAbsent(part, key -> new ArrayList<>(1));
+                known.add(holder);
+                if (known.size() == 1) {
+                    addHolders(part, holders);
+                }
+            }
         }
-        if (!(tree instanceof Record node)) {
-            return tree;
+    }
+
+    private static Object rebuild(Object part, Set<Object> affected, IdentityHashMap<Object, Object> replacements) {
+        if (replacements.containsKey(part) || !affected.contains(part)) {
+            return replacements.getOrDefault(part, part);
         }
-        @Nullable Object[] fields = fields(node);
-        boolean changed = false;
+        if (part instanceof List<?> list) {
+            return Lists.map(list, element -> rebuild(element, affected, replacements));
+        }
+        @Nullable Object[] fields = fields((Record) part);
         for (int index = 0; index < fields.length; index++) {
             Object field = fields[index];
-            fields[index] = field == null ? null : replace(field, replacements);
-            changed |= fields[index] != field;
+            fields[index] = field == null ? null : rebuild(field, affected, replacements);
         }
-        return changed ? create(node.getClass(), fields) : node;
+        return create(part.getClass(), fields);
     }
 
     private static Object create(Class<?> type, @Nullable Object[] fields) {

@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
  */
 public final class SyntaxTemplate {
     private final Query tree;
+    private final IdentityHashMap<Object, List<Object>> holders;
     private final List<String> literals;
     private final List<Place> places = new ArrayList<>();
     private final BitSet free = new BitSet();
@@ -40,6 +41,7 @@ public final class SyntaxTemplate {
     /** @param tree that of the text */
     public SyntaxTemplate(ShapedText text, Query tree, Dialect dialect, Runnable checkpoint) {
         this.tree = tree;
+        this.holders = Records.holders(tree);
         this.literals = text.literals();
         List<String> markers = text.markers();
         List<Expression.Constant> own = Nodes.find(tree, Expression.Constant.class);
@@ -71,7 +73,7 @@ public final class SyntaxTemplate {
                 replacements.put(place.constant(), new Expression.Constant(sql));
             }
         }
-        return Optional.of((Query) Records.replace(tree, replacements));
+        return Optional.of((Query) Records.replace(tree, holders, replacements));
     }
 
     private static List<Expression.Constant> constantsOf(String sql, Dialect dialect, Runnable checkpoint) {
