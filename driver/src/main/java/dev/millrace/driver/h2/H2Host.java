@@ -150,7 +150,12 @@ final class H2Host implements Host {
 
     @Override
     public TemplateAggregate compileAggregate(SqlTemplate template, SqlType row) {
-        return H2FailureException.guard(() -> new TemplateAggregate(template, row, session));
+        return compileAggregate(template, H2Types.fields(row));
+    }
+
+    @Override
+    public TemplateAggregate compileAggregate(SqlTemplate template, List<SqlType> arguments) {
+        return H2FailureException.guard(() -> new TemplateAggregate(template, arguments, session));
     }
 
     @Override

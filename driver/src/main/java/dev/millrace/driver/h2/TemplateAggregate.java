@@ -14,18 +14,20 @@ import org.h2.value.Value;
 import org.h2.value.ValueRow;
 import org.jspecify.annotations.Nullable;
 
-/** One of H2's aggregates, fed with rows by the engine. Each row is a ROW value that holds the arguments. */
+/** One of H2's aggregates, fed with rows by the engine. */
 final class TemplateAggregate implements Host.GroupFunction {
     private final SessionLocal session;
     private final TemplateExpression resolver;
     private final Aggregate aggregate;
+    private final List<SqlType> argumentTypes;
     private final SqlType type;
     private Object state;
 
-    TemplateAggregate(SqlTemplate template, SqlType rowType, SessionLocal session) {
+    TemplateAggregate(SqlTemplate template, List<SqlType> argumentTypes, SessionLocal session) {
         SymbolAllocator symbols = new SymbolAllocator();
-        List<Scalar> fields = Lists.map(H2Types.fields(rowType), field -> symbols.create("", field));
+        List<Scalar> fields = Lists.map(argumentTypes, field -> symbols.create("", field));
         this.session = session;
+        this.argumentTypes = argumentTypes;
         this.resolver = new TemplateExpression(fields);
         this.aggregate = resolver.prepareAggregate(template, session);
         this.state = H2Internals.newAggregateState(aggregate);
@@ -57,6 +59,18 @@ final class TemplateAggregate implements Host.GroupFunction {
         for (int field = 0; field < fields.length; field++) {
             resolver.set(field, fields[field]);
         }
+        update();
+    }
+
+    @Override
+    public void addArguments(@Nullable Object... arguments) {
+        for (int index = 0; index < arguments.length; index++) {
+            resolver.set(index, H2Values.toH2(arguments[index], argumentTypes.get(index)));
+        }
+        update();
+    }
+
+    private void update() {
         H2FailureException.guardUsersText(() -> H2Internals.updateAggregate(aggregate, session, state));
     }
 

@@ -7,6 +7,7 @@ import dev.millrace.executor.fuse.LoopCache;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchColumn;
 import dev.millrace.executor.vector.BatchSelector;
@@ -39,8 +40,6 @@ public final class Aggregates {
     private static final int CHUNK = 2048;
     /** An accumulator without its arrays, and its places in the lists here. */
     private static final int ACCUMULATOR_BYTES = 256;
-    /** An aggregate of H2's, with the SELECT that it was parsed in. */
-    private static final int H2_AGGREGATE_BYTES = 2048;
 
     private final List<AggregateCall> calls;
     private final Map<AggregateCall, Host.GroupFunction> inH2;
@@ -51,7 +50,6 @@ public final class Aggregates {
     private final Map<Slot, Accumulator> accumulators = new LinkedHashMap<>();
     private final List<Feed> feeds = new ArrayList<>();
     private final CancelToken token;
-    private final PrintedDoubles printedDoubles;
     private final FusedLoop loop;
     private final BatchSelector selector;
     private final VectorBuffer firstRows;
@@ -70,8 +68,7 @@ public final class Aggregates {
 
     private record Slot(State state, Symbol argument) {}
 
-    /** @param printed whether the column's values are summed as the decimals that they print as */
-    private record Feed(Accumulator accumulator, int column, boolean printed) {}
+    private record Feed(Accumulator accumulator, int column) {}
 
     /**
      * Makes the state for each run, in the reservation that it is given. Call this on the thread that runs the statement; the result serves any.
@@ -87,14 +84,8 @@ public final class Aggregates {
             CancelToken token) {
         Map<AggregateCall, Host.GroupFunction> inH2 = new HashMap<>();
         for (AggregateCall call : calls) {
-            if (call.spelling() != null) {
-                token.check();
-                memory.reserve(H2_AGGREGATE_BYTES);
-                inH2.put(
-                        call,
-                        host.compileAggregate(
-                                call.spelling(), requireNonNull(call.argument()).type()));
-            }
+            token.check();
+            LoggedResults.compile(call, host, memory).ifPresent(function -> inH2.put(call, function));
         }
         return own -> new Aggregates(calls, inH2, layout, host, own, loops, token);
     }
@@ -109,7 +100,6 @@ public final class Aggregates {
             CancelToken token) {
         this.loop = loops.newLoop();
         this.token = token;
-        this.printedDoubles = new PrintedDoubles(memory, token);
         this.selector = new BatchSelector(memory);
         this.firstRows = new VectorBuffer(memory);
         this.newGroups = new VectorBuffer(memory);
@@ -122,9 +112,10 @@ public final class Aggregates {
                 .anyMatch(
                         call -> call.function() == AggregateFunction.COUNT || call.function() == AggregateFunction.AVG);
         for (AggregateCall call : calls) {
-            Symbol argument = call.argument();
-            for (State state : argument == null ? List.<State>of() : states(call, argument)) {
-                accumulators.computeIfAbsent(new Slot(state, requireNonNull(argument)), slot -> create(slot, layout));
+            for (Symbol input : call.inputs()) {
+                for (State state : states(call)) {
+                    accumulators.computeIfAbsent(new Slot(state, input), slot -> create(slot, layout));
+                }
             }
         }
     }
@@ -147,9 +138,7 @@ public final class Aggregates {
                     || (feed.accumulator() instanceof ValuePicker picker
                             && addFirstRows(picker, batch, feed.column(), groups, groupCount));
             if (!done) {
-                Vector values =
-                        feed.printed() ? printedDoubles.toDecimals(column.vector(), batch.size()) : column.vector();
-                feed.accumulator().add(values, groups, batch.size());
+                feed.accumulator().add(column.vector(), groups, batch.size());
             }
         }
         groupsSeen = groupCount;
@@ -176,12 +165,22 @@ public final class Aggregates {
     }
 
     /** One vector for each call. */
-    public List<Vector> finish(int groupCount) {
+    public List<Vector> finish(int groupCount, Workers workers) {
         ensureCapacity(groupCount);
-        return Lists.map(calls, call -> {
-            token.check();
-            return result(call, groupCount);
-        });
+        try (Reservation scratch = memory.part()) {
+            LoggedResults logged = new LoggedResults(
+                    input -> (ValueLog) requireNonNull(accumulators.get(new Slot(State.LOG, input))),
+                    groupCount,
+                    host,
+                    scratch,
+                    workers);
+            return Lists.map(calls, call -> {
+                token.check();
+                return call.keepsRows()
+                        ? collect(call.output().type(), groupCount, logged.of(call, inH2.get(call)))
+                        : result(call, groupCount);
+            });
+        }
     }
 
     /** Computes and adds the arguments of the sums that allow it, counts the rows of groups, and returns those sums. */
@@ -189,7 +188,7 @@ public final class Aggregates {
         List<Feed> fused = new ArrayList<>();
         for (Feed feed : feeds) {
             BoundedValues values =
-                    feed.printed() ? null : batch.column(feed.column()).bounded();
+                    feed.accumulator() instanceof ExactSum ? batch.column(feed.column()).bounded() : null;
             long[] sums = values != null && feed.accumulator() instanceof ExactSum sum
                     ? sum.sumsFor(values, batch.size(), groupsSeen)
                     : null;
@@ -250,29 +249,22 @@ public final class Aggregates {
             long[] bounds = LongLoops.bounds(counts, null, groupCount);
             return new LongVector(LongCodec.INTEGER, counts, null, null, bounds[0], bounds[1]);
         }
-        Accumulator state = accumulators.get(new Slot(states(call, argument).get(0), argument));
+        Accumulator state = accumulators.get(new Slot(states(call).get(0), argument));
         if (state instanceof ValuePicker picker) {
             return picker.result(groupCount);
         }
-        if (state instanceof ValueLog log) {
-            Host.GroupFunction function = inH2.get(call);
-            return collect(
-                    type, groupCount, function == null ? log.fold(call, groupCount) : log.feed(function, groupCount));
-        }
-        ExactSum sums = (ExactSum) requireNonNull(state);
+        IntFunction<@Nullable Object> sums = state instanceof PrintedSum printed ? printed::decimal : ((ExactSum) requireNonNull(state))::decimal;
         if (call.function() == AggregateFunction.AVG) {
             IntToLongFunction counts = counts(argument);
             return collect(
                     type,
                     groupCount,
-                    group -> DecimalResults.average(sums.decimal(group), counts.applyAsLong(group), type));
+                    group -> DecimalResults.average(sums.apply(group), counts.applyAsLong(group), type));
         }
-        Vector direct = type.kind() == TypeKind.DECFLOAT
-                ? null
-                : sums.asLongs(groupCount, type.kind().isInteger());
+        Vector direct = state instanceof ExactSum exact ? exact.asLongs(groupCount, type.kind().isInteger()) : null;
         return direct != null
                 ? direct
-                : collect(type, groupCount, group -> DecimalResults.sum(sums.decimal(group), type));
+                : collect(type, groupCount, group -> DecimalResults.sum(sums.apply(group), type));
     }
 
     private IntToLongFunction counts(@Nullable Symbol argument) {
@@ -298,16 +290,17 @@ public final class Aggregates {
     }
 
     /** What a call needs kept of its argument; the first gives the result. */
-    private static List<State> states(AggregateCall call, Symbol argument) {
-        boolean inRowOrder = argument.type().kind() == TypeKind.REAL;
+    private static List<State> states(AggregateCall call) {
+        if (call.keepsRows()) {
+            return List.of(State.LOG);
+        }
         return switch (call.function()) {
             case COUNT -> List.of(State.NULLS);
-            case SUM -> List.of(inRowOrder ? State.LOG : State.SUM);
-            case AVG -> inRowOrder ? List.of(State.LOG) : List.of(State.SUM, State.NULLS);
+            case SUM -> List.of(State.SUM);
+            case AVG -> List.of(State.SUM, State.NULLS);
             case MIN -> List.of(State.MIN);
             case MAX -> List.of(State.MAX);
-            case ANY_VALUE -> List.of(State.ANY_VALUE);
-            case LISTAGG, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP, OTHER -> List.of(State.LOG);
+            default -> List.of(State.ANY_VALUE);
         };
     }
 
@@ -316,14 +309,12 @@ public final class Aggregates {
         SqlType type = slot.argument().type();
         Accumulator accumulator = switch (slot.state()) {
             case NULLS -> new Counter(true, memory);
-            case SUM -> new ExactSum(memory);
-            case LOG -> new ValueLog(memory, token);
+            case SUM -> type.kind() == TypeKind.DOUBLE || type.kind() == TypeKind.DECFLOAT ? new PrintedSum(memory, token) : new ExactSum(memory);
+            case LOG -> new ValueLog(memory);
             case MIN, MAX, ANY_VALUE ->
                 new ValuePicker(AggregateFunction.valueOf(slot.state().name()), host.order(type), memory);
         };
-        boolean printed =
-                slot.state() == State.SUM && (type.kind() == TypeKind.DOUBLE || type.kind() == TypeKind.DECFLOAT);
-        feeds.add(new Feed(accumulator, layout.indexOf(slot.argument()), printed));
+        feeds.add(new Feed(accumulator, layout.indexOf(slot.argument())));
         return accumulator;
     }
 

@@ -5,6 +5,7 @@ import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.type.ValueOrder;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,11 @@ public final class DecimalResults {
             return left.add(right);
         }
         return (first instanceof Double left ? left : 0) + (second instanceof Double right ? right : 0);
+    }
+
+    /** A long plus so many times 2 to the power of 64. */
+    static BigInteger withCarry(long sum, long carry) {
+        return BigInteger.valueOf(carry).shiftLeft(Long.SIZE).add(BigInteger.valueOf(sum));
     }
 
     /** The result of SUM, given the sum of the summands, or null if there were none. */

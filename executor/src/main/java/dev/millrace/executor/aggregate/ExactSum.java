@@ -15,8 +15,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums integers and decimals exactly: in a long per group, with a BigDecimal beside it for what does not fit. As in
- * H2, a sum has the largest scale among the values that went into it.
+ * Sums integers and decimals exactly: in a long per group with a count of its overflows, and a BigDecimal beside them for
+ * what does not fit. As in H2, a sum has the largest scale among the values that went into it.
  */
 final class ExactSum implements Accumulator {
 
@@ -26,6 +26,8 @@ final class ExactSum implements Accumulator {
     private final Reservation memory;
     private final VectorBuffer rescaling;
     private long[] sums = {};
+    /** Per group, how often 2 to the power of 64 has to be added to its long. Empty until one may overflow. */
+    private long[] carries = {};
     /** Per group, one more than the largest scale of the values in its long; 0 if there was none. */
     private byte[] marks = {};
 
@@ -49,6 +51,7 @@ final class ExactSum implements Accumulator {
     public void resize(int capacity) {
         sums = memory.resize(sums, capacity);
         marks = memory.resize(marks, capacity);
+        carries = carries.length == 0 ? carries : memory.resize(carries, capacity);
         rest = rest.length == 0 ? rest : memory.resize(rest, capacity);
     }
 
@@ -65,7 +68,9 @@ final class ExactSum implements Accumulator {
         bound += longs.magnitude() * count;
         mixedScales |= longs.scales() != null;
         boolean[] nulls = longs.nulls();
-        if (bound >= LongCodec.SAFE_MAGNITUDE || mixedScales) {
+        if (bound >= LongCodec.SAFE_MAGNITUDE && !mixedScales && nulls == null && sums.length <= FEW_GROUPS) {
+            addWithCarries(longs.values(), groups, count);
+        } else if (bound >= LongCodec.SAFE_MAGNITUDE || mixedScales) {
             for (int row = 0; row < count; row++) {
                 if (!longs.isNull(row)) {
                     addChecked(groups == null ? 0 : groups[row], longs.values()[row], longs.scale(row) + 1);
@@ -114,6 +119,9 @@ final class ExactSum implements Accumulator {
         for (int group = 0; group < groupCount; group++) {
             if (other.scale == scale && other.rest.length == 0) {
                 addChecked(groups[group], other.sums[group], other.marks[group]);
+                if (other.carry(group) != 0) {
+                    carries()[groups[group]] += other.carry(group);
+                }
             } else {
                 addDecimal(groups[group], other.decimal(group));
             }
@@ -127,14 +135,14 @@ final class ExactSum implements Accumulator {
         if (marks[group] == 0) {
             return large;
         }
-        BigDecimal small = BigDecimal.valueOf(sums[group], scale).setScale(marks[group] - 1, RoundingMode.UNNECESSARY);
+        BigDecimal small = longPart(group);
         return large == null ? small : DecimalResults.add(small, large);
     }
 
     /** All sums without a copy; null if some are too large for that. */
     @Nullable
     Vector asLongs(int groupCount, boolean integers) {
-        if (rest.length > 0) {
+        if (rest.length > 0 || Arrays.stream(carries).anyMatch(carry -> carry != 0)) {
             return null;
         }
         boolean[] nulls = null;
@@ -182,7 +190,7 @@ final class ExactSum implements Accumulator {
             bound *= factor;
             mixedScales = true;
             for (int group = 0; group < sums.length; group++) {
-                if (Math.abs((double) sums[group]) * factor >= LongCodec.SAFE_MAGNITUDE) {
+                if (carry(group) != 0 || Math.abs((double) sums[group]) * factor >= LongCodec.SAFE_MAGNITUDE) {
                     spill(group);
                 }
                 sums[group] *= factor;
@@ -224,22 +232,57 @@ final class ExactSum implements Accumulator {
         }
     }
 
-    private void addChecked(int group, long value, int mark) {
-        long total = sums[group] + value;
-        if (((sums[group] ^ total) & (value ^ total)) < 0) {
-            spill(group);
-            total = value;
+    /** Without a branch, since wide values overflow unpredictably. */
+    private void addWithCarries(long[] values, int @Nullable [] groups, int count) {
+        long[] overflows = carries();
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            overflows[group] += overflow(sums[group], values[row]);
+            sums[group] += values[row];
+            marks[group] = (byte) (scale + 1);
         }
-        sums[group] = total;
+    }
+
+    private void addChecked(int group, long value, int mark) {
+        long overflow = overflow(sums[group], value);
+        if (overflow != 0) {
+            carries()[group] += overflow;
+        }
+        sums[group] += value;
         marks[group] = (byte) Math.max(marks[group], mark);
     }
 
-    private void spill(int group) {
-        addDecimal(group, BigDecimal.valueOf(sums[group], scale).setScale(marks[group] - 1, RoundingMode.UNNECESSARY));
-        sums[group] = 0;
+    /** 1 if the sum of the two is above the range of a long, -1 if it is below, and else 0. */
+    static long overflow(long sum, long value) {
+        long total = sum + value;
+        return (((sum ^ total) & (value ^ total)) >> (Long.SIZE - 1)) & ((value >> (Long.SIZE - 1)) | 1);
     }
 
-    private void addDecimal(int group, @Nullable Object summand) {
+    private long[] carries() {
+        carries = carries.length == 0 ? memory.longs(sums.length) : carries;
+        return carries;
+    }
+
+    private long carry(int group) {
+        return carries.length == 0 ? 0 : carries[group];
+    }
+
+    private BigDecimal longPart(int group) {
+        BigDecimal part = carry(group) == 0
+                ? BigDecimal.valueOf(sums[group], scale)
+                : new BigDecimal(DecimalResults.withCarry(sums[group], carry(group)), scale);
+        return part.setScale(marks[group] - 1, RoundingMode.UNNECESSARY);
+    }
+
+    private void spill(int group) {
+        addDecimal(group, longPart(group));
+        sums[group] = 0;
+        if (carries.length > 0) {
+            carries[group] = 0;
+        }
+    }
+
+    void addDecimal(int group, @Nullable Object summand) {
         if (summand == null) {
             return;
         }

@@ -39,14 +39,18 @@ public final class PrintedDoubles {
         for (int row = 0; row < count; row++) {
             token.checkAt(row);
             Object value = values.get(row);
-            decimals[row] =
-                    value instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : value;
+            decimals[row] = value instanceof Double number ? summand(number) : value;
         }
         return new ObjectVector(decimals);
     }
 
+    /** As {@link DecimalResults#summand}. */
+    static Object summand(double value) {
+        return Double.isFinite(value) ? BigDecimal.valueOf(value) : (Object) value;
+    }
+
     /** Most doubles in tables were typed as amounts with a few decimals, and need no printing. */
-    private @Nullable Vector shortDecimals(LongVector doubles, int count) {
+    @Nullable Vector shortDecimals(LongVector doubles, int count) {
         long[] scaled = buffer.longs(count);
         for (int row = 0; row < count; row++) {
             double value = doubles.isNull(row) ? 0 : LongCodec.toDouble(doubles.values()[row]);

@@ -108,6 +108,13 @@ final class ValuePicker implements Accumulator {
 
     private void addLongs(LongVector vector, int @Nullable [] groups, int count) {
         long[] values = vector.values();
+        if (groups == null && !vector.mayHaveNulls() && count > 0 && function != AggregateFunction.ANY_VALUE) {
+            long[] bounds = LongLoops.bounds(values, null, count);
+            long best = bounds[function == AggregateFunction.MIN ? 0 : 1];
+            longs[0] = !seen[0] || isBetter(Long.compare(best, longs[0])) ? best : longs[0];
+            seen[0] = true;
+            return;
+        }
         for (int row = 0; row < count; row++) {
             int group = groups == null ? 0 : groups[row];
             if (!vector.isNull(row) && (!seen[group] || isBetter(Long.compare(values[row], longs[group])))) {

@@ -2,6 +2,7 @@ package dev.millrace.executor.operator;
 
 import dev.millrace.executor.aggregate.Aggregates;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
@@ -105,10 +106,11 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
         for (int piece = all.size() - 1; piece > 0; piece--) {
             all.get(piece).settleBorder(all.get(piece - 1));
         }
+        Workers forPiece = all.size() == 1 ? context.workers() : context.workers().atMost(1);
         Source[] results = new Source[all.size()];
         context.workers()
                 .forEach(
-                        results.length, piece -> results[piece] = all.get(piece).finish(columns, groupLimit));
+                        results.length, piece -> results[piece] = all.get(piece).finish(columns, groupLimit, forPiece));
         return ConcatenatedSource.of(List.of(results));
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.executor.operator;
 import dev.millrace.executor.aggregate.Aggregates;
 import dev.millrace.executor.hash.GroupTable;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -92,14 +93,14 @@ final class Groups {
     }
 
     /** @param columns positions among the keys followed by the results */
-    Source finish(int[] columns, long groupLimit) {
+    Source finish(int[] columns, long groupLimit, Workers workers) {
         table.releaseIndex();
         RowSet keys = table.keys();
         List<Vector> all = new ArrayList<>();
         for (int key = 0; key < keyCount; key++) {
             all.add(keys.column(key));
         }
-        all.addAll(aggregates.finish(count()));
+        all.addAll(aggregates.finish(count(), workers));
         RowSet rows = new RowSet(all.toArray(new Vector[0]), count()).project(columns);
         return new RowSetSource(rows, null, firstOwnGroup, (int) Math.min(groupLimit, count()), context.batchSize());
     }

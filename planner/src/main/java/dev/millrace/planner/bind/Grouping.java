@@ -15,6 +15,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateClauses;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
@@ -34,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The GROUP BY keys and the aggregates of one block, collected while its other clauses are bound. */
 final class Grouping {
@@ -121,31 +124,24 @@ final class Grouping {
             throw refuse("an aggregate over an enclosing query's columns");
         }
         if (HostAggregate.isNeededFor(syntax, arguments)) {
-            return inH2(syntax, arguments, binder);
+            HostAggregate general = HostAggregate.of(syntax, arguments, context.calls());
+            return AggregateForm.of(syntax, general, context)
+                    .map(form -> inEngine(syntax, form, general.type(), binder))
+                    .orElseGet(() -> inH2(syntax, general, binder));
         }
         if (arguments.get(0) instanceof BoundParameter) {
             throw refuse("this form of " + syntax.name());
         }
         AggregateFunction function = function(syntax.name());
-        Scalar value = filtered(converted(arguments.get(0), syntax.name(), context.calls()), syntax, binder);
+        Scalar value = filtered(List.of(converted(arguments.get(0), syntax.name(), context.calls())), syntax, binder).get(0);
         boolean countsRows = function == AggregateFunction.COUNT
                 && !syntax.distinct()
                 && value instanceof Literal literal
                 && literal.value() != null;
         Symbol argument = countsRows ? null : rows.column(value, "ARG");
         boolean distinct = syntax.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        String separator = function == AggregateFunction.LISTAGG ? separator(arguments) : "";
-        SqlType type = function.resultType(value.type());
-        return calls.computeIfAbsent(
-                        List.of(function, Optional.ofNullable(argument), distinct, separator),
-                        key -> new AggregateCall(
-                                context.symbols().create(syntax.name(), type),
-                                function,
-                                argument,
-                                distinct,
-                                separator,
-                                null))
-                .output();
+        AggregateClauses clauses = AggregateClauses.separatedBy(function == AggregateFunction.LISTAGG ? separator(arguments) : "");
+        return result(syntax.name(), function.resultType(value.type()), function, argument, distinct, clauses);
     }
 
     /**
@@ -200,9 +196,36 @@ final class Grouping {
         }
     }
 
-    private Scalar inH2(Expression.Aggregate syntax, List<Scalar> arguments, ScalarBinder binder) {
-        HostAggregate aggregate = HostAggregate.of(syntax, arguments, context.calls());
-        Symbol row = rows.column(filtered(aggregate.row(), syntax, binder), "ARGS");
+    /** The result of the call, which equal calls share. */
+    private Symbol result(
+            String name,
+            SqlType type,
+            AggregateFunction function,
+            @Nullable Symbol argument,
+            boolean distinct,
+            AggregateClauses clauses) {
+        return calls.computeIfAbsent(
+                        List.of(function, Optional.ofNullable(argument), distinct, clauses),
+                        key -> new AggregateCall(
+                                context.symbols().create(name, type), function, argument, distinct, clauses, null))
+                .output();
+    }
+
+    private Scalar inEngine(Expression.Aggregate syntax, AggregateForm form, SqlType type, ScalarBinder binder) {
+        // ARRAY_AGG collects NULLs too, so another column has to tell which rows its FILTER rejects.
+        boolean marksRows = form.function() == AggregateFunction.ARRAY_AGG && syntax.filter() != null;
+        Scalar second = marksRows ? Literal.TRUE : form.second();
+        List<Scalar> read = Lists.union(
+                second == null ? List.of(form.value()) : List.of(form.value(), second),
+                Lists.map(form.order(), AggregateForm.Key::value));
+        List<Symbol> columns = Lists.map(filtered(read, syntax, binder), value -> rows.column(value, "ARG"));
+        Function<Scalar, Symbol> column = value -> columns.get(read.indexOf(value));
+        AggregateClauses clauses = form.clauses(second == null ? null : column.apply(second), column);
+        return result(syntax.name(), type, form.function(), columns.get(0), form.distinct(), clauses);
+    }
+
+    private Scalar inH2(Expression.Aggregate syntax, HostAggregate aggregate, ScalarBinder binder) {
+        Symbol row = rows.column(filtered(List.of(aggregate.row()), syntax, binder).get(0), "ARGS");
         Symbol result = calls.computeIfAbsent(
                         List.of(aggregate.spelling(), row),
                         key -> new AggregateCall(
@@ -210,7 +233,7 @@ final class Grouping {
                                 AggregateFunction.OTHER,
                                 row,
                                 false,
-                                "",
+                                AggregateClauses.NONE,
                                 aggregate.spelling()))
                 .output();
         return aggregate.emptyResult().value() == null
@@ -218,16 +241,16 @@ final class Grouping {
                 : new Call(Operation.COALESCE, List.of(result, aggregate.emptyResult()), result.type());
     }
 
-    /** The value, or NULL for a row that the FILTER clause rejects. Its subqueries are added to the rows. */
-    private Scalar filtered(Scalar value, Expression.Aggregate syntax, ScalarBinder binder) {
-        Scalar result = value;
+    /** The values, or NULL for a row that the FILTER clause rejects. Their subqueries are added to the rows. */
+    private List<Scalar> filtered(List<Scalar> values, Expression.Aggregate syntax, ScalarBinder binder) {
+        List<Scalar> result = values;
         if (syntax.filter() != null) {
             Scalar filter = binder.bindCondition(syntax.filter());
             IndexLookUps.checkAggregateFilter(filter, scope);
-            result = Scalars.onlyIf(filter, value);
+            result = Lists.map(values, value -> Scalars.onlyIf(filter, value));
         }
         List<ApplyNode> subqueries = binder.takeSubqueries();
-        context.quirks().correlations().noteUnsaved(Correlations.read(List.of(result), subqueries), scope);
+        context.quirks().correlations().noteUnsaved(Correlations.read(result, subqueries), scope);
         rows.addSubqueries(subqueries);
         return result;
     }

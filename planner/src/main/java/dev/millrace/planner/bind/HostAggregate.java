@@ -17,10 +17,11 @@ import java.util.Set;
 /**
  * An aggregate that H2's own code computes, over groups or frames that the engine forms.
  *
- * @param row all arguments and sort keys as one ROW value, which is not NULL even if they are
+ * @param fields all arguments and sort keys
+ * @param row the same as one ROW value, which is not NULL even if they are
  * @param emptyResult its value for no rows
  */
-record HostAggregate(SqlTemplate spelling, Scalar row, Literal emptyResult) {
+record HostAggregate(SqlTemplate spelling, List<Scalar> fields, Scalar row, Literal emptyResult) {
     /** @param arguments those of the syntax, bound */
     static HostAggregate of(Expression.Aggregate syntax, List<Scalar> arguments, CallFactory calls) {
         SqlTemplate spelling = syntax.spelling();
@@ -37,10 +38,10 @@ record HostAggregate(SqlTemplate spelling, Scalar row, Literal emptyResult) {
             throw refuse("this form of " + syntax.name());
         }
         Scalar row = calls.row(fields);
-        return new HostAggregate(spelling, row, calls.aggregateOfNoRows(spelling, row.type()));
+        return new HostAggregate(spelling, List.copyOf(fields), row, calls.aggregateOfNoRows(spelling, row.type()));
     }
 
-    /** Whether the engine lacks an accumulator for the aggregate. */
+    /** Whether the aggregate is more than a function of one argument that the engine has an accumulator for. */
     static boolean isNeededFor(Expression.Aggregate syntax, List<Scalar> arguments) {
         if (syntax.spelling() != null) {
             return true;

@@ -13,6 +13,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateClauses;
 import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
@@ -88,7 +89,7 @@ final class SubqueryBinder {
         Plan collected = new AggregateNode(
                 rows.build(),
                 List.of(),
-                List.of(new AggregateCall(array, AggregateFunction.OTHER, row, false, "", spelling)));
+                List.of(new AggregateCall(array, AggregateFunction.OTHER, row, false, AggregateClauses.NONE, spelling)));
         Scalar found = binder.apply(ApplyNode.Kind.SCALAR, query.withPlan(collected), List.of(array), array.type());
         return new Call(
                 Operation.COALESCE,

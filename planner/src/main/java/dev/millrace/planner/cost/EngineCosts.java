@@ -3,6 +3,7 @@ package dev.millrace.planner.cost;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinAccess;
@@ -41,6 +42,10 @@ public final class EngineCosts {
     private static final double H2_EVALUATOR = 50;
     /** Keeping a row of arguments, and passing it to one of H2's aggregates. */
     private static final double H2_AGGREGATE = 400;
+    /** Keeping a value, and selecting among or folding those of its group. */
+    private static final double KEPT_VALUE = 12;
+    /** Adding a value to a text or an array, or sorting it there by one key. */
+    private static final double LISTED_VALUE = 40;
 
     private static final double COPY_VALUE = 1.5;
     private static final double HASH_INSERT = 8;
@@ -202,8 +207,21 @@ public final class EngineCosts {
 
     private static double accumulation(AggregateNode aggregate) {
         return aggregate.calls().stream()
-                .mapToDouble(call -> call.spelling() == null ? KERNEL : H2_AGGREGATE)
+                .mapToDouble(EngineCosts::accumulation)
                 .sum();
+    }
+
+    private static double accumulation(AggregateCall call) {
+        if (!call.keepsRows()) {
+            return KERNEL;
+        }
+        double kept = KEPT_VALUE * call.inputs().size();
+        return switch (call.function()) {
+            case OTHER -> H2_AGGREGATE;
+            case LISTAGG, ARRAY_AGG -> kept + LISTED_VALUE * (1 + call.clauses().order().size());
+            case MODE -> kept + GROUP;
+            default -> kept;
+        };
     }
 
     private static double cachePenalty(double entries) {

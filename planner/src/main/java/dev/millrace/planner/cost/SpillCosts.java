@@ -82,21 +82,13 @@ public final class SpillCosts {
 
     static double aggregate(AggregateNode aggregate, double groups, double input, Statistics statistics) {
         List<Symbol> read = List.copyOf(Scalars.symbols(aggregate.expressions()));
-        boolean keepsValues = aggregate.calls().stream().anyMatch(SpillCosts::keepsValues);
+        boolean keepsValues = aggregate.calls().stream().anyMatch(AggregateCall::keepsRows);
         if (fits(groups, aggregate.outputs(), statistics) && (!keepsValues || fits(input, read, statistics))) {
             return 0;
         }
         boolean groupFits =
                 !aggregate.isGlobal() && (!keepsValues || fits(input / Math.max(1, groups), read, statistics));
         return groupFits ? reordering(input, read) : input * REFUSED_ROW;
-    }
-
-    private static boolean keepsValues(AggregateCall call) {
-        return switch (call.function()) {
-            case COUNT, MIN, MAX, ANY_VALUE -> false;
-            case SUM, AVG -> call.argument() != null && call.argument().type().kind() == TypeKind.REAL;
-            case LISTAGG, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP, OTHER -> true;
-        };
     }
 
     private static boolean fits(double rows, List<Symbol> columns, Statistics statistics) {

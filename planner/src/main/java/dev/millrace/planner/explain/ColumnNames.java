@@ -155,7 +155,7 @@ final class ColumnNames {
             });
         } else if (node instanceof AggregateNode aggregate) {
             for (AggregateCall call : aggregate.calls()) {
-                int parts = call.argument() == null ? 1 : 1 + parts(call.argument());
+                int parts = 1 + call.inputs().stream().mapToInt(this::parts).sum();
                 if (!call.output().hasAlias() && fits(call.output(), parts)) {
                     aggregates.add(call);
                 }

@@ -12,6 +12,8 @@ import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
+import dev.millrace.planner.plan.AggregateClauses;
+import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.TypeKind;
@@ -68,7 +70,18 @@ final class ScalarPrinter {
             return overFields(call.spelling(), requireNonNull(call.argument()));
         }
         return call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
-                + (call.argument() == null ? "*" : print(call.argument())) + ")";
+                + (call.argument() == null ? "*" : print(call.argument())) + clauses(call) + ")";
+    }
+
+    private String clauses(AggregateCall call) {
+        AggregateClauses clauses = call.clauses();
+        String text = clauses.second() == null ? "" : ", " + print(clauses.second());
+        if (call.function() == AggregateFunction.MEDIAN) {
+            return text;
+        }
+        text += call.function().isPercentile() ? ", " + clauses.fraction().toPlainString() : "";
+        List<String> keys = Lists.map(clauses.order(), key -> print(key.symbol()) + key.direction());
+        return keys.isEmpty() ? text : text + " ORDER BY " + String.join(", ", keys);
     }
 
     /** An aggregate whose arguments are the fields of a ROW. */

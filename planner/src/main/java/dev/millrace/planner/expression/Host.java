@@ -45,6 +45,9 @@ public interface Host {
     /** H2's code for such an aggregate, for one thread's use at a time. */
     GroupFunction compileAggregate(SqlTemplate template, SqlType row);
 
+    /** The same for arguments of the given types. */
+    GroupFunction compileAggregate(SqlTemplate template, List<SqlType> arguments);
+
     /**
      * The label that H2 gives an expression without subqueries, before it has resolved the names in it. Nothing if the
      * label is made of the column's position.
@@ -93,6 +96,9 @@ public interface Host {
 
         /** Adds a ROW value that holds the aggregate's arguments. */
         void add(Object row);
+
+        /** Adds a row, given as its arguments. */
+        void addArguments(@Nullable Object... arguments);
 
         /** The value for the rows so far; more may follow. */
         @Nullable

@@ -1,15 +1,17 @@
 package dev.millrace.planner.plan;
 
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.TypeKind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One aggregate of an {@link AggregateNode}. A FILTER clause is bound as an argument that is NULL for other rows.
  *
  * @param argument null for COUNT(*)
- * @param separator LISTAGG's; empty for all others
  * @param spelling the SQL of an OTHER aggregate, with a place for each field of the argument; null for all others
  */
 public record AggregateCall(
@@ -17,19 +19,36 @@ public record AggregateCall(
         AggregateFunction function,
         @Nullable Symbol argument,
         boolean distinct,
-        String separator,
+        AggregateClauses clauses,
         @Nullable SqlTemplate spelling) {
     public AggregateCall(Symbol output, AggregateFunction function, @Nullable Symbol argument) {
-        this(output, function, argument, false, "", null);
+        this(output, function, argument, false, AggregateClauses.NONE, null);
     }
 
     public AggregateCall withOutput(Symbol newOutput) {
-        return new AggregateCall(newOutput, function, argument, distinct, separator, spelling);
+        return new AggregateCall(newOutput, function, argument, distinct, clauses, spelling);
     }
 
     /** The same aggregate, without DISTINCT, over another column. */
     public AggregateCall over(@Nullable Symbol newArgument) {
-        return new AggregateCall(output, function, newArgument, false, separator, spelling);
+        AggregateClauses moved = newArgument == null
+                ? clauses
+                : clauses.renamed(symbol -> symbol.equals(argument) ? newArgument : symbol);
+        return new AggregateCall(output, function, newArgument, false, moved, spelling);
+    }
+
+    /** The columns that it reads, the argument first. */
+    public List<Symbol> inputs() {
+        return argument == null ? List.of() : Lists.union(List.of(argument), clauses.symbols());
+    }
+
+    /** Whether it needs all rows of a group at once, or one by one in their order, so that they have to be kept. */
+    public boolean keepsRows() {
+        return switch (function) {
+            case COUNT, MIN, MAX, ANY_VALUE -> false;
+            case SUM, AVG -> argument != null && argument.type().kind() == TypeKind.REAL;
+            default -> true;
+        };
     }
 
     /** The result for no rows. */
@@ -39,11 +58,14 @@ public record AggregateCall(
 
     /** Whether users would notice another order of the input rows. */
     public boolean dependsOnOrder() {
-        return function == AggregateFunction.LISTAGG || function == AggregateFunction.OTHER;
+        return switch (function) {
+            case COUNT, SUM, AVG, MIN, MAX, ANY_VALUE, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> false;
+            default -> true;
+        };
     }
 
-    AggregateCall renamed(Renaming renaming) {
+    public AggregateCall renamed(Renaming renaming) {
         Symbol newArgument = argument == null ? null : renaming.symbol(argument);
-        return new AggregateCall(renaming.symbol(output), function, newArgument, distinct, separator, spelling);
+        return new AggregateCall(renaming.symbol(output), function, newArgument, distinct, clauses.renamed(renaming), spelling);
     }
 }

@@ -4,7 +4,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 
-/** The aggregates that the engine computes. All ignore NULL arguments. */
+/** The aggregates that the engine computes. All but ARRAY_AGG ignore NULL arguments. */
 public enum AggregateFunction {
     /** Without an argument, counts rows. */
     COUNT,
@@ -19,6 +19,20 @@ public enum AggregateFunction {
     STDDEV_SAMP,
     VAR_POP,
     VAR_SAMP,
+    COVAR_POP,
+    COVAR_SAMP,
+    CORR,
+    REGR_SLOPE,
+    REGR_INTERCEPT,
+    REGR_R2,
+    REGR_SXX,
+    REGR_SYY,
+    REGR_SXY,
+    MEDIAN,
+    PERCENTILE_CONT,
+    PERCENTILE_DISC,
+    MODE,
+    ARRAY_AGG,
     /** One that H2's own code computes. Its argument is a ROW of the real ones, and its result for no rows is NULL. */
     OTHER;
 
@@ -32,11 +46,21 @@ public enum AggregateFunction {
             case COUNT -> SqlType.BIGINT;
             case SUM -> sumType(argument);
             case AVG -> averageType(argument);
-            case MIN, MAX, ANY_VALUE -> argument;
+            case MIN, MAX, ANY_VALUE, PERCENTILE_DISC, MODE -> argument;
             case LISTAGG -> SqlType.VARCHAR;
             case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> SqlType.DOUBLE;
-            case OTHER -> throw new IllegalStateException("only H2 knows the type");
+            case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2, REGR_SXX, REGR_SYY, REGR_SXY -> SqlType.DOUBLE;
+            case MEDIAN, PERCENTILE_CONT, ARRAY_AGG, OTHER -> throw new IllegalStateException("only H2 knows the type");
         };
+    }
+
+    public boolean isPercentile() {
+        return this == MEDIAN || this == PERCENTILE_CONT || this == PERCENTILE_DISC;
+    }
+
+    /** Whether it is a statistic of pairs of numbers. */
+    public boolean isRegression() {
+        return compareTo(COVAR_POP) >= 0 && compareTo(REGR_SXY) <= 0;
     }
 
     private SqlType sumType(SqlType argument) {

@@ -38,11 +38,7 @@ public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> c
     @Override
     public List<Scalar> expressions() {
         List<Scalar> read = new ArrayList<>(keys);
-        for (AggregateCall call : calls) {
-            if (call.argument() != null) {
-                read.add(call.argument());
-            }
-        }
+        calls.forEach(call -> read.addAll(call.inputs()));
         return read;
     }
 

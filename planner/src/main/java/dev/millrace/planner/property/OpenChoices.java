@@ -195,7 +195,7 @@ final class OpenChoices {
             if (argument == null) {
                 continue;
             }
-            if (!isFixed(List.of(argument), open) || followsRowOrder(call.function(), call.spelling(), argument)) {
+            if (!isFixed(call.inputs(), open) || followsRowOrder(call, argument)) {
                 results.add(call.output());
             }
             noteIfInexact(call.function(), argument, call.output());
@@ -218,6 +218,13 @@ final class OpenChoices {
     private static boolean countsRows(WindowFrame frame) {
         return frame.unit() == WindowFrame.Unit.ROWS
                 && !(frame.start().unbounded() && frame.end().unbounded());
+    }
+
+    private boolean followsRowOrder(AggregateCall call, Symbol argument) {
+        if (call.function() == AggregateFunction.LISTAGG || call.function() == AggregateFunction.ARRAY_AGG) {
+            return !SortKey.symbols(call.clauses().order()).contains(argument);
+        }
+        return call.function().isRegression() || followsRowOrder(call.function(), call.spelling(), argument);
     }
 
     private boolean followsRowOrder(AggregateFunction function, @Nullable SqlTemplate spelling, Symbol argument) {

@@ -50,7 +50,7 @@ public final class PruneGroupingKeys implements Rule<AggregateNode> {
             return Optional.empty();
         }
 
-        calls.replaceAll(call -> below.containsKey(call.argument()) ? call.over(below.get(call.argument())) : call);
+        calls.replaceAll(call -> call.renamed(symbol -> below.getOrDefault(symbol, symbol)));
         below.keySet().forEach(key -> calls.add(new AggregateCall(key, AggregateFunction.ANY_VALUE, below.get(key))));
         return Optional.of(
                 new AggregateNode(Plans.rename(aggregate.input(), below), List.copyOf(keys), List.copyOf(calls)));

@@ -26,6 +26,8 @@ class AggregateTest {
         NEXT_TO_AMOUNTS(random -> Math.nextUp(random.nextInt(1_000_000) / 100.0)),
         SOMETIMES_FIVE_DECIMALS(random -> random.nextInt(100_000) / (random.nextInt(10) == 0 ? 1e5 : 1e2)),
         ANY_MAGNITUDE(random -> random.nextGaussian() * Math.pow(10, random.nextInt(-40, 40))),
+        SEVENTEEN_DIGITS(random -> random.nextGaussian() * Math.pow(10, random.nextInt(-4, 15))),
+        NEAR_THE_TOP_OF_128_BITS(random -> 9e14 + random.nextDouble() * 9e13),
         CANCELLING(random -> new double[] {1e16, -1e16, 0.1, 2e23, -2e23, 0}[random.nextInt(6)]);
 
         private final ToDoubleFunction<Random> generator;

@@ -106,6 +106,11 @@ class ExplainTest {
             SELECT k * 2 FROM (SELECT total + 1 FROM orders LIMIT 9) t (k) | Project (total + 1) * 2
             SELECT id + total - customer - (id - total) d FROM orders | Project d := id + total - customer - (id - total)
             SELECT MEDIAN(total) FROM orders | Aggregate MEDIAN(total)
+            SELECT PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY total DESC) FROM orders \
+            | Aggregate PERCENTILE_CONT(total, 0.9 ORDER BY total DESC)
+            SELECT MODE() WITHIN GROUP (ORDER BY total) FROM orders | Aggregate MODE(total ORDER BY total)
+            SELECT GROUP_CONCAT(id ORDER BY total DESC, id SEPARATOR '-') FROM orders \
+            | Aggregate LISTAGG(id ORDER BY total DESC, id)
             SELECT id FROM orders WHERE total > (SELECT AVG(total) FROM orders) | Scan orders orders_2 [total]
             SELECT id FROM orders UNION ALL SELECT id FROM customer | UnionAll [id]
             SELECT 1 FROM customer c WHERE id = 3 OR id IN (SELECT total FROM orders) | Filter c.id = 3 OR matched
