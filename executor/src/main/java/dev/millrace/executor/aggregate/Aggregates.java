@@ -187,8 +187,9 @@ public final class Aggregates {
     private List<Feed> addInOneLoop(Batch batch, int @Nullable [] groups, int groupCount) {
         List<Feed> fused = new ArrayList<>();
         for (Feed feed : feeds) {
-            BoundedValues values =
-                    feed.accumulator() instanceof ExactSum ? batch.column(feed.column()).bounded() : null;
+            BoundedValues values = feed.accumulator() instanceof ExactSum
+                    ? batch.column(feed.column()).bounded()
+                    : null;
             long[] sums = values != null && feed.accumulator() instanceof ExactSum sum
                     ? sum.sumsFor(values, batch.size(), groupsSeen)
                     : null;
@@ -253,7 +254,8 @@ public final class Aggregates {
         if (state instanceof ValuePicker picker) {
             return picker.result(groupCount);
         }
-        IntFunction<@Nullable Object> sums = state instanceof PrintedSum printed ? printed::decimal : ((ExactSum) requireNonNull(state))::decimal;
+        IntFunction<@Nullable Object> sums =
+                state instanceof PrintedSum printed ? printed::decimal : ((ExactSum) requireNonNull(state))::decimal;
         if (call.function() == AggregateFunction.AVG) {
             IntToLongFunction counts = counts(argument);
             return collect(
@@ -261,7 +263,9 @@ public final class Aggregates {
                     groupCount,
                     group -> DecimalResults.average(sums.apply(group), counts.applyAsLong(group), type));
         }
-        Vector direct = state instanceof ExactSum exact ? exact.asLongs(groupCount, type.kind().isInteger()) : null;
+        Vector direct = state instanceof ExactSum exact
+                ? exact.asLongs(groupCount, type.kind().isInteger())
+                : null;
         return direct != null
                 ? direct
                 : collect(type, groupCount, group -> DecimalResults.sum(sums.apply(group), type));
@@ -309,7 +313,10 @@ public final class Aggregates {
         SqlType type = slot.argument().type();
         Accumulator accumulator = switch (slot.state()) {
             case NULLS -> new Counter(true, memory);
-            case SUM -> type.kind() == TypeKind.DOUBLE || type.kind() == TypeKind.DECFLOAT ? new PrintedSum(memory, token) : new ExactSum(memory);
+            case SUM ->
+                type.kind() == TypeKind.DOUBLE || type.kind() == TypeKind.DECFLOAT
+                        ? new PrintedSum(memory, token)
+                        : new ExactSum(memory);
             case LOG -> new ValueLog(memory);
             case MIN, MAX, ANY_VALUE ->
                 new ValuePicker(AggregateFunction.valueOf(slot.state().name()), host.order(type), memory);

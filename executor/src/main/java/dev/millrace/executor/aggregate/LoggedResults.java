@@ -52,12 +52,13 @@ final class LoggedResults {
      */
     static Optional<Host.GroupFunction> compile(AggregateCall call, Host host, Reservation memory) {
         SqlType type = call.argument() == null ? SqlType.NULL : call.argument().type();
-        Optional<Host.GroupFunction> function = Optional.ofNullable(switch (call.function()) {
-            case OTHER -> host.compileAggregate(requireNonNull(call.spelling()), type);
-            case MEDIAN, PERCENTILE_CONT -> Percentiles.compileInterpolation(call, type, host);
-            case ARRAY_AGG -> host.compileAggregate(SqlTemplate.function("ARRAY_AGG", 1), List.of(type));
-            default -> null;
-        });
+        Optional<Host.GroupFunction> function = Optional.ofNullable(
+                switch (call.function()) {
+                    case OTHER -> host.compileAggregate(requireNonNull(call.spelling()), type);
+                    case MEDIAN, PERCENTILE_CONT -> Percentiles.compileInterpolation(call, type, host);
+                    case ARRAY_AGG -> host.compileAggregate(SqlTemplate.function("ARRAY_AGG", 1), List.of(type));
+                    default -> null;
+                });
         memory.reserve(function.isPresent() ? H2_AGGREGATE_BYTES : 0);
         return function;
     }
@@ -86,7 +87,9 @@ final class LoggedResults {
             }
             case OTHER -> feed(log.values(), order(argument, List.of(), argument), requireNonNull(inH2), false);
             default -> {
-                Symbol second = call.clauses().second() == null ? argument : call.clauses().second();
+                Symbol second = call.clauses().second() == null
+                        ? argument
+                        : call.clauses().second();
                 Moments sums = moments.computeIfAbsent(List.of(argument, second), this::newMoments);
                 yield group -> sums.statistic(call.function(), group);
             }
@@ -117,7 +120,12 @@ final class LoggedResults {
         List<Symbol> layout = SortKey.symbols(keys);
         Vector[] columns = layout.stream().map(key -> logs.apply(key).values()).toArray(Vector[]::new);
         return new GroupedOrder(
-                new RowSet(columns, log.size()), groupOf, groupCount, SortColumn.of(keys, layout, host), memory, workers);
+                new RowSet(columns, log.size()),
+                groupOf,
+                groupCount,
+                SortColumn.of(keys, layout, host),
+                memory,
+                workers);
     }
 
     private @Nullable String concatenate(Vector texts, GroupedOrder order, int group, String separator) {

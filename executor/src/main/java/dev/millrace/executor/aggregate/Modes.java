@@ -35,7 +35,8 @@ final class Modes {
         table.releaseIndex();
         Vector groups = table.keys().column(0);
         Vector values = table.keys().column(1);
-        SortColumn order = SortColumn.of(List.of(key), List.of(key.symbol()), host).get(0);
+        SortColumn order =
+                SortColumn.of(List.of(key), List.of(key.symbol()), host).get(0);
         int[] best = memory.ints(groupCount);
         Arrays.fill(best, -1);
         for (int pair = 0; pair < table.size(); pair++) {
@@ -50,7 +51,8 @@ final class Modes {
         return group -> best[group] < 0 ? null : values.get(best[group]);
     }
 
-    private static Counter count(GroupTable table, ValueLog log, int groupCount, Reservation memory, CancelToken token) {
+    private static Counter count(
+            GroupTable table, ValueLog log, int groupCount, Reservation memory, CancelToken token) {
         Counter counts = new Counter(false, memory);
         VectorBuffer buffer = new VectorBuffer(memory);
         new RowSet(new Vector[] {log.values()}, log.size()).forEachBatch(BATCH_SIZE, token, memory, (batch, from) -> {

@@ -50,7 +50,8 @@ public final class PrintedDoubles {
     }
 
     /** Most doubles in tables were typed as amounts with a few decimals, and need no printing. */
-    @Nullable Vector shortDecimals(LongVector doubles, int count) {
+    @Nullable
+    Vector shortDecimals(LongVector doubles, int count) {
         long[] scaled = buffer.longs(count);
         for (int row = 0; row < count; row++) {
             double value = doubles.isNull(row) ? 0 : LongCodec.toDouble(doubles.values()[row]);

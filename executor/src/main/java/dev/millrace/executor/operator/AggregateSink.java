@@ -106,7 +106,8 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
         for (int piece = all.size() - 1; piece > 0; piece--) {
             all.get(piece).settleBorder(all.get(piece - 1));
         }
-        Workers forPiece = all.size() == 1 ? context.workers() : context.workers().atMost(1);
+        Workers forPiece =
+                all.size() == 1 ? context.workers() : context.workers().atMost(1);
         Source[] results = new Source[all.size()];
         context.workers()
                 .forEach(

@@ -101,7 +101,9 @@ public final class Repartition {
             GroupTable table = group(partition, row -> isFirst[row] = true, aggregates::add);
             table.releaseIndex();
             results[partition] = table.keys();
-            aggregates.finish(table.size(), context.workers().atMost(1)).forEach(column -> results[partition] = results[partition].with(column));
+            aggregates
+                    .finish(table.size(), context.workers().atMost(1))
+                    .forEach(column -> results[partition] = results[partition].with(column));
         });
         int total = Arrays.stream(results).mapToInt(RowSet::size).sum();
         Vector[] byPartition = new Vector[columns.length];

@@ -85,7 +85,11 @@ record AggregateForm(
             case "LISTAGG", "STRING_AGG", "GROUP_CONCAT" ->
                 arguments.size() == 1
                         ? concatenation(
-                                context.calls().convert(first, SqlType.VARCHAR), first, distinct, order, separator(call))
+                                context.calls().convert(first, SqlType.VARCHAR),
+                                first,
+                                distinct,
+                                order,
+                                separator(call))
                         : Optional.empty();
             case "ARRAY_AGG" ->
                 distinct
@@ -124,7 +128,8 @@ record AggregateForm(
 
     /** Nothing for a fraction that varies, or that H2 rejects. */
     private static Optional<BigDecimal> fraction(Scalar given) {
-        Object value = given instanceof Literal literal && given.type().kind() != TypeKind.REAL ? literal.value() : null;
+        Object value =
+                given instanceof Literal literal && given.type().kind() != TypeKind.REAL ? literal.value() : null;
         BigDecimal fraction = null;
         if (value instanceof Double number && Double.isFinite(number)) {
             fraction = BigDecimal.valueOf(number);
@@ -160,7 +165,8 @@ record AggregateForm(
 
     private static Optional<AggregateForm> regression(String name, List<Scalar> arguments, CallFactory calls) {
         if (arguments.size() != 2
-                || !arguments.stream().allMatch(argument -> argument.type().kind().isNumber())) {
+                || !arguments.stream()
+                        .allMatch(argument -> argument.type().kind().isNumber())) {
             return Optional.empty();
         }
         Scalar y = arguments.get(0);
@@ -171,7 +177,8 @@ record AggregateForm(
             case "REGR_AVGX" -> Optional.of(ofPairs(AggregateFunction.AVG, x, y));
             default ->
                 Arrays.stream(AggregateFunction.values())
-                        .filter(function -> function.isRegression() && function.name().equals(name))
+                        .filter(function ->
+                                function.isRegression() && function.name().equals(name))
                         .findFirst()
                         .map(function -> unordered(
                                 function, calls.convert(y, SqlType.DOUBLE), calls.convert(x, SqlType.DOUBLE)));

@@ -133,14 +133,16 @@ final class Grouping {
             throw refuse("this form of " + syntax.name());
         }
         AggregateFunction function = function(syntax.name());
-        Scalar value = filtered(List.of(converted(arguments.get(0), syntax.name(), context.calls())), syntax, binder).get(0);
+        Scalar value = filtered(List.of(converted(arguments.get(0), syntax.name(), context.calls())), syntax, binder)
+                .get(0);
         boolean countsRows = function == AggregateFunction.COUNT
                 && !syntax.distinct()
                 && value instanceof Literal literal
                 && literal.value() != null;
         Symbol argument = countsRows ? null : rows.column(value, "ARG");
         boolean distinct = syntax.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        AggregateClauses clauses = AggregateClauses.separatedBy(function == AggregateFunction.LISTAGG ? separator(arguments) : "");
+        AggregateClauses clauses =
+                AggregateClauses.separatedBy(function == AggregateFunction.LISTAGG ? separator(arguments) : "");
         return result(syntax.name(), function.resultType(value.type()), function, argument, distinct, clauses);
     }
 
@@ -225,7 +227,8 @@ final class Grouping {
     }
 
     private Scalar inH2(Expression.Aggregate syntax, HostAggregate aggregate, ScalarBinder binder) {
-        Symbol row = rows.column(filtered(List.of(aggregate.row()), syntax, binder).get(0), "ARGS");
+        Symbol row =
+                rows.column(filtered(List.of(aggregate.row()), syntax, binder).get(0), "ARGS");
         Symbol result = calls.computeIfAbsent(
                         List.of(aggregate.spelling(), row),
                         key -> new AggregateCall(

@@ -89,7 +89,8 @@ final class SubqueryBinder {
         Plan collected = new AggregateNode(
                 rows.build(),
                 List.of(),
-                List.of(new AggregateCall(array, AggregateFunction.OTHER, row, false, AggregateClauses.NONE, spelling)));
+                List.of(new AggregateCall(
+                        array, AggregateFunction.OTHER, row, false, AggregateClauses.NONE, spelling)));
         Scalar found = binder.apply(ApplyNode.Kind.SCALAR, query.withPlan(collected), List.of(array), array.type());
         return new Call(
                 Operation.COALESCE,

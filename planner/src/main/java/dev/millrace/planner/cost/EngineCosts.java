@@ -206,9 +206,7 @@ public final class EngineCosts {
     }
 
     private static double accumulation(AggregateNode aggregate) {
-        return aggregate.calls().stream()
-                .mapToDouble(EngineCosts::accumulation)
-                .sum();
+        return aggregate.calls().stream().mapToDouble(EngineCosts::accumulation).sum();
     }
 
     private static double accumulation(AggregateCall call) {
@@ -218,7 +216,8 @@ public final class EngineCosts {
         double kept = KEPT_VALUE * call.inputs().size();
         return switch (call.function()) {
             case OTHER -> H2_AGGREGATE;
-            case LISTAGG, ARRAY_AGG -> kept + LISTED_VALUE * (1 + call.clauses().order().size());
+            case LISTAGG, ARRAY_AGG ->
+                kept + LISTED_VALUE * (1 + call.clauses().order().size());
             case MODE -> kept + GROUP;
             default -> kept;
         };

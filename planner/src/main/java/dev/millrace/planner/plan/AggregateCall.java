@@ -31,7 +31,7 @@ public record AggregateCall(
 
     /** The same aggregate, without DISTINCT, over another column. */
     public AggregateCall over(@Nullable Symbol newArgument) {
-        AggregateClauses moved = newArgument == null
+        AggregateClauses moved = newArgument == null || argument == null
                 ? clauses
                 : clauses.renamed(symbol -> symbol.equals(argument) ? newArgument : symbol);
         return new AggregateCall(output, function, newArgument, false, moved, spelling);
@@ -66,6 +66,7 @@ public record AggregateCall(
 
     public AggregateCall renamed(Renaming renaming) {
         Symbol newArgument = argument == null ? null : renaming.symbol(argument);
-        return new AggregateCall(renaming.symbol(output), function, newArgument, distinct, clauses.renamed(renaming), spelling);
+        return new AggregateCall(
+                renaming.symbol(output), function, newArgument, distinct, clauses.renamed(renaming), spelling);
     }
 }

@@ -49,7 +49,8 @@ public enum AggregateFunction {
             case MIN, MAX, ANY_VALUE, PERCENTILE_DISC, MODE -> argument;
             case LISTAGG -> SqlType.VARCHAR;
             case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> SqlType.DOUBLE;
-            case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2, REGR_SXX, REGR_SYY, REGR_SXY -> SqlType.DOUBLE;
+            case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2, REGR_SXX, REGR_SYY, REGR_SXY ->
+                SqlType.DOUBLE;
             case MEDIAN, PERCENTILE_CONT, ARRAY_AGG, OTHER -> throw new IllegalStateException("only H2 knows the type");
         };
     }

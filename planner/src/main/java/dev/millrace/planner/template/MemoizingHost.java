@@ -109,6 +109,11 @@ public final class MemoizingHost implements Host {
     }
 
     @Override
+    public GroupFunction compileAggregate(SqlTemplate template, List<SqlType> arguments) {
+        return host.compileAggregate(template, arguments);
+    }
+
+    @Override
     public List<Literal> elements(Literal array) {
         return host.elements(array);
     }

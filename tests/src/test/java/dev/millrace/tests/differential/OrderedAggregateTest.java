@@ -30,13 +30,12 @@ class OrderedAggregateTest {
     @EnumSource
     void everyType(TypeSample type) throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.TINY_PARALLEL, type.table("sample"))) {
-            database.execute(
-                    "CREATE TABLE t (id INT PRIMARY KEY, g INT, a " + type.type() + ")",
-                    """
+            database.execute("CREATE TABLE t (id INT PRIMARY KEY, g INT, a " + type.type() + ")", """
                     INSERT INTO t SELECT x * 100 + id, MOD(x * id + x / 2, 11), a FROM sample, SYSTEM_RANGE(1, 6)
                     WHERE MOD(x * 5 + id, 7) > 1""");
             if (type == TypeSample.REAL || type == TypeSample.DOUBLE) {
-                database.assertSameInEngine("SELECT g, MODE(a), PERCENTILE_DISC(0.8) WITHIN GROUP (ORDER BY a) FROM t GROUP BY g");
+                database.assertSameInEngine(
+                        "SELECT g, MODE(a), PERCENTILE_DISC(0.8) WITHIN GROUP (ORDER BY a) FROM t GROUP BY g");
                 // H2 cannot interpolate these.
                 database.execute("DELETE FROM t WHERE CAST(a AS VARCHAR) IN ('NaN', 'Infinity', '-Infinity')");
             }

@@ -110,7 +110,7 @@ class ExplainTest {
             | Aggregate PERCENTILE_CONT(total, 0.9 ORDER BY total DESC)
             SELECT MODE() WITHIN GROUP (ORDER BY total) FROM orders | Aggregate MODE(total ORDER BY total)
             SELECT GROUP_CONCAT(id ORDER BY total DESC, id SEPARATOR '-') FROM orders \
-            | Aggregate LISTAGG(id ORDER BY total DESC, id)
+            | Aggregate LISTAGG(id::VARCHAR ORDER BY total DESC, id)
             SELECT id FROM orders WHERE total > (SELECT AVG(total) FROM orders) | Scan orders orders_2 [total]
             SELECT id FROM orders UNION ALL SELECT id FROM customer | UnionAll [id]
             SELECT 1 FROM customer c WHERE id = 3 OR id IN (SELECT total FROM orders) | Filter c.id = 3 OR matched
