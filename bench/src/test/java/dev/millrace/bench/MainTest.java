@@ -38,7 +38,7 @@ class MainTest {
         assertEquals(0, bench.exitCode(), bench.toString());
         assertEquals(22, queries(bench).size());
         bench.assertLine("22 of 22 answers are the same.*");
-        bench.assertLine("q1 .* engine +same");
+        bench.assertLine("q1 .* 4 +\\w+ +same");
         bench.assertLine("geomean .* ms .* ms .* ms .*x");
         bench.assertLine("Millrace .*, H2 2\\..*");
         bench.assertLine(".*not comparable with published TPC results.*");
@@ -124,6 +124,9 @@ class MainTest {
             bench planning --tables ,     | names no size
             bench tpcx                    | tpch
             bench                         | Missing required subcommand
+            bench app --only zzz          | matches no query
+            bench app --scale 0           | '0' is not a number from 0.001
+            bench app --directory no/dir  | is not a writable directory
             bench functions --only (      | is not a regular expression
             bench functions --only zzz    | matches no case
             bench functions --rows 5      | '5' is not a whole number from 100

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
         name = "bench",
         description = "Times a benchmark's queries in H2 and in Millrace.",
         subcommands = {
+            AppCommand.class,
             FunctionsCommand.class,
             TpchCommand.class,
             PlanningCommand.class,

@@ -33,6 +33,7 @@ SELECT id, email FROM account WHERE UPPER(first_name || ' ' || last_name) LIKE ?
 -- name: mail-domains
 SELECT SUBSTRING(a.email, POSITION('@' IN a.email) + 1) host, COUNT(*), SUM(p.total) FROM account a JOIN purchase p ON p.account_id = a.id GROUP BY SUBSTRING(a.email, POSITION('@' IN a.email) + 1) ORDER BY 1;
 -- name: postcodes
+-- duckdb: SELECT LEFT(RIGHT(address, 5), 2) area, COUNT(*), AVG(total) FROM purchase GROUP BY 1 ORDER BY 1
 SELECT LEFT(RIGHT(address, 5), 2) area, COUNT(*), ROUND(AVG(total), 2) FROM purchase GROUP BY LEFT(RIGHT(address, 5), 2) ORDER BY 1;
 -- name: coupon-families
 -- duckdb: SELECT COALESCE(regexp_replace(coupon, '[0-9]+', '', 'g'), 'none') family, COUNT(*) FROM purchase WHERE regexp_matches(address, '^[1-4][0-9]* ') GROUP BY 1 ORDER BY 1
@@ -43,8 +44,8 @@ SELECT d.category_id, COUNT(*), AVG(r.stars) FROM review r JOIN product d ON d.i
 -- name: latest-review-with-its-text
 SELECT r.product_id, r.stars, r.body FROM review r WHERE r.id = (SELECT MAX(x.id) FROM review x WHERE x.product_id = r.product_id AND x.stars <= 3) ORDER BY r.product_id LIMIT 100;
 -- name: order-value-percentiles
--- duckdb: SELECT channel, MEDIAN(CAST(total AS DOUBLE)), QUANTILE_CONT(CAST(total AS DOUBLE), 0.9), QUANTILE_DISC(total, 0.99) FROM purchase GROUP BY channel ORDER BY 1
-SELECT channel, MEDIAN(total), PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY total), PERCENTILE_DISC(0.99) WITHIN GROUP (ORDER BY total) FROM purchase GROUP BY channel ORDER BY 1;
+-- duckdb: SELECT channel, MEDIAN(CAST(total AS DOUBLE)), QUANTILE_CONT(CAST(total AS DOUBLE), 0.9), QUANTILE_CONT(CAST(total AS DOUBLE), 0.99) FROM purchase GROUP BY channel ORDER BY 1
+SELECT channel, MEDIAN(total), PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY total), PERCENTILE_CONT(0.99) WITHIN GROUP (ORDER BY total) FROM purchase GROUP BY channel ORDER BY 1;
 -- name: skus-of-each-order
 -- duckdb: SELECT l.purchase_id, string_agg(d.sku, ',' ORDER BY l.id) FROM purchase_line l JOIN product d ON d.id = l.product_id WHERE l.purchase_id <= 100000 GROUP BY 1 ORDER BY 1
 SELECT l.purchase_id, LISTAGG(d.sku, ',') WITHIN GROUP (ORDER BY l.id) FROM purchase_line l JOIN product d ON d.id = l.product_id WHERE l.purchase_id <= 100000 GROUP BY l.purchase_id ORDER BY 1;
@@ -58,6 +59,7 @@ SELECT channel, COUNT(*), MAX(gap) FROM (SELECT channel, DATEDIFF(DAY, LAG(place
 -- name: share-of-account-total
 SELECT COUNT(*) FROM (SELECT total / SUM(total) OVER (PARTITION BY account_id) part FROM purchase) s WHERE part > 0.5;
 -- name: unit-margin
+-- duckdb: SELECT d.category_id, AVG(CAST(l.unit_price AS DOUBLE) / d.price), SUM(d.weight * l.quantity) > 5000 FROM purchase_line l JOIN product d ON d.id = l.product_id WHERE d.active GROUP BY 1 ORDER BY 1
 SELECT d.category_id, ROUND(AVG(l.unit_price / d.price), 3), SUM(d.weight * l.quantity) > 5000 FROM purchase_line l JOIN product d ON d.id = l.product_id WHERE d.active GROUP BY d.category_id ORDER BY 1;
 -- name: category-tree
 WITH RECURSIVE tree(id, root) AS (SELECT id, id FROM category WHERE parent_id IS NULL UNION ALL SELECT c.id, t.root FROM category c JOIN tree t ON c.parent_id = t.id)

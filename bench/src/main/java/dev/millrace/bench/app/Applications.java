@@ -1,0 +1,14 @@
+package dev.millrace.bench.app;
+
+import dev.millrace.cli.workload.Workload;
+import java.util.List;
+
+/** The workloads of {@code bench app}. The engine is not tuned on the fleet, so that it shows how far gains carry over. */
+public final class Applications {
+    private Applications() {}
+
+    public static List<Workload> all() {
+        return List.of(
+                Workload.shop(), Workload.read(Applications.class, "visits"), Workload.read(Applications.class, "fleet"));
+    }
+}
