@@ -9,6 +9,8 @@ public final class Applications {
 
     public static List<Workload> all() {
         return List.of(
-                Workload.shop(), Workload.read(Applications.class, "visits"), Workload.read(Applications.class, "fleet"));
+                Workload.shop(),
+                Workload.read(Applications.class, "visits"),
+                Workload.read(Applications.class, "fleet"));
     }
 }

@@ -38,7 +38,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "app",
         sortOptions = false,
-        description = "Times the reports of three applications on file databases, in H2, in Millrace and perhaps in DuckDB.")
+        description =
+                "Times the reports of three applications on file databases, in H2, in Millrace and perhaps in DuckDB.")
 final class AppCommand implements Callable<Integer> {
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
@@ -126,7 +127,8 @@ final class AppCommand implements Callable<Integer> {
         if (queries.isEmpty()) {
             return;
         }
-        long accelerated = queries.stream().filter(query -> !query.routing().isH2()).count();
+        long accelerated =
+                queries.stream().filter(query -> !query.routing().isH2()).count();
         String line = name + ": " + accelerated + " of " + queries.size() + " accelerated; against H2, warm "
                 + (queries.stream().anyMatch(Measurement::isH2WarmCapped) ? ">" : "")
                 + Figures.ratio(Averages.geometricMean(queries, Measurement::speedup)) + " and first "
@@ -135,7 +137,8 @@ final class AppCommand implements Callable<Integer> {
         if (queries.get(0).has(Entrant.DUCKDB)) {
             Measurement worst = Collections.max(queries, Comparator.comparingDouble(Measurement::shareOfDuckDb));
             line += "; " + Figures.closeRatio(Averages.geometricMean(queries, Measurement::shareOfDuckDb))
-                    + " DuckDB's time, at worst " + Figures.closeRatio(worst.shareOfDuckDb()) + " (" + worst.query() + ")";
+                    + " DuckDB's time, at worst " + Figures.closeRatio(worst.shareOfDuckDb()) + " (" + worst.query()
+                    + ")";
         }
         terminal.line(line);
     }
@@ -145,7 +148,8 @@ final class AppCommand implements Callable<Integer> {
         List<Workload> workloads = new ArrayList<>();
         for (Workload workload : Applications.all()) {
             List<Query> queries = workload.queries().stream()
-                    .filter(query -> only.matcher(workload.name() + "/" + query.name()).find())
+                    .filter(query ->
+                            only.matcher(workload.name() + "/" + query.name()).find())
                     .toList();
             if (!queries.isEmpty()) {
                 workloads.add(new Workload(workload.name(), workload.setup(), queries));

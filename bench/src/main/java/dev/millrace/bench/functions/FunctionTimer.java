@@ -4,7 +4,6 @@ import dev.millrace.bench.database.DuckDb;
 import dev.millrace.cli.database.ScratchDatabase;
 import dev.millrace.cli.measure.Answer;
 import dev.millrace.cli.measure.AnswerComparison;
-import dev.millrace.cli.measure.PeerComparison;
 import dev.millrace.cli.measure.Query;
 import dev.millrace.cli.measure.QueryTimer;
 import dev.millrace.cli.measure.Routing;
@@ -88,7 +87,7 @@ public final class FunctionTimer {
                 && expected.columns().equals(actual.columns())
                 && expected.columns().get(1).type().equals("DOUBLE PRECISION");
         return approximate
-                ? PeerComparison.difference(expected, actual, query.sortColumns())
+                ? AnswerComparison.differenceInValue(expected, actual, query.sortColumns())
                 : AnswerComparison.difference(expected, actual, query.sortColumns());
     }
 

@@ -35,7 +35,10 @@ class AppCommandTest {
     @Test
     void anAnswerThatIsWrongOnlyForLaterValuesIsNoticed() throws Exception {
         // The first run's value is 800.
-        FaultyDriver.during("advertiser <> 0 AND width >= ?", "advertiser <> 0 AND width >= 800 + 0 * ?", () -> app("--only=count-filtered"))
+        FaultyDriver.during(
+                        "advertiser <> 0 AND width >= ?",
+                        "advertiser <> 0 AND width >= 800 + 0 * ?",
+                        () -> app("--only=count-filtered"))
                 .assertExit(1)
                 .assertLine("count-filtered differs: warm run 1 of Millrace: .*");
     }
@@ -44,7 +47,9 @@ class AppCommandTest {
     @Test
     @EnabledIfSystemProperty(named = "duckdb.jar", matches = ".+")
     void duckDbHasTheSameAnswers() {
-        app("--duckdb-jar=" + System.getProperty("duckdb.jar")).assertExit(0).assertLine("all: .* DuckDB's time, at worst .*");
+        app("--duckdb-jar=" + System.getProperty("duckdb.jar"))
+                .assertExit(0)
+                .assertLine("all: .* DuckDB's time, at worst .*");
     }
 
     private static Invocation app(String option) {

@@ -1,5 +1,8 @@
 package dev.millrace.cli.compare;
 
+import static dev.millrace.planner.property.AnswerRule.TOLERANCE;
+import static dev.millrace.planner.property.AnswerRule.areClose;
+
 import dev.millrace.cli.measure.Answer;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -17,11 +20,11 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that wait for an equal one. Values are equal if SQL takes them for equal, as in mode {@code verify}. */
+/**
+ * Rows that wait for an equal one, while those of a query without its limit stream past. Values are equal if SQL takes
+ * them for equal, as in mode {@code verify}.
+ */
 final class RowBag {
-    /** The last digits of a floating-point aggregate depend on the order of the rows. */
-    private static final double TOLERANCE = 1e-9;
-
     /** Stands in for a floating-point value among the exact ones. */
     private static final Object INEXACT = new Object();
 
@@ -94,10 +97,6 @@ final class RowBag {
             }
         }
         return false;
-    }
-
-    private static boolean areClose(double left, double right) {
-        return Math.abs(left - right) <= TOLERANCE * Math.min(Math.abs(left), Math.abs(right));
     }
 
     private List<@Nullable Object> exact(List<@Nullable Object> row) {

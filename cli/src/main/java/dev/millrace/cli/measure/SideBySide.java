@@ -172,7 +172,7 @@ public final class SideBySide {
         void check(Entrant entrant, int round, Run run, String prefix) {
             Answer right = expected.computeIfAbsent(valuesNumber(query, round), number -> run.answer());
             difference = difference.or(() -> (entrant.isDuckDb()
-                            ? PeerComparison.difference(right, run.answer(), query.sortColumns())
+                            ? AnswerComparison.differenceInValue(right, run.answer(), query.sortColumns())
                             : AnswerComparison.difference(right, run.answer(), query.sortColumns()))
                     .map(text -> prefix + text));
         }

@@ -61,6 +61,21 @@ class AnswerComparisonTest {
     }
 
     @Test
+    void decimalsThatDifferOnlyInScaleTieButStayDistinct() {
+        BigDecimal shorter = new BigDecimal("1.5");
+        BigDecimal longer = new BigDecimal("1.50");
+        Answer expected = answer(shorter, "a", longer, "b");
+        assertEquals(Optional.empty(), sorted(expected, answer(longer, "b", shorter, "a")));
+        assertTrue(sorted(expected, answer(longer, "a", shorter, "b")).isPresent());
+    }
+
+    @Test
+    void aTotalOrderLetsNoRowsChangePlaces() {
+        assertTrue(AnswerComparison.difference(answer(1, "a", 1, "b"), answer(1, "b", 1, "a"), Query.TOTAL_ORDER)
+                .isPresent());
+    }
+
+    @Test
     void withoutAnOrderDuplicatesStillCount() {
         Answer expected = answer(1, "a", 1, "a", 2, "b");
         assertEquals(

@@ -45,14 +45,12 @@ class PeerComparisonTest {
 
         assertEquals(Optional.empty(), difference(expected, answer(row(1, "b"), row(1, "a"), row(2, "c"))));
         assertEquals(
-                Optional.of("row 2: expected [1, b] but got [2, c]"),
+                Optional.of("row 2, column K: expected 1 (Integer) but got 2 (Integer)"),
                 difference(expected, answer(row(1, "a"), row(2, "c"), row(1, "b"))));
         assertEquals(
-                Optional.of("row 2: expected [1, b] but got [1, a]"),
+                Optional.of("row 2, column V: expected b (String) but got a (String)"),
                 difference(expected, answer(row(1, "a"), row(1, "a"), row(2, "c"))));
-        assertEquals(
-                Optional.of("expected 3 rows of 2 columns but got 1 rows of 2 columns"),
-                difference(expected, answer(row(1, "a"))));
+        assertEquals(Optional.of("expected 3 rows but got 1"), difference(expected, answer(row(1, "a"))));
     }
 
     private static boolean agree(Object expected, Object peer) {
@@ -60,7 +58,7 @@ class PeerComparisonTest {
     }
 
     private static Optional<String> difference(Answer expected, Answer peer) {
-        return PeerComparison.difference(expected, peer, List.of("k"));
+        return AnswerComparison.differenceInValue(expected, peer, List.of("k"));
     }
 
     private static Object[] row(Object... values) {

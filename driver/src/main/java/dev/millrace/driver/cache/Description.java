@@ -9,7 +9,7 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
-import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.property.AnswerGuarantees;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.template.ShapedText;
 import dev.millrace.planner.template.Structure;
@@ -66,7 +66,7 @@ public final class Description {
                 && !Plans.contains(
                         bound.root(), node -> node.expressions().stream().anyMatch(Scalars::readsSession));
 
-        this.limited = Latitude.hasOpenPages(bound);
+        this.limited = AnswerGuarantees.hasOpenPages(bound);
         boolean showsValues = columns.stream().anyMatch(column -> showsValues(column, seesValues));
         this.literals = showsValues ? query.text().literals() : null;
         this.parameters = query.followsParameters() || (showsValues && seesValues) ? query.parameters() : null;

@@ -6,7 +6,6 @@ import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.RemoteCatalog;
 import dev.millrace.driver.h2.RemoteSession;
 import dev.millrace.driver.h2.ResultColumn;
-import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.planner.catalog.Catalog;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.Statistics;
@@ -16,7 +15,7 @@ import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.optimize.Route;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.property.Latitude;
+import dev.millrace.planner.property.AnswerGuarantees;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.sqlgen.RemoteReads;
 import dev.millrace.planner.sqlgen.SingleStatement;
@@ -72,7 +71,7 @@ public record RemotePlan(
                 new TemplateCache.Scope(session.account(), List.of(job.conditions(), catalog.settings()));
         BoundStatement bound = bind(templates, scope, job, memory.watching(catalog), host);
         bound.requireMetadataWithoutValues();
-        boolean limited = Latitude.hasOpenPages(bound.plan());
+        boolean limited = AnswerGuarantees.hasOpenPages(bound.plan());
         Statistics statistics = new RemoteStatistics(catalog);
         Function<RewriteContext, Decision> optimizer =
                 context -> bound.optimize(context, joinOrders(session, job, context), memory);

@@ -10,8 +10,8 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.property.AnswerGuarantees;
 import dev.millrace.planner.property.DecimalScales;
-import dev.millrace.planner.property.Latitude;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
@@ -45,8 +45,8 @@ final class Verifier {
                 .toList();
         try (Reservation memory = new Reservation(engine.budget())) {
             RowSet theirs = scope.original(sql, key.parameters(), key.maxRows(), columns, memory);
-            new AnswerComparison(
-                            Latitude.of(query.bound()),
+            new RowSetComparison(
+                            AnswerGuarantees.of(query.bound()),
                             DecimalScales.areFixed(query.bound().root()),
                             orders,
                             memory,

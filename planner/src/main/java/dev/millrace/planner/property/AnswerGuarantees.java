@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 
 /**
  * How far two right answers to a query may differ, because SQL leaves a choice to the order of rows. It errs towards
- * more latitude.
+ * more guarantees.
  *
  * @param certainties what all right answers share; if there is any, they also have the same number of rows
  */
-public record Latitude(int width, List<Certainty> certainties) {
+public record AnswerGuarantees(int width, List<Certainty> certainties) {
     /**
      * All right answers have the same bag of rows, if only some columns are looked at.
      *
@@ -32,20 +32,20 @@ public record Latitude(int width, List<Certainty> certainties) {
     }
 
     /** Derives it from the query as bound. */
-    public static Latitude of(QueryPlan query) {
+    public static AnswerGuarantees of(QueryPlan query) {
         Plan top = query.root();
         while (top instanceof WithNode || top instanceof ProjectNode) {
             top = top instanceof WithNode with ? with.body() : ((ProjectNode) top).input();
         }
         Plan sorted = top instanceof LimitNode limit ? limit.input() : top;
         List<Certainty> certainties = certainties(query, query.root(), sorted, false, LimitNode.ALL);
-        Latitude withLimit = new Latitude(query.columns().size(), certainties);
+        AnswerGuarantees withLimit = new AnswerGuarantees(query.columns().size(), certainties);
         if (!(top instanceof LimitNode limit) || certainties.isEmpty() || withLimit.fixesRows()) {
             return withLimit;
         }
         // Only the ties that the final limit cuts through are left to choice.
         Plan unlimited = Plans.transformUp(query.root(), node -> node.equals(limit) ? sorted : node);
-        return new Latitude(
+        return new AnswerGuarantees(
                 withLimit.width(),
                 Lists.concat(certainties, certainties(query, unlimited, sorted, limit.offset() > 0, limit.count())));
     }

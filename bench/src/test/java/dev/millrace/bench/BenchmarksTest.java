@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MainTest {
+class BenchmarksTest {
     @Test
     void benchmarkRunsEveryQueryWithTheAnswerOfH2(@TempDir Path directory) throws IOException {
         Path json = directory.resolve("tpch.json");
