@@ -23,8 +23,8 @@ public final class PlanCache {
 
     private record Entry(PlannedQuery query, long bytes) {}
 
-    public PlanCache(CacheRoll roll) {
-        plans = roll.newCache(MAX_PLANS, Entry::bytes);
+    public PlanCache(CacheRegistry registry) {
+        plans = registry.newCache(MAX_PLANS, Entry::bytes);
     }
 
     /** A plan that still holds. */

@@ -26,8 +26,8 @@ public final class ResultCache {
      */
     public record Entry(PlanCache.Key key, PlannedQuery query, TableRoots roots, H2Results.Result rows, long bytes) {}
 
-    public ResultCache(CacheRoll roll) {
-        results = roll.newCache(MAX_RESULTS, Entry::bytes);
+    public ResultCache(CacheRegistry registry) {
+        results = registry.newCache(MAX_RESULTS, Entry::bytes);
     }
 
     /** The last result of a text, unless a table has visibly changed since. */

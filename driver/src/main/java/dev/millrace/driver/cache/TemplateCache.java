@@ -44,10 +44,10 @@ public final class TemplateCache {
 
     private record Kept<T>(T value, long bytes) {}
 
-    public TemplateCache(CacheRoll roll, Samples samples) {
+    public TemplateCache(CacheRegistry registry, Samples samples) {
         this.samples = samples;
-        this.families = roll.newCache(MAX_ENTRIES, Kept::bytes);
-        this.texts = roll.newCache(MAX_ENTRIES, Kept::bytes);
+        this.families = registry.newCache(MAX_ENTRIES, Kept::bytes);
+        this.texts = registry.newCache(MAX_ENTRIES, Kept::bytes);
     }
 
     public Optional<KnownText> text(TextKey key) {

@@ -1,6 +1,6 @@
 package dev.millrace.driver.engine;
 
-import dev.millrace.driver.cache.CacheRoll;
+import dev.millrace.driver.cache.CacheRegistry;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.Samples;
 import dev.millrace.driver.cache.TemplateCache;
@@ -32,7 +32,7 @@ public final class Engine {
     private final MemoryBudget budget;
     private final ColumnStore store;
     private final ResultStore results;
-    private final CacheRoll caches;
+    private final CacheRegistry caches;
     private final TemplateCache templates;
     private final Samples samples = new Samples();
     private final Differences differences = new Differences();
@@ -44,7 +44,7 @@ public final class Engine {
         this.options = options;
         this.store = ColumnStore.create(budget, options.segmentRows());
         this.results = ResultStore.create(budget, store);
-        this.caches = CacheRoll.create(budget);
+        this.caches = CacheRegistry.create(budget);
         this.templates = new TemplateCache(caches, samples);
         options.loops().countIn(budget);
     }
@@ -101,7 +101,7 @@ public final class Engine {
         return new ExecutionContext(host, memory, workers.with(options.splitter()), batchSize(), loops(), profile);
     }
 
-    public CacheRoll caches() {
+    public CacheRegistry caches() {
         return caches;
     }
 

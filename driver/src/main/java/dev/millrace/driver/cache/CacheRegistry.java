@@ -12,24 +12,24 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Makes the caches of all connections count against the memory budget, which empties the least recently used first. */
-public final class CacheRoll implements MemoryBudget.Cache {
+public final class CacheRegistry implements MemoryBudget.Cache {
     /** No one cache takes more of the budget than one part in so many. */
     private static final int SHARE = 16;
 
     private final MemoryBudget budget;
     private final Set<WeakReference<RecentEntries<?, ?>>> caches = ConcurrentHashMap.newKeySet();
 
-    private CacheRoll(MemoryBudget budget) {
+    private CacheRegistry(MemoryBudget budget) {
         this.budget = budget;
     }
 
-    public static CacheRoll create(MemoryBudget budget) {
-        CacheRoll roll = new CacheRoll(budget);
-        budget.register(roll);
-        return roll;
+    public static CacheRegistry create(MemoryBudget budget) {
+        CacheRegistry registry = new CacheRegistry(budget);
+        budget.register(registry);
+        return registry;
     }
 
-    /** A cache that is on the roll for as long as its owner keeps it. */
+    /** A cache that is registered for as long as its owner keeps it. */
     public <K, V> RecentEntries<K, V> newCache(int capacity, ToLongFunction<V> bytes) {
         RecentEntries<K, V> cache = new RecentEntries<>(capacity, bytes, this::allowance);
         caches.removeIf(reference -> reference.refersTo(null));
