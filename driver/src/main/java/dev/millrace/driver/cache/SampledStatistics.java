@@ -183,7 +183,7 @@ public final class SampledStatistics implements Statistics {
     private TableSample.SampledColumn sampled(BaseTable table, int position) {
         resources.token().check();
         TableSample sample = sample(table);
-        SqlType type = table.columns().get(position).type();
+        SqlType type = table.typeAt(position);
         boolean encoded = LongCodec.of(type) != null;
         reserveWorkingSpace((long) sample.size() * (encoded ? VALUE_BYTES : LONGEST_VALUE_BYTES));
         TableSample.SampledColumn column = sample.column(stored(table), position, type);

@@ -41,11 +41,7 @@ public final class StoredSize {
         return new StoredSize(
                 definition,
                 table,
-                position -> samples.of(table, false)
-                        .column(
-                                table,
-                                position,
-                                definition.columns().get(position).type()));
+                position -> samples.of(table, false).column(table, position, definition.typeAt(position)));
     }
 
     /** Takes the columns as positions in the table. */
@@ -63,7 +59,7 @@ public final class StoredSize {
         double rows = (double) table.rowCount();
         double bytes = CODE_BYTES * rows;
         for (int position : columns) {
-            SqlType type = definition.columns().get(position).type();
+            SqlType type = definition.typeAt(position);
             bytes += LongCodec.of(type) != null && !samplesNumbers
                     ? MAX_NUMBER_BYTES * rows
                     : bytes(sample.apply(position), rows);

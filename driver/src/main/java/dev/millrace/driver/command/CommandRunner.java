@@ -9,6 +9,7 @@ import dev.millrace.driver.query.Request;
 import dev.millrace.driver.query.Router;
 import dev.millrace.executor.store.ColumnUsage;
 import dev.millrace.executor.store.ResultStore;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.optimize.Passes;
 import dev.millrace.planner.type.SqlType;
@@ -115,8 +116,7 @@ public final class CommandRunner {
         List<ReadableTables.Entry> readable = router.readableTables();
         for (ReadableTables.Entry stored : readable) {
             for (ColumnUsage column : router.engine().store().usage(stored.identity())) {
-                String name =
-                        column.position() < 0 ? "_ROWID_" : stored.columns().get(column.position());
+                String name = ColumnPart.nameAt(column.position(), stored.columns());
                 table.add(
                         stored.schema(),
                         stored.name(),

@@ -18,6 +18,7 @@ import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
@@ -62,8 +63,9 @@ final class SnapshotSource implements DataSource {
     @Override
     public TableData open(BaseTable table, Set<Integer> columns) {
         Map<Integer, SqlType> types = new TreeMap<>();
-        columns.forEach(
-                position -> types.put(position, table.columns().get(position).type()));
+        columns.forEach(position -> types.put(position, table.typeAt(position)));
+        // The store has the row keys anyway.
+        types.remove(ColumnPart.ROW_KEY);
         long start = System.nanoTime();
         TableData data = store.open(snapshot(table), types, workers);
         loading.accept(System.nanoTime() - start);

@@ -98,10 +98,12 @@ final class H2Host implements Host {
     private Analysis analysis(SqlTemplate template, List<Scalar> arguments) {
         Expression expression = new TemplateExpression(arguments, this::seenValue).prepare(template, session);
         SqlType type = H2Types.fromH2(expression.getType());
-        if (type.kind() == TypeKind.UNSUPPORTED || !isDeterministic(expression)) {
+        // H2 would make a new large object in a file of its own.
+        boolean cannotBeHeld = type.kind() == TypeKind.UNSUPPORTED || type.isLargeObject();
+        if (cannotBeHeld || !isDeterministic(expression)) {
 
             throw new UnsupportedQueryException(
-                    type.kind() == TypeKind.UNSUPPORTED ? ReasonCode.LARGE_OBJECT : ReasonCode.FUNCTION,
+                    cannotBeHeld ? ReasonCode.LARGE_OBJECT : ReasonCode.FUNCTION,
                     "not supported by the engine: " + SqlText.withoutValues(template.render(index -> "?")) + " of type "
                             + type.name());
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -273,7 +274,7 @@ final class H2Snapshot implements TableSnapshot {
             for (int column : into.columns()) {
                 for (int index = 0; index < leaf.getKeyCount(); index++) {
                     SearchRow row = leaf.getValue(index).getCurrentValue();
-                    if (row != null && row.getValue(column) instanceof ValueNumeric number) {
+                    if (row != null && row.getValue(ColumnPart.columnAt(column)) instanceof ValueNumeric number) {
                         touched += number.getBigDecimal().scale();
                     }
                 }
@@ -312,7 +313,13 @@ final class H2Snapshot implements TableSnapshot {
             into.addRow(key);
             int[] columns = into.columns();
             for (int column = 0; column < columns.length; column++) {
-                H2Values.store(row.getValue(columns[column]), column, into);
+                int position = columns[column];
+
+                if (position == ColumnPart.ROW_KEY) {
+                    into.setLong(column, key);
+                } else {
+                    H2Values.store(row.getValue(ColumnPart.columnAt(position)), column, into);
+                }
             }
         }
     }

@@ -47,7 +47,7 @@ final class H2Types {
         }
         String name = valueType == Value.UNKNOWN ? "UNKNOWN" : Value.getTypeName(valueType);
         return new SqlType(
-                isCarried(type) ? TypeKind.OPAQUE : TypeKind.UNSUPPORTED,
+                isCarried(type) || DataType.isLargeObject(valueType) ? TypeKind.OPAQUE : TypeKind.UNSUPPORTED,
                 name,
                 type.getPrecision(),
                 type.getScale(),
@@ -73,6 +73,14 @@ final class H2Types {
                 TypeKind.OPAQUE, fromH2(declared).name(), declared.getPrecision(), declared.getScale(), declared);
     }
 
+    /** For a column on a server, whose large objects only a result of that server can hand out. */
+    static SqlType fromServer(TypeInfo declared) {
+        SqlType type = fromH2(declared);
+        return type.isLargeObject()
+                ? new SqlType(TypeKind.UNSUPPORTED, type.name(), type.precision(), type.scale(), type.hostType())
+                : type;
+    }
+
     static List<SqlType> fields(SqlType row) {
         return Lists.map(((ExtTypeInfoRow) toH2(row).getExtTypeInfo()).getFields(), field -> fromH2(field.getValue()));
     }
@@ -95,7 +103,7 @@ final class H2Types {
                 : requireNonNull(VALUE_TYPES.get(type.kind()));
     }
 
-    /** LOBs live only as long as their transaction, and Java objects have comparison rules of their own. */
+    /** A result keeps a large object alive only as a column of its own, and Java objects have their own comparison rules. */
     private static boolean isCarried(TypeInfo type) {
         return switch (type.getValueType()) {
             case Value.UNKNOWN, Value.CLOB, Value.BLOB, Value.JAVA_OBJECT -> false;

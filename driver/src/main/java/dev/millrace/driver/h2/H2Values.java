@@ -4,6 +4,7 @@ import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.type.OpaqueValue;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
@@ -23,12 +24,14 @@ import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.h2.value.ValueBoolean;
 import org.h2.value.ValueChar;
+import org.h2.value.ValueClob;
 import org.h2.value.ValueDate;
 import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
 import org.h2.value.ValueEnumBase;
 import org.h2.value.ValueInteger;
 import org.h2.value.ValueInterval;
+import org.h2.value.ValueLob;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueReal;
@@ -138,12 +141,25 @@ final class H2Values {
                 LocalTime.ofNanoOfDay(((ValueTimeTimeZone) value).getNanos())
                         .atOffset(ZoneOffset.ofTotalSeconds(((ValueTimeTimeZone) value).getTimeZoneOffsetSeconds()));
             case UUID -> new UUID(((ValueUuid) value).getHigh(), ((ValueUuid) value).getLow());
-            case NULL, OPAQUE, UNSUPPORTED -> new Opaque(value);
+            case NULL, OPAQUE, UNSUPPORTED -> wrap(value);
         };
     }
 
+    static OpaqueValue wrap(Value value) {
+        return value instanceof ValueLob large ? new LargeObject(large) : new Opaque(value);
+    }
+
+    static Value unwrap(OpaqueValue value) {
+        return value instanceof LargeObject large ? large.value() : ((Opaque) value).value();
+    }
+
+    /** A plan outlives the large objects that are bound to its statement, so it must hold none. */
     static Literal literal(Value value, TypeInfo type) {
         SqlType declared = H2Types.fromH2(type);
+        if (declared.isLargeObject()) {
+            throw UnsupportedQueryException.refuse(
+                    ReasonCode.LARGE_OBJECT, "a parameter or constant of type " + declared.name());
+        }
         return new Literal(fromH2(value, declared), declared);
     }
 
@@ -151,8 +167,8 @@ final class H2Values {
         if (value == null) {
             return ValueNull.INSTANCE;
         }
-        if (value instanceof Opaque opaque) {
-            return opaque.value();
+        if (value instanceof OpaqueValue opaque) {
+            return unwrap(opaque);
         }
         return switch (type.kind()) {
             case BOOLEAN -> ValueBoolean.get((Boolean) value);
@@ -199,6 +215,8 @@ final class H2Values {
             } else {
                 into.setObject(column, decimal);
             }
+        } else if (value instanceof ValueClob clob && !into.type(column).isClob()) {
+            LargeObject.storePart(clob, column, into);
         } else if (value instanceof ValueVarchar && into.type(column).kind() == TypeKind.VARCHAR) {
             into.setObject(column, value.getString());
         } else {

@@ -4,6 +4,7 @@ import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.task.QueryCancelledException;
+import dev.millrace.planner.catalog.ColumnPart;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.h2.compress.CompressDeflate;
@@ -44,7 +45,11 @@ final class LeafDecoder {
     /** Null if the table is not in a file. */
     static @Nullable LeafDecoder of(MVMap<Long, ?> map, RowCollector into) {
         ValueDataType format = map.getStore().isPersistent() ? H2Files.rowFormat(map) : null;
-        boolean distinct = Arrays.stream(into.columns()).distinct().count() == into.columns().length;
+        boolean distinct = Arrays.stream(into.columns())
+                        .map(ColumnPart::columnAt)
+                        .distinct()
+                        .count()
+                == into.columns().length;
         return format == null || !distinct ? null : new LeafDecoder(map, format, into);
     }
 
@@ -117,7 +122,7 @@ final class LeafDecoder {
             }
             if (keys[index] >= range.from() && keys[index] <= range.to()) {
                 into.addRow(keys[index]);
-                rows.read(in);
+                rows.read(keys[index], in);
             } else {
                 rows.skip(in);
             }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.h2.engine.CastDataProvider;
+import org.h2.engine.SessionLocal;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.WriteBuffer;
 import org.h2.mvstore.db.ValueDataType;
@@ -30,17 +31,18 @@ final class OpaqueCodec implements OpaqueValue.Codec {
     private static final int HEADER_BYTES = 32;
 
     private final CastDataProvider session;
-    private final ValueDataType scalars = new ValueDataType();
+    private final ValueDataType scalars;
     private final List<TypeInfo> types = new ArrayList<>();
     private final Map<TypeInfo, Integer> numbers = new HashMap<>();
 
-    OpaqueCodec(CastDataProvider session) {
+    OpaqueCodec(SessionLocal session) {
+        this.scalars = new ValueDataType(session.getDatabase(), null);
         this.session = session;
     }
 
     @Override
     public byte[] encode(OpaqueValue opaque) {
-        Value value = ((H2Values.Opaque) opaque).value();
+        Value value = H2Values.unwrap(opaque);
         // A buffer that is too small grows by a megabyte at least.
         WriteBuffer output = new WriteBuffer(Reservation.grownCapacity(0, HEADER_BYTES + 2L * value.getMemory()));
         write(value, output);
@@ -52,7 +54,7 @@ final class OpaqueCodec implements OpaqueValue.Codec {
 
     @Override
     public OpaqueValue decode(byte[] bytes) {
-        return new H2Values.Opaque(read(ByteBuffer.wrap(bytes)));
+        return H2Values.wrap(read(ByteBuffer.wrap(bytes)));
     }
 
     private void write(Value value, WriteBuffer output) {

@@ -219,7 +219,7 @@ public final class RemoteCatalog implements Catalog {
                 server.describe("SELECT " + String.join(", ", rows)),
                 row -> Lists.map(
                         ((ExtTypeInfoRow) row.typeInfo.getExtTypeInfo()).getFields(),
-                        field -> H2Types.fromH2(field.getValue())));
+                        field -> H2Types.fromServer(field.getValue())));
     }
 
     private static String rowOf(String schema, String name, List<String> columns) {

@@ -2,6 +2,7 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.type.TypeKind;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -31,6 +32,8 @@ final class RowDecoder {
     /** For each column of the table, its place in the collector. */
     private final int[] places;
 
+    private final int rowKeyPlace;
+
     private final TypeKind[] kinds;
 
     RowDecoder(ValueDataType format, RowCollector into) {
@@ -40,15 +43,21 @@ final class RowDecoder {
         this.into = into;
         this.places = new int[rows.getColumnCount()];
         this.kinds = new TypeKind[into.columns().length];
+        this.rowKeyPlace = Arrays.stream(into.columns()).boxed().toList().indexOf(ColumnPart.ROW_KEY);
         Arrays.fill(places, UNWANTED);
         for (int place = 0; place < kinds.length; place++) {
-            places[into.columns()[place]] = place;
+            if (place != rowKeyPlace) {
+                places[ColumnPart.columnAt(into.columns()[place])] = place;
+            }
             kinds[place] = into.type(place).kind();
         }
     }
 
     /** Sets the columns of the collector's current row. */
-    void read(PageBytes in) {
+    void read(long key, PageBytes in) {
+        if (rowKeyPlace != UNWANTED) {
+            into.setLong(rowKeyPlace, key);
+        }
         for (int column = 0; column < places.length; column++) {
             int start = in.position();
             int tag = in.unsignedByte();

@@ -1,15 +1,19 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.H2QueryNode;
+import dev.millrace.planner.type.SqlType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,6 +87,17 @@ public final class StatementScope implements AutoCloseable {
             rows.flush();
             return all.build();
         }));
+    }
+
+    /** The rows, with large objects that stay readable after this scope. They are released if that fails. */
+    public ResultRows detach(ResultRows rows, List<ResultColumn> columns, MemoryBudget budget) {
+        List<SqlType> types = Lists.map(columns, ResultColumn::type);
+        try (Reservation memory = new Reservation(budget)) {
+            return H2FailureException.guard(() -> RowsWithCopies.of(rows, types, session, memory, token));
+        } catch (RuntimeException | Error e) {
+            rows.release();
+            throw e;
+        }
     }
 
     /** The state of the tables, if one comparison each will do to recognise it again. */

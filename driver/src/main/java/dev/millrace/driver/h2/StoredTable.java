@@ -2,6 +2,7 @@ package dev.millrace.driver.h2;
 
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
@@ -13,6 +14,8 @@ import org.h2.mvstore.MVStore;
 import org.h2.mvstore.db.MVPrimaryIndex;
 import org.h2.mvstore.db.MVTable;
 import org.h2.result.SearchRow;
+import org.h2.value.Value;
+import org.h2.value.ValueLob;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +78,7 @@ public final class StoredTable {
             for (int index = 0; index < keys.length; index++) {
                 VersionedValue<SearchRow> entry = rows.get(keys[index]);
                 SearchRow row = entry == null ? null : entry.getCurrentValue();
-                values[index] = row == null ? null : shortened(H2Values.fromH2(row.getValue(column), type));
+                values[index] = row == null ? null : shortened(sampled(keys[index], row, column, type));
             }
             return values;
         });
@@ -87,6 +90,21 @@ public final class StoredTable {
 
     MVMap<Long, VersionedValue<SearchRow>> rows() {
         return rows;
+    }
+
+    private static @Nullable Object sampled(long key, SearchRow row, int position, SqlType type) {
+        if (position == ColumnPart.ROW_KEY) {
+            return key;
+        }
+        Value value = row.getValue(ColumnPart.columnAt(position));
+        if (!(value instanceof ValueLob large)) {
+            return H2Values.fromH2(value, type);
+        }
+        return switch (ColumnPart.at(position)) {
+            case VALUE -> H2Values.wrap(LargeObject.sampled(large, MAX_SAMPLED_LENGTH));
+            case TEXT -> LargeObject.sampled(large, MAX_SAMPLED_LENGTH).getString();
+            case LENGTH -> large.charLength();
+        };
     }
 
     /** A sample is reserved before it is read, so its size must not depend on the data. */

@@ -43,7 +43,7 @@ record EmbeddedRun(
             ResultRows rows =
                     workers.inTurn(patience, () -> engine.run(plan, scope, workers, profile, loadingNanos::add));
             if (profile == Profile.OFF) {
-                rows = verifiedOrKept(rows, scope, workers);
+                rows = verifiedOrKept(scope.detach(rows, plan.prepared().columns(), engine.budget()), scope, workers);
             }
             return new Answer(
                     plan.decision().route(),

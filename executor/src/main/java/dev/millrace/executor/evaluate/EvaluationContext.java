@@ -9,6 +9,7 @@ import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.DomainTranslator;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.LargeObjectCalls;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
@@ -121,7 +122,8 @@ public final class EvaluationContext {
     /** H2's evaluator for a call. */
     Host.RowFunction compile(Call call) {
         reserve(H2_CALL_BYTES + (long) H2_ARGUMENT_BYTES * call.arguments().size());
-        return host.compile(call);
+        Host.RowFunction function = host.compile(call);
+        return LargeObjectCalls.mayLoadContent(call) ? new LargeArguments(function, memory, token) : function;
     }
 
     /** A constant is the same in any batch, so one vector serves all its uses. */

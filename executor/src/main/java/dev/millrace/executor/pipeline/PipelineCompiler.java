@@ -5,10 +5,12 @@ import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.SessionValues;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.operator.FetchOperator;
 import dev.millrace.executor.operator.FilterOperator;
 import dev.millrace.executor.operator.ProjectOperator;
 import dev.millrace.executor.operator.RangeSource;
 import dev.millrace.executor.profile.Profile;
+import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -19,6 +21,7 @@ import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.ExchangeNode;
+import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
@@ -133,10 +136,27 @@ final class PipelineCompiler {
             return computing(project.input(), Lists.map(wanted, project.assignments()::get));
         } else if (plan instanceof FilterNode filter) {
             return filter(filter, wanted);
+        } else if (plan instanceof FetchNode fetch) {
+            return fetch(fetch, wanted);
         } else if (plan instanceof ExchangeNode) {
             return compile(plan.input(), wanted).then((upstream, output) -> upstream.pushTo(output.inParallel()));
         }
         return new Blocking(this).compile(plan, wanted);
+    }
+
+    private Pipeline fetch(FetchNode fetch, List<Symbol> wanted) {
+        List<Symbol> fetched = Lists.filter(fetch.fetched(), wanted::contains);
+        if (fetched.isEmpty()) {
+            return compile(fetch.input(), wanted);
+        }
+        List<Symbol> layout =
+                Lists.union(List.of(fetch.rowKey()), Lists.filter(wanted, column -> !fetched.contains(column)));
+        return compile(fetch.input(), layout).then((upstream, output) -> {
+            TableSnapshot table = data.snapshot(fetch.table());
+            upstream.pushTo(output.selecting(wanted, Lists.concat(layout, fetched))
+                    .after((next, own) ->
+                            new FetchOperator(table, fetch, fetched, own.memory(), context.token(), next)));
+        });
     }
 
     private Pipeline union(UnionNode union, List<Symbol> wanted) {

@@ -11,6 +11,7 @@ import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.ExchangeNode;
+import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
@@ -81,7 +82,10 @@ final class Spilling implements AutoCloseable {
 
     private static boolean holdsRows(Plan plan) {
         if (plan instanceof UnaryPlan) {
-            return !(plan instanceof FilterNode || plan instanceof ProjectNode || plan instanceof ExchangeNode);
+            return !(plan instanceof FilterNode
+                    || plan instanceof ProjectNode
+                    || plan instanceof FetchNode
+                    || plan instanceof ExchangeNode);
         }
         return plan instanceof JoinNode || plan instanceof H2QueryNode || plan instanceof RecursiveNode;
     }

@@ -78,9 +78,7 @@ final class TableAccess implements AutoCloseable {
         return new PieceSource(
                 provider.snapshot(scan.table()),
                 scan.columns().stream().mapToInt(Integer::intValue).toArray(),
-                Lists.map(
-                        scan.columns(),
-                        column -> scan.table().columns().get(column).type()),
+                Lists.map(scan.columns(), scan.table()::typeAt),
                 context);
     }
 

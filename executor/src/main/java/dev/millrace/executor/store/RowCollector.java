@@ -12,6 +12,7 @@ import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,11 +133,24 @@ public final class RowCollector {
             nulls[column][row] = true;
             return;
         }
+        keep(column, value, valuesAreShared ? 0 : ObjectVector.sizeOf(value));
+    }
+
+    /** Sets a text that H2 does not have on the heap, and whose reading takes so many bytes. */
+    public void setCopy(int column, long readingBytes, Supplier<String> reader) {
+        long ahead = readingBytes > RESERVATION_STEP ? readingBytes : 0;
+        memory.reserve(ahead);
+        String text = reader.get();
+        memory.release(ahead);
+        keep(column, text, ObjectVector.sizeOf(text));
+    }
+
+    private void keep(int column, Object value, long bytes) {
         if (objects[column].length == 0) {
             objects[column] = memory.resize(objects[column], keys.length);
         }
         objects[column][row] = value;
-        unreservedBytes += valuesAreShared ? 0 : ObjectVector.sizeOf(value);
+        unreservedBytes += bytes;
         if (unreservedBytes > RESERVATION_STEP) {
             token.check();
             memory.reserve(unreservedBytes);

@@ -5,6 +5,7 @@ import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.type.SqlType;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class StoredColumn {
     /** What all versions of a column share. */
     record Format(int position, SqlType type, StringDictionary dictionary, ColumnUse use) {
         /** The position of the column that holds the row keys. */
-        static final int ROW_KEY = -1;
+        static final int ROW_KEY = ColumnPart.ROW_KEY;
 
         Format(int position, SqlType type) {
             this(position, type, new StringDictionary(), new ColumnUse());

@@ -11,6 +11,7 @@ import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
@@ -98,8 +99,7 @@ final class TableLoader {
         // Without rows a vector may have any representation, but the row keys must always be longs.
         Vector values = count == 0 ? new VectorBuffer().encode(format.type(), new Object[0], 0) : vector;
         int maxDistinct = Math.max(MIN_DISTINCT_STRINGS, segmentRows / 4);
-        return requireNonNull(
-                reserving(format, () -> format.encode(values, count, maxDistinct, snapshot.sharesValues())));
+        return requireNonNull(reserving(format, () -> format.encode(values, count, maxDistinct, sharesValues(format))));
     }
 
     /** Makes a segment, if the maker can, and reserves its memory. */
@@ -110,6 +110,11 @@ final class TableLoader {
         reserveGrowth(format);
         loaded.reserve(segment == null ? 0 : segment.bytes());
         return segment;
+    }
+
+    /** The text of a CLOB is always a copy. */
+    private boolean sharesValues(Format format) {
+        return snapshot.sharesValues() && ColumnPart.at(format.position()) == ColumnPart.VALUE;
     }
 
     private List<Piece> readPieces(List<KeyRange> ranges, List<Format> formats) {

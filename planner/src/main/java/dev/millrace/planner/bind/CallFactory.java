@@ -13,6 +13,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.quirks.ClobPatterns;
 import dev.millrace.planner.quirks.FoldedCalls;
 import dev.millrace.planner.quirks.ImplicitClock;
 import dev.millrace.planner.quirks.IndexLookUps;
@@ -272,6 +273,7 @@ final class CallFactory {
 
     /** ILIKE or REGEXP. */
     Scalar otherPatternTest(SqlTemplate template, List<Scalar> arguments) {
+        ClobPatterns.checkCaseBlindTest(template, arguments);
         notePattern(arguments);
         return other(template, arguments);
     }

@@ -7,7 +7,7 @@ import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 
-/** Refuses the values that the engine cannot hold, such as large objects. */
+/** Refuses the values that the engine cannot hold, such as Java objects. */
 final class EngineTypes {
     private EngineTypes() {}
 

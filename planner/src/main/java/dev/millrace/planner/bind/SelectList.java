@@ -57,7 +57,7 @@ final class SelectList {
         }
 
         /**
-         * The same for a result column. One that the engine cannot hold, such as a LOB, is passed on as a NULL of its
+         * The same for a result column. One that the engine cannot hold, such as a JAVA_OBJECT, is passed on as a NULL of its
          * type, so that only a query which goes on to read it is refused.
          */
         Scalar bindAsResult(ScalarBinder binder) {

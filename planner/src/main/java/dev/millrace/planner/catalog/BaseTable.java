@@ -1,5 +1,6 @@
 package dev.millrace.planner.catalog;
 
+import dev.millrace.planner.type.SqlType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,24 @@ public record BaseTable(
                 .filter(TableIndex::rowKey)
                 .map(index -> index.columns().get(0))
                 .findFirst();
+    }
+
+    /** The type at any position that a scan can read; see {@link ColumnPart}. */
+    public SqlType typeAt(int position) {
+        return position == ColumnPart.ROW_KEY
+                ? SqlType.BIGINT
+                : ColumnPart.at(position)
+                        .typeIn(columns.get(ColumnPart.columnAt(position)).type());
+    }
+
+    public boolean isNullableAt(int position) {
+        return position != ColumnPart.ROW_KEY
+                && columns.get(ColumnPart.columnAt(position)).nullable();
+    }
+
+    public String nameAt(int position) {
+        return ColumnPart.nameAt(
+                position, columns.stream().map(TableColumn::name).toList());
     }
 
     /** Whether the columns include all those of some unique index. */

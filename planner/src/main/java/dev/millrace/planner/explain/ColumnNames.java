@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
@@ -54,6 +55,7 @@ final class ColumnNames {
                 scan.outputs().forEach(symbol -> result.tables.put(symbol, scan.alias()));
             }
         }
+        result.qualifyFetched(root);
         byName.forEach((name, symbols) -> symbols.forEach(symbol -> result.add(symbol, name, symbols.size() > 1)));
         return result;
     }
@@ -63,6 +65,7 @@ final class ColumnNames {
         ColumnNames result = new ColumnNames();
         List<Plan> nodes = inputsFirst(root, true);
         result.nameTables(nodes);
+        result.qualifyFetched(root);
         nodes.forEach(result::spellOut);
         boolean qualifies = Set.copyOf(result.tables.values()).size() > 1;
         Set<Symbol> tests = new HashSet<>();
@@ -139,6 +142,15 @@ final class ColumnNames {
             for (Symbol column : scan.outputs()) {
                 tables.put(column, name);
             }
+        }
+    }
+
+    private void qualifyFetched(Plan root) {
+        for (FetchNode fetch : Plans.find(root, FetchNode.class)) {
+            fetch.fetched()
+                    .forEach(column -> tables.put(
+                            column,
+                            tables.getOrDefault(fetch.rowKey(), fetch.table().name())));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.ExchangeNode;
+import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinAccess;
@@ -166,6 +167,10 @@ public final class PlanPrinter {
         }
         if (node instanceof MarkDistinctNode mark) {
             return "MarkDistinct " + scalars.print(mark.marker()) + " of " + scalars.list(mark.keys());
+        }
+        if (node instanceof FetchNode fetch) {
+            return "Fetch " + SqlText.displayName(fetch.table().name()) + " [" + scalars.list(fetch.fetched()) + "] by "
+                    + scalars.print(fetch.rowKey());
         }
         if (node instanceof ExchangeNode exchange) {
             return "Exchange " + exchange.kind().name().toLowerCase(Locale.ENGLISH)

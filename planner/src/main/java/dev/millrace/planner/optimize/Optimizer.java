@@ -88,12 +88,16 @@ public final class Optimizer {
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.of(cost), 0, false);
         }
         Plan physical = finish(chosen);
+        double loading = EngineCosts.loading(physical, statistics);
+        // The search has charged for the columns that are now fetched late.
+        double spared =
+                EngineCosts.LOAD_SHARE * (EngineCosts.loading(chosen.best().plan(), statistics) - loading);
         return new Decision(
                 Route.of(physical),
                 bound.withRoot(physical),
                 originalCost,
-                OptionalDouble.of(cost),
-                EngineCosts.loading(physical, statistics),
+                OptionalDouble.of(cost - spared),
+                loading,
                 false);
     }
 

@@ -8,11 +8,13 @@ import dev.millrace.planner.rewrite.ColumnPruning;
 import dev.millrace.planner.rewrite.ExpressionSimplifier;
 import dev.millrace.planner.rewrite.HintsPropagator;
 import dev.millrace.planner.rewrite.IterativeRewriter;
+import dev.millrace.planner.rewrite.LateFetch;
 import dev.millrace.planner.rewrite.LimitPushDown;
 import dev.millrace.planner.rewrite.PredicatePushdown;
 import dev.millrace.planner.rewrite.RemoveRedundantSort;
 import dev.millrace.planner.rewrite.RemoveUnusedCTE;
 import dev.millrace.planner.rewrite.Rewriter;
+import dev.millrace.planner.rewrite.ScanClobText;
 import dev.millrace.planner.rewrite.SimpleReorderJoin;
 import dev.millrace.planner.rewrite.SimplifyCrossJoin;
 import dev.millrace.planner.rewrite.UnifyJoinOutputs;
@@ -122,8 +124,11 @@ public final class Passes {
                     new UnifyJoinOutputs()));
 
     /** These need the build sides that Cascades chose. */
-    static final List<Rewriter> PHYSICAL =
-            List.of(new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE), new AddExchange());
+    static final List<Rewriter> PHYSICAL = List.of(
+            new ScanClobText(),
+            new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE),
+            new LateFetch(),
+            new AddExchange());
 
     private Passes() {}
 

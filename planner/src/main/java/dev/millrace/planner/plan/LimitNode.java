@@ -13,6 +13,9 @@ public record LimitNode(Plan input, long offset, long count, List<SortKey> ties,
     /** The count of a node that only skips. */
     public static final long ALL = Long.MAX_VALUE;
 
+    /** In a plan template, a larger offset or count stands for that of any page. */
+    public static final long LARGEST_REAL = 1L << 40;
+
     public LimitNode(Plan input, long offset, long count) {
         this(input, offset, count, List.of(), false);
     }

@@ -86,6 +86,9 @@ public final class Plans {
         if (node instanceof MarkDistinctNode mark) {
             return List.of(mark.marker());
         }
+        if (node instanceof FetchNode fetch) {
+            return fetch.fetched();
+        }
         if (node instanceof WindowNode window) {
             return Lists.map(window.calls(), WindowCall::output);
         }

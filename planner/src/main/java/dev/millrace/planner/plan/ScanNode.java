@@ -38,6 +38,11 @@ public record ScanNode(
         return new ScanNode(table, alias, kept, Lists.map(kept, this::columnOf), dynamicFilters, hint);
     }
 
+    public ScanNode withColumn(Symbol output, int position) {
+        return new ScanNode(
+                table, alias, Lists.append(outputs, output), Lists.append(columns, position), dynamicFilters, hint);
+    }
+
     public ScanNode withDynamicFilters(List<DynamicFilter> filters) {
         return new ScanNode(table, alias, outputs, columns, filters, hint);
     }

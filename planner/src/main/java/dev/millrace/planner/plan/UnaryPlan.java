@@ -14,6 +14,7 @@ public sealed interface UnaryPlan extends Plan
                 TopNNode,
                 LimitNode,
                 WindowNode,
+                FetchNode,
                 ExchangeNode {
     Plan input();
 

@@ -85,8 +85,7 @@ public final class Keys {
         if (plan instanceof ScanNode scan) {
             List<Integer> positions = new ArrayList<>();
             for (Symbol output : Lists.filter(scan.outputs(), columns::contains)) {
-                if (ignoreNulls
-                        || !scan.table().columns().get(scan.columnOf(output)).nullable()) {
+                if (ignoreNulls || !scan.table().isNullableAt(scan.columnOf(output))) {
                     positions.add(scan.columnOf(output));
                 }
             }

@@ -39,9 +39,7 @@ public final class Nullability {
     public static Set<Symbol> nonNull(Plan plan, List<Set<Symbol>> inputs) {
         Set<Symbol> known = new HashSet<>();
         if (plan instanceof ScanNode scan) {
-            known.addAll(Lists.filter(
-                    scan.outputs(),
-                    output -> !scan.table().columns().get(scan.columnOf(output)).nullable()));
+            known.addAll(Lists.filter(scan.outputs(), output -> !scan.table().isNullableAt(scan.columnOf(output))));
         } else if (plan instanceof CteScanNode scan) {
             known.addAll(Lists.filter(
                     scan.outputs(), output -> scan.cte().facts().nonNull().contains(scan.columnOf(output))));

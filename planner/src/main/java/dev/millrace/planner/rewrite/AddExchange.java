@@ -3,6 +3,7 @@ package dev.millrace.planner.rewrite;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ExchangeNode;
+import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
@@ -63,6 +64,7 @@ public final class AddExchange implements Rewriter {
         }
         boolean streams = node instanceof FilterNode
                 || node instanceof ProjectNode
+                || node instanceof FetchNode
                 || node instanceof UnionNode
                 || node instanceof ExchangeNode;
         return streams

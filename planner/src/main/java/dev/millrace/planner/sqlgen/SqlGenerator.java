@@ -66,6 +66,9 @@ public final class SqlGenerator {
     private static Optional<H2QueryNode> generate(Plan plan, Optional<DynamicFilter> key) {
         SqlGenerator generator = new SqlGenerator();
         try {
+            // H2 would add a reference to its storage for each, which expires while a kept result may still hold it.
+            NotExpressibleException.unless(
+                    plan.outputs().stream().noneMatch(output -> output.type().isLargeObject()));
             SelectBlock whole = generator.block(plan);
             SelectBlock block = key.isPresent() ? generator.flat(whole) : whole;
             List<Literal> parameters = generator.scalars.parameters();

@@ -21,7 +21,9 @@ record Page(long offset, long count) {
     /** Stands for a query that has no such limit. */
     static final Page NONE = new Page(0, LimitNode.ALL);
 
-    private static final long LARGEST_REAL = 1L << 40;
+    /** A plan for any page fetches columns row by row, which would be slow for longer ones. */
+    private static final long LONGEST_SHARED = 5000;
+
     private static final long ANY_COUNT = 1L << 50;
     private static final long ANY_OFFSET = 1L << 51;
 
@@ -38,9 +40,15 @@ record Page(long offset, long count) {
                 : NONE;
     }
 
-    /** What all pages are planned as that skip rows if this does, and end if this does. */
+    /** What all pages are planned as that skip rows if this does, and end if this does.  */
     Page any() {
+
         return new Page(offset == 0 ? 0 : ANY_OFFSET, count == LimitNode.ALL ? count : ANY_COUNT);
+    }
+
+    /** The page of a template that this one can share with others: {@link #any}, unless it is long. */
+    Page shared() {
+        return count > LONGEST_SHARED && count != LimitNode.ALL ? this : any();
     }
 
     /** A bound plan with this page in the place of its own. */
@@ -99,6 +107,7 @@ record Page(long offset, long count) {
 
     private static boolean looksLikeAnyPage(Plan node) {
         return node instanceof LimitNode limit
-                && (limit.offset() > LARGEST_REAL || (limit.count() > LARGEST_REAL && limit.count() != LimitNode.ALL));
+                && (limit.offset() > LimitNode.LARGEST_REAL
+                        || (limit.count() > LimitNode.LARGEST_REAL && limit.count() != LimitNode.ALL));
     }
 }

@@ -43,7 +43,7 @@ public final class PlanTemplate {
     }
 
     boolean isRightFor(ShapedQuery query) {
-        return (page.equals(query.page()) || page.equals(query.page().any()))
+        return (page.equals(query.page()) || page.equals(query.page().shared()))
                 && basis.layout().admits(query);
     }
 

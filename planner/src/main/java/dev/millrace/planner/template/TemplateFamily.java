@@ -35,7 +35,7 @@ public final class TemplateFamily {
     /** Any page, once there have been two. */
     Page pageFor(ShapedQuery query) {
         Page page = query.page();
-        return templates.stream().allMatch(template -> template.page().equals(page)) ? page : page.any();
+        return templates.stream().allMatch(template -> template.page().equals(page)) ? page : page.shared();
     }
 
     TemplateFamily with(PlanTemplate template) {

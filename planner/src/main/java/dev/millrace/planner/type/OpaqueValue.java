@@ -16,6 +16,11 @@ public interface OpaqueValue {
         return null;
     }
 
+    /** The heap that a function may need besides, to read the content of a large object. */
+    default long readingBytes() {
+        return 0;
+    }
+
     /** Turns values into bytes and back, on any thread. Only the instance that encoded a value can decode it. */
     interface Codec {
         byte[] encode(OpaqueValue value);

@@ -53,7 +53,8 @@ public enum ReasonCode {
     FOR_UPDATE("leave out FOR UPDATE if the query only reads"),
     VARIABLE("pass the value as a parameter"),
     FUNCTION("use a deterministic built-in function, or compute the value beforehand and pass it as a parameter"),
-    LARGE_OBJECT("leave the column out, and fetch it by key afterwards"),
+    LARGE_OBJECT(
+            "select or search a CLOB or BLOB column as it is, or leave the value out and fetch it by key afterwards"),
     UNTYPED_PARAMETER("give the parameter a type, as in CAST(? AS INTEGER)"),
     PARAMETER_AS_SORT_KEY("name the sort column in the text"),
     TABLE_NOT_STORED("copy its rows into a temporary table first"),

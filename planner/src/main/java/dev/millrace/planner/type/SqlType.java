@@ -62,7 +62,10 @@ public record SqlType(
 
     /** Whether {@link ValueOrder#canonical} tells its values apart without H2's help. */
     public boolean hasHashableValues() {
-        return kind != TypeKind.OPAQUE || mayHaveDictionary() || name.startsWith("BINARY") || name.equals("JSON");
+        return kind != TypeKind.OPAQUE
+                || mayHaveDictionary()
+                || (name.startsWith("BINARY") && !isLargeObject())
+                || name.equals("JSON");
     }
 
     /** Whether a column of it may be stored as codes into a list of its distinct values. */
@@ -71,6 +74,15 @@ public record SqlType(
                 || name.equals("ENUM")
                 || name.equals("VARCHAR_IGNORECASE")
                 || name.startsWith("INTERVAL");
+    }
+
+    /** Whether its values are handles, whose content only H2's code reads. */
+    public boolean isLargeObject() {
+        return isClob() || (kind == TypeKind.OPAQUE && name.equals("BINARY LARGE OBJECT"));
+    }
+
+    public boolean isClob() {
+        return kind == TypeKind.OPAQUE && name.equals("CHARACTER LARGE OBJECT");
     }
 
     /** The type that H2 declares. */

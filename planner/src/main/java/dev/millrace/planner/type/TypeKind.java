@@ -41,7 +41,7 @@ public enum TypeKind {
     UUID,
     /** H2's own value object, which only H2's code can compare or compute with. */
     OPAQUE,
-    /** A type whose values the engine must not hold, such as a LOB. */
+    /** A type whose values the engine must not hold, such as JAVA_OBJECT. */
     UNSUPPORTED;
 
     public boolean isInteger() {

@@ -28,7 +28,7 @@ public class PassThroughTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.inMemory(
             EngineVariant.DEFAULT,
-            "CREATE TABLE t (id INT PRIMARY KEY, a INT, body CLOB) AS VALUES (1, 5, 'x'), (2, NULL, NULL), (3, 7, 'y')",
+            "CREATE TABLE t (id INT PRIMARY KEY, a INT, body JAVA_OBJECT) AS VALUES (1, 5, X'01'), (2, NULL, NULL), (3, 7, X'02')",
             "CREATE SEQUENCE s",
             "CREATE CONSTANT answer VALUE 42",
             "CREATE DOMAIN positive AS INT CHECK (VALUE > 0)",
@@ -102,16 +102,16 @@ public class PassThroughTest {
             SELECT trigger | SELECT id FROM t WHERE id IN (SELECT a FROM over_watched)
             does not store | SELECT COUNT(*) FROM information_schema.tables
             several statements | SELECT id FROM t; SELECT a FROM t
-            CHARACTER LARGE OBJECT | SELECT LENGTH(body) FROM t
-            CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT DISTINCT * FROM t)
-            CHARACTER LARGE OBJECT | SELECT MAX(LENGTH(body)) FROM (SELECT * FROM t)
-            CHARACTER LARGE OBJECT | SELECT id FROM t ORDER BY body
-            CHARACTER LARGE OBJECT | SELECT * FROM (SELECT * FROM t)
-            CHARACTER LARGE OBJECT | SELECT (SELECT body FROM t WHERE id = 1) IS NULL
-            CHARACTER LARGE OBJECT | SELECT id FROM t WHERE 'x' IN (SELECT body FROM t)
-            CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT body FROM t UNION SELECT body FROM t)
-            CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT body FROM t) a NATURAL JOIN t
-            CHARACTER LARGE OBJECT | SELECT COUNT(*) FROM (SELECT body AS b FROM t GROUP BY b)
+            JAVA_OBJECT | SELECT OCTET_LENGTH(body) FROM t
+            JAVA_OBJECT | SELECT COUNT(*) FROM (SELECT DISTINCT * FROM t)
+            JAVA_OBJECT | SELECT MAX(OCTET_LENGTH(body)) FROM (SELECT * FROM t)
+            JAVA_OBJECT | SELECT id FROM t ORDER BY body
+            JAVA_OBJECT | SELECT * FROM (SELECT * FROM t) WHERE id = 2
+            JAVA_OBJECT | SELECT (SELECT body FROM t WHERE id = 1) IS NULL
+            JAVA_OBJECT | SELECT id FROM t WHERE X'01' IN (SELECT body FROM t)
+            JAVA_OBJECT | SELECT COUNT(*) FROM (SELECT body FROM t UNION SELECT body FROM t)
+            JAVA_OBJECT | SELECT COUNT(*) FROM (SELECT body FROM t) a NATURAL JOIN t
+            JAVA_OBJECT | SELECT COUNT(*) FROM (SELECT body AS b FROM t GROUP BY b)
             interval qualifier | SELECT (DATE '2020-01-01' + a - DATE '2019-01-01') YEAR FROM t
             table function | SELECT * FROM UNNEST(JSON '[1, 2]')
             SYSTEM_RANGE | SELECT MAX(x) FROM SYSTEM_RANGE(1, 10, 4)

@@ -31,7 +31,7 @@ class RemedyTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.inMemory(
             EngineVariant.DEFAULT,
-            "CREATE TABLE t (a INT, b INT, c CHAR(3), v VARCHAR, note CLOB) AS VALUES (1, 2, 'x', 'x', 'text')",
+            "CREATE TABLE t (a INT, b INT, c CHAR(3), v VARCHAR, note JAVA_OBJECT) AS VALUES (1, 2, 'x', 'x', X'01')",
             "CREATE TABLE u (a INT) AS VALUES 1",
             "CREATE TABLE w (i VARCHAR_IGNORECASE)",
             "CREATE ALIAS twice FOR 'java.lang.Math.addExact(int, int)'");
