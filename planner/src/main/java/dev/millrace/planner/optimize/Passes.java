@@ -25,6 +25,7 @@ import dev.millrace.planner.rule.InlineProjections;
 import dev.millrace.planner.rule.LowerDistinctAggregates;
 import dev.millrace.planner.rule.PropagateEmptyInput;
 import dev.millrace.planner.rule.PruneGroupingKeys;
+import dev.millrace.planner.rule.PruneSortKeys;
 import dev.millrace.planner.rule.PullProjectionAboveJoin;
 import dev.millrace.planner.rule.PushLimitThroughOuterJoin;
 import dev.millrace.planner.rule.PushLimitThroughUnion;
@@ -109,6 +110,7 @@ public final class Passes {
                             new LowerDistinctAggregates(),
                             new RemoveRedundantDistinct(),
                             new PruneGroupingKeys(),
+                            new PruneSortKeys(),
                             new DivideAfterSum())),
                     PRUNE,
                     // Limits go last, when fewer filters are in their way.

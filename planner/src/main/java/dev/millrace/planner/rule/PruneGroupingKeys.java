@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.property.Keys;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.rewrite.Rule;
+import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -27,7 +28,7 @@ public final class PruneGroupingKeys implements Rule<AggregateNode> {
     @Override
     public Optional<Plan> apply(AggregateNode aggregate, RewriteContext context) {
         if (aggregate.keys().size() < 2
-                || aggregate.calls().isEmpty()
+                || (aggregate.calls().isEmpty() && aggregate.keys().stream().noneMatch(PruneGroupingKeys::isWide))
                 || aggregate.calls().stream().anyMatch(AggregateCall::distinct)) {
             return Optional.empty();
         }
@@ -54,5 +55,10 @@ public final class PruneGroupingKeys implements Rule<AggregateNode> {
         below.keySet().forEach(key -> calls.add(new AggregateCall(key, AggregateFunction.ANY_VALUE, below.get(key))));
         return Optional.of(
                 new AggregateNode(Plans.rename(aggregate.input(), below), List.copyOf(keys), List.copyOf(calls)));
+    }
+
+    /** A DISTINCT has shortcuts that a grouping with calls lacks, so it is changed only for such keys. */
+    private static boolean isWide(Symbol key) {
+        return key.type().kind().isString() || key.type().kind() == TypeKind.OPAQUE;
     }
 }

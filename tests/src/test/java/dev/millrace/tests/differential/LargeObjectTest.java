@@ -1,6 +1,7 @@
 package dev.millrace.tests.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.engine.Engine;
@@ -139,6 +140,20 @@ class LargeObjectTest {
     }
 
     @Test
+    void aKeptViewHoldsHandlesOnlyWhileItsTableIsUnchanged() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, DOCUMENTS);
+                Connection keeping = database.connect(";millrace.materialize=recent")) {
+            ConnectionPair pair = new ConnectionPair(database.h2(), keeping);
+            String query = "SELECT * FROM recent WHERE body LIKE '%ng%'";
+            assertTrue(Sql.firstColumn(keeping, "EXPLAIN " + query).get(0).contains("Kept"));
+            pair.assertSameInEngine(query);
+            pair.assertSameInEngine(query);
+            database.execute("TRUNCATE TABLE doc", "INSERT INTO doc (id, body) VALUES (16, REPEAT('song ', 100))");
+            pair.assertSameInEngine(query);
+        }
+    }
+
+    @Test
     void modeVerifyComparesTheContent() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, DOCUMENTS);
                 Connection verifying = database.connect(";millrace.mode=verify")) {
@@ -167,7 +182,11 @@ class LargeObjectTest {
             assertTrue(
                     Sql.firstColumn(database.millrace(), "EXPLAIN SELECT id FROM book WHERE body LIKE '%x17%'").stream()
                             .anyMatch(line -> line.contains("BODY:TEXT")));
-            database.assertSameInEngine("SELECT * FROM note ORDER BY MOD(id, 7), id");
+            String sorted = "SELECT * FROM note ORDER BY MOD(id, 7), id";
+            database.assertSameInEngine(sorted);
+            assertFalse(Sql.firstColumn(database.millrace(), "EXPLAIN ANALYZE " + sorted)
+                    .get(0)
+                    .contains("nothing spilled"));
         }
     }
 

@@ -11,8 +11,11 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -58,6 +61,8 @@ class LateFetchTest {
             AUTHOR SCORE | SELECT * FROM post QUALIFY RANK() OVER (PARTITION BY author ORDER BY score) <= 2
             AUTHOR SCORE | SELECT * FROM (SELECT p.*, ROW_NUMBER() OVER (PARTITION BY author ORDER BY score) n FROM post p) WHERE n = 1
             ID POST WEIGHT | SELECT p.*, SUM(weight) s FROM vote v JOIN post p ON p.id = v.post GROUP BY p.id ORDER BY s DESC, p.id LIMIT 5
+            ID POST WEIGHT | SELECT id, title, body, SUM(weight) s FROM vote JOIN post ON id = post GROUP BY id, title, body ORDER BY s LIMIT 5
+            ID POST SCORE | SELECT DISTINCT p.* FROM vote v JOIN post p ON p.id = v.post ORDER BY p.score LIMIT 5
             AUTHOR TITLE | SELECT author, ANY_VALUE(title) IS NULL FROM post GROUP BY author ORDER BY author LIMIT 2
             SCORE TITLE | SELECT title FROM post ORDER BY score LIMIT 2000
             """)
@@ -65,6 +70,41 @@ class LateFetchTest {
         ConnectionPair fresh = database.through(EngineVariant.SMALL_PARALLEL);
         fresh.assertSameInEngine(query.replaceFirst("SELECT", "SELECT /*+ MILLRACE(engine) */"));
         assertEquals(stored, String.join(" ", storedColumns(fresh.millrace())));
+    }
+
+    @Test
+    void randomPagesHaveH2sRows() throws SQLException {
+        Random random = new Random(7);
+        for (int trial = 0; trial < 40; trial++) {
+            String columns = Stream.generate(() -> pick(
+                            random,
+                            "p.title",
+                            "p.body",
+                            "p.meta",
+                            "p.price",
+                            "v.remark",
+                            "p.*",
+                            "LENGTH(p.body)",
+                            "UPPER(v.remark)"))
+                    .limit(1 + random.nextInt(3))
+                    .collect(Collectors.joining(", "));
+            String query =
+                    "SELECT %s p.id, v.weight, %s FROM vote v %s JOIN post p ON p.id = v.post %s ORDER BY %s LIMIT %d OFFSET %d"
+                            .formatted(
+                                    pick(random, "", "DISTINCT"),
+                                    columns,
+                                    pick(random, "INNER", "LEFT"),
+                                    pick(
+                                            random,
+                                            "",
+                                            "AND p.body LIKE '%w1%'",
+                                            "AND p.title IS NULL",
+                                            "WHERE LENGTH(v.remark) = 4"),
+                                    pick(random, "1, 2", "2 DESC", "1 DESC, 2"),
+                                    1 + random.nextInt(9),
+                                    random.nextInt(3) * 40);
+            database.assertSameInEngine(query);
+        }
     }
 
     @Test
@@ -93,6 +133,10 @@ class LateFetchTest {
             reader.rollback();
             writer.rollback();
         }
+    }
+
+    private static String pick(Random random, String... choices) {
+        return choices[random.nextInt(choices.length)];
     }
 
     private static Set<String> storedColumns(Connection millrace) throws SQLException {

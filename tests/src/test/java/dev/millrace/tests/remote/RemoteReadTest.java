@@ -47,6 +47,13 @@ class RemoteReadTest {
     }
 
     @Test
+    void aLargeObjectStaysOnTheServer() throws SQLException {
+        database.execute("CREATE TABLE page (id INT, body CLOB) AS VALUES (1, REPEAT('x', 999))");
+        database.assertSameInH2("SELECT * FROM page", "CHARACTER LARGE OBJECT");
+        database.assertSameInEngine("SELECT MAX(id) FROM (SELECT * FROM page)");
+    }
+
+    @Test
     void filtersColumnsAndLimitsAreTheServersWork() throws SQLException {
         String sql = "SELECT note FROM item WHERE price > 10 LIMIT 7";
         StatementLog log = new StatementLog(database.h2());
