@@ -79,6 +79,31 @@ public final class Repartition {
         }
     }
 
+    int[] filledPartitions() {
+        return IntStream.range(0, starts.length - 1)
+                .filter(partition -> starts[partition + 1] > starts[partition])
+                .toArray();
+    }
+
+    /** The numbers of a partition's rows, ascending. */
+    int[] rows(int partition, Reservation memory) {
+        int[] own = memory.ints(starts[partition + 1] - starts[partition]);
+        System.arraycopy(listed, starts[partition], own, 0, own.length);
+        return own;
+    }
+
+    /** For each of those rows, the number of its key within the partition. */
+    int[] keyNumbers(int partition, Reservation memory) {
+        int[] numbers = memory.ints(starts[partition + 1] - starts[partition]);
+        int[] filled = {0};
+        group(partition, row -> {}, (batch, groups, count) -> {
+                    System.arraycopy(groups, 0, numbers, filled[0], batch.size());
+                    filled[0] += batch.size();
+                })
+                .release();
+        return numbers;
+    }
+
     /** True on the first row of each key. */
     public Vector markFirstRows() {
         long[] markers = context.memory().longs(rows.size());

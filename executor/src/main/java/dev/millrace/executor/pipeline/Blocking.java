@@ -1,16 +1,20 @@
 package dev.millrace.executor.pipeline;
 
+import dev.millrace.executor.hash.DenseKeys;
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.AggregateSink;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.Repartition;
 import dev.millrace.executor.operator.RowSetSource;
 import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.TopNSink;
+import dev.millrace.executor.operator.WindowOperator;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
-import dev.millrace.executor.window.WindowEvaluator;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.window.RankLimit;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
@@ -50,7 +54,7 @@ final class Blocking {
         } else if (plan instanceof MarkDistinctNode mark) {
             return markDistinct(mark, wanted);
         } else if (plan instanceof WindowNode window) {
-            return window(window, wanted);
+            return window(window, wanted, RankLimit.NONE);
         } else if (plan instanceof SortNode sort) {
             return sort(sort, wanted);
         } else if (plan instanceof TopNNode top) {
@@ -86,27 +90,29 @@ final class Blocking {
         List<Symbol> layout = inputLayout(mark, wanted);
         CollectingPipeline input = compiler.collecting(mark.input(), layout, LimitNode.ALL);
         ExecutionContext team = isRepartitioned(mark) ? context : context.onOneThread();
-        Supplier<RowSet> marked = () -> {
-            RowSet rows = input.run().build();
-            return rows.with(new Repartition(rows, layout, mark.keys(), team).markFirstRows());
-        };
-        return compiler.streaming(marked, Lists.append(layout, mark.marker()), wanted);
+        return Pipeline.from(output -> {
+            RowSetBuilder collected = input.run();
+            RowSet rows = collected.build();
+            try (Reservation marking = context.memory().part()) {
+                RowSet keys = rows.project(ExecutionContext.positions(mark.keys(), layout));
+                Vector markers = DenseKeys.markFirstRows(
+                                keys, Lists.map(mark.keys(), Symbol::type), marking, context.token())
+                        .orElseGet(
+                                () -> new Repartition(rows, layout, mark.keys(), team.with(marking)).markFirstRows());
+                output.stream(rows.with(markers), Lists.append(layout, mark.marker()), wanted, context);
+            }
+            collected.release();
+        });
     }
 
-    private Pipeline window(WindowNode window, List<Symbol> wanted) {
+    Pipeline window(WindowNode window, List<Symbol> wanted, RankLimit limit) {
         List<Symbol> layout = inputLayout(window, wanted);
         CollectingPipeline input = compiler.collecting(window.input(), layout, LimitNode.ALL);
-        Supplier<RowSet> evaluated = () -> {
-            RowSet rows = input.run().build();
-            WindowEvaluator evaluator =
-                    new WindowEvaluator(window, rows, layout, context.host(), context.memory(), context.workers());
-            for (WindowCall call : window.calls()) {
-                rows = rows.with(evaluator.evaluate(call));
-            }
-            return rows;
-        };
         return compiler.streaming(
-                evaluated, Lists.concat(layout, Lists.map(window.calls(), WindowCall::output)), wanted);
+                () -> new WindowOperator(window, limit, context)
+                        .evaluate(input.run().build(), layout),
+                Lists.concat(layout, Lists.map(window.calls(), WindowCall::output)),
+                wanted);
     }
 
     private Pipeline sort(SortNode sort, List<Symbol> wanted) {

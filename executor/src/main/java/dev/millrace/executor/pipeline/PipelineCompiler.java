@@ -14,6 +14,7 @@ import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.window.RankLimit;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
@@ -34,6 +35,7 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.ValuesNode;
+import dev.millrace.planner.plan.WindowNode;
 import dev.millrace.planner.plan.WithNode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,7 +79,10 @@ final class PipelineCompiler {
 
     /** The plan's rows, with exactly the wanted columns. */
     Pipeline compile(Plan plan, List<Symbol> wanted) {
-        Pipeline pipeline = compileUnmetered(plan, wanted);
+        return metered(plan, compileUnmetered(plan, wanted));
+    }
+
+    private Pipeline metered(Plan plan, Pipeline pipeline) {
         Profile profile = context.profile();
         return profile.isOn()
                 ? pipeline.then((upstream, output) -> Meter.measure(profile, plan, output, upstream::pushTo))
@@ -181,11 +186,20 @@ final class PipelineCompiler {
             return Pipeline.from(output -> scans.run(scan, conjuncts, wanted, output));
         }
         List<Symbol> layout = Lists.union(wanted, Scalars.symbols(filter.predicate()));
-        return compile(filter.input(), layout).through((next, own) -> {
+        Pipeline input = filter.input() instanceof WindowNode window
+                ? ranked(window, layout, RankLimit.of(window, predicate))
+                : compile(filter.input(), layout);
+        return input.through((next, own) -> {
             Condition condition = new ConditionCompiler(layout, own).compile(predicate, context.loops());
             return new FilterOperator(
                     condition, ExecutionContext.positions(wanted, layout), context.batchSize(), own.memory(), next);
         });
+    }
+
+    private Pipeline ranked(WindowNode window, List<Symbol> wanted, RankLimit limit) {
+        return metered(
+                window,
+                substitution.compile(window, wanted).orElseGet(() -> new Blocking(this).window(window, wanted, limit)));
     }
 
     private RowSet constants(ValuesNode values, Reservation memory) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out a row's frame as up to three spans of positions: before what is excluded, the row itself, and after. */
 final class Frames {
     /** Three pairs of a start and an excluded end. */
-    static final int SPAN_BOUNDS = 6;
+    private final int[] spans = new int[6];
 
     private final WindowRows rows;
     private final WindowFrame frame;
@@ -30,19 +30,26 @@ final class Frames {
                 : SortColumn.of(order, SortKey.symbols(order), host).get(0);
     }
 
-    void spans(Partition partition, int position, int[] spans) {
+    /** Whether each frame of a partition is one span from its first row on, and so contains the one before. */
+    boolean onlyGrow() {
+        return frame.start().unbounded()
+                && frame.end().boundary() == null
+                && frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS;
+    }
+
+    /** Valid until the next call. */
+    int[] spans(Partition partition, int position) {
         int from = edge(frame.start(), partition, position, false);
         int to = Math.max(from, edge(frame.end(), partition, position, true));
-        int group = rows.groupOf(position);
         int gapFrom = switch (frame.exclusion()) {
             case NO_OTHERS -> to;
             case CURRENT_ROW -> position;
-            case GROUP, TIES -> rows.groupStart(group);
+            case GROUP, TIES -> rows.groupStart(rows.groupOf(position));
         };
         int gapTo = switch (frame.exclusion()) {
             case NO_OTHERS -> to;
             case CURRENT_ROW -> position + 1;
-            case GROUP, TIES -> rows.groupStart(group + 1);
+            case GROUP, TIES -> rows.groupStart(rows.groupOf(position) + 1);
         };
         boolean keepsOwnRow = frame.exclusion() == WindowFrame.Exclusion.TIES && position >= from && position < to;
         spans[0] = from;
@@ -51,6 +58,7 @@ final class Frames {
         spans[3] = keepsOwnRow ? position + 1 : 0;
         spans[4] = clamp(gapTo, from, to);
         spans[5] = to;
+        return spans;
     }
 
     /** The first position of the frame, or for its end the one after the last. */
@@ -73,7 +81,8 @@ final class Frames {
         if (frame.unit() == WindowFrame.Unit.ROWS) {
             return clamp(position + step, partition.from(), partition.to());
         }
-        return rows.groupStart(clamp(rows.groupOf(position) + step, partition.firstGroup(), partition.endGroup()));
+        return rows.groupStart(clamp(
+                rows.groupOf(position) + step, rows.groupOf(partition.from()), rows.groupOf(partition.to() - 1) + 1));
     }
 
     private static int clamp(long value, int low, int high) {

@@ -1,73 +1,67 @@
 package dev.millrace.executor.window;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.GroupedOrder;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
+import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.expression.Host;
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.SortKey;
-import dev.millrace.planner.plan.WindowNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The rows of a window operator in the window's order, cut into partitions and groups of peers. Positions refer to that order. */
+/** Whole partitions of a window in the window's order, cut into groups of peers. Positions refer to that order. */
 final class WindowRows {
     private final RowSet rows;
     private final List<Symbol> layout;
+    private final List<SortColumn> keys;
+    private final GroupedOrder order;
+    private final int partitions;
     private final Reservation memory;
-    private final int[] sorted;
-    private final int[] groupOf;
-    /** The first position of each group of peers, and then the number of rows. */
-    private final int[] groupStarts;
-    /** The first group of each partition, and then the number of groups. */
-    private final int[] partitionStarts;
-
+    private final CancelToken token;
     private final Map<Symbol, Vector> columns = new HashMap<>();
-    private int partitions;
 
-    /** The positions and the groups of one partition; the ends are excluded. */
-    record Partition(int from, int to, int firstGroup, int endGroup) {
+    /** Empty until a function asks for peers. */
+    private int[] groupOf = {};
+    /** The first position of each group of peers, and then the number of rows. */
+    private int[] groupStarts = {};
+
+    /** The positions of one partition; the end is excluded. */
+    record Partition(int from, int to) {
         int size() {
             return to - from;
         }
     }
 
-    WindowRows(RowSet rows, List<Symbol> layout, WindowNode window, Host host, Reservation memory, Workers workers) {
+    /** @param partitionOf each row's partition, or -1 for a row to leave out. No partition is empty */
+    WindowRows(
+            RowSet rows,
+            List<Symbol> layout,
+            List<SortColumn> keys,
+            int[] partitionOf,
+            int partitions,
+            Reservation memory,
+            Workers workers) {
         this.rows = rows;
         this.layout = layout;
+        this.keys = keys;
+        this.partitions = partitions;
         this.memory = memory;
-        List<SortColumn> partitionKeys = SortColumn.of(SortKey.ascending(window.partition()), layout, host);
-        List<SortColumn> orderKeys = SortColumn.of(window.order(), layout, host);
-        sorted = new RowSorter(rows, Lists.concat(partitionKeys, orderKeys)).sort(rows.size(), memory, workers);
-        groupOf = memory.ints(rows.size());
-        groupStarts = memory.ints(rows.size() + 1);
-        partitionStarts = memory.ints(rows.size() + 1);
-        RowSorter byPartition = new RowSorter(rows, partitionKeys);
-        RowSorter byOrder = new RowSorter(rows, orderKeys);
-        int groups = 0;
-        for (int position = 0; position < rows.size(); position++) {
-            workers.token().checkAt(position);
-            boolean newPartition = position == 0 || byPartition.compare(sorted[position - 1], sorted[position]) != 0;
-            if (newPartition) {
-                partitionStarts[partitions++] = groups;
-            }
-            if (newPartition || byOrder.compare(sorted[position - 1], sorted[position]) != 0) {
-                groupStarts[groups++] = position;
-            }
-            groupOf[position] = groups - 1;
-        }
-        groupStarts[groups] = rows.size();
-        partitionStarts[partitions] = groups;
+        this.token = workers.token();
+        this.order = new GroupedOrder(rows, partitionOf, partitions, keys, memory, workers);
     }
 
     int size() {
-        return rows.size();
+        return order.rows().length;
+    }
+
+    /** The row at each position. */
+    int[] listed() {
+        return order.rows();
     }
 
     int partitionCount() {
@@ -75,37 +69,43 @@ final class WindowRows {
     }
 
     Partition partition(int index) {
-        return new Partition(
-                groupStarts[partitionStarts[index]],
-                groupStarts[partitionStarts[index + 1]],
-                partitionStarts[index],
-                partitionStarts[index + 1]);
+        return new Partition(order.start(index), order.start(index + 1));
     }
 
     int groupOf(int position) {
+        if (groupOf.length == 0) {
+            findPeers();
+        }
         return groupOf[position];
     }
 
+    /** For a number that has been worked out from {@link #groupOf}. */
     int groupStart(int group) {
         return groupStarts[group];
     }
 
     /** A column in the window's order. */
     Vector column(Symbol symbol) {
-        return columns.computeIfAbsent(symbol, key -> reordered(rows.column(layout.indexOf(key)), sorted));
+        return columns.computeIfAbsent(
+                symbol, key -> rows.column(layout.indexOf(key)).gather(listed(), size(), new VectorBuffer(memory)));
     }
 
-    /** Values that are in the window's order, back in the order of the input. */
-    Vector inInputOrder(Vector values) {
-        int[] positions = memory.ints(size());
-        for (int position = 0; position < size(); position++) {
-            positions[sorted[position]] = position;
+    private void findPeers() {
+        groupOf = memory.ints(size());
+        groupStarts = memory.ints(size() + 1);
+        RowSorter byOrder = new RowSorter(rows, keys);
+        int[] listed = listed();
+        int groups = 0;
+        for (int partition = 0; partition < partitions; partition++) {
+            int from = order.start(partition);
+            for (int position = from; position < order.start(partition + 1); position++) {
+                token.checkAt(position);
+                if (position == from || byOrder.compare(listed[position - 1], listed[position]) != 0) {
+                    groupStarts[groups++] = position;
+                }
+                groupOf[position] = groups - 1;
+            }
         }
-        return reordered(values, positions);
-    }
-
-    private Vector reordered(Vector values, int[] order) {
-        memory.reserve((Long.BYTES + 2L) * size());
-        return values.gather(order, size(), new VectorBuffer());
+        groupStarts[groups] = size();
     }
 }

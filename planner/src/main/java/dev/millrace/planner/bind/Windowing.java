@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The window functions of one block, collected while its select list is bound, and computed after HAVING. */
 final class Windowing {
@@ -194,7 +195,7 @@ final class Windowing {
         };
     }
 
-    /** The arguments with their defaults, in the types that the executor expects. */
+    /** The arguments in the types that the executor expects. */
     private List<Scalar> completed(WindowFunction function, List<Scalar> given) {
         CallFactory factory = context.calls();
         return switch (function) {
@@ -203,14 +204,15 @@ final class Windowing {
             case NTH_VALUE, NTH_VALUE_FROM_LAST ->
                 List.of(given.get(0), factory.convert(given.get(1), SqlType.INTEGER));
             case LAG, LEAD ->
-                List.of(
-                        given.get(0),
-                        given.size() > 1
-                                ? factory.convert(given.get(1), SqlType.INTEGER)
-                                : new Literal(1L, SqlType.INTEGER),
-                        given.size() > 2
-                                ? factory.convert(given.get(2), given.get(0).type())
-                                : Literal.nullOf(given.get(0).type()));
+                IntStream.range(0, given.size())
+                        .mapToObj(index -> index == 0
+                                ? given.get(0)
+                                : factory.convert(
+                                        given.get(index),
+                                        index == 1
+                                                ? SqlType.INTEGER
+                                                : given.get(0).type()))
+                        .toList();
             default -> given;
         };
     }

@@ -57,7 +57,7 @@ public final class EngineCosts {
 
     private static final double COMPARISON = 5;
     private static final double RESULT_VALUE = 2;
-    private static final double WINDOW_VALUE = 40;
+    private static final double WINDOW_VALUE = 15;
     private static final double TRANSFERRED_ROW = 60;
     private static final double TRANSFERRED_VALUE = 30;
     private static final double DEALT_ROW = 12;

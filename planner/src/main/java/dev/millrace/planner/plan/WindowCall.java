@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aggregate null unless the function is AGGREGATE
  * @param spelling as in {@link AggregateCall}
- * @param arguments for LAG and LEAD always three: the value, the distance and the default
+ * @param arguments for LAG and LEAD the value, and then the distance and the default if they are given
  */
 public record WindowCall(
         Symbol output,
