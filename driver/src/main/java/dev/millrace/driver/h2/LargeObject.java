@@ -1,5 +1,10 @@
 package dev.millrace.driver.h2;
 
+import dev.millrace.planner.expression.LargeObjectCalls;
+import org.h2.message.DbException;
+import java.util.Optional;
+import java.io.IOException;
+import java.io.Reader;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.type.OpaqueValue;
@@ -21,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * may be kept longer, so no method of {@link Object} reads that storage.
  */
 record LargeObject(ValueLob value) implements OpaqueValue {
-    /** For each character or byte: H2's growing buffer, the string made of it, and a function's result. */
-    private static final int READING_BYTES = 10;
+    
 
     LargeObject {
         if (!(value.getLobData() instanceof LobDataInMemory || value.getLobData() instanceof LobDataDatabase)) {
@@ -35,7 +39,7 @@ record LargeObject(ValueLob value) implements OpaqueValue {
         if (ColumnPart.at(into.columns()[column]) == ColumnPart.LENGTH) {
             into.setLong(column, clob.charLength());
         } else {
-            into.setCopy(column, READING_BYTES * clob.charLength(), clob::getString);
+            into.setCopy(column, LargeObjectCalls.READING_BYTES * clob.charLength(), clob::getString);
         }
     }
 
@@ -56,7 +60,18 @@ record LargeObject(ValueLob value) implements OpaqueValue {
 
     @Override
     public long readingBytes() {
-        return READING_BYTES * (value instanceof ValueClob ? value.charLength() : value.octetLength());
+        return LargeObjectCalls.READING_BYTES * (value instanceof ValueClob ? value.charLength() : value.octetLength());
+    }
+
+    @Override
+    public @Nullable Object readText(TextFunction function) {
+        return H2FailureException.guard(() -> {
+            try (Reader text = value.getReader()) {
+                return Optional.ofNullable(function.apply(text));
+            } catch (IOException e) {
+                throw DbException.convertIOException(e, null);
+            }
+        }).orElse(null);
     }
 
     @Override

@@ -24,7 +24,7 @@ import java.util.function.Function;
 /** Makes the {@link Condition} for a predicate over one batch layout. */
 public final class ConditionCompiler {
     /** H2's default; the driver leaves databases with another to H2. */
-    private static final String DEFAULT_ESCAPE = "\\";
+    static final String DEFAULT_ESCAPE = "\\";
 
     private static final double CHEAP = 1;
     private static final double PER_STRING = 10;

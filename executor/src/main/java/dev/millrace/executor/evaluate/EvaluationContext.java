@@ -123,7 +123,7 @@ public final class EvaluationContext {
     Host.RowFunction compile(Call call) {
         reserve(H2_CALL_BYTES + (long) H2_ARGUMENT_BYTES * call.arguments().size());
         Host.RowFunction function = host.compile(call);
-        return LargeObjectCalls.mayLoadContent(call) ? new LargeArguments(function, memory, token) : function;
+        return LargeObjectCalls.mayLoadContent(call) ? new LargeArguments(call, function, memory, token) : function;
     }
 
     /** A constant is the same in any batch, so one vector serves all its uses. */

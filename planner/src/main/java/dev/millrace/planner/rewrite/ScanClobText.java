@@ -1,5 +1,8 @@
 package dev.millrace.planner.rewrite;
 
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Predicates;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Call;
@@ -27,9 +30,13 @@ import java.util.Map;
  *   Scan review [id, body]         Scan review [id, body:TEXT]
  * </pre>
  *
- * A call above a limit keeps the handle, so that only the few values which get there are read.
+ * A call above a limit keeps the handle, so that only the few values which get there are read. So does one on a column
+ * whose sample shows huge values, which the executor then streams.
  */
 public final class ScanClobText implements Rewriter {
+/** Reading one text may take this share of the memory. */
+private static final int MEMORY_SHARE = 16;
+
     @Override
     public String description() {
         return "Scans the text or the length of a CLOB as an ordinary column, for the functions that need no more.";
@@ -80,7 +87,7 @@ public final class ScanClobText implements Rewriter {
 
         private Scalar replace(Call call) {
             if (call.arguments().stream().noneMatch(argument -> argument.type().isClob())) {
-                return call;
+return LargeObjectCalls.withCaseInLike(call);
             }
             if (LargeObjectCalls.countsCharacters(call)) {
                 Scalar length = supply(call.argument(0), ColumnPart.LENGTH);
@@ -101,13 +108,21 @@ public final class ScanClobText implements Rewriter {
                     : argument;
         }
 
-        private Scalar addToScan(Wanted wanted) {
+        private boolean hasHugeValues(ColumnPath path) {
+Symbol length = context.symbols().create("LENGTH", SqlType.BIGINT);
+ScanNode lengths = path.scan().withColumn(length, ColumnPart.LENGTH.positionIn(path.position()));
+long longest = (long) (context.statistics().memoryBytes() / MEMORY_SHARE / LargeObjectCalls.READING_BYTES);
+Scalar isHuge = Predicates.compare(Operation.GREATER, length, Literal.bigint(longest));
+return context.statistics().selectivity(lengths, isHuge).orElse(0) > 0;
+}
+
+private Scalar addToScan(Wanted wanted) {
             for (int index = 0; index < inputs.size(); index++) {
                 Plan input = inputs.get(index);
                 ColumnPath path = input.outputs().contains(wanted.clob())
                         ? ColumnPath.of(input, wanted.clob()).orElse(null)
                         : null;
-                if (path != null && !path.passesLimit()) {
+                if (path != null && !path.passesLimit() && !(wanted.part() == ColumnPart.TEXT && hasHugeValues(path))) {
                     BaseTable table = path.scan().table();
                     int position = wanted.part().positionIn(path.position());
                     Symbol part = context.symbols().create(table.nameAt(position), table.typeAt(position));

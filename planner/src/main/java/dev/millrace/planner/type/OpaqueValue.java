@@ -1,5 +1,7 @@
 package dev.millrace.planner.type;
 
+import java.io.IOException;
+import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** A value of kind {@link TypeKind#OPAQUE}. Its {@code toString} is an SQL literal. */
@@ -19,6 +21,16 @@ public interface OpaqueValue {
     /** The heap that a function may need besides, to read the content of a large object. */
     default long readingBytes() {
         return 0;
+    }
+
+    /** What the function makes of the characters of a CLOB. */
+    default @Nullable Object readText(TextFunction function) {
+        throw new IllegalStateException("not a CLOB");
+    }
+
+    /** Reads as much of a text as it needs. */
+    interface TextFunction {
+        @Nullable Object apply(Reader text) throws IOException;
     }
 
     /** Turns values into bytes and back, on any thread. Only the instance that encoded a value can decode it. */
