@@ -18,6 +18,7 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.UUID;
+import java.util.Locale;
 import org.h2.util.IntervalUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -101,7 +102,10 @@ final class H2Values {
 
         /** As {@link String#compareToIgnoreCase} does, by which H2 compares. */
         private static String foldCase(String text) {
-            StringBuilder folded = new StringBuilder(text.length());
+            int allBits = 0;
+ for (int index = 0; index < text.length(); index++) { allBits |= text.charAt(index); }
+ if (allBits <= Byte.MAX_VALUE) { return text.toLowerCase(Locale.ROOT); }
+ StringBuilder folded = new StringBuilder(text.length());
             for (int index = 0; index < text.length(); ) {
                 int character = text.codePointAt(index);
                 folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(character)));
@@ -175,8 +179,8 @@ final class H2Values {
             case TINYINT -> ValueTinyint.get(((Long) value).byteValue());
             case SMALLINT -> ValueSmallint.get(((Long) value).shortValue());
             case INTEGER -> ValueInteger.get(((Long) value).intValue());
-            case BIGINT -> ValueBigint.get((Long) value);
-            case NUMERIC -> ValueNumeric.get((BigDecimal) value);
+            case BIGINT -> UncachedValues.bigint((Long) value);
+            case NUMERIC -> UncachedValues.numeric((BigDecimal) value);
             case REAL -> ValueReal.get(((Double) value).floatValue());
             case DOUBLE -> ValueDouble.get((Double) value);
             case DECFLOAT ->
@@ -184,10 +188,9 @@ final class H2Values {
                         ? ValueDouble.get(special).convertTo(TypeInfo.TYPE_DECFLOAT)
                         : ValueDecfloat.get((BigDecimal) value);
             case CHAR -> ValueChar.get((String) value);
-            case VARCHAR -> ValueVarchar.get((String) value);
+            case VARCHAR -> UncachedValues.varchar((String) value);
             case DATE -> ValueDate.fromDateValue(LongCodec.fromDate((LocalDate) value));
-            case TIMESTAMP ->
-                ValueTimestamp.fromDateValueAndNanos(
+            case TIMESTAMP -> UncachedValues.timestamp(
                         LongCodec.fromDate(((LocalDateTime) value).toLocalDate()),
                         ((LocalDateTime) value).toLocalTime().toNanoOfDay());
             case TIMESTAMP_TZ -> zoned((OffsetDateTime) value);
@@ -196,7 +199,7 @@ final class H2Values {
                 ValueTimeTimeZone.fromNanos(
                         ((OffsetTime) value).toLocalTime().toNanoOfDay(),
                         ((OffsetTime) value).getOffset().getTotalSeconds());
-            case UUID -> ValueUuid.get((UUID) value);
+            case UUID -> UncachedValues.uuid(((UUID) value).getMostSignificantBits(), ((UUID) value).getLeastSignificantBits());
             case NULL, OPAQUE, UNSUPPORTED -> throw new IllegalArgumentException(value + " is not of type " + type);
         };
     }

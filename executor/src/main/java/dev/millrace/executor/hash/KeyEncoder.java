@@ -1,5 +1,6 @@
 package dev.millrace.executor.hash;
 
+import java.math.BigDecimal;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.memory.Reservation;
@@ -36,9 +37,14 @@ public final class KeyEncoder {
 
     private static final long END_OF_BAND = Long.MIN_VALUE + (1L << 32);
 
-    private final TypeKind kind;
+    private static final long MAX_SPARE_BYTES = 16 << 10;
+
+private final TypeKind kind;
     private final @Nullable LongCodec codec;
-    private final ValueNumbers interned;
+    /** For decimals. */
+ private final @Nullable WideCodec wideCodec;
+
+ private final ValueNumbers interned;
     private final boolean adds;
     private final Reservation memory;
     private final VectorBuffer buffer;
@@ -56,6 +62,9 @@ public final class KeyEncoder {
 
     private int internedCount;
 
+ /** Reserved ahead for interned values, to spare each the lock. */
+ private long spareBytes;
+
     /** What of a value an encoder looks at. */
     private enum Part {
         WHOLE,
@@ -67,14 +76,15 @@ public final class KeyEncoder {
     public KeyEncoder(SqlType type, Host host, Reservation memory) {
         this(
                 type.kind(),
-                LongCodec.of(type),
+                LongCodec.of(type), type.kind() == TypeKind.NUMERIC ? WideCodec.of(type) : null,
                 new ValueNumbers(type.hasHashableValues() ? null : host.order(type), memory),
                 true,
                 memory);
     }
 
     private KeyEncoder(
-            TypeKind kind, @Nullable LongCodec codec, ValueNumbers interned, boolean adds, Reservation memory) {
+            TypeKind kind, @Nullable LongCodec codec, @Nullable WideCodec wideCodec, ValueNumbers interned, boolean adds, Reservation memory) {
+this.wideCodec = wideCodec;
         this.adds = adds;
         this.buffer = new VectorBuffer(memory);
         this.rescaling = new VectorBuffer(memory);
@@ -92,7 +102,7 @@ public final class KeyEncoder {
 
     /** An encoder for another thread that only looks values up. Nothing may be added here from now on. */
     public KeyEncoder reader(Reservation scratch) {
-        KeyEncoder reader = new KeyEncoder(kind, codec, interned, false, scratch);
+        KeyEncoder reader = new KeyEncoder(kind, codec, wideCodec, interned, false, scratch);
         reader.part = part;
         reader.adopted = adopted;
         reader.firstInterned = firstInterned;
@@ -129,7 +139,7 @@ public final class KeyEncoder {
         long[] keys = buffer.longs(count);
         if (vector instanceof DictionaryVector strings) {
             encodeCodes(strings, count, keys);
-        } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
+        } else if (vector instanceof WideVector decimals && decimals.codec() == wideCodec) { encodeDecimals(decimals, count, keys); } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
             encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
@@ -145,7 +155,7 @@ public final class KeyEncoder {
 
     private KeyEncoder half(Part which) {
         KeyEncoder half =
-                new KeyEncoder(TypeKind.BIGINT, LongCodec.INTEGER, new ValueNumbers(null, memory), true, memory);
+                new KeyEncoder(TypeKind.BIGINT, LongCodec.INTEGER, null, new ValueNumbers(null, memory), true, memory);
         half.part = which;
         return half;
     }
@@ -172,6 +182,21 @@ public final class KeyEncoder {
             keys[row] = vector.isNull(row) ? NULL : isPlain(values[row]) ? values[row] : key(vector.get(row));
         }
         return keys;
+    }
+
+    private void encodeDecimals(WideVector decimals, int count, long[] keys) {
+        for (int row = 0; row < count; row++) {
+            long high = decimals.highs()[row];
+            long low = decimals.lows()[row];
+            if (decimals.isNull(row)) {
+                keys[row] = NULL;
+            } else if (codec != null && high == low >> (Long.SIZE - 1) && isPlain(low)) {
+                keys[row] = low;
+            } else {
+                WideDecimal decimal = new WideDecimal(high, low);
+                keys[row] = intern(decimal, interned.hash(decimal));
+            }
+        }
     }
 
     private void encodeStrings(@Nullable Object[] strings, int count, long[] keys) {
@@ -229,6 +254,7 @@ public final class KeyEncoder {
             return NULL + code;
         }
         Object canonical = ValueOrder.canonical(kind, value);
+ if (wideCodec != null) { canonical = WideDecimal.orSame((BigDecimal) canonical, wideCodec); }
         return intern(canonical, interned.hash(canonical));
     }
 
@@ -239,7 +265,12 @@ public final class KeyEncoder {
         }
         if (kind != TypeKind.VARCHAR) {
             // The canonical form may be a copy, which nothing else accounts for.
-            memory.reserve(ObjectVector.sizeOf(canonical));
+            spareBytes -= ObjectVector.sizeOf(canonical);
+ if (spareBytes < 0) {
+ long ahead = Math.min(MAX_SPARE_BYTES, internedCount * (long) Long.BYTES);
+ memory.reserve(ahead - spareBytes);
+ spareBytes = ahead;
+ }
         }
         interned.add(canonical, hash, internedCount);
         return NULL + firstInterned + internedCount++;

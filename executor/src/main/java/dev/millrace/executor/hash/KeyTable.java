@@ -12,6 +12,7 @@ import java.util.Arrays;
 final class KeyTable {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final int MAX_SLOTS = 1 << 30;
+private static final int CACHED_SLOTS = 1 << 15;
 
     private final int width;
     private final Reservation memory;
@@ -22,7 +23,11 @@ final class KeyTable {
     /** The upper half of a hash above the number plus one; 0 for a free slot. Empty while keys ascend. */
     private long[] slots = {};
 
-    private int shift;
+    /** Keeps the compiler from dropping {@link #prefetch}. */
+ @SuppressWarnings("UnusedVariable")
+ private long touched;
+
+ private int shift;
     private int size;
 
     KeyTable(int width, Reservation memory, CancelToken token) {
@@ -52,7 +57,10 @@ final class KeyTable {
         }
         ensureSlots(size + count - row);
         long[] hashes = hash(keys, count, hashBuffer.longs(count));
-        for (; row < count; row++) {
+        if (slots.length > CACHED_SLOTS) {
+ prefetch(hashes, row, count);
+ }
+ for (; row < count; row++) {
             int slot = slotOf(hashes[row], keys, row);
             if (slots[slot] == 0) {
                 for (int column = 0; column < width; column++) {
@@ -100,6 +108,22 @@ final class KeyTable {
         return row;
     }
 
+    /** Touches each key's first slot and the tuple there. No branch depends on these loads, so many are under way at once. */
+    private void prefetch(long[] hashes, int from, int to) {
+        long[] table = slots;
+        long[] known = tuples;
+        long sum = 0;
+        for (int row = from; row < to; row++) {
+            sum += table[(int) (hashes[row] >>> shift)];
+        }
+        for (int row = from; row < to; row++) {
+            long entry = table[(int) (hashes[row] >>> shift)];
+            long difference = (entry ^ hashes[row]) >>> Integer.SIZE;
+            sum += known[Math.max(0, (int) (entry & ((difference - 1) >> (Long.SIZE - 1))) - 1) * width];
+        }
+        touched = sum;
+    }
+
     /** The slot that holds the key, or the free one where it belongs. */
     private int slotOf(long tag, long[][] keys, int row) {
         int mask = slots.length - 1;
@@ -127,21 +151,29 @@ final class KeyTable {
         }
         int capacity = Reservation.grownCapacity(
                 0, Long.highestOneBit(Math.max(8L, entries)) << (entries < MAX_SLOTS / 4 ? 2 : 3));
-        memory.release((long) Long.BYTES * slots.length);
+        long[] old = slots;
         slots = memory.longs(capacity);
         shift = Long.SIZE - Integer.numberOfTrailingZeros(capacity);
-        for (int id = 0; id < size; id++) {
-            token.checkAt(id);
-            long hash = 0;
-            for (int column = 0; column < width; column++) {
-                hash = mix(hash, tuples[id * width + column]);
+        // Slots are in the order of their hashes, so moving them writes the new table from start to end.
+        for (int slot = 0; slot < old.length; slot++) {
+            token.checkAt(slot);
+            if (old[slot] != 0) {
+                place(old[slot]);
             }
-            int slot = (int) (hash >>> shift);
-            while (slots[slot] != 0) {
-                slot = (slot + 1) & (capacity - 1);
-            }
-            slots[slot] = tag(hash) | (id + 1);
         }
+        for (int id = 0; old.length == 0 && id < size; id++) {
+            token.checkAt(id);
+            place(tag(mix(0, tuples[id])) | (id + 1));
+        }
+        memory.release((long) Long.BYTES * old.length);
+    }
+
+    private void place(long entry) {
+        int slot = (int) (entry >>> shift);
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        slots[slot] = entry;
     }
 
     private static long[] hash(long[][] keys, int count, long[] hashes) {

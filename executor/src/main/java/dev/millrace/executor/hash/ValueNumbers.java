@@ -18,7 +18,7 @@ final class ValueNumbers {
     private static final int MOST_PER_HASH = 8;
 
     private static final int MAP_ENTRY_BYTES = 72;
-    private static final int MULTIPLIER = 0x9E3779B9;
+    
     private static final int CROWDED = -1;
 
     private final Reservation memory;
@@ -39,7 +39,7 @@ final class ValueNumbers {
 
     /** Worked out apart from the search, so that the processor can fetch many values at once. */
     int hash(Object value) {
-        return hashes ? value.hashCode() * MULTIPLIER : 0;
+        return hashes ? (int) (KeyTable.mix(0, value.hashCode()) >>> Integer.SIZE) : 0;
     }
 
     int find(Object value, int hash) {

@@ -40,6 +40,11 @@ public final class WideCodec {
         return leftHigh != rightHigh ? Long.compare(leftHigh, rightHigh) : Long.compareUnsigned(leftLow, rightLow);
     }
 
+    /** Of a codec for decimals. */
+    public int scale() {
+        return scale;
+    }
+
     /** Writes a value's halves at a position; false if it has another scale or too many digits. */
     public boolean encode(Object value, long[] highs, long[] lows, int position) {
         if (value instanceof UUID uuid) {

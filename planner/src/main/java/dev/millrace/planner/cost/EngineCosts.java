@@ -15,6 +15,7 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
 import dev.millrace.planner.plan.UnaryPlan;
@@ -99,7 +100,7 @@ public final class EngineCosts {
         }
         if (node instanceof AggregateNode aggregate) {
             double grouping =
-                    aggregate.isGlobal() ? 0 : (HASH_PROBE + aggregate.keys().size()) * cachePenalty(rows);
+                    aggregate.isGlobal() ? 0 : (HASH_PROBE + KeyCosts.hashing(aggregate.keys(), rows)) * cachePenalty(rows);
             return input * (grouping + accumulation(aggregate)) + rows * GROUP * cachePenalty(rows);
         }
         if (node instanceof WindowNode window) {
@@ -109,8 +110,7 @@ public final class EngineCosts {
                                     .mapToDouble(call -> call.spelling() == null ? WINDOW_VALUE : H2_AGGREGATE)
                                     .sum();
         }
-        if (node instanceof SortNode) {
-            return sort(input, unary.outputs().size());
+        if (node instanceof SortNode sort) { return sort(input, unary.outputs().size(), sort.keys());
         }
         if (node instanceof TopNNode) {
             return input * COPY_VALUE + sort(rows, unary.outputs().size());
@@ -118,7 +118,11 @@ public final class EngineCosts {
         return node instanceof LimitNode ? rows * COPY_VALUE : input * HASH_INSERT * cachePenalty(input);
     }
 
-    public static double sort(double rows, int width) {
+    public static double sort(double rows, int width, List<SortKey> keys) {
+ return sort(rows, width) + sort(rows, 0) * (KeyCosts.sorting(SortKey.symbols(keys)) - 1);
+ }
+
+ private static double sort(double rows, int width) {
         return rows * (COMPARISON * Math.log(rows + 1) + COPY_VALUE * width);
     }
 
@@ -169,7 +173,7 @@ public final class EngineCosts {
                 + SpillCosts.join(join, rows, build, probe, estimator.statistics());
         double pairs = 0;
         for (List<JoinKey> keys : access.keySets()) {
-            cost += (build * HASH_INSERT + probe * HASH_PROBE) * (0.5 + 0.5 * keys.size()) * cachePenalty(build);
+            cost += (build * HASH_INSERT + probe * HASH_PROBE) * (0.5 + 0.5 * KeyCosts.hashing(Lists.map(keys, JoinKey::right), build)) * cachePenalty(build);
             if (!access.residual().isEmpty() || !access.bounds().isEmpty()) {
                 double values = Math.max(
                         estimator.distinctValues(Lists.map(keys, JoinKey::left), Double.MAX_VALUE),
@@ -191,7 +195,7 @@ public final class EngineCosts {
     /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */
     public static double partitionedAggregate(
             AggregateNode aggregate, double groups, double input, Statistics statistics) {
-        return input * (HASH_PROBE + aggregate.keys().size() + accumulation(aggregate))
+        return input * (HASH_PROBE + KeyCosts.hashing(aggregate.keys(), groups) + accumulation(aggregate))
                 + groups * GROUP
                 + SpillCosts.aggregate(aggregate, groups, input, statistics);
     }

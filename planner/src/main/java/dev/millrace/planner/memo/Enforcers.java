@@ -22,7 +22,7 @@ final class Enforcers {
             return over(
                     group,
                     Required.IN_ENGINE,
-                    EngineCosts.sort(group.rows(), width)
+                    EngineCosts.sort(group.rows(), width, required.order())
                             + SpillCosts.holding(group.rows(), group.reference().outputs(), statistics),
                     input -> new SortNode(input, required.order()));
         }

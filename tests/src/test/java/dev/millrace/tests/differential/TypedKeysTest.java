@@ -31,7 +31,9 @@ class TypedKeysTest {
     private static final List<String> QUERIES = List.of(
             "SELECT id, v FROM t ORDER BY v DESC, id",
             "SELECT id, v FROM t ORDER BY v NULLS LAST, id LIMIT 40",
-            "SELECT MIN(id), COUNT(*) FROM t GROUP BY v",
+            "SELECT t.id, s.id FROM t, s WHERE s.id < 7 ORDER BY t.v DESC NULLS LAST, t.id, s.id LIMIT 2",
+ "SELECT t.id, s.id FROM t, s WHERE s.id < 7 AND (t.v IS NOT NULL OR t.id > 650) ORDER BY t.v, t.id, s.id LIMIT 5",
+ "SELECT MIN(id), COUNT(*) FROM t GROUP BY v",
             "SELECT MOD(id, 3), COUNT(DISTINCT v), COUNT(DISTINCT id) FROM t GROUP BY MOD(id, 3)",
             "SELECT t.id, t.v, s.id, s.v FROM t JOIN s ON t.v = s.v WHERE s.id < 9",
             "SELECT t.id, s.id FROM s LEFT JOIN t ON t.v IS NOT DISTINCT FROM s.v AND MOD(t.id, 2) = MOD(s.id, 2)",
