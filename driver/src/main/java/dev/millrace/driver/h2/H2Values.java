@@ -17,8 +17,8 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneOffset;
-import java.util.UUID;
 import java.util.Locale;
+import java.util.UUID;
 import org.h2.util.IntervalUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -103,9 +103,13 @@ final class H2Values {
         /** As {@link String#compareToIgnoreCase} does, by which H2 compares. */
         private static String foldCase(String text) {
             int allBits = 0;
- for (int index = 0; index < text.length(); index++) { allBits |= text.charAt(index); }
- if (allBits <= Byte.MAX_VALUE) { return text.toLowerCase(Locale.ROOT); }
- StringBuilder folded = new StringBuilder(text.length());
+            for (int index = 0; index < text.length(); index++) {
+                allBits |= text.charAt(index);
+            }
+            if (allBits <= Byte.MAX_VALUE) {
+                return text.toLowerCase(Locale.ROOT);
+            }
+            StringBuilder folded = new StringBuilder(text.length());
             for (int index = 0; index < text.length(); ) {
                 int character = text.codePointAt(index);
                 folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(character)));
@@ -190,7 +194,8 @@ final class H2Values {
             case CHAR -> ValueChar.get((String) value);
             case VARCHAR -> UncachedValues.varchar((String) value);
             case DATE -> ValueDate.fromDateValue(LongCodec.fromDate((LocalDate) value));
-            case TIMESTAMP -> UncachedValues.timestamp(
+            case TIMESTAMP ->
+                UncachedValues.timestamp(
                         LongCodec.fromDate(((LocalDateTime) value).toLocalDate()),
                         ((LocalDateTime) value).toLocalTime().toNanoOfDay());
             case TIMESTAMP_TZ -> zoned((OffsetDateTime) value);
@@ -199,7 +204,8 @@ final class H2Values {
                 ValueTimeTimeZone.fromNanos(
                         ((OffsetTime) value).toLocalTime().toNanoOfDay(),
                         ((OffsetTime) value).getOffset().getTotalSeconds());
-            case UUID -> UncachedValues.uuid(((UUID) value).getMostSignificantBits(), ((UUID) value).getLeastSignificantBits());
+            case UUID ->
+                UncachedValues.uuid(((UUID) value).getMostSignificantBits(), ((UUID) value).getLeastSignificantBits());
             case NULL, OPAQUE, UNSUPPORTED -> throw new IllegalArgumentException(value + " is not of type " + type);
         };
     }

@@ -1,17 +1,17 @@
 package dev.millrace.driver.h2;
 
-import dev.millrace.planner.expression.LargeObjectCalls;
-import org.h2.message.DbException;
-import java.util.Optional;
-import java.io.IOException;
-import java.io.Reader;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.planner.catalog.ColumnPart;
+import dev.millrace.planner.expression.LargeObjectCalls;
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
+import org.h2.message.DbException;
 import org.h2.value.Value;
 import org.h2.value.ValueBlob;
 import org.h2.value.ValueClob;
@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * may be kept longer, so no method of {@link Object} reads that storage.
  */
 record LargeObject(ValueLob value) implements OpaqueValue {
-    
 
     LargeObject {
         if (!(value.getLobData() instanceof LobDataInMemory || value.getLobData() instanceof LobDataDatabase)) {
@@ -66,12 +65,13 @@ record LargeObject(ValueLob value) implements OpaqueValue {
     @Override
     public @Nullable Object readText(TextFunction function) {
         return H2FailureException.guard(() -> {
-            try (Reader text = value.getReader()) {
-                return Optional.ofNullable(function.apply(text));
-            } catch (IOException e) {
-                throw DbException.convertIOException(e, null);
-            }
-        }).orElse(null);
+                    try (Reader text = value.getReader()) {
+                        return Optional.ofNullable(function.apply(text));
+                    } catch (IOException e) {
+                        throw DbException.convertIOException(e, null);
+                    }
+                })
+                .orElse(null);
     }
 
     @Override

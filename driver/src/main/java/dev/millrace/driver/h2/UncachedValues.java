@@ -1,16 +1,16 @@
 package dev.millrace.driver.h2;
 
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
-import org.h2.value.ValueUuid;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueTimestamp;
+import org.h2.value.ValueUuid;
 import org.h2.value.ValueVarchar;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes H2's values by their private constructors. H2's factories hash each value and swap it into a cache that all threads
@@ -37,7 +37,9 @@ final class UncachedValues {
 
     static Value bigint(long value) {
         try {
-            return BIGINT == null || value == 0 || value == 1 ? ValueBigint.get(value) : (Value) BIGINT.invokeExact(value);
+            return BIGINT == null || value == 0 || value == 1
+                    ? ValueBigint.get(value)
+                    : (Value) BIGINT.invokeExact(value);
         } catch (Throwable failure) {
             throw unchecked(failure);
         }
@@ -45,7 +47,10 @@ final class UncachedValues {
 
     static Value numeric(BigDecimal value) {
         try {
-            return NUMERIC == null || value.equals(BigDecimal.ZERO) || value.equals(BigDecimal.ONE) ? ValueNumeric.get(value) : (Value) NUMERIC.invokeExact(value);
+            return NUMERIC == null
+                            || (value.scale() == 0 && (value.signum() == 0 || value.compareTo(BigDecimal.ONE) == 0))
+                    ? ValueNumeric.get(value)
+                    : (Value) NUMERIC.invokeExact(value);
         } catch (Throwable failure) {
             throw unchecked(failure);
         }
@@ -53,7 +58,9 @@ final class UncachedValues {
 
     static Value timestamp(long date, long nanos) {
         try {
-            return TIMESTAMP == null ? ValueTimestamp.fromDateValueAndNanos(date, nanos) : (Value) TIMESTAMP.invokeExact(date, nanos);
+            return TIMESTAMP == null
+                    ? ValueTimestamp.fromDateValueAndNanos(date, nanos)
+                    : (Value) TIMESTAMP.invokeExact(date, nanos);
         } catch (Throwable failure) {
             throw unchecked(failure);
         }

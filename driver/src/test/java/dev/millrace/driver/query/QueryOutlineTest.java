@@ -45,6 +45,6 @@ class QueryOutlineTest {
         assertNull(QueryOutline.of("SELECT a FROM t" + join.repeat(127)).excess());
         assertEquals(
                 "too large to be planned: more than 128 tables in one join",
-                QueryOutline.of("SELECT a FROM t" + join.repeat(128)).excess());
+                QueryOutline.of("SELECT a FROM t" + join.repeat(128)).excess().text());
     }
 }

@@ -8,13 +8,13 @@ import dev.millrace.planner.expression.LargeObjectCalls;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.TypeKind;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /** A call on a CLOB and constants that is computed from one piece of the text at a time. */
@@ -49,7 +49,9 @@ interface StreamedCall {
         }
         // A capital sigma has two small forms, chosen by the rest of its word.
         return LargeObjectCalls.isLikeAfter("LOWER", call)
-                ? like(call, piece -> piece.contains("Σ") ? Optional.empty() : Optional.of(piece.toLowerCase(Locale.ROOT)))
+                ? like(
+                        call,
+                        piece -> piece.contains("Σ") ? Optional.empty() : Optional.of(piece.toLowerCase(Locale.ROOT)))
                 : Optional.empty();
     }
 
@@ -111,7 +113,9 @@ interface StreamedCall {
     }
 
     private static String withWholeCharacters(String piece, Reader rest) throws IOException {
-        return !piece.isEmpty() && Character.isHighSurrogate(piece.charAt(piece.length() - 1)) ? piece + read(rest, 1) : piece;
+        return !piece.isEmpty() && Character.isHighSurrogate(piece.charAt(piece.length() - 1))
+                ? piece + read(rest, 1)
+                : piece;
     }
 
     private static @Nullable Object constant(Scalar argument) {

@@ -1,6 +1,5 @@
 package dev.millrace.executor.hash;
 
-import java.math.BigDecimal;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.memory.Reservation;
@@ -17,6 +16,7 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +39,12 @@ public final class KeyEncoder {
 
     private static final long MAX_SPARE_BYTES = 16 << 10;
 
-private final TypeKind kind;
+    private final TypeKind kind;
     private final @Nullable LongCodec codec;
     /** For decimals. */
- private final @Nullable WideCodec wideCodec;
+    private final @Nullable WideCodec wideCodec;
 
- private final ValueNumbers interned;
+    private final ValueNumbers interned;
     private final boolean adds;
     private final Reservation memory;
     private final VectorBuffer buffer;
@@ -62,8 +62,8 @@ private final TypeKind kind;
 
     private int internedCount;
 
- /** Reserved ahead for interned values, to spare each the lock. */
- private long spareBytes;
+    /** Reserved ahead for interned values, to spare each the lock. */
+    private long spareBytes;
 
     /** What of a value an encoder looks at. */
     private enum Part {
@@ -76,15 +76,21 @@ private final TypeKind kind;
     public KeyEncoder(SqlType type, Host host, Reservation memory) {
         this(
                 type.kind(),
-                LongCodec.of(type), type.kind() == TypeKind.NUMERIC ? WideCodec.of(type) : null,
+                LongCodec.of(type),
+                type.kind() == TypeKind.NUMERIC ? WideCodec.of(type) : null,
                 new ValueNumbers(type.hasHashableValues() ? null : host.order(type), memory),
                 true,
                 memory);
     }
 
     private KeyEncoder(
-            TypeKind kind, @Nullable LongCodec codec, @Nullable WideCodec wideCodec, ValueNumbers interned, boolean adds, Reservation memory) {
-this.wideCodec = wideCodec;
+            TypeKind kind,
+            @Nullable LongCodec codec,
+            @Nullable WideCodec wideCodec,
+            ValueNumbers interned,
+            boolean adds,
+            Reservation memory) {
+        this.wideCodec = wideCodec;
         this.adds = adds;
         this.buffer = new VectorBuffer(memory);
         this.rescaling = new VectorBuffer(memory);
@@ -139,7 +145,9 @@ this.wideCodec = wideCodec;
         long[] keys = buffer.longs(count);
         if (vector instanceof DictionaryVector strings) {
             encodeCodes(strings, count, keys);
-        } else if (vector instanceof WideVector decimals && decimals.codec() == wideCodec) { encodeDecimals(decimals, count, keys); } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
+        } else if (vector instanceof WideVector decimals && decimals.codec() == wideCodec) {
+            encodeDecimals(decimals, count, keys);
+        } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
             encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
@@ -254,7 +262,9 @@ this.wideCodec = wideCodec;
             return NULL + code;
         }
         Object canonical = ValueOrder.canonical(kind, value);
- if (wideCodec != null) { canonical = WideDecimal.orSame((BigDecimal) canonical, wideCodec); }
+        if (wideCodec != null) {
+            canonical = WideDecimal.orSame((BigDecimal) canonical, wideCodec);
+        }
         return intern(canonical, interned.hash(canonical));
     }
 
@@ -266,11 +276,11 @@ this.wideCodec = wideCodec;
         if (kind != TypeKind.VARCHAR) {
             // The canonical form may be a copy, which nothing else accounts for.
             spareBytes -= ObjectVector.sizeOf(canonical);
- if (spareBytes < 0) {
- long ahead = Math.min(MAX_SPARE_BYTES, internedCount * (long) Long.BYTES);
- memory.reserve(ahead - spareBytes);
- spareBytes = ahead;
- }
+            if (spareBytes < 0) {
+                long ahead = Math.min(MAX_SPARE_BYTES, internedCount * (long) Long.BYTES);
+                memory.reserve(ahead - spareBytes);
+                spareBytes = ahead;
+            }
         }
         interned.add(canonical, hash, internedCount);
         return NULL + firstInterned + internedCount++;

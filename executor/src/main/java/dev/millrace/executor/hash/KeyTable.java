@@ -12,7 +12,7 @@ import java.util.Arrays;
 final class KeyTable {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final int MAX_SLOTS = 1 << 30;
-private static final int CACHED_SLOTS = 1 << 15;
+    private static final int CACHED_SLOTS = 1 << 15;
 
     private final int width;
     private final Reservation memory;
@@ -24,10 +24,10 @@ private static final int CACHED_SLOTS = 1 << 15;
     private long[] slots = {};
 
     /** Keeps the compiler from dropping {@link #prefetch}. */
- @SuppressWarnings("UnusedVariable")
- private long touched;
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
- private int shift;
+    private int shift;
     private int size;
 
     KeyTable(int width, Reservation memory, CancelToken token) {
@@ -58,9 +58,9 @@ private static final int CACHED_SLOTS = 1 << 15;
         ensureSlots(size + count - row);
         long[] hashes = hash(keys, count, hashBuffer.longs(count));
         if (slots.length > CACHED_SLOTS) {
- prefetch(hashes, row, count);
- }
- for (; row < count; row++) {
+            prefetch(hashes, row, count);
+        }
+        for (; row < count; row++) {
             int slot = slotOf(hashes[row], keys, row);
             if (slots[slot] == 0) {
                 for (int column = 0; column < width; column++) {

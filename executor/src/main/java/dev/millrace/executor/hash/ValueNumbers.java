@@ -18,7 +18,7 @@ final class ValueNumbers {
     private static final int MOST_PER_HASH = 8;
 
     private static final int MAP_ENTRY_BYTES = 72;
-    
+
     private static final int CROWDED = -1;
 
     private final Reservation memory;

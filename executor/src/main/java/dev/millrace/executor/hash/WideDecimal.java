@@ -1,7 +1,7 @@
 package dev.millrace.executor.hash;
 
-import java.math.BigDecimal;
 import dev.millrace.executor.vector.WideCodec;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** A decimal as a key: its unscaled value under a {@link WideCodec}. */
@@ -11,12 +11,16 @@ record WideDecimal(long high, long low) implements Comparable<WideDecimal> {
 
     /** The key of a decimal without trailing zeros, which is the decimal itself if the codec cannot hold it. */
     static Object orSame(BigDecimal stripped, WideCodec codec) {
-        if (stripped.scale() > codec.scale() || (stripped.signum() != 0 && (long) stripped.precision() - stripped.scale() + codec.scale() > MAX_DIGITS)) {
+        if (stripped.scale() > codec.scale()
+                || (stripped.signum() != 0
+                        && (long) stripped.precision() - stripped.scale() + codec.scale() > MAX_DIGITS)) {
             return stripped;
         }
         long[] high = new long[1];
         long[] low = new long[1];
-        return codec.encode(stripped.setScale(codec.scale(), RoundingMode.UNNECESSARY), high, low, 0) ? new WideDecimal(high[0], low[0]) : stripped;
+        return codec.encode(stripped.setScale(codec.scale(), RoundingMode.UNNECESSARY), high, low, 0)
+                ? new WideDecimal(high[0], low[0])
+                : stripped;
     }
 
     @Override

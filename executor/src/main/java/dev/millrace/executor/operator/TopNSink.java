@@ -78,10 +78,18 @@ public final class TopNSink implements Sink<TopNSink.Run> {
             if (!(batch.vector(keys.get(0).column()) instanceof LongVector values)) {
                 return LongLoops.selectAll(batch.size(), better);
             }
-            LongVector bound = threshold != null && threshold.get(0) instanceof LongVector last && values.codec() == last.codec() && !last.isNull(0) ? last : null;
- int found = bound != null ? selectUpTo(bound.values()[0], values, batch.size(), better) : LongLoops.selectAll(batch.size(), better);
- boolean mayIncludeNulls = values.mayHaveNulls() && (bound == null || keys.get(0).nullsFirst());
- if (count == 0 || found / 4 < count || mayIncludeNulls) {
+            LongVector bound = threshold != null
+                            && threshold.get(0) instanceof LongVector last
+                            && values.codec() == last.codec()
+                            && !last.isNull(0)
+                    ? last
+                    : null;
+            int found = bound != null
+                    ? selectUpTo(bound.values()[0], values, batch.size(), better)
+                    : LongLoops.selectAll(batch.size(), better);
+            boolean mayIncludeNulls =
+                    values.mayHaveNulls() && (bound == null || keys.get(0).nullsFirst());
+            if (count == 0 || found / 4 < count || mayIncludeNulls) {
                 return found;
             }
             // In input that is sorted the other way, every row beats the threshold, but few beat their own batch.
@@ -96,16 +104,20 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         private int selectUpTo(long last, LongVector values, int size, int[] selected) {
             boolean descending = keys.get(0).descending();
             long low = descending ? last : Long.MIN_VALUE;
- long high = descending ? Long.MAX_VALUE : last;
- if (!values.mayHaveNulls() || !keys.get(0).nullsFirst()) {
- return LongLoops.dropNulls(values.nulls(), selected, LongLoops.selectRange(values.values(), size, low, high, true, selected));
- }
- int kept = 0;
- for (int row = 0; row < size; row++) {
- selected[kept] = row;
- kept += values.isNull(row) || (values.values()[row] >= low && values.values()[row] <= high) ? 1 : 0;
- }
- return kept; }
+            long high = descending ? Long.MAX_VALUE : last;
+            if (!values.mayHaveNulls() || !keys.get(0).nullsFirst()) {
+                return LongLoops.dropNulls(
+                        values.nulls(),
+                        selected,
+                        LongLoops.selectRange(values.values(), size, low, high, true, selected));
+            }
+            int kept = 0;
+            for (int row = 0; row < size; row++) {
+                selected[kept] = row;
+                kept += values.isNull(row) || (values.values()[row] >= low && values.values()[row] <= high) ? 1 : 0;
+            }
+            return kept;
+        }
 
         private int retainPreceding(List<Vector> last, Batch batch, int[] better, int found) {
             int kept = 0;

@@ -99,8 +99,9 @@ public final class EngineCosts {
                             .sum();
         }
         if (node instanceof AggregateNode aggregate) {
-            double grouping =
-                    aggregate.isGlobal() ? 0 : (HASH_PROBE + KeyCosts.hashing(aggregate.keys(), rows)) * cachePenalty(rows);
+            double grouping = aggregate.isGlobal()
+                    ? 0
+                    : (HASH_PROBE + KeyCosts.hashing(aggregate.keys(), rows)) * cachePenalty(rows);
             return input * (grouping + accumulation(aggregate)) + rows * GROUP * cachePenalty(rows);
         }
         if (node instanceof WindowNode window) {
@@ -110,7 +111,8 @@ public final class EngineCosts {
                                     .mapToDouble(call -> call.spelling() == null ? WINDOW_VALUE : H2_AGGREGATE)
                                     .sum();
         }
-        if (node instanceof SortNode sort) { return sort(input, unary.outputs().size(), sort.keys());
+        if (node instanceof SortNode sort) {
+            return sort(input, unary.outputs().size(), sort.keys());
         }
         if (node instanceof TopNNode) {
             return input * COPY_VALUE + sort(rows, unary.outputs().size());
@@ -119,10 +121,10 @@ public final class EngineCosts {
     }
 
     public static double sort(double rows, int width, List<SortKey> keys) {
- return sort(rows, width) + sort(rows, 0) * (KeyCosts.sorting(SortKey.symbols(keys)) - 1);
- }
+        return sort(rows, width) + sort(rows, 0) * (KeyCosts.sorting(SortKey.symbols(keys)) - 1);
+    }
 
- private static double sort(double rows, int width) {
+    private static double sort(double rows, int width) {
         return rows * (COMPARISON * Math.log(rows + 1) + COPY_VALUE * width);
     }
 
@@ -173,7 +175,9 @@ public final class EngineCosts {
                 + SpillCosts.join(join, rows, build, probe, estimator.statistics());
         double pairs = 0;
         for (List<JoinKey> keys : access.keySets()) {
-            cost += (build * HASH_INSERT + probe * HASH_PROBE) * (0.5 + 0.5 * KeyCosts.hashing(Lists.map(keys, JoinKey::right), build)) * cachePenalty(build);
+            cost += (build * HASH_INSERT + probe * HASH_PROBE)
+                    * (0.5 + 0.5 * KeyCosts.hashing(Lists.map(keys, JoinKey::right), build))
+                    * cachePenalty(build);
             if (!access.residual().isEmpty() || !access.bounds().isEmpty()) {
                 double values = Math.max(
                         estimator.distinctValues(Lists.map(keys, JoinKey::left), Double.MAX_VALUE),

@@ -1,8 +1,8 @@
 package dev.millrace.planner.cost;
 
-import java.util.List;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.SqlType;
+import java.util.List;
 
 /** How much more work values are as keys than plain integers, which follows from the form that the engine holds them in. */
 final class KeyCosts {
@@ -23,7 +23,9 @@ final class KeyCosts {
 
     /** The work of hashing a key, in integer columns. */
     static double hashing(List<? extends Scalar> key, double distinctKeys) {
-        return key.stream().mapToDouble(value -> hashing(value.type(), distinctKeys)).sum();
+        return key.stream()
+                .mapToDouble(value -> hashing(value.type(), distinctKeys))
+                .sum();
     }
 
     /** The factor on a sort by the keys. The first decides most of the order. */
@@ -36,7 +38,8 @@ final class KeyCosts {
     }
 
     private static double hashing(SqlType type, double distinctKeys) {
-        if (type.mayHaveDictionary() && (distinctKeys <= CODED_VALUES || type.name().equals("ENUM"))) {
+        if (type.mayHaveDictionary()
+                && (distinctKeys <= CODED_VALUES || type.name().equals("ENUM"))) {
             return 1;
         }
         return switch (type.kind()) {

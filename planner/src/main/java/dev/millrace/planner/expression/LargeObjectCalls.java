@@ -2,18 +2,19 @@ package dev.millrace.planner.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.planner.type.TypeKind;
 import java.util.Set;
 
 /** How much of a large object H2's functions read. Of any other call, nothing is assumed. */
 public final class LargeObjectCalls {
-/** The heap for each character or byte that is read: H2's growing buffer, the string made of it, and a result. */
-public static final int READING_BYTES = 10;
+    /** The heap for each character or byte that is read: H2's growing buffer, the string made of it, and a result. */
+    public static final int READING_BYTES = 10;
 
-private static final Map<String, String> CASE_FUNCTIONS = Map.of("LOWER(", "LOWER", "LCASE(", "LOWER", "UPPER(", "UPPER", "UCASE(", "UPPER");
+    private static final Map<String, String> CASE_FUNCTIONS =
+            Map.of("LOWER(", "LOWER", "LCASE(", "LOWER", "UPPER(", "UPPER", "UCASE(", "UPPER");
 
     private static final Set<String> CHARACTER_COUNTS = Set.of("LENGTH(", "CHAR_LENGTH(", "CHARACTER_LENGTH(");
 
@@ -42,25 +43,37 @@ private static final Map<String, String> CASE_FUNCTIONS = Map.of("LOWER(", "LOWE
     }
 
     public static boolean isLeft(Call call) {
-return isFunction(call, Set.of("LEFT(")); }
+        return isFunction(call, Set.of("LEFT("));
+    }
 
-public static boolean isSubstring(Call call) {
-return call.is(Operation.SUBSTRING) || isFunction(call, Set.of("SUBSTRING(")); }
+    public static boolean isSubstring(Call call) {
+        return call.is(Operation.SUBSTRING) || isFunction(call, Set.of("SUBSTRING("));
+    }
 
-/** Makes one call of a LIKE on the LOWER or UPPER of a CLOB, so that no batch holds all the changed texts. */
-public static Call withCaseInLike(Call call) {
-if (!(call.is(Operation.LIKE) && call.argument(0) instanceof Call casing && isFunction(casing, CASE_FUNCTIONS.keySet()) && casing.arguments().size() == 1 && casing.argument(0).type().isClob())) { return call; }
-List<Scalar> arguments = new ArrayList<>(call.arguments());
-arguments.set(0, casing.argument(0));
-String function = requireNonNull(CASE_FUNCTIONS.get(casing.template().fragments().get(0)));
-return new Call(Operation.OTHER, arguments, call.type(), likeAfter(function, arguments.size()), call.varyingInH2());
-}
+    /** Makes one call of a LIKE on the LOWER or UPPER of a CLOB, so that no batch holds all the changed texts. */
+    public static Call withCaseInLike(Call call) {
+        if (!(call.is(Operation.LIKE)
+                && call.argument(0) instanceof Call casing
+                && isFunction(casing, CASE_FUNCTIONS.keySet())
+                && casing.arguments().size() == 1
+                && casing.argument(0).type().isClob())) {
+            return call;
+        }
+        List<Scalar> arguments = new ArrayList<>(call.arguments());
+        arguments.set(0, casing.argument(0));
+        String function =
+                requireNonNull(CASE_FUNCTIONS.get(casing.template().fragments().get(0)));
+        return new Call(
+                Operation.OTHER, arguments, call.type(), likeAfter(function, arguments.size()), call.varyingInH2());
+    }
 
-/** Whether {@link #withCaseInLike} has made the call with this function. */
-public static boolean isLikeAfter(String function, Call call) {
-return call.is(Operation.OTHER) && call.template().equals(likeAfter(function, call.arguments().size())); }
+    /** Whether {@link #withCaseInLike} has made the call with this function. */
+    public static boolean isLikeAfter(String function, Call call) {
+        return call.is(Operation.OTHER)
+                && call.template().equals(likeAfter(function, call.arguments().size()));
+    }
 
-/** Whether H2 may have the whole of an argument on the heap during the call. */
+    /** Whether H2 may have the whole of an argument on the heap during the call. */
     public static boolean mayLoadContent(Call call) {
         return call.arguments().stream().anyMatch(argument -> argument.type().isLargeObject())
                 && !countsCharacters(call)
@@ -83,9 +96,12 @@ return call.is(Operation.OTHER) && call.template().equals(likeAfter(function, ca
     }
 
     private static SqlTemplate likeAfter(String function, int arity) {
-return arity == 2 ? SqlTemplate.of(function + "(", ") LIKE ", "") : SqlTemplate.of(function + "(", ") LIKE ", " ESCAPE ", ""); }
+        return arity == 2
+                ? SqlTemplate.of(function + "(", ") LIKE ", "")
+                : SqlTemplate.of(function + "(", ") LIKE ", " ESCAPE ", "");
+    }
 
-private static boolean isFunction(Call call, Set<String> openings) {
+    private static boolean isFunction(Call call, Set<String> openings) {
         return call.is(Operation.OTHER)
                 && openings.contains(call.template().fragments().get(0));
     }

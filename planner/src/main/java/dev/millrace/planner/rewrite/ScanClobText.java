@@ -1,14 +1,13 @@
 package dev.millrace.planner.rewrite;
 
-import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.expression.Predicates;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.LargeObjectCalls;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
@@ -16,6 +15,7 @@ import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,8 +34,8 @@ import java.util.Map;
  * whose sample shows huge values, which the executor then streams.
  */
 public final class ScanClobText implements Rewriter {
-/** Reading one text may take this share of the memory. */
-private static final int MEMORY_SHARE = 16;
+    /** Reading one text may take this share of the memory. */
+    private static final int MEMORY_SHARE = 16;
 
     @Override
     public String description() {
@@ -87,7 +87,7 @@ private static final int MEMORY_SHARE = 16;
 
         private Scalar replace(Call call) {
             if (call.arguments().stream().noneMatch(argument -> argument.type().isClob())) {
-return LargeObjectCalls.withCaseInLike(call);
+                return LargeObjectCalls.withCaseInLike(call);
             }
             if (LargeObjectCalls.countsCharacters(call)) {
                 Scalar length = supply(call.argument(0), ColumnPart.LENGTH);
@@ -109,14 +109,14 @@ return LargeObjectCalls.withCaseInLike(call);
         }
 
         private boolean hasHugeValues(ColumnPath path) {
-Symbol length = context.symbols().create("LENGTH", SqlType.BIGINT);
-ScanNode lengths = path.scan().withColumn(length, ColumnPart.LENGTH.positionIn(path.position()));
-long longest = (long) (context.statistics().memoryBytes() / MEMORY_SHARE / LargeObjectCalls.READING_BYTES);
-Scalar isHuge = Predicates.compare(Operation.GREATER, length, Literal.bigint(longest));
-return context.statistics().selectivity(lengths, isHuge).orElse(0) > 0;
-}
+            Symbol length = context.symbols().create("LENGTH", SqlType.BIGINT);
+            ScanNode lengths = path.scan().withColumn(length, ColumnPart.LENGTH.positionIn(path.position()));
+            long longest = (long) (context.statistics().memoryBytes() / MEMORY_SHARE / LargeObjectCalls.READING_BYTES);
+            Scalar isHuge = Predicates.compare(Operation.GREATER, length, Literal.bigint(longest));
+            return context.statistics().selectivity(lengths, isHuge).orElse(0) > 0;
+        }
 
-private Scalar addToScan(Wanted wanted) {
+        private Scalar addToScan(Wanted wanted) {
             for (int index = 0; index < inputs.size(); index++) {
                 Plan input = inputs.get(index);
                 ColumnPath path = input.outputs().contains(wanted.clob())

@@ -30,7 +30,8 @@ public interface OpaqueValue {
 
     /** Reads as much of a text as it needs. */
     interface TextFunction {
-        @Nullable Object apply(Reader text) throws IOException;
+        @Nullable
+        Object apply(Reader text) throws IOException;
     }
 
     /** Turns values into bytes and back, on any thread. Only the instance that encoded a value can decode it. */

@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.stream.Collectors;
-import java.util.Random;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.tests.harness.ConnectionPair;
@@ -22,6 +20,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -169,30 +169,36 @@ class LargeObjectTest {
             database.execute(
                     "CREATE TABLE book (id INT, body CLOB) AS SELECT X, REPEAT('x', 999999 + X) FROM SYSTEM_RANGE(1, 3)");
             database.assertSameInEngine("SELECT body, OCTET_LENGTH(body) FROM book WHERE LENGTH(body) > 1000001");
-            database.assertSameInEngine("SELECT id FROM book WHERE body LIKE '%y%' OR UPPER(body) LIKE ?", "X%X");
-database.assertSameInEngine("SELECT SUBSTRING(body, 999998, 9), LEFT(body, 3) FROM book");
+            database.assertSameInEngine("SELECT id, body LIKE '%y%' FROM book WHERE UPPER(body) LIKE ?", "X%X");
+            database.assertSameInEngine("SELECT SUBSTRING(body, 999998, 9), LEFT(body, 3) FROM book");
             database.assertSameInH2("SELECT id FROM book WHERE TRIM(body) = 'y'", "memory");
         }
     }
 
     @Test
-void streamedSearchesHaveH2sAnswers() throws SQLException {
-try (TestDatabase database = withBudget(2 << 20)) {
-// The pieces end within the varied part, also between the halves of a character.
-database.execute("""
+    void streamedSearchesHaveH2sAnswers() throws SQLException {
+        try (TestDatabase database = withBudget(2 << 20)) {
+            // The pieces end within the varied part, also between the halves of a character.
+            database.execute("""
         CREATE TABLE book (id INT, body CLOB) AS
         SELECT X, REPEAT('.', 16376 + X) || 'aB𐐀ß%_İ' || CASE MOD(X, 3) WHEN 0 THEN 'ΑΣ' ELSE 'b' END FROM SYSTEM_RANGE(1, 9)""");
-List<String> parts = List.of("%", "%", "_", ".", "a", "B", "b", "𐐀", "𐐨", "ß", "SS", "\\%", "\\_", "ς", "\\");
-Random random = new Random(3);
-for (int trial = 0; trial < 60; trial++) {
-String pattern = random.ints(1 + random.nextInt(3), 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining("", "%", random.nextBoolean() ? "%" : ""));
-database.assertSameInEngine("SELECT id, body LIKE ?1, LOWER(body) LIKE ?1, UPPER(body) NOT LIKE ?1 ESCAPE '', SUBSTRING(body, " + (16370 + trial / 2) + ", 4) FROM book", pattern);
-}
-}
-}
+            List<String> parts =
+                    List.of("%", "%", "_", ".", "a", "B", "b", "𐐀", "𐐨", "ß", "SS", "\\%", "\\_", "ς", "\\");
+            Random random = new Random(3);
+            for (int trial = 0; trial < 60; trial++) {
+                String pattern = random.ints(1 + random.nextInt(3), 0, parts.size())
+                        .mapToObj(parts::get)
+                        .collect(Collectors.joining("", "%", random.nextBoolean() ? "%" : ""));
+                database.assertSameInEngine(
+                        "SELECT id, body LIKE ?1, LOWER(body) LIKE ?1, UPPER(body) NOT LIKE ?1 ESCAPE '', SUBSTRING(body, "
+                                + (16370 + trial / 2) + ", 4) FROM book",
+                        pattern);
+            }
+        }
+    }
 
-@Test
-void textThatDoesNotFitIsSearchedInPiecesAndHandlesSpill() throws SQLException {
+    @Test
+    void textThatDoesNotFitIsSearchedInPiecesAndHandlesSpill() throws SQLException {
         try (TestDatabase database = withBudget(2 << 20)) {
             database.execute(
                     "CREATE TABLE book (id INT, body CLOB) AS SELECT X, REPEAT('x', 9000) || X FROM SYSTEM_RANGE(1, 300)",
