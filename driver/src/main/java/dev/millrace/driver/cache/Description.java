@@ -1,9 +1,9 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.driver.h2.QuerySources;
-import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.driver.h2.embedded.H2Session;
+import dev.millrace.driver.h2.embedded.QuerySources;
+import dev.millrace.driver.h2.result.ResultColumn;
+import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Scalars;

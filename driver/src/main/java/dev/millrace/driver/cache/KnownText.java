@@ -2,7 +2,7 @@ package dev.millrace.driver.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.SchemaFacts;
+import dev.millrace.driver.h2.catalog.SchemaFacts;
 import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Dialect;

@@ -2,7 +2,7 @@ package dev.millrace.driver.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Lists;

@@ -1,6 +1,6 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.driver.h2.SchemaStamp;
+import dev.millrace.driver.h2.catalog.SchemaStamp;
+import dev.millrace.driver.h2.value.QueryParameters;
 import java.util.Optional;
 
 /** One connection's recent plans. */

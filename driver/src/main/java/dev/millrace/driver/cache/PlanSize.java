@@ -1,6 +1,6 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Literal;

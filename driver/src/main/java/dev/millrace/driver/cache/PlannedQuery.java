@@ -2,9 +2,9 @@ package dev.millrace.driver.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.SchemaFacts;
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.catalog.SchemaFacts;
+import dev.millrace.driver.h2.embedded.H2Session;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.memory.Shortages;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.planner.catalog.BaseTable;

@@ -2,7 +2,7 @@ package dev.millrace.driver.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.RemoteCatalog;
+import dev.millrace.driver.h2.remote.RemoteCatalog;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.Histogram;

@@ -1,7 +1,7 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.H2Results;
-import dev.millrace.driver.h2.TableRoots;
+import dev.millrace.driver.h2.result.H2Results;
+import dev.millrace.driver.h2.storage.TableRoots;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Scalars;

@@ -3,7 +3,7 @@ package dev.millrace.driver.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2FailureException;
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.EvaluationContext;
 import dev.millrace.executor.memory.HeapGauge;

@@ -1,6 +1,6 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import java.lang.ref.SoftReference;
 import java.util.Collections;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.millrace.driver.cache;
 
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;

@@ -1,8 +1,8 @@
 package dev.millrace.driver.cache;
 
 import dev.millrace.driver.h2.Account;
-import dev.millrace.driver.h2.StoredTable;
 import dev.millrace.driver.h2.WeakIdentity;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Lists;

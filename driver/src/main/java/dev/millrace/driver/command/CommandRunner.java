@@ -2,8 +2,8 @@ package dev.millrace.driver.command;
 
 import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
-import dev.millrace.driver.h2.H2Results;
-import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.h2.catalog.ReadableTables;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.monitor.ShapeHistory;
 import dev.millrace.driver.query.Request;
 import dev.millrace.driver.query.Router;

@@ -2,8 +2,8 @@ package dev.millrace.driver.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.H2Results;
 import dev.millrace.driver.h2.SideStatement;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.planning.BoundStatement;
 import dev.millrace.driver.policy.Attempt;
 import dev.millrace.driver.policy.Call;

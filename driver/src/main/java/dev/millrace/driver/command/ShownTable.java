@@ -1,6 +1,6 @@
 package dev.millrace.driver.command;
 
-import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.millrace.driver.engine;
 
-import dev.millrace.driver.h2.StoredTable;
+import dev.millrace.driver.h2.storage.StoredTable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

@@ -13,7 +13,7 @@ import org.h2.expression.Parameter;
 import org.jspecify.annotations.Nullable;
 
 /** What H2, and through it other sessions, see as the running command while Millrace works on a query. */
-final class EngineCommand extends CommandContainer {
+public final class EngineCommand extends CommandContainer {
     private final Set<DbObject> tables;
     private final CancelToken token;
     private final Runnable onCancel;
@@ -24,7 +24,7 @@ final class EngineCommand extends CommandContainer {
      * @param parameters INFORMATION_SCHEMA.SESSIONS prints them with the running command of every session
      */
     @SuppressWarnings("NonApiType") // H2 takes no other list.
-    EngineCommand(
+    public EngineCommand(
             SessionLocal session,
             String sql,
             ArrayList<Parameter> parameters,
@@ -39,7 +39,7 @@ final class EngineCommand extends CommandContainer {
     }
 
     /** Whether the session is in a statement, and not between two or planning one. */
-    static boolean isInStatement(SessionLocal session) {
+    public static boolean isInStatement(SessionLocal session) {
         Command current = session.getCurrentCommand();
         return current instanceof EngineCommand ours ? ours.executing : current != null;
     }

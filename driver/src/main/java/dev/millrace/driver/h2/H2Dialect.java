@@ -13,14 +13,14 @@ import org.h2.engine.SessionLocal;
 import org.h2.value.CompareMode;
 
 /** Reads the mode and the settings that decide what a query means. */
-final class H2Dialect {
+public final class H2Dialect {
     private static final Map<String, Dialect.Flavor> FLAVORS = Map.of(
             "REGULAR", Dialect.Flavor.REGULAR, "PostgreSQL", Dialect.Flavor.POSTGRESQL, "MySQL", Dialect.Flavor.MYSQL);
 
     private H2Dialect() {}
 
     /** The dialect of a session for which {@link #unsupportedSetting} finds nothing. */
-    static Dialect of(SessionLocal session) {
+    public static Dialect of(SessionLocal session) {
         Database database = session.getDatabase();
         DbSettings settings = database.getSettings();
         BitSet nonKeywords = session.getNonKeywords();
@@ -35,7 +35,7 @@ final class H2Dialect {
     }
 
     /** The first setting in force under which the binder would misread a query, if there is one. */
-    static Optional<String> unsupportedSetting(SessionLocal session) {
+    public static Optional<String> unsupportedSetting(SessionLocal session) {
         Database database = session.getDatabase();
         String mode = database.getMode().getName();
         Map<String, Boolean> inForce = new LinkedHashMap<>();

@@ -16,7 +16,7 @@ public final class H2FailureException extends FallbackException {
     private static final long serialVersionUID = 1L;
 
     /** The message has only the SQLState, because H2's may quote data. */
-    H2FailureException(DbException cause) {
+    public H2FailureException(DbException cause) {
         super(
                 ReasonCode.H2_ERROR,
                 "H2 raised " + cause.getSQLException().getSQLState() + " on the engine's route",
@@ -46,12 +46,12 @@ public final class H2FailureException extends FallbackException {
         return error().getSQLException();
     }
 
-    DbException error() {
+    public DbException error() {
         return (DbException) requireNonNull(getCause());
     }
 
     /** For H2's run of the user's own text, which ends in one of H2's errors even if the stack or the heap runs out. */
-    static <T> T guardExecution(Supplier<T> work) {
+    public static <T> T guardExecution(Supplier<T> work) {
         try {
             return guardUsersText(work);
         } catch (StackOverflowError | OutOfMemoryError e) {
@@ -63,7 +63,7 @@ public final class H2FailureException extends FallbackException {
      * For H2's parser and evaluator. When they trip over a bug of H2's, whatever its class, that is H2's general error, as
      * through JDBC, and not our bug.
      */
-    static <T> T guardUsersText(Supplier<T> work) {
+    public static <T> T guardUsersText(Supplier<T> work) {
         try {
             return work.get();
         } catch (QueryCancelledException | FallbackException e) {
@@ -74,7 +74,7 @@ public final class H2FailureException extends FallbackException {
     }
 
     /** Runs H2's code, and keeps its exception class inside this package. */
-    static <T> T guard(Supplier<T> work) {
+    public static <T> T guard(Supplier<T> work) {
         try {
             return work.get();
         } catch (DbException | MVStoreException e) {
@@ -82,7 +82,7 @@ public final class H2FailureException extends FallbackException {
         }
     }
 
-    static void guardAction(Runnable work) {
+    public static void guardAction(Runnable work) {
         guard(() -> {
             work.run();
             return work;

@@ -46,7 +46,7 @@ import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
 /** The members of H2 that are not public, or whose signature differs between the supported versions. */
-final class H2Internals {
+public final class H2Internals {
     private static final List<String> MISSING = new ArrayList<>();
 
     private static final @Nullable Field RESULT_SET =
@@ -127,9 +127,10 @@ final class H2Internals {
      *
      * @param committing the transactions whose entries count as committed, although they are not yet marked so
      */
-    record MapSnapshot(Page<Long, VersionedValue<SearchRow>> root, BitSet committing) {}
+    public record MapSnapshot(Page<Long, VersionedValue<SearchRow>> root, BitSet committing) {}
 
-    interface Reflection<T> {
+    /** A reflective look-up or call. */
+    public interface Reflection<T> {
         T get() throws ReflectiveOperationException;
     }
 
@@ -152,7 +153,7 @@ final class H2Internals {
     }
 
     /** Makes a result the statement's current one, so that H2 closes it and reports it as it would its own. */
-    static void setResult(JdbcStatement statement, @Nullable JdbcResultSet result, long updateCount) {
+    public static void setResult(JdbcStatement statement, @Nullable JdbcResultSet result, long updateCount) {
         call(() -> {
             requireNonNull(RESULT_SET).set(statement, result);
             requireNonNull(UPDATE_COUNT).setLong(statement, updateCount);
@@ -160,32 +161,32 @@ final class H2Internals {
         });
     }
 
-    static CommandInterface command(JdbcPreparedStatement statement) {
+    public static CommandInterface command(JdbcPreparedStatement statement) {
         return call(() -> (CommandInterface) requireNonNull(COMMAND).get(statement));
     }
 
-    static Prepared prepared(CommandContainer command) {
+    public static Prepared prepared(CommandContainer command) {
         return call(() -> (Prepared) requireNonNull(PREPARED).get(command));
     }
 
     /** The conditions by which H2 narrows its search of the filter's index. */
-    static List<?> indexConditions(TableFilter filter) {
+    public static List<?> indexConditions(TableFilter filter) {
         return call(() -> (List<?>) requireNonNull(INDEX_CONDITIONS).get(filter));
     }
 
     /** How many keys of its ORDER BY the rows of the index are sorted by, or IndexSort.FULLY_SORTED. */
-    static int indexSortedColumns(Select select) {
+    public static int indexSortedColumns(Select select) {
         return call(() -> requireNonNull(SORTED_COLUMNS).getInt(select));
     }
 
     /** Those that a WITH at its start defines. */
-    static Collection<?> commonTableExpressions(Query query) {
+    public static Collection<?> commonTableExpressions(Query query) {
         return call(
                 () -> requireNonNull(WITH_CLAUSE).get(query) instanceof Map<?, ?> tables ? tables.values() : List.of());
     }
 
     /** Sets the System.nanoTime from which H2 takes the running statement for cancelled; 0 for never. */
-    static void setCancelTime(SessionLocal session, long nanos) {
+    public static void setCancelTime(SessionLocal session, long nanos) {
         call(() -> {
             requireNonNull(CANCEL_TIME).setLong(session, nanos);
             return session;
@@ -193,7 +194,7 @@ final class H2Internals {
     }
 
     /** A result that shares the positions of its labels with the other results of the statement, as H2's own do. */
-    static JdbcResultSet newResultSet(
+    public static JdbcResultSet newResultSet(
             JdbcPreparedStatement statement, JdbcConnection connection, ResultInterface rows, boolean scrollable) {
         return call(() -> (JdbcResultSet) requireNonNull(PREPARED_RESULT)
                 .newInstance(
@@ -208,7 +209,7 @@ final class H2Internals {
     }
 
     /** Whether H2 prepares the statement again for each execution. */
-    static boolean isPreparedAlways(Prepared statement) {
+    public static boolean isPreparedAlways(Prepared statement) {
         return call(() -> requireNonNull(PREPARE_ALWAYS).getBoolean(statement));
     }
 
@@ -220,7 +221,7 @@ final class H2Internals {
     }
 
     /** Shows the session as running the command, or as idle for null. It takes no snapshot and starts no transaction. */
-    static SessionLocal setCurrentCommand(SessionLocal session, @Nullable Command command) {
+    public static SessionLocal setCurrentCommand(SessionLocal session, @Nullable Command command) {
         return call(() -> {
             requireNonNull(SET_CURRENT_COMMAND).invoke(session, command);
             return session;
@@ -228,7 +229,7 @@ final class H2Internals {
     }
 
     /** Sets the time that the session keeps from the first reading of its clock, and returns what it had kept. */
-    static Optional<Object> swapFrozenClock(SessionLocal session, Optional<Object> time) {
+    public static Optional<Object> swapFrozenClock(SessionLocal session, Optional<Object> time) {
         return call(() -> {
             Optional<Object> before =
                     Optional.ofNullable(requireNonNull(FROZEN_CLOCK).get(session));
@@ -238,11 +239,11 @@ final class H2Internals {
     }
 
     /** The number in the next name, such as _7, that the session makes up for a table without an alias. */
-    static int nextMadeUpName(SessionLocal session) {
+    public static int nextMadeUpName(SessionLocal session) {
         return call(() -> requireNonNull(MADE_UP_NAMES).getInt(session));
     }
 
-    static void setNextMadeUpName(SessionLocal session, int number) {
+    public static void setNextMadeUpName(SessionLocal session, int number) {
         call(() -> {
             requireNonNull(MADE_UP_NAMES).setInt(session, number);
             return session;
@@ -250,31 +251,31 @@ final class H2Internals {
     }
 
     /** The map must be a HashMap. For null, H2 makes a new one when it needs it. */
-    static void setDerivedTablePlans(SessionLocal session, @Nullable Map<Object, QueryExpressionIndex> plans) {
+    public static void setDerivedTablePlans(SessionLocal session, @Nullable Map<Object, QueryExpressionIndex> plans) {
         call(() -> {
             requireNonNull(DERIVED_TABLE_PLANS).set(session, plans);
             return session;
         });
     }
 
-    static Object newAggregateState(Aggregate aggregate) {
+    public static Object newAggregateState(Aggregate aggregate) {
         return call(() -> requireNonNull(NEW_AGGREGATE_STATE).invoke(aggregate));
     }
 
     /** Adds the current values of the aggregate's arguments to the state, which it returns. */
-    static Object updateAggregate(Aggregate aggregate, SessionLocal session, Object state) {
+    public static Object updateAggregate(Aggregate aggregate, SessionLocal session, Object state) {
         return call(() -> {
             requireNonNull(UPDATE_AGGREGATE).invoke(aggregate, session, state);
             return state;
         });
     }
 
-    static List<Index> indexes(Table table) {
+    public static List<Index> indexes(Table table) {
         return call(
                 () -> Lists.map(List.copyOf((List<?>) requireNonNull(INDEXES).invoke(table)), Index.class::cast));
     }
 
-    static List<Constraint> constraints(Table table) {
+    public static List<Constraint> constraints(Table table) {
         List<Constraint> constraints = new ArrayList<>();
         // H2 2.3 gives null for none.
         call(() -> Optional.ofNullable((Iterable<?>) requireNonNull(CONSTRAINTS).invoke(table)))
@@ -283,7 +284,7 @@ final class H2Internals {
     }
 
     /** Whether no transaction is in the middle of its commit. */
-    static boolean isNoneCommitting(TransactionStore store) {
+    public static boolean isNoneCommitting(TransactionStore store) {
         return call(() -> {
             Object committing =
                     ((AtomicReference<?>) requireNonNull(ALL_COMMITTING).get(store)).get();
@@ -292,12 +293,12 @@ final class H2Internals {
     }
 
     /** The entries below one child of a page, without reading that child. */
-    static long childCount(Page<?, ?> page, int child) {
+    public static long childCount(Page<?, ?> page, int child) {
         return call(() -> (Long) requireNonNull(CHILD_COUNT).invoke(page, child));
     }
 
     @SuppressWarnings("unchecked") // The snapshot is of the map that it came from.
-    static MapSnapshot snapshot(TransactionMap<Long, SearchRow> map) {
+    public static MapSnapshot snapshot(TransactionMap<Long, SearchRow> map) {
         return call(() -> {
             Object snapshot = requireNonNull(SNAPSHOT).invoke(map);
             Object committing = requireNonNull(COMMITTING).get(snapshot);
@@ -329,7 +330,7 @@ final class H2Internals {
     }
 
     /** For a member without which Millrace is only slower. */
-    static <T extends AccessibleObject> @Nullable T optionalMember(Reflection<T> lookUp) {
+    public static <T extends AccessibleObject> @Nullable T optionalMember(Reflection<T> lookUp) {
         return member(lookUp, missing -> {});
     }
 
@@ -348,7 +349,7 @@ final class H2Internals {
         }
     }
 
-    static <T> T call(Reflection<T> access) {
+    public static <T> T call(Reflection<T> access) {
         try {
             return access.get();
         } catch (ReflectiveOperationException e) {

@@ -3,6 +3,8 @@ package dev.millrace.driver.h2;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.h2.remote.RemoteTransaction;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;

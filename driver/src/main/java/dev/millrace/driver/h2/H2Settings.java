@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class H2Settings {
     /** They decide what a query means, and a session in a client can be given a server's values. */
-    static final Set<String> COPIED = Set.of(
+    public static final Set<String> COPIED = Set.of(
             "MODE",
             "DATABASE_TO_UPPER",
             "DATABASE_TO_LOWER",
@@ -34,7 +34,7 @@ public final class H2Settings {
     static final Set<String> READ = Set.of("TIME ZONE", "QUERY_TIMEOUT");
 
     /** They change no answer, or only whether H2 accepts a text, which it is asked in any case. */
-    static final Set<String> NEUTRAL = Set.of("""
+    public static final Set<String> NEUTRAL = Set.of("""
             ALLOW_LITERALS ANALYZE_AUTO ANALYZE_SAMPLE AUTHENTICATOR AUTO_COMPACT_FILL_RATE CACHE_SIZE CLUSTER COMPRESS \
             CREATE_BUILD DB_CLOSE_DELAY DEFAULT_CONNECTION DEFAULT_LOCK_TIMEOUT DEFAULT_TABLE_ENGINE \
             DEFAULT_TABLE_TYPE DEFRAG_ALWAYS DROP_RESTRICT ESTIMATED_FUNCTION_TABLE_ROWS EXCLUSIVE \
@@ -83,7 +83,7 @@ public final class H2Settings {
      *
      * @param server values by their names in upper case, as are the client's
      */
-    static Optional<String> unfollowedOn(Map<String, String> server, Map<String, String> client) {
+    public static Optional<String> unfollowedOn(Map<String, String> server, Map<String, String> client) {
         for (Map.Entry<String, String> setting : new TreeMap<>(server).entrySet()) {
             String name = setting.getKey();
             // H2 lists a collation only once one has been set.

@@ -8,11 +8,11 @@ import org.h2.engine.SessionLocal;
  * Every text that Millrace has H2 parse, prepare or run beside the application's own statement goes through here. H2
  * tidies its session only after a preparation of its own, so ours would otherwise stay there for as long as it is open.
  */
-final class SidePreparation {
+public final class SidePreparation {
     private SidePreparation() {}
 
     /** Does the work, and leaves neither plans of derived tables nor used-up table names behind, even if it fails. */
-    static <T> T run(SessionLocal session, Supplier<T> work) {
+    public static <T> T run(SessionLocal session, Supplier<T> work) {
         int nextName = H2Internals.nextMadeUpName(session);
         try {
             return work.get();
@@ -23,7 +23,7 @@ final class SidePreparation {
     }
 
     /** Prepares an outdated statement again in H2's place, and so uses up the names that H2 would. */
-    static void recompile(CommandContainer command) {
+    public static void recompile(CommandContainer command) {
         try {
             H2FailureException.guard(() -> H2Internals.recompileIfRequired(command));
         } finally {

@@ -3,7 +3,7 @@ package dev.millrace.driver.jdbc;
 import dev.millrace.driver.command.CommandRunner;
 import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.h2.RemoteTransaction;
+import dev.millrace.driver.h2.remote.RemoteTransaction;
 import dev.millrace.driver.query.Request;
 import dev.millrace.driver.query.Router;
 import java.sql.SQLException;

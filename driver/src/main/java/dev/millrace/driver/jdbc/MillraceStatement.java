@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.command.SqlStatement;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.query.Request;
 import dev.millrace.driver.query.Router;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.millrace.driver.planning;
 
 import dev.millrace.driver.cache.KnownText;
-import dev.millrace.driver.h2.H2Catalog;
-import dev.millrace.driver.h2.ResultColumn;
+import dev.millrace.driver.h2.catalog.H2Catalog;
+import dev.millrace.driver.h2.result.ResultColumn;
 import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.Catalog;

@@ -2,8 +2,8 @@ package dev.millrace.driver.planning;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.driver.h2.H2Catalog;
 import dev.millrace.driver.h2.H2FailureException;
+import dev.millrace.driver.h2.catalog.H2Catalog;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.QualifiedName;

@@ -1,7 +1,7 @@
 package dev.millrace.driver.planning;
 
 import dev.millrace.driver.config.Settings;
-import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
 import java.util.List;

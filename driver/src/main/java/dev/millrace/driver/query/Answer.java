@@ -1,6 +1,6 @@
 package dev.millrace.driver.query;
 
-import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.planner.optimize.Route;
 
 /**

@@ -1,8 +1,8 @@
 package dev.millrace.driver.query;
 
 import dev.millrace.driver.h2.H2FailureException;
-import dev.millrace.driver.h2.H2Results;
-import dev.millrace.driver.h2.ReadableTables;
+import dev.millrace.driver.h2.catalog.ReadableTables;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.executor.task.CancelToken;

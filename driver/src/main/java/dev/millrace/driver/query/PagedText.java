@@ -1,6 +1,6 @@
 package dev.millrace.driver.query;
 
-import dev.millrace.driver.h2.H2Parameters;
+import dev.millrace.driver.h2.value.H2Parameters;
 import dev.millrace.driver.policy.PagePins;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;

@@ -3,7 +3,7 @@ package dev.millrace.driver.query;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.config.Settings;
-import dev.millrace.driver.h2.QueryParameters;
+import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.driver.planning.PlanningJob;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.executor.task.CancelToken;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.driver.config.Mode;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.h2.H2Results;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.monitor.QueryRecord;
 import dev.millrace.driver.monitor.ShapeHistory;
 import dev.millrace.driver.policy.Attempt;

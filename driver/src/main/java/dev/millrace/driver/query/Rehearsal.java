@@ -5,7 +5,7 @@ import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.engine.EngineOptions;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.h2.H2Session;
+import dev.millrace.driver.h2.embedded.H2Session;
 import dev.millrace.driver.policy.Contender;
 import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.memory.HeapGauge;

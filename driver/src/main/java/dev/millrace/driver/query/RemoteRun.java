@@ -2,8 +2,8 @@ package dev.millrace.driver.query;
 
 import dev.millrace.driver.cache.PlanSize;
 import dev.millrace.driver.engine.Engine;
-import dev.millrace.driver.h2.H2Results;
-import dev.millrace.driver.h2.RemoteSession;
+import dev.millrace.driver.h2.remote.RemoteSession;
+import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.planning.RemotePlan;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.memory.Shortages;

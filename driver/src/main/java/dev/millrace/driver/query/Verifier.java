@@ -3,7 +3,7 @@ package dev.millrace.driver.query;
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.engine.Engine;
-import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.embedded.StatementScope;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;

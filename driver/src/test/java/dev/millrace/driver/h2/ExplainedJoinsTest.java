@@ -3,6 +3,7 @@ package dev.millrace.driver.h2;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.driver.h2.remote.ExplainedJoins;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

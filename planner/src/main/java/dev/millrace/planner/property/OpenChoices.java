@@ -222,7 +222,11 @@ final class OpenChoices {
 
     private boolean followsRowOrder(AggregateCall call, Symbol argument) {
         if (call.function() == AggregateFunction.LISTAGG || call.function() == AggregateFunction.ARRAY_AGG) {
-            return !SortKey.symbols(call.clauses().order()).contains(argument);
+            // Rows that tie in the order can change places unseen if its keys give their values.
+            Set<Scalar> keys = new HashSet<>(SortKey.symbols(call.clauses().order()));
+            keys.addAll(Lists.map(List.copyOf(keys), key -> definitions.getOrDefault(key, key)));
+            return !keys.containsAll(Scalars.symbols(definitions.getOrDefault(argument, argument)))
+                    && !keys.contains(argument);
         }
         return call.function().isRegression() || followsRowOrder(call.function(), call.spelling(), argument);
     }

@@ -60,6 +60,12 @@ class ArchitectureTest {
         assertOrder(prefix, order);
     }
 
+    /** What they all share lies in {@code h2} itself. */
+    @Test
+    void partsOfH2UseOnlyThoseToTheirLeft() {
+        assertOrder(ROOT + "driver.h2.", "value storage catalog expression result embedded remote");
+    }
+
     @Test
     void executorSeesOnlyThePlannersVocabulary() {
         noClasses()

@@ -1,9 +1,9 @@
 package dev.millrace.tests.harness;
 
-import dev.millrace.driver.h2.H2Catalog;
-import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.SessionStatement;
-import dev.millrace.driver.h2.StatementScope;
+import dev.millrace.driver.h2.catalog.H2Catalog;
+import dev.millrace.driver.h2.embedded.H2Session;
+import dev.millrace.driver.h2.embedded.SessionStatement;
+import dev.millrace.driver.h2.embedded.StatementScope;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.h2.H2Session;
-import dev.millrace.driver.h2.QueryParameters;
-import dev.millrace.driver.h2.RemoteSession;
-import dev.millrace.driver.h2.RemoteTransaction;
+import dev.millrace.driver.h2.embedded.H2Session;
+import dev.millrace.driver.h2.remote.RemoteSession;
+import dev.millrace.driver.h2.remote.RemoteTransaction;
+import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.planner.ast.Printer;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.Catalog;

@@ -134,7 +134,7 @@ class QuickQueryTest {
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertEquals(0, process.waitFor());
-        assertTrue(output.contains(" dev.millrace.driver.h2.H2PlanReader "));
+        assertTrue(output.contains(" dev.millrace.driver.h2.embedded.H2PlanReader "));
         Pattern heavy = Pattern.compile(
                 " \\S*(jsqlparser|millrace\\.planner\\.(bind|rewrite|memo)|millrace\\.executor\\.(memory|store|operator|kernel))\\S* source");
         assertEquals(

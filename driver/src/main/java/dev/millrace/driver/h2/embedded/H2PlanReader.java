@@ -1,0 +1,221 @@
+package dev.millrace.driver.h2.embedded;
+
+import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.policy.H2Preview;
+import java.util.List;
+import org.h2.command.query.Query;
+import org.h2.command.query.Select;
+import org.h2.command.query.SelectUnion;
+import org.h2.command.query.TableValueConstructor;
+import org.h2.expression.Expression;
+import org.h2.expression.condition.BetweenPredicate;
+import org.h2.expression.condition.Comparison;
+import org.h2.expression.condition.ConditionAndOr;
+import org.h2.expression.condition.ConditionAndOrN;
+import org.h2.index.Index;
+import org.h2.index.IndexCondition;
+import org.h2.index.IndexSort;
+import org.h2.index.RegularQueryExpressionIndex;
+import org.h2.mvstore.db.MVTable;
+import org.h2.table.Column;
+import org.h2.table.DualTable;
+import org.h2.table.Table;
+import org.h2.table.TableFilter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the plan that H2 has made anyway, for what it proves about a query's work whatever the values of its parameters.
+ * H2's own cost will not do: it leaves out subqueries, and multiplies by some 30 for each table that is read by key.
+ */
+final class H2PlanReader {
+    /** H2 reads so many rows in about the time that the engine takes to start. */
+    private static final double FEW_ROWS = 2000;
+
+    /** What H2 spends at least on a row that it scans. */
+    private static final double ROW_NANOS = 80;
+
+    private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
+
+    private H2PlanReader() {}
+
+    /**
+     * The preview of a query that no plan of Millrace's could beat; null for any other.
+     *
+     * @param selects how many the text has; any that is no operand of a set operation is a subquery
+     * @param limited whether the text or the statement limits the rows
+     */
+    static @Nullable H2Preview settled(Query query, int selects, boolean limited) {
+        boolean hasSubquery = selects > countSelects(query);
+        if (!hasSubquery && mostRows(query) <= FEW_ROWS) {
+            return H2Preview.CHEAP;
+        }
+        boolean stopsEarly = query.getSession().isLazyQueryExecution()
+                || (limited && !hasSubquery && query instanceof Select select && keepsAllRowsRead(select));
+        return stopsEarly && streams(query) ? H2Preview.STREAMS : null;
+    }
+
+    /** Whether H2 hands rows out as it finds them, and so stops at a row limit or when a lazy result is closed. */
+    private static boolean streams(Query query) {
+        if (query instanceof SelectUnion union) {
+            return union.getUnionType() == SelectUnion.UnionType.UNION_ALL
+                    && !union.hasOrder()
+                    && streams(union.getLeft());
+        }
+        if (!(query instanceof Select select)) {
+            return true;
+        }
+        return !select.isGroupQuery()
+                && !select.isWindowQuery()
+                && !select.isAnyDistinct()
+                && !select.isFetchPercent()
+                && (select.getSortOrder() == null || H2Internals.indexSortedColumns(select) == IndexSort.FULLY_SORTED)
+                && !(select.getTopTableFilter().getIndex() instanceof RegularQueryExpressionIndex derived
+                        && !streams(derived.getQuery()));
+    }
+
+    /** H2 sorts only as far as the limit, around random pivots. An index gives ties the same order each time. */
+    static boolean hasStablePages(Query query) {
+        return query instanceof Select select
+                ? select.getSortOrder() == null || H2Internals.indexSortedColumns(select) > 0
+                : !query.hasOrder();
+    }
+
+    /**
+     * The time for the tables that H2 has no way but to scan.
+     *
+     * @param limited whether the caller may want only the first rows
+     */
+    static double leastNanos(Query query, boolean limited) {
+        return ROW_NANOS * leastRows(query, limited);
+    }
+
+    /** As for a page by key: it reads one table, and the search of the index is all of its condition. */
+    private static boolean keepsAllRowsRead(Select select) {
+        TableFilter filter = select.getTopTableFilter();
+        if (filter.getJoin() != null || !(filter.getTable() instanceof MVTable)) {
+            return false;
+        }
+        List<?> conditions = H2Internals.indexConditions(filter);
+        int searched = 0;
+        for (Column column : filter.getIndex().getIndexType().isScan()
+                ? new Column[0]
+                : filter.getIndex().getColumns()) {
+            boolean fixed = false;
+            for (int index = 0; index < conditions.size(); index++) {
+                IndexCondition condition = (IndexCondition) conditions.get(index);
+                if (!condition.isCompoundColumns() && column.equals(condition.getColumn())) {
+                    searched++;
+                    fixed |= condition.getCompareType() == Comparison.EQUAL;
+                }
+            }
+            if (!fixed) {
+                break;
+            }
+        }
+        return countComparisons(select.getCondition()) == searched;
+    }
+
+    /** An OR counts as its operands too, but gives no condition on an index. */
+    private static double countComparisons(@Nullable Expression condition) {
+        if (condition == null) {
+            return 0;
+        }
+        if (condition instanceof ConditionAndOr || condition instanceof ConditionAndOrN) {
+            double count = 0;
+            for (int operand = 0; operand < condition.getSubexpressionCount(); operand++) {
+                count += countComparisons(condition.getSubexpression(operand));
+            }
+            return count;
+        }
+        if (condition instanceof BetweenPredicate) {
+            return 2;
+        }
+        return condition instanceof Comparison ? 1 : UNBOUNDED;
+    }
+
+    private static int countSelects(Query query) {
+        return query instanceof SelectUnion union ? countSelects(union.getLeft()) + countSelects(union.getRight()) : 1;
+    }
+
+    private static double leastRows(Query query, boolean limited) {
+        if (limited && streams(query)) {
+            return 0;
+        }
+        if (query instanceof SelectUnion union) {
+            return leastRows(union.getLeft(), limited) + leastRows(union.getRight(), limited);
+        }
+        if (!(query instanceof Select select) || select.isQuickAggregateQuery()) {
+            return 0;
+        }
+        double rows = 0;
+        for (TableFilter filter = select.getTopTableFilter(); filter != null; filter = filter.getJoin()) {
+            if (!H2Internals.indexConditions(filter).isEmpty()) {
+                continue;
+            }
+            if (filter.getIndex() instanceof RegularQueryExpressionIndex derived) {
+                rows += leastRows(derived.getQuery(), true);
+            } else if (filter.getTable() instanceof MVTable table
+                    // DISTINCT can skip through an index.
+                    && (filter.getIndex().getIndexType().isScan() || !select.isAnyDistinct())) {
+                rows += (double) table.getRowCountApproximation(query.getSession());
+            }
+        }
+        return rows;
+    }
+
+    private static double mostRows(Query query) {
+        if (query instanceof SelectUnion union) {
+            return mostRows(union.getLeft()) + mostRows(union.getRight());
+        }
+        if (query instanceof Select select) {
+            return select.isQuickAggregateQuery() ? 1 : mostJoined(select.getTopTableFilter());
+        }
+        return query instanceof TableValueConstructor values ? values.getCost() : UNBOUNDED;
+    }
+
+    private static double mostJoined(@Nullable TableFilter first) {
+        double rows = 1;
+        for (TableFilter filter = first; filter != null && rows <= FEW_ROWS; filter = filter.getJoin()) {
+            rows *= Math.max(1, mostPerSearch(filter)) * mostJoined(filter.getNestedJoin());
+        }
+        return rows;
+    }
+
+    private static double mostPerSearch(TableFilter filter) {
+        Table table = filter.getTable();
+        if (!(table instanceof MVTable)) {
+            return table instanceof DualTable ? 1 : UNBOUNDED;
+        }
+        double keys = uniqueKeysSought(filter);
+        return keys <= 1 ? keys : Math.min(keys, (double) table.getRowCountApproximation(filter.getSession()));
+    }
+
+    private static double uniqueKeysSought(TableFilter filter) {
+        Index index = filter.getIndex();
+        if (index.getUniqueColumnCount() == 0 || index.getIndexType().isScan()) {
+            return UNBOUNDED;
+        }
+        List<?> conditions = H2Internals.indexConditions(filter);
+        double keys = 1;
+        for (int position = 0; position < index.getUniqueColumnCount(); position++) {
+            keys *= valuesSought(conditions, index.getColumns()[position]);
+        }
+        return keys;
+    }
+
+    private static double valuesSought(List<?> conditions, Column column) {
+        double values = UNBOUNDED;
+        for (int index = 0; index < conditions.size(); index++) {
+            IndexCondition condition = (IndexCondition) conditions.get(index);
+            if (condition.isCompoundColumns() || !column.equals(condition.getColumn())) {
+                continue;
+            }
+            if (condition.getCompareType() == Comparison.EQUAL) {
+                values = 1;
+            } else if (condition.getCompareType() == Comparison.IN_LIST) {
+                values = Math.min(values, condition.getExpressionList().size());
+            }
+        }
+        return values;
+    }
+}

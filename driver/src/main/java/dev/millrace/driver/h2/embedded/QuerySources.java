@@ -1,0 +1,154 @@
+package dev.millrace.driver.h2.embedded;
+
+import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.policy.H2Preview;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.syntax.Token;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.h2.command.query.Query;
+import org.h2.engine.DbObject;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.ExpressionVisitor;
+import org.h2.mvstore.db.MVTable;
+import org.h2.schema.Schema;
+import org.h2.table.CTE;
+import org.h2.table.DualTable;
+import org.h2.table.FunctionTable;
+import org.h2.table.QueryExpressionTable;
+import org.h2.table.RangeTable;
+import org.h2.table.ShadowTable;
+import org.h2.table.Table;
+import org.h2.table.TableValueConstructorTable;
+import org.h2.table.TableView;
+
+/** What a query of H2's reads, through all its views and subqueries, and whether H2's run of it may be given up. */
+public final class QuerySources {
+    /** H2's expressions do not all show their operands, and it takes RAND for read-only although that moves a seed. */
+    private static final Set<String> EFFECTS = Set.of(
+            "ABORT_SESSION",
+            "CANCEL_SESSION",
+            "CSVWRITE",
+            "DELETE",
+            "FILE_WRITE",
+            "INSERT",
+            "LINK_SCHEMA",
+            "MERGE",
+            "NEXTVAL",
+            "RAND",
+            "RANDOM",
+            "SET",
+            "UPDATE",
+            ":=");
+
+    /** Weakly, since the description of a query outlives its connection. */
+    private final List<WeakReference<MVTable>> tables = new ArrayList<>();
+
+    private boolean hasSideEffects;
+    private boolean hasInnerRecursion;
+
+    private QuerySources() {}
+
+    static QuerySources of(Query query, String sql) {
+        QuerySources sources = new QuerySources();
+        boolean deterministic = query.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR);
+        if (!deterministic) {
+            sources.readText(sql, query.getSession(), true);
+        }
+        sources.add(query, deterministic, new HashSet<>());
+        return sources;
+    }
+
+    /** H2 keeps the last rows of a recursion that was stopped, and would take them for the result of the next. */
+    static void resetRecursions(Query query) {
+        for (Object table : H2Internals.commonTableExpressions(query)) {
+            if (table instanceof CTE cte && cte.isRecursive()) {
+                cte.setRecursiveResult(null);
+            }
+        }
+    }
+
+    H2Preview.Kind kind() {
+        if (hasSideEffects) {
+            return H2Preview.Kind.SIDE_EFFECTS;
+        }
+        return hasInnerRecursion ? H2Preview.Kind.UNSTOPPABLE : H2Preview.Kind.STOPPABLE;
+    }
+
+    /** Grows when a change to one of the tables is committed. */
+    public long dataVersion() {
+        long version = 0;
+        for (WeakReference<MVTable> reference : tables) {
+            MVTable table = reference.get();
+            version = table == null ? version : Math.max(version, table.getMaxDataModificationId());
+        }
+        return version;
+    }
+
+    private void add(Query query, boolean deterministic, Set<Table> seen) {
+        hasSideEffects |= !deterministic && !query.isEverything(ExpressionVisitor.READONLY_VISITOR);
+        HashSet<DbObject> dependencies = new HashSet<>();
+        query.isEverything(ExpressionVisitor.getDependenciesVisitor(dependencies));
+        for (DbObject dependency : dependencies) {
+            if (dependency instanceof Table table && seen.add(table)) {
+                add(table, query.getSession(), deterministic, seen);
+            }
+        }
+    }
+
+    private void add(Table table, SessionLocal session, boolean deterministic, Set<Table> seen) {
+        hasSideEffects |= table.hasSelectTrigger();
+        if (table instanceof MVTable stored) {
+            tables.add(new WeakReference<>(stored));
+        } else if (table instanceof QueryExpressionTable derived && derived.getQuery() != null) {
+            if (!deterministic && table instanceof TableView view) {
+                readText(view.getQuerySQL(), session, false);
+            }
+            add(derived.getQuery(), deterministic, seen);
+        } else {
+            hasSideEffects |= !isPure(table);
+        }
+    }
+
+    /** UNNEST and TABLE are H2's only deterministic table functions, beside those that users declare so. */
+    private static boolean isPure(Table table) {
+        return table instanceof DualTable
+                || table instanceof RangeTable
+                || table instanceof TableValueConstructorTable
+                || table instanceof ShadowTable
+                || (table instanceof FunctionTable && table.isDeterministic());
+    }
+
+    /** @param outermost whether {@link #resetRecursions} reaches a WITH at the start of the text */
+    private void readText(String sql, SessionLocal session, boolean outermost) {
+        Lexer lexer = new Lexer(sql);
+        Token previous = lexer.nextWithoutHints();
+        boolean reachable = outermost;
+        for (Token token = lexer.nextWithoutHints(); token.kind() != Token.Kind.END; token = lexer.nextWithoutHints()) {
+            hasSideEffects |= token.isAnyOf(EFFECTS)
+                    || token.kind() == Token.Kind.INVALID
+                    || (previous.is("NEXT") && token.is("VALUE"))
+                    || (token.is("(") && isUsersRoutine(previous, session));
+            hasInnerRecursion |= token.is("RECURSIVE") && !reachable;
+            reachable = false;
+            previous = token;
+        }
+    }
+
+    private static boolean isUsersRoutine(Token name, SessionLocal session) {
+        if (name.kind() != Token.Kind.WORD && name.kind() != Token.Kind.QUOTED_NAME) {
+            return false;
+        }
+        for (Schema schema : session.getDatabase().getAllSchemasNoMeta()) {
+            for (DbObject routine : schema.getAllFunctionsAndAggregates()) {
+                if (routine.getName().equalsIgnoreCase(name.text())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

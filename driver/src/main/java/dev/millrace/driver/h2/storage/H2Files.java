@@ -1,0 +1,95 @@
+package dev.millrace.driver.h2.storage;
+
+import static dev.millrace.driver.h2.H2Internals.call;
+import static dev.millrace.driver.h2.H2Internals.optionalMember;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import org.h2.mvstore.Chunk;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.FileStore;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.Page;
+import org.h2.mvstore.db.RowDataType;
+import org.h2.mvstore.db.ValueDataType;
+import org.h2.mvstore.tx.VersionedValueType;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.VersionedValue;
+import org.jspecify.annotations.Nullable;
+
+/** The members of H2's file store that are not public. Without them, rows are read through H2's pages. */
+final class H2Files {
+    private static final @Nullable Method CHUNK =
+            optionalMember(() -> FileStore.class.getDeclaredMethod("getChunk", long.class));
+    private static final @Nullable Method PAGE_BYTES = optionalMember(
+            () -> Chunk.class.getDeclaredMethod("readBufferForPage", FileStore.class, int.class, long.class));
+    private static final @Nullable Method READ_VALUE =
+            optionalMember(() -> ValueDataType.class.getDeclaredMethod("readValue", ByteBuffer.class, TypeInfo.class));
+    private static final @Nullable Field ROW_TYPE =
+            optionalMember(() -> VersionedValueType.class.getDeclaredField("valueType"));
+    private static final @Nullable Field VALUE_TYPE =
+            optionalMember(() -> RowDataType.class.getDeclaredField("valueDataType"));
+    private static final @Nullable Field CHILDREN =
+            optionalMember(() -> Class.forName(Page.class.getName() + "$NonLeaf", false, Page.class.getClassLoader())
+                    .getDeclaredField("children"));
+
+    private static final @Nullable Method ENTRY_NUMBER =
+            optionalMember(() -> VersionedValue.class.getMethod("getEntryId"));
+
+    private H2Files() {}
+
+    /** Whether committed entries can have a header, as they do from H2 2.5 on. */
+    static boolean numbersEntries() {
+        return ENTRY_NUMBER != null;
+    }
+
+    /** What reads the values of a table's rows; null unless those are all its columns in order, and nothing else. */
+    static @Nullable ValueDataType rowFormat(MVMap<?, ?> map) {
+        if (CHUNK == null
+                || PAGE_BYTES == null
+                || READ_VALUE == null
+                || CHILDREN == null
+                || ROW_TYPE == null
+                || VALUE_TYPE == null) {
+            return null;
+        }
+        if (map.getValueType() instanceof VersionedValueType<?, ?> entries
+                && call(() -> ROW_TYPE.get(entries)) instanceof RowDataType rows
+                && rows.getIndexes() == null
+                && !rows.isStoreKeys()) {
+            return call(() -> (ValueDataType) VALUE_TYPE.get(rows));
+        }
+        return null;
+    }
+
+    /** The child's position if it is a leaf that H2 too would read from the file; else 0. */
+    static long savedLeaf(Page<?, ?> parent, int child) {
+        Page.PageReference<?, ?> reference =
+                call(() -> (Page.PageReference<?, ?>[]) requireNonNull(CHILDREN).get(parent))[child];
+        // A page has its position before its chunk is written, and is let go only after that.
+        if (reference.getPage() != null) {
+            return 0;
+        }
+        VarHandle.acquireFence();
+        long position = ShadowPage.saved(parent.getChildPagePos(child));
+        return DataUtils.isLeafPosition(position) ? position : 0;
+    }
+
+    /** Decrypted, and past the page cache. It follows a chunk that is being moved. */
+    static ByteBuffer pageBytes(FileStore<?> file, long position) {
+        return call(() -> (ByteBuffer) requireNonNull(PAGE_BYTES)
+                .invoke(
+                        requireNonNull(CHUNK).invoke(file, position),
+                        file,
+                        DataUtils.getPageOffset(position),
+                        position));
+    }
+
+    static Value readValue(ValueDataType format, ByteBuffer bytes, @Nullable TypeInfo type) {
+        return call(() -> (Value) requireNonNull(READ_VALUE).invoke(format, bytes, type));
+    }
+}

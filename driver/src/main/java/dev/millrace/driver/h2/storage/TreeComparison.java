@@ -1,0 +1,166 @@
+package dev.millrace.driver.h2.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.store.KeyRange;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.Page;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a B-tree with the shadow of another, and makes its shadow on the way. It enters only the pages that differ,
+ * and reads no leaf from the file, so its work follows the number of changes.
+ */
+final class TreeComparison {
+    /** A page with fewer rows to a child is not looked into, which bounds the shadow's size per row. */
+    private static final int MIN_ROWS_PER_CHILD = 4;
+
+    private final List<KeyRange> differences = new ArrayList<>();
+
+    /** Has the root as its one child. */
+    private final ShadowPage shadow = new ShadowPage(new long[0]);
+
+    /** The keys that are not yet known to be the same or to differ; null if there are none. */
+    private @Nullable KeyRange undecided = KeyRange.ALL;
+
+    /** A page of the earlier tree, and the keys that it was responsible for. */
+    private record Place(ShadowPage page, KeyRange bounds) {
+        @Nullable
+        Place below(int child) {
+            ShadowPage below = page.below(child);
+            return below == null ? null : new Place(below, page.boundsOf(child, bounds));
+        }
+
+        /** The lowest page, from this one down, that was responsible for all of a range. */
+        Place around(KeyRange range) {
+            Place below = below(page.childWith(range.from()));
+            return below == null || below.bounds.to() < range.to() ? this : below.around(range);
+        }
+    }
+
+    /**
+     * A page of the new tree.
+     *
+     * @param parent null for the root
+     * @param position 0 if it is not known to be saved
+     * @param page null if it is saved, and so need not be read to be identified
+     */
+    private record Child(
+            @Nullable Page<Long, ?> parent,
+            int index,
+            long position,
+            @Nullable Page<Long, ?> page) {
+        static Child of(Page<Long, ?> parent, int index) {
+            long position = ShadowPage.saved(parent.getChildPagePos(index));
+            // A concurrent save sets the position and then clears the reference; the read above must not serve again.
+            VarHandle.acquireFence();
+            return new Child(parent, index, position, position == 0 ? parent.getChildPage(index) : null);
+        }
+
+        Page<Long, ?> read() {
+            return page != null ? page : requireNonNull(parent).getChildPage(index);
+        }
+
+        boolean isIn(ShadowPage earlier, int child) {
+            return (page != null && earlier.is(child, page)) || (position != 0 && earlier.isAt(child, position));
+        }
+
+        /** A parent learns its child's position later than the child does, and in an old snapshot never. */
+        Child withLatestPosition() {
+            long latest = page == null ? position : ShadowPage.saved(page.getPos());
+            return latest == position ? this : new Child(parent, index, latest, page);
+        }
+    }
+
+    /** @param earlier null if there is none, which makes everything differ */
+    TreeComparison(Page<Long, ?> root, @Nullable ShadowPage earlier) {
+        Child child = new Child(null, 0, ShadowPage.saved(root.getPos()), root);
+        visit(child, KeyRange.ALL, shadow, earlier == null ? null : new Place(earlier, KeyRange.ALL));
+        if (undecided != null) {
+            differences.add(undecided);
+        }
+    }
+
+    ShadowPage shadow() {
+        return shadow;
+    }
+
+    /** Normalized. Outside them, both trees have the same entries. */
+    List<KeyRange> differences() {
+        return differences;
+    }
+
+    /** @param near a page of the earlier tree that was responsible for all of the bounds */
+    private void visit(Child child, KeyRange bounds, ShadowPage into, @Nullable Place near) {
+        if (share(child, bounds, into, near)) {
+            return;
+        }
+        Child latest = child.withLatestPosition();
+        if (latest.position() != child.position() && share(latest, bounds, into, near)) {
+            return;
+        }
+        if (latest.position() == 0) {
+            into.setUnsaved(child.index(), child.read());
+        } else {
+            into.setPosition(child.index(), latest.position());
+        }
+        if (latest.position() == 0 || !DataUtils.isLeafPosition(latest.position())) {
+            into.setBelow(child.index(), enter(child.read(), bounds, near));
+        }
+    }
+
+    /**
+     * Looks for the child along the earlier tree's path to its first key. Both trees have only that page's keys where
+     * its bounds overlap. Tells whether the earlier shadow of it could be taken over: once a page is saved its object
+     * may be dropped, so its position, and those below it, have to be noted in a new one.
+     */
+    private boolean share(Child child, KeyRange bounds, ShadowPage into, @Nullable Place near) {
+        Place place = near;
+        while (place != null) {
+            int index = place.page().childWith(bounds.from());
+            if (child.isIn(place.page(), index)) {
+                same(
+                        bounds.from(),
+                        Math.min(
+                                bounds.to(),
+                                place.page().boundsOf(index, place.bounds()).to()));
+                boolean savedSince = child.position() != 0 && !place.page().knowsPosition(index);
+                if (!savedSince) {
+                    into.share(child.index(), place.page(), index);
+                }
+                return !savedSince;
+            }
+            place = place.below(index);
+        }
+        return false;
+    }
+
+    private @Nullable ShadowPage enter(Page<Long, ?> page, KeyRange bounds, @Nullable Place near) {
+        if (page.isLeaf() || page.getTotalCount() < (long) MIN_ROWS_PER_CHILD * page.getKeyCount()) {
+            return null;
+        }
+        long[] separators = new long[page.getKeyCount()];
+        Arrays.setAll(separators, page::getKey);
+        ShadowPage entered = new ShadowPage(separators);
+        Place around = near == null ? null : near.around(bounds);
+        for (int index = 0; index < entered.childCount(); index++) {
+            visit(Child.of(page, index), entered.boundsOf(index, bounds), entered, around);
+        }
+        return entered;
+    }
+
+    /** Called in the order of the first key; a range may lie within an earlier one. */
+    private void same(long from, long to) {
+        if (undecided == null || to < undecided.from()) {
+            return;
+        }
+        if (from > undecided.from()) {
+            differences.add(new KeyRange(undecided.from(), from - 1));
+        }
+        undecided = to == Long.MAX_VALUE ? null : new KeyRange(to + 1, Long.MAX_VALUE);
+    }
+}
