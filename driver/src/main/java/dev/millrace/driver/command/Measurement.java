@@ -45,6 +45,7 @@ public record Measurement(Profile profile, long rows, long nanos) {
                         figures.get(Figure.NANOS),
                         new Report.Memory(figures.get(Figure.PEAK_BYTES), figures.get(Figure.SPILLED_BYTES)),
                         figures.get(Figure.LOOK_UPS),
+figures.callsOfH2(),
                         figures.get(Figure.EARLY_STOPS) > 0,
                         node instanceof ScanNode ? scan(figures) : null))
                 .orElse(Actual.NEVER_RAN);

@@ -7,6 +7,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.QuotientVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.math.BigDecimal;
@@ -32,6 +33,7 @@ final class ExactSum implements Accumulator {
     private byte[] marks = {};
 
     private @Nullable Object[] rest = {};
+    private @Nullable QuotientSums quotients;
     /** Of all the longs; -1 before the first value. */
     private int scale = -1;
 
@@ -50,6 +52,9 @@ final class ExactSum implements Accumulator {
     @Override
     public void resize(int capacity) {
         sums = memory.resize(sums, capacity);
+        if (quotients != null) {
+ quotients.resize(capacity);
+}
         marks = memory.resize(marks, capacity);
         carries = carries.length == 0 ? carries : memory.resize(carries, capacity);
         rest = rest.length == 0 ? rest : memory.resize(rest, capacity);
@@ -57,6 +62,12 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void add(Vector values, int @Nullable [] groups, int count) {
+        if (values instanceof QuotientVector divided) {
+            quotients = quotients == null ? new QuotientSums(divided.layout(), sums.length, memory) : quotients;
+            if (quotients.add(divided, groups, count)) {
+                return;
+            }
+        }
         LongVector longs = values instanceof LongVector encoded ? aligned(encoded, count) : null;
         if (longs == null) {
             for (int row = 0; row < count; row++) {
@@ -117,7 +128,7 @@ final class ExactSum implements Accumulator {
         bound += other.bound;
         mixedScales |= other.mixedScales;
         for (int group = 0; group < groupCount; group++) {
-            if (other.scale == scale && other.rest.length == 0) {
+            if (other.scale == scale && other.rest.length == 0 && other.quotients == null) {
                 addChecked(groups[group], other.sums[group], other.marks[group]);
                 if (other.carry(group) != 0) {
                     carries()[groups[group]] += other.carry(group);
@@ -132,6 +143,10 @@ final class ExactSum implements Accumulator {
     @Nullable
     Object decimal(int group) {
         Object large = rest.length == 0 ? null : rest[group];
+        BigDecimal divided = quotients == null ? null : quotients.total(group);
+        if (divided != null) {
+            large = large == null ? divided : DecimalResults.add(large, divided);
+        }
         if (marks[group] == 0) {
             return large;
         }
@@ -142,7 +157,7 @@ final class ExactSum implements Accumulator {
     /** All sums without a copy; null if some are too large for that. */
     @Nullable
     Vector asLongs(int groupCount, boolean integers) {
-        if (rest.length > 0 || Arrays.stream(carries).anyMatch(carry -> carry != 0)) {
+        if (quotients != null || rest.length > 0 || Arrays.stream(carries).anyMatch(carry -> carry != 0)) {
             return null;
         }
         boolean[] nulls = null;

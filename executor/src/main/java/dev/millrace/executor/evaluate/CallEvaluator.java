@@ -3,32 +3,27 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.kernel.Kernel;
 import dev.millrace.executor.kernel.Kernels;
 import dev.millrace.executor.vector.Batch;
-import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.ObjectVector;
-import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A function over whole vectors: by its kernel if that applies, else row by row in H2's evaluator. */
+/** A function over whole vectors: by a kernel if one applies, else in H2's evaluator, once per distinct arguments. */
 final class CallEvaluator implements Evaluator {
-    private static final int REFERENCE_BYTES = 8;
-
-    private final SqlType type;
+    private final Call call;
     private final Evaluator[] arguments;
     /** The positions of the arguments that are not constants. */
     private final int[] varying;
 
-    private final Kernel kernel;
+    private final List<Kernel> kernels;
     private final EvaluationContext context;
     /** Whether the results are sure to be encoded, and their objects dropped. */
     private final boolean encodesResults;
@@ -36,22 +31,20 @@ final class CallEvaluator implements Evaluator {
     private final Host.RowFunction function;
     private final @Nullable Object[] row;
     private final VectorBuffer buffer;
-    private @Nullable StringDictionary remembered;
-    private @Nullable Object[] resultsByCode = {};
-    private long batchBytes;
+    private @Nullable Memo memo;
     private int calls;
 
-    CallEvaluator(Call call, List<Evaluator> arguments, Kernel kernel, EvaluationContext context) {
+    CallEvaluator(Call call, List<Evaluator> arguments, EvaluationContext context) {
+        this.call = call;
         this.context = context;
         this.buffer = context.newBuffer();
-        this.type = call.type();
-        this.encodesResults = type.kind() != TypeKind.NUMERIC && LongCodec.of(type) != null;
+        this.encodesResults = call.type().kind() != TypeKind.NUMERIC && LongCodec.of(call.type()) != null;
         this.arguments = arguments.toArray(new Evaluator[0]);
         this.varying = IntStream.range(0, arguments.size())
                 .filter(index -> call.argument(index) instanceof Call || call.argument(index) instanceof Symbol)
                 .toArray();
-        this.kernel = kernel;
         this.function = context.compile(call);
+        this.kernels = Kernels.of(call, context.host(), context.token());
         this.row = new Object[arguments.size()];
     }
 
@@ -59,67 +52,54 @@ final class CallEvaluator implements Evaluator {
     public Vector evaluate(Batch batch) {
         int count = batch.size();
         Vector[] vectors = new Vector[arguments.length];
-        if (kernel == Kernels.NONE) {
+        if (kernels.isEmpty()) {
             // An IN list can have thousands of constants, which H2's evaluator has already.
             for (int index : varying) {
                 vectors[index] = arguments[index].evaluate(batch);
             }
         } else {
             Arrays.setAll(vectors, index -> arguments[index].evaluate(batch));
+        }
+        for (Kernel kernel : kernels) {
             Vector result = kernel.apply(vectors, count, buffer);
             if (result != null) {
                 return result;
             }
         }
+        Vector remembered = perDistinctArguments(vectors, count);
+        return remembered != null ? remembered : inH2(vectors, null, count);
+    }
+
+    private @Nullable Vector perDistinctArguments(Vector[] vectors, int count) {
+        memo = memo == null ? new Memo(context) : memo;
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            Vector[] keys = new Vector[varying.length];
+            for (int index = 0; index < keys.length; index++) {
+                keys[index] = vectors[varying[index]];
+                for (Kernel kernel : kernels) {
+                    keys[index] = kernel.significantPart(keys[index], count, temporaries.buffer());
+                }
+            }
+            return memo.evaluate(keys, count, (rows, listed) -> inH2(vectors, rows, listed));
+        }
+    }
+
+    /** @param rows null for the first ones */
+    private Vector inH2(Vector[] vectors, int @Nullable [] rows, int count) {
         @Nullable Object[] results = buffer.objects(count);
-        batchBytes = 0;
-        if (varying.length == 1
-                && vectors[varying[0]] instanceof DictionaryVector strings
-                && remembers(strings.dictionary())) {
-            applyPerEntry(strings, vectors, results);
-        } else {
-            Arrays.setAll(results, index -> apply(vectors, index));
-        }
-        return buffer.encode(type, results, count);
-    }
-
-    private boolean remembers(StringDictionary dictionary) {
-        int size = dictionary.size();
-        if (remembered != dictionary || resultsByCode.length < size) {
-            if (!context.mayRemember((long) REFERENCE_BYTES * size)) {
-                return false;
+        long bytes = 0;
+        for (int index = 0; index < count; index++) {
+            for (int argument : varying) {
+                row[argument] = vectors[argument].get(rows == null ? index : rows[index]);
             }
-            remembered = dictionary;
-            resultsByCode = new Object[size];
-        }
-        return true;
-    }
-
-    /** Only entries that occur are computed, as another might raise an error that no row of this query would. */
-    private void applyPerEntry(DictionaryVector strings, Vector[] vectors, @Nullable Object[] results) {
-
-        for (int index = 0; index < results.length; index++) {
-            int code = strings.codes()[index];
-            Object result = resultsByCode[code];
-            if (result == null) {
-                result = apply(vectors, index);
-                resultsByCode[code] =
-                        result != null && context.mayRemember(ObjectVector.sizeOf(result)) ? result : null;
+            context.token().checkBeforeCall(calls++);
+            results[index] = function.apply(row);
+            if (!encodesResults) {
+                bytes += ObjectVector.sizeOf(results[index]);
+                buffer.holdValues(bytes);
             }
-            results[index] = result;
         }
-    }
-
-    private @Nullable Object apply(Vector[] vectors, int index) {
-        for (int argument : varying) {
-            row[argument] = vectors[argument].get(index);
-        }
-        context.token().checkBeforeCall(calls++);
-        Object result = function.apply(row);
-        if (!encodesResults) {
-            batchBytes += ObjectVector.sizeOf(result);
-            buffer.holdValues(batchBytes);
-        }
-        return result;
+        context.noteCallsOfH2(call, count);
+        return buffer.encode(call.type(), results, count);
     }
 }

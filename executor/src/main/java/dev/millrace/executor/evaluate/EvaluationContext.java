@@ -1,6 +1,7 @@
 package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
@@ -11,8 +12,10 @@ import dev.millrace.planner.expression.DomainTranslator;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.LargeObjectCalls;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,8 +37,10 @@ public final class EvaluationContext {
 
     private final Host host;
     private final Reservation memory;
+    private final Reservation remembered;
     private final CancelToken token;
     private final int threads;
+    private final Profile profile;
     private final Map<Literal, Evaluator> constants = new HashMap<>();
     private final List<Temporaries> levels = new ArrayList<>();
     private int depth;
@@ -77,14 +82,16 @@ public final class EvaluationContext {
     }
 
     public EvaluationContext(Host host, Reservation memory, CancelToken token) {
-        this(host, memory, token, 1);
+        this(host, memory, token, 1, Profile.OFF);
     }
 
     /** For one of so many threads that do the same work. */
-    public EvaluationContext(Host host, Reservation memory, CancelToken token, int threads) {
+    public EvaluationContext(Host host, Reservation memory, CancelToken token, int threads, Profile profile) {
         this.threads = threads;
+this.profile = profile;
         this.host = host;
         this.memory = memory;
+        this.remembered = memory.part();
         this.token = token;
     }
 
@@ -126,6 +133,14 @@ public final class EvaluationContext {
         return LargeObjectCalls.mayLoadContent(call) ? new LargeArguments(call, function, memory, token) : function;
     }
 
+    /** Reports that this evaluator has been called so often. */
+    void noteCallsOfH2(Call call, int count) {
+        if (profile.isOn()) {
+            String written = call.is(Operation.CONVERT) ? "conversion to " + call.type().name() : call.template().render(index -> "?");
+            profile.current().addCallsOfH2(SqlText.withoutValues(written).replaceAll("(, \\?){4,}+", ", ..."), count);
+        }
+    }
+
     /** A constant is the same in any batch, so one vector serves all its uses. */
     Evaluator constant(Literal literal) {
         return constants.computeIfAbsent(literal, value -> {
@@ -142,17 +157,17 @@ public final class EvaluationContext {
         return levels.get(depth++);
     }
 
-    /** Reserves for something that could be computed again, unless too much of that is held already. */
-    boolean mayRemember(long bytes) {
+    /** Holds what could be computed again. */
+    Reservation remembered() {
+        return remembered;
+    }
+
+    /** How much that should be at most. */
+    long rememberableBytes() {
         if (rememberable < 0) {
             rememberable = Math.max(0, memory.available() / REMEMBERED_SHARE / threads);
         }
-        if (bytes > rememberable) {
-            return false;
-        }
-        memory.reserve(bytes);
-        rememberable -= bytes;
-        return true;
+        return rememberable;
     }
 
     private static long domainBytes(List<Scalar> conjuncts) {

@@ -1,10 +1,7 @@
 package dev.millrace.executor.evaluate;
 
-import dev.millrace.executor.kernel.Kernels;
-import dev.millrace.executor.kernel.RoundingKernel;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.Vector;
-import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
@@ -12,6 +9,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.TypeKind;
 import java.util.HashMap;
@@ -29,19 +27,24 @@ public final class ExpressionCompiler {
 
     private final List<Symbol> layout;
     private final EvaluationContext context;
+    /** Whether it compiles for a {@link PerEntryEvaluator}. */
+    private final boolean seesEntries;
+
     private final Map<Scalar, Evaluator> compiled = new HashMap<>();
 
     public ExpressionCompiler(List<Symbol> layout, EvaluationContext context) {
+        this(layout, context, false);
+    }
+
+    private ExpressionCompiler(List<Symbol> layout, EvaluationContext context, boolean seesEntries) {
+        this.seesEntries = seesEntries;
         this.layout = layout;
         this.context = context;
     }
 
     public Evaluator compile(Scalar scalar) {
         if (scalar instanceof Symbol symbol) {
-            int column = layout.indexOf(symbol);
-            if (column < 0) {
-                throw new IllegalStateException(symbol + " is not in " + layout);
-            }
+            int column = position(symbol);
             return batch -> batch.vector(column);
         }
         if (!(scalar instanceof Call call)) {
@@ -50,7 +53,7 @@ public final class ExpressionCompiler {
         Evaluator evaluator = compiled.get(call);
         if (evaluator == null) {
             context.reserve(EvaluationContext.EVALUATOR_BYTES);
-            evaluator = new OncePerBatch(call(call));
+            evaluator = new OncePerBatch(perEntry(call));
             compiled.put(call, evaluator);
         }
         return evaluator;
@@ -62,7 +65,24 @@ public final class ExpressionCompiler {
 
     /** The call by a kernel or by H2, even if it is a predicate. */
     Evaluator function(Call call) {
-        return new CallEvaluator(call, Lists.map(call.arguments(), this::compile), Kernels.of(call), context);
+        return new CallEvaluator(call, Lists.map(call.arguments(), this::compile), context);
+    }
+
+    /** An expression over one string column is computed as a whole for each entry of its dictionary. */
+    private Evaluator perEntry(Call call) {
+        List<Symbol> symbols = seesEntries ? List.of() : List.copyOf(Scalars.symbols(call));
+        if (symbols.size() != 1 || !symbols.get(0).type().kind().isString()) {
+            return call(call);
+        }
+        return new PerEntryEvaluator(position(symbols.get(0)), new ExpressionCompiler(symbols, context, true).call(call), context);
+    }
+
+    private int position(Symbol symbol) {
+        int column = layout.indexOf(symbol);
+        if (column < 0) {
+            throw new IllegalStateException(symbol + " is not in " + layout);
+        }
+        return column;
     }
 
     private Evaluator call(Call call) {
@@ -77,20 +97,9 @@ public final class ExpressionCompiler {
             return new TruthEvaluator(
                     compileCondition(call), twoValued ? null : compileCondition(Predicates.not(call)), context);
         }
-        return RoundingKernel.of(call).map(kernel -> rounding(kernel, call)).orElseGet(() -> function(call));
+        return function(call);
     }
 
-    private Evaluator rounding(RoundingKernel kernel, Call call) {
-        Evaluator dividend = compile(kernel.operands().get(0));
-        Evaluator divisor = compile(kernel.operands().get(1));
-        Evaluator inSteps = function(call);
-        VectorBuffer buffer = context.newBuffer();
-        return batch -> {
-            Vector rounded = kernel.apply(
-                    new Vector[] {dividend.evaluate(batch), divisor.evaluate(batch)}, batch.size(), buffer);
-            return rounded != null ? rounded : inSteps.evaluate(batch);
-        };
-    }
 
     /** The most tests that lie one inside another's operand. */
     private static int nestedTruthValues(Scalar scalar) {

@@ -1,44 +1,81 @@
 package dev.millrace.executor.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.expression.Operation;
-import java.time.LocalDate;
+import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
-/** The year, month or day of a DATE or TIMESTAMP. */
-final class DateFieldKernel implements Kernel {
+/** One field of a date or a time. */
+record DateFieldKernel(DateField field) implements Kernel {
+    private static final int NANO_DIGITS = 9;
 
-    private final Operation field;
-
-    DateFieldKernel(Operation field) {
-        this.field = field;
+    static @Nullable Kernel of(CallSite site) {
+        DateField field = site.field();
+        if (field == null || (site.kind(0) == TypeKind.TIME && !field.isPartOfTime())) {
+            return null;
+        }
+        if (field == DateField.EPOCH) {
+            return site.resultKind() == TypeKind.NUMERIC ? DateFieldKernel::epochSeconds : null;
+        }
+        return field.isLeftToH2() ? TimeBuckets.perDay() : new DateFieldKernel(field);
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector source)
-                || (source.codec() != LongCodec.DATE && source.codec() != LongCodec.TIMESTAMP)) {
+        if (!(arguments[0] instanceof LongVector source)) {
             return null;
         }
         long[] result = buffer.longs(count);
-        long[] dates = source.values();
-        if (source.codec() == LongCodec.TIMESTAMP) {
-            for (int row = 0; row < count; row++) {
-                result[row] =
-                        LongCodec.fromDate(LocalDate.ofEpochDay(Math.floorDiv(dates[row], LongCodec.NANOS_PER_DAY)));
-            }
-            dates = result;
+        if (source.codec() == LongCodec.DATE && !field.isPartOfTime()) {
+            return ofDates(source.values(), source.nulls(), count, result);
         }
-        int shift =
-                field == Operation.YEAR ? LongCodec.YEAR_SHIFT : field == Operation.MONTH ? LongCodec.MONTH_SHIFT : 0;
-        long mask = field == Operation.YEAR ? -1 : field == Operation.MONTH ? 15 : 31;
+        if (!LocalNanos.read(source, count, result)) {
+            return null;
+        }
+        if (!field.isPartOfTime()) {
+            LocalNanos.toDates(result, count);
+            return ofDates(result, source.nulls(), count, result);
+        }
+        DateField whole = field == DateField.HOUR ? DateField.DAY : field == DateField.MINUTE ? DateField.HOUR : field == DateField.SECOND ? DateField.MINUTE : DateField.SECOND;
+        long[] starts = buffer.lows(count);
+        System.arraycopy(result, 0, starts, 0, count);
+        whole.truncate(starts, count);
         for (int row = 0; row < count; row++) {
-            result[row] = (dates[row] >> shift) & mask;
+            result[row] -= starts[row];
         }
-        long[] bounds = LongLoops.bounds(result, source.nulls(), count);
-        return new LongVector(LongCodec.INTEGER, result, source.nulls(), null, bounds[0], bounds[1]);
+        field.toPeriods(result, count);
+        return new LongVector(LongCodec.INTEGER, result, source.nulls(), null, 0, whole.nanos() / field.nanos() - 1);
+    }
+
+    /** Fixed bounds let a grouping keep its layout while ascending dates pass. */
+    private Vector ofDates(long[] dates, boolean @Nullable [] nulls, int count, long[] result) {
+        for (int row = 0; row < count; row++) {
+            long date = dates[row];
+            result[row] = field == DateField.YEAR ? Calendar.year(date) : field == DateField.MONTH ? Calendar.month(date)
+                    : field == DateField.DAY ? Calendar.dayOfMonth(date) : (Calendar.month(date) + 2) / 3;
+        }
+        return field == DateField.YEAR ? LongLoops.bounded(LongCodec.INTEGER, result, nulls, count)
+                : new LongVector(LongCodec.INTEGER, result, nulls, null, 1, field == DateField.DAY ? 31 : 12 / field.months());
+    }
+
+    /** Each value has only as many decimals as it needs. */
+    private static @Nullable Vector epochSeconds(Vector[] arguments, int count, VectorBuffer buffer) {
+        if (!(arguments[0] instanceof LongVector source) || source.codec() == LongCodec.DATE) {
+            return null;
+        }
+        byte[] scales = buffer.scales(count);
+        for (int row = 0; row < count; row++) {
+            int fraction = (int) (source.values()[row] % DateField.SECOND.nanos());
+            int scale = fraction == 0 ? 0 : NANO_DIGITS;
+            for (; fraction != 0 && fraction % 10 == 0; fraction /= 10) {
+                scale--;
+            }
+            scales[row] = (byte) scale;
+        }
+        return new LongVector(requireNonNull(LongCodec.decimal(NANO_DIGITS)), source.values(), source.nulls(), scales, source.min(), source.max());
     }
 }

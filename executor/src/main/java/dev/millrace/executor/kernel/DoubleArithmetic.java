@@ -5,45 +5,51 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
-/** Arithmetic with a DOUBLE result, on doubles and integers. */
+/** Arithmetic with a DOUBLE or REAL result. A double has enough digits for a REAL result to be rounded as if only once. */
 final class DoubleArithmetic implements Kernel {
     private final Operation operation;
+    private final boolean real;
 
-    DoubleArithmetic(Operation operation) {
+    private DoubleArithmetic(Operation operation, boolean real) {
         this.operation = operation;
+        this.real = real;
+    }
+
+    static @Nullable Kernel of(CallSite site) {
+        boolean real = site.resultKind() == TypeKind.REAL;
+        boolean applies = real
+                ? site.allArguments(kind -> kind == TypeKind.REAL || kind == TypeKind.TINYINT || kind == TypeKind.SMALLINT)
+                : site.resultKind() == TypeKind.DOUBLE && site.readsAsDoubles();
+        return applies ? new DoubleArithmetic(site.call().operation(), real) : null;
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector left)
-                || !(arguments[arguments.length - 1] instanceof LongVector right)) {
+        LongVector left = Doubles.readable(arguments[0]);
+        LongVector right = Doubles.readable(arguments[arguments.length - 1]);
+        if (left == null || right == null) {
             return null;
         }
         boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
         long[] result = buffer.longs(count);
         for (int row = 0; row < count; row++) {
-            double first = value(left, row);
-            double second = value(right, row);
+            double first = Doubles.value(left, row);
+            double second = Doubles.value(right, row);
             if (operation == Operation.DIVIDE && second == 0 && (nulls == null || !nulls[row])) {
                 return null;
             }
-            result[row] = LongCodec.fromDouble(
-                    switch (operation) {
-                        case ADD -> first + second;
-                        case SUBTRACT -> first - second;
-                        case MULTIPLY -> first * second;
-                        case DIVIDE -> first / second;
-                        default -> -first;
-                    });
+            double value = switch (operation) {
+                case ADD -> first + second;
+                case SUBTRACT -> first - second;
+                case MULTIPLY -> first * second;
+                case DIVIDE -> first / second;
+                default -> -first;
+            };
+            result[row] = LongCodec.fromDouble(real ? (float) value : value);
         }
         return new LongVector(LongCodec.DOUBLE, result, nulls, null, Long.MIN_VALUE, Long.MAX_VALUE);
-    }
-
-    private static double value(LongVector vector, int row) {
-        return vector.codec() == LongCodec.DOUBLE
-                ? LongCodec.toDouble(vector.values()[row])
-                : (double) vector.values()[row];
     }
 }

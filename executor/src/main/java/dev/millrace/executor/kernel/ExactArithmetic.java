@@ -4,8 +4,12 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.BoundParameter;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.TypeKind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +17,28 @@ import org.jspecify.annotations.Nullable;
  * overflow the loop has no checks. As in H2, each result's scale follows from its own operands' scales.
  */
 final class ExactArithmetic implements Kernel {
-    /** Bounds are computed in doubles, so they stay clear of a long's limit. */
     private final Operation operation;
-
     private final TypeKind resultKind;
 
-    ExactArithmetic(Operation operation, TypeKind resultKind) {
-        this.operation = operation;
-        this.resultKind = resultKind;
+    private ExactArithmetic(Call call) {
+        this.operation = call.operation();
+        this.resultKind = call.type().kind();
+    }
+
+    static @Nullable Kernel of(CallSite site) {
+        return hasExactOperands(site.call()) ? new ExactArithmetic(site.call()) : null;
+    }
+
+    /** Whether the result is an integer or a decimal, and H2 takes the operands as they are. */
+    static boolean hasExactOperands(Call call) {
+        TypeKind result = call.type().kind();
+        List<TypeKind> operands = Lists.map(call.arguments(), argument -> argument.type().kind());
+        if (!result.isInteger()) {
+            return result == TypeKind.NUMERIC && operands.stream().allMatch(TypeKind::isExactNumber);
+        }
+        // H2 narrows a parameter to the other operand's type first, which can round or fail.
+        boolean hasParameter = call.arguments().stream().anyMatch(BoundParameter.class::isInstance);
+        return operands.stream().allMatch(kind -> kind.isInteger() && (!hasParameter || kind.compareTo(result) <= 0));
     }
 
     @Override

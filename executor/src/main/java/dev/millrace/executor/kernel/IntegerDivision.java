@@ -4,6 +4,7 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +13,13 @@ final class IntegerDivision implements Kernel {
     private final boolean remainder;
     private final long smallest;
 
-    IntegerDivision(boolean remainder, TypeKind resultKind) {
+    private IntegerDivision(boolean remainder, TypeKind resultKind) {
         this.remainder = remainder;
         this.smallest = ~resultKind.largestInteger();
+    }
+
+    static @Nullable Kernel of(CallSite site) {
+        return site.resultKind().isInteger() && ExactArithmetic.hasExactOperands(site.call()) ? new IntegerDivision(site.call().is(Operation.MODULO), site.resultKind()) : null;
     }
 
     @Override
@@ -34,7 +39,6 @@ final class IntegerDivision implements Kernel {
                 result[row] = remainder ? dividends[row] % divisors[row] : dividends[row] / divisors[row];
             }
         }
-        long[] bounds = LongLoops.bounds(result, nulls, count);
-        return new LongVector(LongCodec.INTEGER, result, nulls, null, bounds[0], bounds[1]);
+        return LongLoops.bounded(LongCodec.INTEGER, result, nulls, count);
     }
 }

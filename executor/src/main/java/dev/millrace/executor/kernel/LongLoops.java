@@ -1,6 +1,9 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +87,17 @@ public final class LongLoops {
             }
         }
         return min > max ? new long[2] : new long[] {min, max};
+    }
+
+    /** The values as a vector with exact bounds. */
+    static LongVector bounded(LongCodec codec, long[] values, boolean @Nullable [] nulls, int count) {
+        long[] bounds = bounds(values, nulls, count);
+        return new LongVector(codec, values, nulls, null, bounds[0], bounds[1]);
+    }
+
+    /** Whether a vector's bounds lie in the range of an integer kind. */
+    static boolean fits(LongVector integers, TypeKind kind) {
+        return integers.max() <= kind.largestInteger() && integers.min() >= ~kind.largestInteger();
     }
 
     private static int selectEqual(long[] left, long[] right, int flip, int count, int[] rows) {

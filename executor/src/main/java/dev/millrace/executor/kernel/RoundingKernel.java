@@ -1,118 +1,99 @@
 package dev.millrace.executor.kernel;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.QuotientVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
-import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.expression.SqlTemplate;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import java.math.RoundingMode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * ROUND or a CAST that drops digits of a decimal. If the decimal is a quotient, it divides too: H2 gives a quotient more
- * digits than a long has, but those that are dropped need not be computed.
- */
-public final class RoundingKernel implements Kernel {
+/** ROUND, TRUNC, FLOOR, CEIL or a CAST that drops digits of a decimal. Those of a quotient are never computed. */
+record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implements Kernel {
+    static @Nullable Kernel cast(CallSite site) {
+        boolean rounds = site.resultKind().isInteger() || site.call().is(Operation.CAST);
+        return rounds && site.kind(0) == TypeKind.NUMERIC ? of(site.call().type(), RoundingMode.HALF_UP) : null;
+    }
 
-    private static final Set<SqlTemplate> ROUND =
-            Set.of(SqlTemplate.function("ROUND", 1), SqlTemplate.function("ROUND", 2));
-
-    private final List<Scalar> operands;
-    private final LongCodec codec;
-    private final double denominatorLimit;
-    private final long precision;
-
-    private RoundingKernel(Call call, LongCodec codec) {
-        this.codec = codec;
-        this.precision = call.type().precision();
-        if (call.argument(0) instanceof Call quotient && isExactQuotient(quotient)) {
-            operands = quotient.arguments();
-            // H2 rounds twice. The first time can carry a value up to the half only with a denominator beyond this.
-            denominatorLimit = Math.min(
-                    LongCodec.SAFE_MAGNITUDE, Math.pow(10, quotient.type().scale() - codec.scale()));
-        } else {
-            operands = List.of(call.argument(0), Literal.bigint(1));
-            denominatorLimit = LongCodec.SAFE_MAGNITUDE;
+    /** With a negative or a varying number of digits, the result's scale is not the one rounded to. */
+    static @Nullable Kernel function(CallSite site, RoundingMode mode) {
+        Call call = site.call();
+        Object digits = site.arity() == 1 ? (Object) 0L : call.argument(1) instanceof Literal literal && !call.varyingInH2().contains(1) ? literal.value() : null;
+        if (!(digits instanceof Long scale) || site.resultKind() != site.kind(0) || !site.kind(0).isExactNumber() || site.hasParameter()) {
+            return null;
         }
+        if (scale >= call.argument(0).type().scale()) {
+            return ConversionKernel.IDENTITY;
+        }
+        return scale == call.type().scale() ? of(call.type(), mode) : null;
     }
 
-    public static Optional<RoundingKernel> of(Call call) {
-        LongCodec codec = call.type().kind() == TypeKind.NUMERIC ? LongCodec.of(call.type()) : null;
-        boolean dropsDigits = codec != null
-                && (call.is(Operation.CAST) || roundsToOwnScale(call))
-                && call.argument(0).type().kind() == TypeKind.NUMERIC
-                && call.argument(0).type().scale() > codec.scale();
-        return dropsDigits ? Optional.of(new RoundingKernel(call, requireNonNull(codec))) : Optional.empty();
-    }
-
-    /** The dividend and the divisor, which {@link #apply} takes in place of the call's own arguments. */
-    public List<Scalar> operands() {
-        return operands;
+    private static @Nullable Kernel of(SqlType type, RoundingMode mode) {
+        LongCodec codec = LongCodec.of(type);
+        return codec == null ? null : new RoundingKernel(type, codec, mode);
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector left) || !(arguments[1] instanceof LongVector right)) {
-            return null;
+        QuotientVector quotients = arguments[0] instanceof QuotientVector given ? given : null;
+        if (arguments[0] instanceof LongVector decimals) {
+            long[] ones = buffer.lows(count);
+            Arrays.fill(ones, 0, count, 1);
+            quotients = new QuotientVector(decimals.values(), ones, decimals.nulls(), new QuotientVector.Layout(0, decimals.codec().scale(), decimals.magnitude(), 1));
         }
-        int shift = codec.scale() + right.codec().scale() - left.codec().scale();
+        LongVector rounded = quotients == null || mayCarry(quotients.layout()) ? null : divide(quotients, codec, mode, count, buffer);
+        return rounded != null && holds(type, rounded) ? rounded : null;
+    }
+
+    /** Whether the integer or decimal type has room for all the values. */
+    static boolean holds(SqlType type, LongVector values) {
+        return type.kind().isInteger() ? LongLoops.fits(values, type.kind()) : values.fitsPrecision(type.precision());
+    }
+
+    /** The exact quotients, rounded once to the codec's scale; null if a long might overflow. */
+    static @Nullable LongVector divide(QuotientVector quotients, LongCodec codec, RoundingMode mode, int count, VectorBuffer buffer) {
+        QuotientVector.Layout layout = quotients.layout();
+        int shift = layout.shift() - layout.scale() + codec.scale();
         if (Math.abs(shift) > LongCodec.MAX_DIGITS) {
             return null;
         }
-        long leftFactor = LongCodec.powerOfTen(Math.max(0, shift));
-        long rightFactor = LongCodec.powerOfTen(Math.max(0, -shift));
-        if (left.magnitude() * leftFactor >= LongCodec.SAFE_MAGNITUDE
-                || right.magnitude() * rightFactor >= denominatorLimit) {
+        long dividendFactor = LongCodec.powerOfTen(Math.max(0, shift));
+        long divisorFactor = LongCodec.powerOfTen(Math.max(0, -shift));
+        if (Math.max(layout.dividendMagnitude() * dividendFactor, layout.divisorMagnitude() * divisorFactor) >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
-        boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
-        long[] dividends = left.values();
-        long[] divisors = right.values();
         long[] result = buffer.longs(count);
         for (int row = 0; row < count; row++) {
-            if (nulls == null || !nulls[row]) {
-                if (divisors[row] == 0) {
-                    return null;
-                }
-                result[row] = divideHalfUp(dividends[row] * leftFactor, divisors[row] * rightFactor);
+            if (!quotients.isNull(row)) {
+                result[row] = divide(quotients.dividends()[row] * dividendFactor, quotients.divisors()[row] * divisorFactor, mode);
             }
         }
-        long[] bounds = LongLoops.bounds(result, nulls, count);
-        LongVector rounded = new LongVector(codec, result, nulls, null, bounds[0], bounds[1]);
-        return rounded.fitsPrecision(precision) ? rounded : null;
+        return LongLoops.bounded(codec, result, quotients.nulls(), count);
     }
 
-    private static long divideHalfUp(long numerator, long denominator) {
-        long magnitude = (Math.abs(numerator) + Math.abs(denominator) / 2) / Math.abs(denominator);
-        return (numerator ^ denominator) < 0 ? -magnitude : magnitude;
+    private static long divide(long numerator, long denominator, RoundingMode mode) {
+        boolean negative = (numerator ^ denominator) < 0;
+        long unit = Math.abs(denominator);
+        long bias = switch (mode) {
+            case HALF_UP -> unit / 2;
+            case HALF_DOWN -> (unit - 1) / 2;
+            case FLOOR -> negative ? unit - 1 : 0;
+            case CEILING -> negative ? 0 : unit - 1;
+            default -> 0;
+        };
+        long magnitude = (Math.abs(numerator) + bias) / unit;
+        return negative ? -magnitude : magnitude;
     }
 
-    /** With a negative or a varying number of digits, the result's scale is not the one rounded to. */
-    private static boolean roundsToOwnScale(Call call) {
-        if (!call.is(Operation.OTHER) || !ROUND.contains(call.template())) {
-            return false;
-        }
-        return call.arguments().size() == 1
-                || (call.argument(1) instanceof Literal digits
-                        && !call.varyingInH2().contains(1)
-                        && Long.valueOf(call.type().scale()).equals(digits.value()));
-    }
-
-    /** A parameter's value may give the quotient another scale than its type has. */
-    private static boolean isExactQuotient(Call call) {
-        return call.is(Operation.DIVIDE)
-                && call.arguments().stream()
-                        .allMatch(operand ->
-                                operand.type().kind().isExactNumber() && !(operand instanceof BoundParameter));
+    /** H2 rounds a quotient twice. Only with a large divisor can the first time move it to where the second time decides. */
+    private boolean mayCarry(QuotientVector.Layout layout) {
+        int kept = layout.shift() - layout.scale() + codec.scale();
+        return layout.divisorMagnitude() > 1 && layout.divisorMagnitude() * Math.pow(10, Math.max(0, -kept)) >= Math.pow(10, layout.scale() - codec.scale());
     }
 }

@@ -47,7 +47,7 @@ public record ExecutionContext(
 
     /** For one thread's evaluators, which reserve from the given memory. */
     public EvaluationContext forEvaluators(Reservation scratch) {
-        return new EvaluationContext(host, scratch, token(), workers.threads());
+        return new EvaluationContext(host, scratch, token(), workers.threads(), profile);
     }
 
     public ExecutionContext with(Reservation other) {

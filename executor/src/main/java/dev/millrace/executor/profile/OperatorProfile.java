@@ -2,10 +2,12 @@ package dev.millrace.executor.profile;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The figures of one operator, summed over all its runs and threads. */
 public final class OperatorProfile {
     private final Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    private final Map<String, Long> callsOfH2 = new TreeMap<>();
     private long heldBytes;
 
     /** What is measured. */
@@ -39,6 +41,15 @@ public final class OperatorProfile {
 
     public synchronized void add(Figure figure, long amount) {
         figures.merge(figure, amount, Long::sum);
+    }
+
+    /** How often H2's evaluator has computed each function for it. */
+    public synchronized Map<String, Long> callsOfH2() {
+        return new TreeMap<>(callsOfH2);
+    }
+
+    public synchronized void addCallsOfH2(String function, long calls) {
+        callsOfH2.merge(function, calls, Long::sum);
     }
 
     /** @param bytes negative for a release */

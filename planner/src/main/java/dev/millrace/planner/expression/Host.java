@@ -3,7 +3,7 @@ package dev.millrace.planner.expression;
 import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
-import dev.millrace.planner.type.UnsupportedQueryException;
+import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public interface Host {
     /** How the session reads a query. */
     Dialect dialect();
+    /** The session's time zone. */
+    ZoneId timeZone();
+
     /** Reads the text of a literal. */
     Literal literal(String sql);
 

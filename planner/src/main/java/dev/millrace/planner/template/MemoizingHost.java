@@ -10,6 +10,7 @@ import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -60,6 +61,11 @@ public final class MemoizingHost implements Host {
         copy.labels.putAll(given.labels);
         copy.emptyAggregates.putAll(given.emptyAggregates);
         return copy;
+    }
+
+    @Override
+    public ZoneId timeZone() {
+        return host.timeZone();
     }
 
     @Override

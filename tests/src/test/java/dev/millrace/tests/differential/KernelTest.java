@@ -10,6 +10,7 @@ import static dev.millrace.tests.differential.TypeSample.TINYINT;
 import static dev.millrace.tests.differential.TypeSample.VARCHAR;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
@@ -120,6 +121,21 @@ class KernelTest {
                         "ROUND(%1$s), ROUND(%1$s, 1), ROUND(%1$s, 4), ROUND(%1$s, -1)", "CAST(%s AS DECIMAL(4, 1))")) {
                     table.assertSameValues(rounding.formatted(value));
                 }
+            }
+        }
+    }
+
+    /** Each quotient is rounded at its declared scale before it is added. */
+    @ParameterizedTest
+    @CsvSource({"MONEY, MONEY", "WIDE_DECIMAL, MONEY", "MONEY, INTEGER", "BIGINT, LONG_DECIMAL", "FRACTION, TINYINT"})
+    void sumsOfQuotients(TypeSample left, TypeSample right) throws SQLException {
+        try (ExpressionTable table = new ExpressionTable(left, right)) {
+            String sums = "SUM(a / NULLIF(b, 0)), AVG(a / NULLIF(b, 0)), SUM(a / 7), SUM(a / -2097152), MAX(a / 3) FROM t";
+            for (ConnectionPair pair : List.of(table.database(), table.database().through(EngineVariant.TINY_PARALLEL))) {
+                pair.assertSameInEngine("SELECT " + sums);
+                pair.assertSameInEngine("SELECT id, " + sums + " GROUP BY id");
+                pair.assertSameInEngine("SELECT a / 9, " + sums + " GROUP BY a / 9");
+                pair.assertSameInEngine("SELECT id, SUM(a / 7) OVER (ORDER BY id), FLOOR(a / 7), CEIL(a / -7), TRUNC(a / 7, 1), a / 7 * 100 FROM t");
             }
         }
     }

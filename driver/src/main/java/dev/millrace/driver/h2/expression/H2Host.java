@@ -25,6 +25,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import dev.millrace.planner.type.ValueOrder;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -83,6 +84,11 @@ public final class H2Host implements Host {
     @Override
     public Dialect dialect() {
         return H2Dialect.of(session);
+    }
+
+    @Override
+    public ZoneId timeZone() {
+        return ZoneId.of(session.currentTimeZone().getId());
     }
 
     @Override

@@ -1,0 +1,98 @@
+package dev.millrace.executor.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds a multiple of a step to a date or a timestamp. A step of months stops at the end of a shorter month.
+ *
+ * @param dates the position of that argument
+ * @param counts the position of the number of steps, or -1 for one step
+ * @param nanos the step if {@code months} is 0
+ */
+record DateAddition(int dates, int counts, long nanos, long months, LongCodec codec) implements Kernel {
+    private static final LocalDateTime ORIGIN = LocalDateTime.of(2000, 1, 1, 0, 0);
+    private static final int LONGEST_INTERVAL_YEARS = 200;
+
+    static @Nullable Kernel ofField(CallSite site) {
+        DateField field = site.field();
+        if (field == null || field == DateField.PART_OF_DATE) {
+            return null;
+        }
+        boolean addsTime = field.isPartOfTime() || field == DateField.EPOCH;
+        TypeKind result = addsTime && site.kind(1) == TypeKind.DATE ? TypeKind.TIMESTAMP : site.kind(1);
+        return site.resultKind() == result ? new DateAddition(1, 0, field.nanos(), field.months(), codec(site)) : null;
+    }
+
+    static @Nullable Kernel ofDays(CallSite site) {
+        long step = site.call().is(Operation.ADD) ? LongCodec.NANOS_PER_DAY : -LongCodec.NANOS_PER_DAY;
+        return site.kind(1) == TypeKind.INTEGER && site.resultKind() == site.kind(0) && !site.hasParameter() ? new DateAddition(0, 1, step, 0, codec(site)) : null;
+    }
+
+    /** An interval is opaque, so H2 is asked how far it moves one timestamp. A date moves by the whole days of that. */
+    static @Nullable Kernel ofInterval(CallSite site) {
+        Call call = site.call();
+        SqlType timestamp = SqlType.of(TypeKind.TIMESTAMP, 29, 9);
+        Call trial = new Call(call.operation(), List.of(new Literal(ORIGIN, timestamp), call.argument(1)), timestamp);
+        if (site.resultKind() != site.kind(0) || !(site.host().evaluate(trial).map(Literal::value).orElse(null) instanceof LocalDateTime moved)
+                || Math.abs(moved.getYear() - ORIGIN.getYear()) > LONGEST_INTERVAL_YEARS) {
+            return null;
+        }
+        String name = call.argument(1).type().name();
+        if (name.contains("YEAR") || name.contains("MONTH")) {
+            return new DateAddition(0, -1, 0, ChronoUnit.MONTHS.between(ORIGIN, moved), codec(site));
+        }
+        long step = ChronoUnit.NANOS.between(ORIGIN, moved);
+        return new DateAddition(0, -1, site.kind(0) == TypeKind.DATE ? step - step % LongCodec.NANOS_PER_DAY : step, 0, codec(site));
+    }
+
+    private static LongCodec codec(CallSite site) {
+        return requireNonNull(LongCodec.of(site.call().type()));
+    }
+
+    @Override
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
+        long[] result = buffer.longs(count);
+        LongVector steps = counts >= 0 && arguments[counts] instanceof LongVector given ? given : null;
+        if (!(arguments[dates] instanceof LongVector source) || !LocalNanos.read(source, count, result)
+                || (counts >= 0 && (steps == null || steps.magnitude() > Integer.MAX_VALUE))) {
+            return null;
+        }
+        boolean[] nulls = buffer.eitherNull(source.nulls(), steps == null ? null : steps.nulls(), count);
+        try {
+            for (int row = 0; row < count; row++) {
+                if (nulls == null || !nulls[row]) {
+                    long times = steps == null ? 1 : steps.values()[row];
+                    result[row] = months == 0 ? Math.addExact(result[row], Math.multiplyExact(times, nanos)) : plusMonths(result[row], times * months);
+                }
+            }
+        } catch (ArithmeticException outOfRange) {
+            return null;
+        }
+        return LocalNanos.toVector(result, codec, nulls, source.scales(), count);
+    }
+
+    private static long plusMonths(long start, long added) {
+        long day = LocalNanos.epochDay(start);
+        long date = Calendar.date(day);
+        long month = Calendar.months(date) + added;
+        if (month < LocalNanos.FIRST_YEAR * 12L || month >= LocalNanos.END_YEAR * 12L) {
+            throw new ArithmeticException("out of range");
+        }
+        long target = Math.min(Calendar.firstDay(month) + Calendar.dayOfMonth(date), Calendar.firstDay(month + 1)) - 1;
+        return start + (target - day) * LongCodec.NANOS_PER_DAY;
+    }
+}

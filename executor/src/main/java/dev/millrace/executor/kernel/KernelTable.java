@@ -1,0 +1,145 @@
+package dev.millrace.executor.kernel;
+
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Every kernel, by the ways to write its call; see {@link KernelForm}. Where several entries match, their kernels are tried
+ * on each batch in this order. A property test walks the table and compares each entry with H2's evaluator.
+ */
+public final class KernelTable {
+    private final List<KernelForm> forms = new ArrayList<>();
+
+    private KernelTable() {}
+
+    public static List<KernelForm> forms() {
+        KernelTable table = new KernelTable();
+        table.arithmetic();
+        table.mathematics();
+        table.bits();
+        table.casts();
+        table.dates();
+        table.text();
+        table.patterns();
+        return List.copyOf(table.forms);
+    }
+
+    private void arithmetic() {
+        add(ExactArithmetic::of, "{EXACT} + {EXACT}", "{EXACT} - {EXACT}", "{EXACT} * {EXACT}", "- {EXACT}");
+        add(IntegerDivision::of, "{INTEGER} / {INTEGER}", "{INTEGER} % {INTEGER}");
+        add(DecimalDivision::of, "{EXACT} / {EXACT}");
+        add(DoubleArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}", "{NUMBER} / {NUMBER}", "- {FLOAT}");
+        add(DecimalArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}", "{EXACT} / {EXACT}");
+        add(SignKernels::absolute, "ABS({NUMBER})");
+        add(SignKernels::sign, "SIGN({NUMBER})");
+        add(ExtremumKernel::greatest, "GREATEST({ANY}, {ANY...})");
+        add(ExtremumKernel::least, "LEAST({ANY}, {ANY...})");
+        add(NullIfKernel::of, "NULLIF({ANY}, {ANY})");
+    }
+
+    private void mathematics() {
+        add(rounding(RoundingMode.HALF_UP), "ROUND({NUMBER})", "ROUND({NUMBER}, {INTEGER})");
+        add(rounding(RoundingMode.DOWN), "TRUNC({NUMBER})", "TRUNC({NUMBER}, {INTEGER})", "TRUNCATE({NUMBER})", "TRUNCATE({NUMBER}, {INTEGER})");
+        add(rounding(RoundingMode.FLOOR), "FLOOR({NUMBER})");
+        add(rounding(RoundingMode.CEILING), "CEIL({NUMBER})", "CEILING({NUMBER})");
+        add(MathKernel.total(Math::sqrt), "SQRT({NUMBER})");
+        add(MathKernel.total(Math::exp), "EXP({NUMBER})");
+        add(MathKernel.within(Double.MIN_VALUE, Double.MAX_VALUE, Math::log), "LN({NUMBER})");
+        add(MathKernel.within(Double.MIN_VALUE, Double.MAX_VALUE, Math::log10), "LOG10({NUMBER})");
+        add(MathKernel.total(Math::sin), "SIN({NUMBER})");
+        add(MathKernel.total(Math::cos), "COS({NUMBER})");
+        add(MathKernel.total(Math::tan), "TAN({NUMBER})");
+        add(MathKernel.total(Math::sinh), "SINH({NUMBER})");
+        add(MathKernel.total(Math::cosh), "COSH({NUMBER})");
+        add(MathKernel.total(Math::tanh), "TANH({NUMBER})");
+        add(MathKernel.within(-1, 1, Math::asin), "ASIN({NUMBER})");
+        add(MathKernel.within(-1, 1, Math::acos), "ACOS({NUMBER})");
+        add(MathKernel.total(Math::atan), "ATAN({NUMBER})");
+        add(MathKernel.total(Math::toDegrees), "DEGREES({NUMBER})");
+        add(MathKernel.total(Math::toRadians), "RADIANS({NUMBER})");
+        add(MathKernel.binary(Math::atan2), "ATAN2({NUMBER}, {NUMBER})");
+        add(MathKernel.binary(Math::pow), "POWER({NUMBER}, {NUMBER})");
+    }
+
+    private void bits() {
+        add(BitKernel.logic((left, right) -> left & right), "BITAND({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((left, right) -> left | right), "BITOR({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((left, right) -> left ^ right), "BITXOR({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((left, right) -> ~(left & right)), "BITNAND({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((left, right) -> ~(left | right)), "BITNOR({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((left, right) -> ~(left ^ right)), "BITXNOR({INTEGER}, {INTEGER})");
+        add(BitKernel.logic((value, same) -> ~value), "BITNOT({INTEGER})");
+        add(BitKernel.positional((value, position) -> value << position), "LSHIFT({INTEGER}, {INTEGER})");
+        add(BitKernel.positional((value, position) -> value >> position), "RSHIFT({INTEGER}, {INTEGER})");
+        add(BitKernel.positional((value, position) -> (value >> position) & 1), "BITGET({INTEGER}, {INTEGER})");
+    }
+
+    private void casts() {
+        add(ConversionKernel::unchanged, "CAST({ANY} AS <ANY>)");
+        add(ConversionKernel::lossless, "CAST({EXACT} AS <EXACT>)");
+        add(RoundingKernel::cast, "CAST({EXACT} AS <EXACT>)");
+        add(DoubleRounding::cast, "CAST({FLOAT} AS <EXACT>)");
+        add(MathKernel.total(value -> value), "CAST({NUMBER} AS <FLOAT>)");
+        add(DateCastKernel::of, "CAST({DATETIME} AS <DATETIME>)");
+        add(TextFunctions::castToText, "CAST({PRINTABLE} AS <TEXT>)");
+        add(TextFunctions::castToInteger, "CAST({TEXT} AS <INTEGER>)");
+    }
+
+    private void dates() {
+        add(DateFieldKernel::of, "EXTRACT(<field> FROM {DATETIME})");
+        for (String field : List.of("YEAR", "QUARTER", "MONTH", "DAY", "DAY_OF_MONTH", "DAYOFMONTH", "HOUR", "MINUTE", "SECOND")) {
+            add(DateFieldKernel::of, field + "({DATETIME})");
+        }
+        for (String function : List.of("WEEK", "ISO_WEEK", "ISO_YEAR", "DAY_OF_WEEK", "DAYOFWEEK", "ISO_DAY_OF_WEEK", "DAY_OF_YEAR", "DAYOFYEAR", "DAYNAME", "MONTHNAME", "LAST_DAY", "TRUNC")) {
+            add(site -> TimeBuckets.perDay(), function + "({DATED})");
+        }
+        add(DateTruncation::of, "DATE_TRUNC(<field>, {DATETIME})");
+        add(DateDifference::of, "DATEDIFF(<field>, {DATETIME}, {DATETIME})", "TIMESTAMPDIFF(<field>, {DATETIME}, {DATETIME})");
+        add(DateAddition::ofField, "DATEADD(<field>, {INTEGER}, {DATED})", "TIMESTAMPADD(<field>, {INTEGER}, {DATED})");
+        add(DateAddition::ofDays, "{DATED} + {INTEGER}", "{DATED} - {INTEGER}");
+        add(DateAddition::ofInterval, "{DATED} + {INTERVAL}", "{DATED} - {INTERVAL}");
+        add(TimeBuckets::forJavaPattern, "FORMATDATETIME({DATETIME}, {PATTERN})", "FORMATDATETIME({DATETIME}, {PATTERN}, {PATTERN})");
+        add(TimeBuckets::forOraclePattern, "TO_CHAR({DATETIME}, {PATTERN})");
+    }
+
+    private void text() {
+        add(TextKernel.toText(TextFunctions::lower), "LOWER({TEXT})", "LCASE({TEXT})");
+        add(TextKernel.toText(TextFunctions::upper), "UPPER({TEXT})", "UCASE({TEXT})");
+        add(TextKernel.toNumber(row -> row.text(0).length()), "LENGTH({TEXT})", "CHAR_LENGTH({TEXT})", "CHARACTER_LENGTH({TEXT})");
+        add(TextKernel.toText(row -> TextFunctions.join(row, 0, "")), "{PRINTABLE} || {PRINTABLE...}");
+        add(TextKernel.toTextDespiteNulls(row -> TextFunctions.join(row, 0, "")), "CONCAT({PRINTABLE}, {PRINTABLE...})");
+        add(TextKernel.toTextDespiteNulls(TextFunctions::joinWithSeparator), "CONCAT_WS({TEXT}, {PRINTABLE}, {PRINTABLE...})");
+        add(TextKernel.toText(TextFunctions::substring), "SUBSTRING({TEXT}, {INTEGER})", "SUBSTRING({TEXT}, {INTEGER}, {INTEGER})");
+        add(TextKernel.toText(TextFunctions::left), "LEFT({PRINTABLE}, {INTEGER})");
+        add(TextKernel.toText(TextFunctions::right), "RIGHT({PRINTABLE}, {INTEGER})");
+        add(TextKernel.toText(TextFunctions::replace), "REPLACE({TEXT}, {TEXT})", "REPLACE({TEXT}, {TEXT}, {TEXT})");
+        add(TextFunctions.pad(true), "LPAD({PRINTABLE}, {INTEGER})", "LPAD({PRINTABLE}, {INTEGER}, {TEXT})");
+        add(TextFunctions.pad(false), "RPAD({PRINTABLE}, {INTEGER})", "RPAD({PRINTABLE}, {INTEGER}, {TEXT})");
+        add(TextFunctions.locate(0, 1), "LOCATE({TEXT}, {TEXT})", "LOCATE({TEXT}, {TEXT}, {INTEGER})", "POSITION({TEXT} IN {TEXT})", "POSITION({TEXT}, {TEXT})");
+        add(TextFunctions.locate(1, 0), "INSTR({TEXT}, {TEXT})", "INSTR({TEXT}, {TEXT}, {INTEGER})");
+        add(TextFunctions.trim(0, true, true), "TRIM({TEXT})", "TRIM(BOTH FROM {TEXT})", "BTRIM({TEXT})", "BTRIM({TEXT}, {TEXT})");
+        add(TextFunctions.trim(0, true, false), "TRIM(LEADING FROM {TEXT})", "LTRIM({TEXT})", "LTRIM({TEXT}, {TEXT})");
+        add(TextFunctions.trim(0, false, true), "TRIM(TRAILING FROM {TEXT})", "RTRIM({TEXT})", "RTRIM({TEXT}, {TEXT})");
+        add(TextFunctions.trim(1, true, true), "TRIM({TEXT} FROM {TEXT})", "TRIM(BOTH {TEXT} FROM {TEXT})");
+        add(TextFunctions.trim(1, true, false), "TRIM(LEADING {TEXT} FROM {TEXT})");
+        add(TextFunctions.trim(1, false, true), "TRIM(TRAILING {TEXT} FROM {TEXT})");
+    }
+
+    private void patterns() {
+        add(CaseBlindLike::of, "{TEXT} ILIKE {PATTERN}", "{TEXT} ILIKE {PATTERN} ESCAPE {PATTERN}");
+        add(RegexKernels::like, "REGEXP_LIKE({TEXT}, {PATTERN})", "REGEXP_LIKE({TEXT}, {PATTERN}, {PATTERN})", "{TEXT} REGEXP {PATTERN}", "{TEXT} ~ {PATTERN}");
+        add(RegexKernels::replace, "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN})", "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN}, {PATTERN})");
+        add(RegexKernels::substring, "REGEXP_SUBSTR({TEXT}, {PATTERN})");
+    }
+
+    private static KernelForm.Factory rounding(RoundingMode mode) {
+        return site -> site.kind(0).isBinaryFloat() ? DoubleRounding.function(site, mode) : RoundingKernel.function(site, mode);
+    }
+
+    private void add(KernelForm.Factory factory, String... spellings) {
+        for (String sql : spellings) {
+            forms.add(KernelForm.of(sql, factory));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.executor.kernel;
+
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and times as the nanoseconds since 1970 on their own clock, which is how H2 computes even with zoned values. */
+final class LocalNanos {
+    static final int FIRST_YEAR = 1678;
+    static final int END_YEAR = 2262;
+    private static final long FIRST = Calendar.firstDay(FIRST_YEAR * 12L) * LongCodec.NANOS_PER_DAY;
+    private static final long END = Calendar.firstDay(END_YEAR * 12L) * LongCodec.NANOS_PER_DAY;
+
+    private LocalNanos() {}
+
+    /** Writes a vector's values into the array; false if a date is out of range. */
+    static boolean read(LongVector source, int count, long[] into) {
+        long[] values = source.values();
+        if (source.codec() == LongCodec.DATE) {
+            boolean inRange = true;
+            for (int row = 0; row < count; row++) {
+                long year = Calendar.year(values[row]);
+                inRange &= (year >= FIRST_YEAR && year < END_YEAR) || source.isNull(row);
+                into[row] = Calendar.epochDay(values[row]) * LongCodec.NANOS_PER_DAY;
+            }
+            return inRange;
+        }
+        System.arraycopy(values, 0, into, 0, count);
+        shift(into, source.scales(), LongCodec.NANOS_PER_OFFSET_UNIT, count);
+        return true;
+    }
+
+    /**
+     * Encodes values in place; null if one is out of range.
+     *
+     * @param offsets of zoned values
+     */
+    static @Nullable LongVector toVector(long[] nanos, LongCodec codec, boolean @Nullable [] nulls, byte @Nullable [] offsets, int count) {
+        shift(nanos, offsets, -LongCodec.NANOS_PER_OFFSET_UNIT, count);
+        long[] bounds = LongLoops.bounds(nanos, nulls, count);
+        if (bounds[0] < FIRST || bounds[1] >= END) {
+            return null;
+        }
+        if (codec == LongCodec.DATE) {
+            toDates(nanos, count);
+            toDates(bounds, 2);
+        }
+        return new LongVector(codec, nanos, nulls, offsets, bounds[0], bounds[1]);
+    }
+
+    static void toDates(long[] nanos, int count) {
+        for (int row = 0; row < count; row++) {
+            nanos[row] = Calendar.date(epochDay(nanos[row]));
+        }
+    }
+
+    static long epochDay(long nanos) {
+        return Math.floorDiv(nanos, LongCodec.NANOS_PER_DAY);
+    }
+
+    private static void shift(long[] nanos, byte @Nullable [] offsets, long unit, int count) {
+        for (int row = 0; offsets != null && row < count; row++) {
+            nanos[row] += offsets[row] * unit;
+        }
+    }
+}
