@@ -9,7 +9,10 @@ import dev.millrace.planner.explain.Actual;
 import dev.millrace.planner.explain.Report;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.syntax.SqlText;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 
 /** One run of a plan in the engine, for EXPLAIN ANALYZE. */
 public record Measurement(Profile profile, long rows, long nanos) {
@@ -45,10 +48,16 @@ public record Measurement(Profile profile, long rows, long nanos) {
                         figures.get(Figure.NANOS),
                         new Report.Memory(figures.get(Figure.PEAK_BYTES), figures.get(Figure.SPILLED_BYTES)),
                         figures.get(Figure.LOOK_UPS),
-figures.callsOfH2(),
+callsOfH2(figures),
                         figures.get(Figure.EARLY_STOPS) > 0,
                         node instanceof ScanNode ? scan(figures) : null))
                 .orElse(Actual.NEVER_RAN);
+    }
+
+    private static Map<String, Long> callsOfH2(OperatorProfile figures) {
+        Map<String, Long> calls = new TreeMap<>();
+        figures.callsOfH2().forEach((function, count) -> calls.merge(SqlText.withoutValues(function), count, Long::sum));
+        return calls;
     }
 
     private static Actual.Scan scan(OperatorProfile figures) {

@@ -15,7 +15,6 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -137,7 +136,7 @@ this.profile = profile;
     void noteCallsOfH2(Call call, int count) {
         if (profile.isOn()) {
             String written = call.is(Operation.CONVERT) ? "conversion to " + call.type().name() : call.template().render(index -> "?");
-            profile.current().addCallsOfH2(SqlText.withoutValues(written).replaceAll("(, \\?){4,}+", ", ..."), count);
+            profile.current().addCallsOfH2(written.replaceAll("(, \\?){4,}+", ", ..."), count);
         }
     }
 

@@ -7,7 +7,6 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.List;
@@ -59,7 +58,8 @@ record CallSite(Call call, Host host, CancelToken token) {
         return DateField.named(KernelForm.fieldName(call));
     }
 
-    Dialect.Flavor flavor() {
-        return host.dialect().flavor();
+    /** What H2 makes of the same function on other arguments, which shows how the session's mode defines it. */
+    @Nullable Object trial(List<Scalar> constants, SqlType type) {
+        return host.evaluate(new Call(call.operation(), constants, type, call.spelling())).map(Literal::value).orElse(null);
     }
 }

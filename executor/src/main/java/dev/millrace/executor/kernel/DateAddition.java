@@ -46,8 +46,7 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
     static @Nullable Kernel ofInterval(CallSite site) {
         Call call = site.call();
         SqlType timestamp = SqlType.of(TypeKind.TIMESTAMP, 29, 9);
-        Call trial = new Call(call.operation(), List.of(new Literal(ORIGIN, timestamp), call.argument(1)), timestamp);
-        if (site.resultKind() != site.kind(0) || !(site.host().evaluate(trial).map(Literal::value).orElse(null) instanceof LocalDateTime moved)
+        if (site.resultKind() != site.kind(0) || !(site.trial(List.of(new Literal(ORIGIN, timestamp), call.argument(1)), timestamp) instanceof LocalDateTime moved)
                 || Math.abs(moved.getYear() - ORIGIN.getYear()) > LONGEST_INTERVAL_YEARS) {
             return null;
         }

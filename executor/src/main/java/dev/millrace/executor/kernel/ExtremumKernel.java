@@ -4,9 +4,14 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** GREATEST and LEAST. Of equal values the first is taken, with its own scale. */
@@ -33,7 +38,12 @@ final class ExtremumKernel implements Kernel {
         TypeKind result = site.resultKind();
         LongCodec codec = LongCodec.of(site.call().type());
         boolean unconverted = ExactArithmetic.hasExactOperands(site.call()) || site.allArguments(kind -> kind == result);
-        return codec != null && unconverted ? new ExtremumKernel(greatest, site.flavor() == Dialect.Flavor.POSTGRESQL, codec) : null;
+        if (codec == null || !unconverted) {
+            return null;
+        }
+        List<Scalar> oneAndNulls = new ArrayList<>(Collections.nCopies(site.arity(), Literal.nullOf(SqlType.BIGINT)));
+        oneAndNulls.set(0, Literal.bigint(1));
+        return new ExtremumKernel(greatest, site.trial(oneAndNulls, SqlType.BIGINT) != null, codec);
     }
 
     @Override

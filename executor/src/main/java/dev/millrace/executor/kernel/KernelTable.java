@@ -33,8 +33,8 @@ public final class KernelTable {
         add(DecimalArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}", "{EXACT} / {EXACT}");
         add(SignKernels::absolute, "ABS({NUMBER})");
         add(SignKernels::sign, "SIGN({NUMBER})");
-        add(ExtremumKernel::greatest, "GREATEST({ANY}, {ANY...})");
-        add(ExtremumKernel::least, "LEAST({ANY}, {ANY...})");
+        add(ExtremumKernel::greatest, "GREATEST({ANY}, {ANY...})", "GREATEST({ANY}, {ANY...}) IGNORE NULLS", "GREATEST({ANY}, {ANY...}) RESPECT NULLS");
+        add(ExtremumKernel::least, "LEAST({ANY}, {ANY...})", "LEAST({ANY}, {ANY...}) IGNORE NULLS", "LEAST({ANY}, {ANY...}) RESPECT NULLS");
         add(NullIfKernel::of, "NULLIF({ANY}, {ANY})");
     }
 

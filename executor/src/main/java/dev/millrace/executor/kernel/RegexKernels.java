@@ -1,7 +1,11 @@
 package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,17 +33,28 @@ final class RegexKernels {
         return regex == null ? null : TextKernel.toText(row -> regex.match(row, Matcher::find) ? regex.matcher.group() : null).create(site);
     }
 
-    /** The other modes write references to groups differently, and PostgreSQL's replaces one match unless told otherwise. */
+    /** Some modes write references to groups differently, and one replaces a single match unless told otherwise. */
     static @Nullable Kernel replace(CallSite site) {
         String flags = flags(site, 3);
-        if (flags == null || !(site.constant(2) instanceof String replacement)
-                || (site.flavor() != Dialect.Flavor.REGULAR && (replacement.contains("\\") || replacement.contains("$")))) {
+        RegexKernels regex = flags == null ? null : compile(site, flags.replace("g", ""));
+        if (regex == null || !(site.constant(2) instanceof String replacement)) {
             return null;
         }
-        boolean postgres = site.flavor() == Dialect.Flavor.POSTGRESQL;
-        RegexKernels regex = compile(site, postgres ? flags.replace("g", "") : flags);
-        Function<Matcher, String> replace = postgres && !flags.contains("g") ? matcher -> matcher.replaceFirst(replacement) : matcher -> matcher.replaceAll(replacement);
-        return regex == null ? null : TextKernel.toText(row -> regex.match(row, replace)).create(site);
+        if ((replacement.contains("\\") || replacement.contains("$")) && !"a".equals(replaceInH2(site, "a", "(a)", "$1"))) {
+            return null;
+        }
+        Object replaced = replaceInH2(site, "aa", "a", "b");
+        Function<Matcher, String> replace = "bb".equals(replaced) ? matcher -> matcher.replaceAll(replacement) : matcher -> matcher.replaceFirst(replacement);
+        return replaced == null ? null : TextKernel.toText(row -> regex.match(row, replace)).create(site);
+    }
+
+    /** With the call's own flags; null if H2 rejects them. */
+    private static @Nullable Object replaceInH2(CallSite site, String... arguments) {
+        List<Scalar> constants = new ArrayList<>(site.call().arguments());
+        for (int index = 0; index < arguments.length; index++) {
+            constants.set(index, new Literal(arguments[index], SqlType.VARCHAR));
+        }
+        return site.trial(constants, SqlType.VARCHAR);
     }
 
     private <T> T match(TextRow row, Function<Matcher, T> action) {

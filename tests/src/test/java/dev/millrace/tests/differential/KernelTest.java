@@ -135,7 +135,7 @@ class KernelTest {
                 pair.assertSameInEngine("SELECT " + sums);
                 pair.assertSameInEngine("SELECT id, " + sums + " GROUP BY id");
                 pair.assertSameInEngine("SELECT a / 9, " + sums + " GROUP BY a / 9");
-                pair.assertSameInEngine("SELECT id, SUM(a / 7) OVER (ORDER BY id), FLOOR(a / 7), CEIL(a / -7), TRUNC(a / 7, 1), a / 7 * 100 FROM t");
+                pair.assertSameInEngine("SELECT id, SUM(a / 7) OVER (ORDER BY id), FLOOR(a / 7), CEIL(a / -7), TRUNC(a / 7, 1), a / 7 * 1.5 FROM t");
             }
         }
     }
