@@ -68,10 +68,10 @@ public final class ExpressionCompiler {
         return new CallEvaluator(call, Lists.map(call.arguments(), this::compile), context);
     }
 
-    /** An expression over one string column is computed as a whole for each entry of its dictionary. */
+    /** An expression over one column with a dictionary is computed as a whole for each entry. */
     private Evaluator perEntry(Call call) {
         List<Symbol> symbols = seesEntries ? List.of() : List.copyOf(Scalars.symbols(call));
-        if (symbols.size() != 1 || !symbols.get(0).type().kind().isString()) {
+        if (symbols.size() != 1 || !symbols.get(0).type().mayHaveDictionary()) {
             return call(call);
         }
         return new PerEntryEvaluator(position(symbols.get(0)), new ExpressionCompiler(symbols, context, true).call(call), context);
