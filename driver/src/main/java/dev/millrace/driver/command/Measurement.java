@@ -48,7 +48,7 @@ public record Measurement(Profile profile, long rows, long nanos) {
                         figures.get(Figure.NANOS),
                         new Report.Memory(figures.get(Figure.PEAK_BYTES), figures.get(Figure.SPILLED_BYTES)),
                         figures.get(Figure.LOOK_UPS),
-callsOfH2(figures),
+                        callsOfH2(figures),
                         figures.get(Figure.EARLY_STOPS) > 0,
                         node instanceof ScanNode ? scan(figures) : null))
                 .orElse(Actual.NEVER_RAN);
@@ -56,7 +56,8 @@ callsOfH2(figures),
 
     private static Map<String, Long> callsOfH2(OperatorProfile figures) {
         Map<String, Long> calls = new TreeMap<>();
-        figures.callsOfH2().forEach((function, count) -> calls.merge(SqlText.withoutValues(function), count, Long::sum));
+        figures.callsOfH2()
+                .forEach((function, count) -> calls.merge(SqlText.withoutValues(function), count, Long::sum));
         return calls;
     }
 

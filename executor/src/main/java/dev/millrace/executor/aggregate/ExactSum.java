@@ -53,8 +53,8 @@ final class ExactSum implements Accumulator {
     public void resize(int capacity) {
         sums = memory.resize(sums, capacity);
         if (quotients != null) {
- quotients.resize(capacity);
-}
+            quotients.resize(capacity);
+        }
         marks = memory.resize(marks, capacity);
         carries = carries.length == 0 ? carries : memory.resize(carries, capacity);
         rest = rest.length == 0 ? rest : memory.resize(rest, capacity);

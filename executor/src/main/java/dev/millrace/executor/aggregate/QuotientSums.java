@@ -18,6 +18,7 @@ final class QuotientSums {
     private static final long PLACE = 1_000_000_000;
     /** A remainder times {@link #PLACE} must fit in a long, and so must the sum of a place. */
     private static final double LARGEST_DIVISOR = 4e9;
+
     private static final long MOST_ROWS = 1_000_000_000;
     private static final int INTEGER_PLACES = 2;
 
@@ -28,6 +29,7 @@ final class QuotientSums {
     private final VectorBuffer factors;
     /** Per place, from the highest, and per group. The last place has the digits that are left over, if any. */
     private final long[][] places;
+
     private boolean[] present = {};
     private long rows;
 
@@ -49,7 +51,10 @@ final class QuotientSums {
     /** False, and nothing is added, if the quotients are not of a form that it handles. */
     boolean add(QuotientVector quotients, int @Nullable [] groups, int count) {
         QuotientVector.Layout layout = quotients.layout();
-        if (layout.shift() != shift || layout.scale() != scale || layout.divisorMagnitude() > LARGEST_DIVISOR || rows > MOST_ROWS) {
+        if (layout.shift() != shift
+                || layout.scale() != scale
+                || layout.divisorMagnitude() > LARGEST_DIVISOR
+                || rows > MOST_ROWS) {
             return false;
         }
         rows += count;
@@ -63,13 +68,15 @@ final class QuotientSums {
     }
 
     /** Null if the group has had no value. */
-    @Nullable BigDecimal total(int group) {
+    @Nullable
+    BigDecimal total(int group) {
         if (!present[group]) {
             return null;
         }
         BigInteger total = BigInteger.ZERO;
         for (int place = 0; place < places.length; place++) {
-            total = total.multiply(BigInteger.valueOf(LongCodec.powerOfTen(digits(place)))).add(BigInteger.valueOf(places[place][group]));
+            total = total.multiply(BigInteger.valueOf(LongCodec.powerOfTen(digits(place))))
+                    .add(BigInteger.valueOf(places[place][group]));
         }
         return new BigDecimal(total, scale);
     }
@@ -84,9 +91,11 @@ final class QuotientSums {
         private final int @Nullable [] groups;
         /** These are magnitudes. */
         private final long[] rests;
+
         private final long[] divisors;
         /** The bits of a double for each divisor. */
         private final long[] reciprocals;
+
         private final int[] signs;
 
         Division(int count, int @Nullable [] groups) {

@@ -87,7 +87,7 @@ public final class EvaluationContext {
     /** For one of so many threads that do the same work. */
     public EvaluationContext(Host host, Reservation memory, CancelToken token, int threads, Profile profile) {
         this.threads = threads;
-this.profile = profile;
+        this.profile = profile;
         this.host = host;
         this.memory = memory;
         this.remembered = memory.part();
@@ -135,7 +135,9 @@ this.profile = profile;
     /** Reports that this evaluator has been called so often. */
     void noteCallsOfH2(Call call, int count) {
         if (profile.isOn()) {
-            String written = call.is(Operation.CONVERT) ? "conversion to " + call.type().name() : call.template().render(index -> "?");
+            String written = call.is(Operation.CONVERT)
+                    ? "conversion to " + call.type().name()
+                    : call.template().render(index -> "?");
             profile.current().addCallsOfH2(written.replaceAll("(, \\?){4,}+", ", ..."), count);
         }
     }

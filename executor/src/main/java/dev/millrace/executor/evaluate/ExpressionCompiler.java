@@ -74,7 +74,8 @@ public final class ExpressionCompiler {
         if (symbols.size() != 1 || !symbols.get(0).type().mayHaveDictionary()) {
             return call(call);
         }
-        return new PerEntryEvaluator(position(symbols.get(0)), new ExpressionCompiler(symbols, context, true).call(call), context);
+        return new PerEntryEvaluator(
+                position(symbols.get(0)), new ExpressionCompiler(symbols, context, true).call(call), context);
     }
 
     private int position(Symbol symbol) {
@@ -99,7 +100,6 @@ public final class ExpressionCompiler {
         }
         return function(call);
     }
-
 
     /** The most tests that lie one inside another's operand. */
     private static int nestedTruthValues(Scalar scalar) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Memo {
     /** After so many hashed values, they must have been met again now and then. */
     private static final int TRIAL_VALUES = 1 << 14;
+
     private static final int MOST_HASHED_VALUES = 1 << 17;
     private static final int VALUES_PER_REPEAT = 8;
     /** An array over a dictionary is worth allocating only after a number of rows in proportion. */
@@ -42,6 +43,7 @@ final class Memo {
         final ValueIndex index;
         /** For a lone dictionary, in the place of the index: per code, its number plus one. */
         int[] numbersByCode = {};
+
         long rows;
 
         Contents(List<Object> encodings, Reservation memory) {
@@ -75,10 +77,13 @@ final class Memo {
     }
 
     /** The result for each row, valid until the next call; null if the caller has to compute them all. */
-    @Nullable Vector evaluate(Vector[] keys, int count, Computation computation) {
+    @Nullable
+    Vector evaluate(Vector[] keys, int count, Computation computation) {
         rowsSeen += count;
         DictionaryVector codes = keys.length == 1 && keys[0] instanceof DictionaryVector entries ? entries : null;
-        if (givenUp || count == 0 || (codes != null && !isWorthAnArray(codes.dictionary().size()))) {
+        if (givenUp
+                || count == 0
+                || (codes != null && !isWorthAnArray(codes.dictionary().size()))) {
             return null;
         }
         Contents known = contentsFor(Lists.map(List.of(keys), Memo::encoding), codes == null);
@@ -88,7 +93,9 @@ final class Memo {
         try (EvaluationContext.Temporaries temporaries = context.borrow()) {
             int[] numbers = temporaries.rows(count);
             int[] newRows = temporaries.rows(count);
-            int added = codes != null ? known.assignByCode(codes, count, numbers, newRows) : known.index.assign(keys, count, numbers, newRows);
+            int added = codes != null
+                    ? known.assignByCode(codes, count, numbers, newRows)
+                    : known.index.assign(keys, count, numbers, newRows);
             if (added > 0) {
                 known.results.append(computation.apply(newRows, added), added);
             }
@@ -98,15 +105,18 @@ final class Memo {
     }
 
     private boolean isWorthAnArray(int entries) {
-        return entries <= ENTRIES_PER_ROW_SEEN * rowsSeen && 2L * Integer.BYTES * entries <= context.rememberableBytes();
+        return entries <= ENTRIES_PER_ROW_SEEN * rowsSeen
+                && 2L * Integer.BYTES * entries <= context.rememberableBytes();
     }
 
     /** Starts afresh if the encodings have changed or too much is held; null if that has not been paying. */
     private @Nullable Contents contentsFor(List<Object> encodings, boolean hashed) {
         if (contents != null) {
             int values = contents.results.size();
-            boolean full = context.remembered().usedBytes() > context.rememberableBytes() || (hashed && values > MOST_HASHED_VALUES);
-            givenUp = (full || (hashed && values > TRIAL_VALUES)) && (contents.rows - values) * VALUES_PER_REPEAT < values;
+            boolean full = context.remembered().usedBytes() > context.rememberableBytes()
+                    || (hashed && values > MOST_HASHED_VALUES);
+            givenUp = (full || (hashed && values > TRIAL_VALUES))
+                    && (contents.rows - values) * VALUES_PER_REPEAT < values;
             if (full || givenUp || !contents.encodings.equals(encodings)) {
                 contents.memory.close();
                 contents = null;
@@ -119,6 +129,8 @@ final class Memo {
     }
 
     private static Object encoding(Vector key) {
-        return key instanceof LongVector longs ? longs.codec() : key instanceof DictionaryVector entries ? entries.dictionary() : Object.class;
+        return key instanceof LongVector longs
+                ? longs.codec()
+                : key instanceof DictionaryVector entries ? entries.dictionary() : Object.class;
     }
 }

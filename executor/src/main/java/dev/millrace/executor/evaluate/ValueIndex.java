@@ -21,15 +21,18 @@ final class ValueIndex {
     private static final int MOST_PROBES = 8;
     /** Each value takes two words: its number or hash, and its own scale or one of these tags. */
     private static final long NULL = 1L << 32;
+
     private static final long OBJECT = 2L << 32;
 
     private final Reservation memory;
     private final int width;
     /** Per number and column. The place after the last number holds the row that is being looked up. */
     private long[] words = {};
+
     private @Nullable Object[] objects = {};
     /** A number plus one; 0 if free. */
     private int[] slots = {};
+
     private int size;
 
     ValueIndex(int width, Reservation memory) {
@@ -83,7 +86,9 @@ final class ValueIndex {
             if (words[2 * left] != words[2 * right] || words[2 * left + 1] != words[2 * right + 1]) {
                 return false;
             }
-            if (words[2 * left + 1] == OBJECT && objects[left] != objects[right] && (objects[left] instanceof OpaqueValue || !Objects.equals(objects[left], objects[right]))) {
+            if (words[2 * left + 1] == OBJECT
+                    && objects[left] != objects[right]
+                    && (objects[left] instanceof OpaqueValue || !Objects.equals(objects[left], objects[right]))) {
                 return false;
             }
         }

@@ -16,19 +16,24 @@ import org.jspecify.annotations.Nullable;
  */
 record BitKernel(LongBinaryOperator function, int bits, boolean positional, LongCodec codec) implements Kernel {
     static KernelForm.Factory logic(LongBinaryOperator function) {
-        return site -> site.resultKind().isInteger() ? new BitKernel(function, width(site.resultKind()), false, LongCodec.INTEGER) : null;
+        return site -> site.resultKind().isInteger()
+                ? new BitKernel(function, width(site.resultKind()), false, LongCodec.INTEGER)
+                : null;
     }
 
     static KernelForm.Factory positional(LongBinaryOperator function) {
         return site -> {
             LongCodec codec = site.resultKind() == TypeKind.BOOLEAN ? LongCodec.BOOLEAN : LongCodec.INTEGER;
-            return codec == LongCodec.BOOLEAN || site.resultKind() == site.kind(0) ? new BitKernel(function, width(site.kind(0)), true, codec) : null;
+            return codec == LongCodec.BOOLEAN || site.resultKind() == site.kind(0)
+                    ? new BitKernel(function, width(site.kind(0)), true, codec)
+                    : null;
         };
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector left) || !(arguments[arguments.length - 1] instanceof LongVector right)
+        if (!(arguments[0] instanceof LongVector left)
+                || !(arguments[arguments.length - 1] instanceof LongVector right)
                 || (positional && (right.min() < 0 || right.max() >= bits))) {
             return null;
         }

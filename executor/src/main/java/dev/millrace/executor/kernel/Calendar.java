@@ -18,7 +18,9 @@ final class Calendar {
         int month = (5 * dayOfYear + 2) / 153;
         int day = dayOfYear - daysBefore(month) + 1;
         boolean nextYear = month >= 10;
-        return ((long) (nextYear ? year + 1 : year) << LongCodec.YEAR_SHIFT) | ((nextYear ? month - 9 : month + 3) << LongCodec.MONTH_SHIFT) | day;
+        return ((long) (nextYear ? year + 1 : year) << LongCodec.YEAR_SHIFT)
+                | ((nextYear ? month - 9 : month + 3) << LongCodec.MONTH_SHIFT)
+                | day;
     }
 
     static long epochDay(long date) {

@@ -31,8 +31,11 @@ record CallSite(Call call, Host host, CancelToken token) {
     }
 
     /** The value of a literal or a parameter; null for any other argument. */
-    @Nullable Object constant(int argument) {
-        Scalar scalar = call.argument(argument) instanceof BoundParameter parameter ? parameter.bound() : call.argument(argument);
+    @Nullable
+    Object constant(int argument) {
+        Scalar scalar = call.argument(argument) instanceof BoundParameter parameter
+                ? parameter.bound()
+                : call.argument(argument);
         return scalar instanceof Literal literal ? literal.value() : null;
     }
 
@@ -42,7 +45,8 @@ record CallSite(Call call, Host host, CancelToken token) {
     }
 
     boolean allArguments(Predicate<TypeKind> test) {
-        return call.arguments().stream().allMatch(argument -> test.test(argument.type().kind()));
+        return call.arguments().stream()
+                .allMatch(argument -> test.test(argument.type().kind()));
     }
 
     /** Whether {@link Doubles#value} is H2's double for each argument. Some versions widen a REAL by its printed digits. */
@@ -51,15 +55,21 @@ record CallSite(Call call, Host host, CancelToken token) {
             return true;
         }
         Literal real = new Literal(TENTH_AS_REAL, SqlType.of(TypeKind.REAL, 24, 0));
-        return host.evaluate(new Call(Operation.CONVERT, List.of(real), SqlType.DOUBLE)).filter(widened -> Objects.equals(widened.value(), real.value())).isPresent();
+        return host.evaluate(new Call(Operation.CONVERT, List.of(real), SqlType.DOUBLE))
+                .filter(widened -> Objects.equals(widened.value(), real.value()))
+                .isPresent();
     }
 
-    @Nullable DateField field() {
+    @Nullable
+    DateField field() {
         return DateField.named(KernelForm.fieldName(call));
     }
 
     /** What H2 makes of the same function on other arguments, which shows how the session's mode defines it. */
-    @Nullable Object trial(List<Scalar> constants, SqlType type) {
-        return host.evaluate(new Call(call.operation(), constants, type, call.spelling())).map(Literal::value).orElse(null);
+    @Nullable
+    Object trial(List<Scalar> constants, SqlType type) {
+        return host.evaluate(new Call(call.operation(), constants, type, call.spelling()))
+                .map(Literal::value)
+                .orElse(null);
     }
 }

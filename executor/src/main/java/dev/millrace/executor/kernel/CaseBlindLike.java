@@ -13,12 +13,16 @@ final class CaseBlindLike {
 
     static @Nullable Kernel of(CallSite site) {
         Object given = site.arity() > 2 ? site.constant(2) : "\\";
-        if (!(site.constant(1) instanceof String pattern) || !(given instanceof String escape) || escape.length() > 1
-                || LikeMatcher.of(pattern, escape).isEmpty() || !pattern.chars().allMatch(letter -> isRegular((char) letter))) {
+        if (!(site.constant(1) instanceof String pattern)
+                || !(given instanceof String escape)
+                || escape.length() > 1
+                || LikeMatcher.of(pattern, escape).isEmpty()
+                || !pattern.chars().allMatch(letter -> isRegular((char) letter))) {
             return null;
         }
         LikeMatcher matcher = LikeMatcher.of(fold(pattern), "").orElseThrow();
-        return TextKernel.toNumber(row -> matcher.matches(fold(row.text(0))) ? 1 : 0).create(site);
+        return TextKernel.toNumber(row -> matcher.matches(fold(row.text(0))) ? 1 : 0)
+                .create(site);
     }
 
     private static String fold(String text) {
@@ -39,6 +43,9 @@ final class CaseBlindLike {
         }
         char lower = Character.toLowerCase(letter);
         char upper = Character.toUpperCase(letter);
-        return (letter == lower || letter == upper) && Character.toLowerCase(upper) == lower && Character.toUpperCase(lower) == upper && !Character.isSurrogate(letter);
+        return (letter == lower || letter == upper)
+                && Character.toLowerCase(upper) == lower
+                && Character.toUpperCase(lower) == upper
+                && !Character.isSurrogate(letter);
     }
 }

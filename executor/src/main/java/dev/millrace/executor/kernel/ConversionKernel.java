@@ -38,15 +38,20 @@ final class ConversionKernel {
                 return null;
             }
             if (to.kind().isInteger()) {
-                return source.codec().scale() == 0 && LongLoops.fits(source, to.kind()) ? source.as(LongCodec.INTEGER) : null;
+                return source.codec().scale() == 0 && LongLoops.fits(source, to.kind())
+                        ? source.as(LongCodec.INTEGER)
+                        : null;
             }
-            return cast ? toDecimal(source, to, count, buffer) : source.as(requireNonNull(LongCodec.decimal(source.codec().scale())));
+            return cast
+                    ? toDecimal(source, to, count, buffer)
+                    : source.as(requireNonNull(LongCodec.decimal(source.codec().scale())));
         };
     }
 
     private static @Nullable Vector toDecimal(LongVector source, SqlType to, int count, VectorBuffer buffer) {
         LongCodec codec = LongCodec.decimal(to.scale());
-        LongVector scaled = codec == null || to.scale() < source.codec().scale() ? null : source.rescaled(codec, count, buffer);
+        LongVector scaled =
+                codec == null || to.scale() < source.codec().scale() ? null : source.rescaled(codec, count, buffer);
         if (codec == null || scaled == null || !scaled.fitsPrecision(to.precision())) {
             return null;
         }

@@ -39,14 +39,18 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
 
     static @Nullable Kernel ofDays(CallSite site) {
         long step = site.call().is(Operation.ADD) ? LongCodec.NANOS_PER_DAY : -LongCodec.NANOS_PER_DAY;
-        return site.kind(1) == TypeKind.INTEGER && site.resultKind() == site.kind(0) && !site.hasParameter() ? new DateAddition(0, 1, step, 0, codec(site)) : null;
+        return site.kind(1) == TypeKind.INTEGER && site.resultKind() == site.kind(0) && !site.hasParameter()
+                ? new DateAddition(0, 1, step, 0, codec(site))
+                : null;
     }
 
     /** An interval is opaque, so H2 is asked how far it moves one timestamp. A date moves by the whole days of that. */
     static @Nullable Kernel ofInterval(CallSite site) {
         Call call = site.call();
         SqlType timestamp = SqlType.of(TypeKind.TIMESTAMP, 29, 9);
-        if (site.resultKind() != site.kind(0) || !(site.trial(List.of(new Literal(ORIGIN, timestamp), call.argument(1)), timestamp) instanceof LocalDateTime moved)
+        if (site.resultKind() != site.kind(0)
+                || !(site.trial(List.of(new Literal(ORIGIN, timestamp), call.argument(1)), timestamp)
+                        instanceof LocalDateTime moved)
                 || Math.abs(moved.getYear() - ORIGIN.getYear()) > LONGEST_INTERVAL_YEARS) {
             return null;
         }
@@ -55,7 +59,8 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
             return new DateAddition(0, -1, 0, ChronoUnit.MONTHS.between(ORIGIN, moved), codec(site));
         }
         long step = ChronoUnit.NANOS.between(ORIGIN, moved);
-        return new DateAddition(0, -1, site.kind(0) == TypeKind.DATE ? step - step % LongCodec.NANOS_PER_DAY : step, 0, codec(site));
+        return new DateAddition(
+                0, -1, site.kind(0) == TypeKind.DATE ? step - step % LongCodec.NANOS_PER_DAY : step, 0, codec(site));
     }
 
     private static LongCodec codec(CallSite site) {
@@ -66,7 +71,8 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         long[] result = buffer.longs(count);
         LongVector steps = counts >= 0 && arguments[counts] instanceof LongVector given ? given : null;
-        if (!(arguments[dates] instanceof LongVector source) || !LocalNanos.read(source, count, result)
+        if (!(arguments[dates] instanceof LongVector source)
+                || !LocalNanos.read(source, count, result)
                 || (counts >= 0 && (steps == null || steps.magnitude() > Integer.MAX_VALUE))) {
             return null;
         }
@@ -75,7 +81,9 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
             for (int row = 0; row < count; row++) {
                 if (nulls == null || !nulls[row]) {
                     long times = steps == null ? 1 : steps.values()[row];
-                    result[row] = months == 0 ? Math.addExact(result[row], Math.multiplyExact(times, nanos)) : plusMonths(result[row], times * months);
+                    result[row] = months == 0
+                            ? Math.addExact(result[row], Math.multiplyExact(times, nanos))
+                            : plusMonths(result[row], times * months);
                 }
             }
         } catch (ArithmeticException outOfRange) {

@@ -23,13 +23,20 @@ record DateCastKernel(LongCodec codec, long unit, @Nullable ZoneTransitions zone
     static @Nullable Kernel of(CallSite site) {
         TypeKind from = site.kind(0);
         TypeKind to = site.resultKind();
-        if (from != to && (from == TypeKind.TIME || to == TypeKind.TIMESTAMP_TZ || (from == TypeKind.DATE && to == TypeKind.TIME))) {
+        if (from != to
+                && (from == TypeKind.TIME
+                        || to == TypeKind.TIMESTAMP_TZ
+                        || (from == TypeKind.DATE && to == TypeKind.TIME))) {
             return null;
         }
         SqlType type = site.call().type();
         boolean rounds = site.call().is(Operation.CAST) && to != TypeKind.DATE;
-        return new DateCastKernel(requireNonNull(LongCodec.of(type)), rounds ? LongCodec.powerOfTen(NANO_DIGITS - type.scale()) : 1,
-                from == TypeKind.TIMESTAMP_TZ && from != to ? new ZoneTransitions(site.host().timeZone()) : null);
+        return new DateCastKernel(
+                requireNonNull(LongCodec.of(type)),
+                rounds ? LongCodec.powerOfTen(NANO_DIGITS - type.scale()) : 1,
+                from == TypeKind.TIMESTAMP_TZ && from != to
+                        ? new ZoneTransitions(site.host().timeZone())
+                        : null);
     }
 
     @Override

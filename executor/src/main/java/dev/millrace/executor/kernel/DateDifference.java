@@ -25,7 +25,10 @@ record DateDifference(DateField field) implements Kernel {
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         long[] starts = buffer.lows(count);
         long[] ends = buffer.longs(count);
-        if (!(arguments[0] instanceof LongVector from) || !(arguments[1] instanceof LongVector to) || !LocalNanos.read(from, count, starts) || !LocalNanos.read(to, count, ends)) {
+        if (!(arguments[0] instanceof LongVector from)
+                || !(arguments[1] instanceof LongVector to)
+                || !LocalNanos.read(from, count, starts)
+                || !LocalNanos.read(to, count, ends)) {
             return null;
         }
         field.toPeriods(starts, count);

@@ -20,7 +20,10 @@ enum DateField {
     /** Where a week starts is left to H2. */
     WEEK(7 * LongCodec.NANOS_PER_DAY, 0, "WEEK WK WW SQL_TSI_WEEK ISO_WEEK"),
     /** Any other that depends only on the date, in a way that is left to H2. */
-    PART_OF_DATE(0, 0, "DAY_OF_YEAR DAYOFYEAR DY DOY DAY_OF_WEEK DAYOFWEEK DOW ISO_DAY_OF_WEEK ISODOW ISO_WEEK_YEAR ISO_YEAR ISOYEAR DECADE CENTURY MILLENNIUM"),
+    PART_OF_DATE(
+            0,
+            0,
+            "DAY_OF_YEAR DAYOFYEAR DY DOY DAY_OF_WEEK DAYOFWEEK DOW ISO_DAY_OF_WEEK ISODOW ISO_WEEK_YEAR ISO_YEAR ISOYEAR DECADE CENTURY MILLENNIUM"),
     EPOCH(1_000_000_000, 0, "EPOCH");
 
     private final long nanos;
@@ -34,7 +37,10 @@ enum DateField {
     }
 
     static @Nullable DateField named(String name) {
-        return Stream.of(values()).filter(field -> List.of(field.names.split(" ", -1)).contains(name)).findFirst().orElse(null);
+        return Stream.of(values())
+                .filter(field -> List.of(field.names.split(" ", -1)).contains(name))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Its length, if that is fixed; else 0. */
@@ -85,7 +91,9 @@ enum DateField {
     void truncate(long[] values, int count) {
         toPeriods(values, count);
         for (int row = 0; row < count; row++) {
-            values[row] = months > 0 ? Calendar.firstDay(values[row] * months) * LongCodec.NANOS_PER_DAY : values[row] * nanos;
+            values[row] = months > 0
+                    ? Calendar.firstDay(values[row] * months) * LongCodec.NANOS_PER_DAY
+                    : values[row] * nanos;
         }
     }
 }

@@ -40,7 +40,11 @@ record DateFieldKernel(DateField field) implements Kernel {
             LocalNanos.toDates(result, count);
             return ofDates(result, source.nulls(), count, result);
         }
-        DateField whole = field == DateField.HOUR ? DateField.DAY : field == DateField.MINUTE ? DateField.HOUR : field == DateField.SECOND ? DateField.MINUTE : DateField.SECOND;
+        DateField whole = field == DateField.HOUR
+                ? DateField.DAY
+                : field == DateField.MINUTE
+                        ? DateField.HOUR
+                        : field == DateField.SECOND ? DateField.MINUTE : DateField.SECOND;
         long[] starts = buffer.lows(count);
         System.arraycopy(result, 0, starts, 0, count);
         whole.truncate(starts, count);
@@ -55,11 +59,16 @@ record DateFieldKernel(DateField field) implements Kernel {
     private Vector ofDates(long[] dates, boolean @Nullable [] nulls, int count, long[] result) {
         for (int row = 0; row < count; row++) {
             long date = dates[row];
-            result[row] = field == DateField.YEAR ? Calendar.year(date) : field == DateField.MONTH ? Calendar.month(date)
-                    : field == DateField.DAY ? Calendar.dayOfMonth(date) : (Calendar.month(date) + 2) / 3;
+            result[row] = field == DateField.YEAR
+                    ? Calendar.year(date)
+                    : field == DateField.MONTH
+                            ? Calendar.month(date)
+                            : field == DateField.DAY ? Calendar.dayOfMonth(date) : (Calendar.month(date) + 2) / 3;
         }
-        return field == DateField.YEAR ? LongLoops.bounded(LongCodec.INTEGER, result, nulls, count)
-                : new LongVector(LongCodec.INTEGER, result, nulls, null, 1, field == DateField.DAY ? 31 : 12 / field.months());
+        return field == DateField.YEAR
+                ? LongLoops.bounded(LongCodec.INTEGER, result, nulls, count)
+                : new LongVector(
+                        LongCodec.INTEGER, result, nulls, null, 1, field == DateField.DAY ? 31 : 12 / field.months());
     }
 
     /** Each value has only as many decimals as it needs. */
@@ -76,6 +85,12 @@ record DateFieldKernel(DateField field) implements Kernel {
             }
             scales[row] = (byte) scale;
         }
-        return new LongVector(requireNonNull(LongCodec.decimal(NANO_DIGITS)), source.values(), source.nulls(), scales, source.min(), source.max());
+        return new LongVector(
+                requireNonNull(LongCodec.decimal(NANO_DIGITS)),
+                source.values(),
+                source.nulls(),
+                scales,
+                source.min(),
+                source.max());
     }
 }

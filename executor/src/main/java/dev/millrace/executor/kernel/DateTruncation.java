@@ -16,14 +16,18 @@ record DateTruncation(DateField field) implements Kernel {
         if (field.isLeftToH2()) {
             return TimeBuckets.perDay();
         }
-        return field.hasPeriods() && field != DateField.NANOSECOND && site.resultKind() == site.kind(0) ? new DateTruncation(field) : null;
+        return field.hasPeriods() && field != DateField.NANOSECOND && site.resultKind() == site.kind(0)
+                ? new DateTruncation(field)
+                : null;
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
         long[] nanos = buffer.longs(count);
         // The year of a zoned value may start before the first nanosecond that a long holds.
-        if (!(arguments[0] instanceof LongVector source) || !LocalNanos.read(source, count, nanos) || (source.scales() != null && source.min() < -9e18)) {
+        if (!(arguments[0] instanceof LongVector source)
+                || !LocalNanos.read(source, count, nanos)
+                || (source.scales() != null && source.min() < -9e18)) {
             return null;
         }
         field.truncate(nanos, count);

@@ -19,13 +19,16 @@ import org.jspecify.annotations.Nullable;
 record DecimalArithmetic(Operation operation, SqlType type, CancelToken token) implements Kernel {
     /** Far below the limits at which H2 raises an error. */
     private static final int LARGEST_SCALE = 1000;
+
     private static final int MOST_DIGITS = 2000;
 
     static @Nullable Kernel of(CallSite site) {
         Call call = site.call();
-        boolean applies = call.is(Operation.DIVIDE) ? DecimalDivision.appliesTo(site)
-                : site.resultKind() == TypeKind.NUMERIC ? site.allArguments(TypeKind::isExactNumber)
-                : site.resultKind() == TypeKind.DECFLOAT && site.allArguments(kind -> kind != TypeKind.REAL);
+        boolean applies = call.is(Operation.DIVIDE)
+                ? DecimalDivision.appliesTo(site)
+                : site.resultKind() == TypeKind.NUMERIC
+                        ? site.allArguments(TypeKind::isExactNumber)
+                        : site.resultKind() == TypeKind.DECFLOAT && site.allArguments(kind -> kind != TypeKind.REAL);
         return applies ? new DecimalArithmetic(call.operation(), call.type(), site.token()) : null;
     }
 

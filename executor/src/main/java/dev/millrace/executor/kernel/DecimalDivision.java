@@ -20,12 +20,15 @@ record DecimalDivision(int scale) implements Kernel {
 
     /** A parameter's value may give the quotient another scale than its type has. */
     static boolean appliesTo(CallSite site) {
-        return site.resultKind() == TypeKind.NUMERIC && !site.hasParameter() && site.call().type().scale() <= LARGEST_SCALE;
+        return site.resultKind() == TypeKind.NUMERIC
+                && !site.hasParameter()
+                && site.call().type().scale() <= LARGEST_SCALE;
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector left) || !(arguments[1] instanceof LongVector right)
+        if (!(arguments[0] instanceof LongVector left)
+                || !(arguments[1] instanceof LongVector right)
                 || Math.max(left.magnitude(), right.magnitude()) >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
@@ -39,9 +42,14 @@ record DecimalDivision(int scale) implements Kernel {
         if (shift < 0) {
             return null;
         }
-        QuotientVector quotients = new QuotientVector(left.values(), right.values(), nulls, new QuotientVector.Layout(shift, scale, left.magnitude(), right.magnitude()));
+        QuotientVector quotients = new QuotientVector(
+                left.values(),
+                right.values(),
+                nulls,
+                new QuotientVector.Layout(shift, scale, left.magnitude(), right.magnitude()));
         LongCodec codec = LongCodec.decimal(scale);
-        Vector longs = codec == null ? null : RoundingKernel.divide(quotients, codec, RoundingMode.HALF_DOWN, count, buffer);
+        Vector longs =
+                codec == null ? null : RoundingKernel.divide(quotients, codec, RoundingMode.HALF_DOWN, count, buffer);
         return longs != null ? longs : quotients;
     }
 }

@@ -21,7 +21,8 @@ final class DoubleArithmetic implements Kernel {
     static @Nullable Kernel of(CallSite site) {
         boolean real = site.resultKind() == TypeKind.REAL;
         boolean applies = real
-                ? site.allArguments(kind -> kind == TypeKind.REAL || kind == TypeKind.TINYINT || kind == TypeKind.SMALLINT)
+                ? site.allArguments(
+                        kind -> kind == TypeKind.REAL || kind == TypeKind.TINYINT || kind == TypeKind.SMALLINT)
                 : site.resultKind() == TypeKind.DOUBLE && site.readsAsDoubles();
         return applies ? new DoubleArithmetic(site.call().operation(), real) : null;
     }

@@ -24,7 +24,11 @@ final class DoubleRounding {
 
     static @Nullable Kernel function(CallSite site, RoundingMode mode) {
         Object digits = site.arity() == 1 ? (Object) 0L : site.constant(1);
-        if (!(digits instanceof Long scale) || scale < 0 || scale > LongCodec.MAX_DIGITS || site.kind(0) != TypeKind.DOUBLE || site.resultKind() != TypeKind.DOUBLE) {
+        if (!(digits instanceof Long scale)
+                || scale < 0
+                || scale > LongCodec.MAX_DIGITS
+                || site.kind(0) != TypeKind.DOUBLE
+                || site.resultKind() != TypeKind.DOUBLE) {
             return null;
         }
         double factor = (double) LongCodec.powerOfTen(scale.intValue());
@@ -44,11 +48,15 @@ final class DoubleRounding {
     /** An integer is rounded half towards positive infinity, and a decimal half away from zero. */
     static @Nullable Kernel cast(CallSite site) {
         SqlType type = site.call().type();
-        if (site.kind(0) != TypeKind.DOUBLE || LongCodec.of(type) == null || !(type.kind().isInteger() || site.call().is(Operation.CAST))) {
+        if (site.kind(0) != TypeKind.DOUBLE
+                || LongCodec.of(type) == null
+                || !(type.kind().isInteger() || site.call().is(Operation.CAST))) {
             return null;
         }
         return (arguments, count, buffer) -> {
-            LongVector rounded = type.kind().isInteger() ? integers(arguments[0], count, buffer) : units(arguments[0], type.scale(), RoundingMode.HALF_UP, count, buffer);
+            LongVector rounded = type.kind().isInteger()
+                    ? integers(arguments[0], count, buffer)
+                    : units(arguments[0], type.scale(), RoundingMode.HALF_UP, count, buffer);
             return rounded != null && RoundingKernel.holds(type, rounded) ? rounded : null;
         };
     }
@@ -57,11 +65,14 @@ final class DoubleRounding {
         return round(doubles, LongCodec.INTEGER, Math::round, count, buffer);
     }
 
-    private static @Nullable LongVector units(Vector doubles, int scale, RoundingMode mode, int count, VectorBuffer buffer) {
-        return round(doubles, requireNonNull(LongCodec.decimal(scale)), value -> units(value, scale, mode), count, buffer);
+    private static @Nullable LongVector units(
+            Vector doubles, int scale, RoundingMode mode, int count, VectorBuffer buffer) {
+        return round(
+                doubles, requireNonNull(LongCodec.decimal(scale)), value -> units(value, scale, mode), count, buffer);
     }
 
-    private static @Nullable LongVector round(Vector doubles, LongCodec codec, DoubleToLongFunction rounding, int count, VectorBuffer buffer) {
+    private static @Nullable LongVector round(
+            Vector doubles, LongCodec codec, DoubleToLongFunction rounding, int count, VectorBuffer buffer) {
         if (!(doubles instanceof LongVector source)) {
             return null;
         }
@@ -86,13 +97,17 @@ final class DoubleRounding {
         }
         double distance = Math.abs(scaled - nearest);
         if ((mode == RoundingMode.HALF_UP ? 0.5 - distance : distance) <= Math.abs(scaled) * MARGIN) {
-            return BigDecimal.valueOf(value).setScale(scale, mode).unscaledValue().longValueExact();
+            return BigDecimal.valueOf(value)
+                    .setScale(scale, mode)
+                    .unscaledValue()
+                    .longValueExact();
         }
-        return (long) switch (mode) {
-            case FLOOR -> Math.floor(scaled);
-            case CEILING -> Math.ceil(scaled);
-            case DOWN -> scaled;
-            default -> nearest;
-        };
+        return (long)
+                switch (mode) {
+                    case FLOOR -> Math.floor(scaled);
+                    case CEILING -> Math.ceil(scaled);
+                    case DOWN -> scaled;
+                    default -> nearest;
+                };
     }
 }

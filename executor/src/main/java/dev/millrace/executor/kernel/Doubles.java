@@ -14,7 +14,9 @@ final class Doubles {
 
     /** Null if {@link #value} does not apply to the vector. */
     static @Nullable LongVector readable(Vector numbers) {
-        return numbers instanceof LongVector longs && (!longs.codec().isDecimal() || longs.magnitude() < EXACT_LIMIT) ? longs : null;
+        return numbers instanceof LongVector longs && (!longs.codec().isDecimal() || longs.magnitude() < EXACT_LIMIT)
+                ? longs
+                : null;
     }
 
     static double value(LongVector numbers, int row) {

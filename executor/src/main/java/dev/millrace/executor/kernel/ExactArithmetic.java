@@ -32,7 +32,8 @@ final class ExactArithmetic implements Kernel {
     /** Whether the result is an integer or a decimal, and H2 takes the operands as they are. */
     static boolean hasExactOperands(Call call) {
         TypeKind result = call.type().kind();
-        List<TypeKind> operands = Lists.map(call.arguments(), argument -> argument.type().kind());
+        List<TypeKind> operands =
+                Lists.map(call.arguments(), argument -> argument.type().kind());
         if (!result.isInteger()) {
             return result == TypeKind.NUMERIC && operands.stream().allMatch(TypeKind::isExactNumber);
         }

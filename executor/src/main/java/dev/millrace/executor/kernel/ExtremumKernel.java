@@ -37,7 +37,8 @@ final class ExtremumKernel implements Kernel {
     private static @Nullable Kernel of(CallSite site, boolean greatest) {
         TypeKind result = site.resultKind();
         LongCodec codec = LongCodec.of(site.call().type());
-        boolean unconverted = ExactArithmetic.hasExactOperands(site.call()) || site.allArguments(kind -> kind == result);
+        boolean unconverted =
+                ExactArithmetic.hasExactOperands(site.call()) || site.allArguments(kind -> kind == result);
         if (codec == null || !unconverted) {
             return null;
         }
@@ -55,10 +56,12 @@ final class ExtremumKernel implements Kernel {
         boolean anyNull = false;
         boolean mixedScales = false;
         for (int index = 0; index < arguments.length; index++) {
-            if (!(arguments[index] instanceof LongVector values) || values.codec().scale() > resultCodec.scale()) {
+            if (!(arguments[index] instanceof LongVector values)
+                    || values.codec().scale() > resultCodec.scale()) {
                 return null;
             }
-            long factor = LongCodec.powerOfTen(resultCodec.scale() - values.codec().scale());
+            long factor =
+                    LongCodec.powerOfTen(resultCodec.scale() - values.codec().scale());
             if (factor > 1 && values.magnitude() * factor >= LongCodec.SAFE_MAGNITUDE) {
                 return null;
             }
@@ -68,7 +71,9 @@ final class ExtremumKernel implements Kernel {
                 long value = values.values()[row] * factor;
                 if (values.isNull(row)) {
                     nulls[row] |= !skipsNulls;
-                } else if (nulls[row] ? index == 0 || skipsNulls : greatest ? value > result[row] : value < result[row]) {
+                } else if (nulls[row]
+                        ? index == 0 || skipsNulls
+                        : greatest ? value > result[row] : value < result[row]) {
                     result[row] = value;
                     scales[row] = (byte) values.scale(row);
                     nulls[row] = false;
@@ -76,6 +81,7 @@ final class ExtremumKernel implements Kernel {
             }
         }
         long[] bounds = LongLoops.bounds(result, nulls, count);
-        return new LongVector(resultCodec, result, anyNull ? nulls : null, mixedScales ? scales : null, bounds[0], bounds[1]);
+        return new LongVector(
+                resultCodec, result, anyNull ? nulls : null, mixedScales ? scales : null, bounds[0], bounds[1]);
     }
 }

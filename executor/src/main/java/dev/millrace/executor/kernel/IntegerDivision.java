@@ -19,7 +19,9 @@ final class IntegerDivision implements Kernel {
     }
 
     static @Nullable Kernel of(CallSite site) {
-        return site.resultKind().isInteger() && ExactArithmetic.hasExactOperands(site.call()) ? new IntegerDivision(site.call().is(Operation.MODULO), site.resultKind()) : null;
+        return site.resultKind().isInteger() && ExactArithmetic.hasExactOperands(site.call())
+                ? new IntegerDivision(site.call().is(Operation.MODULO), site.resultKind())
+                : null;
     }
 
     @Override

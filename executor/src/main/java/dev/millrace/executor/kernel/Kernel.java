@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Computes one function for a batch, on one thread. Its result is in the buffer, or shares the arguments' arrays. */
 public interface Kernel {
     /** Null if the arguments are not in a form or range that it handles, or if any row would fail. */
-    @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer);
+    @Nullable
+    Vector apply(Vector[] arguments, int count, VectorBuffer buffer);
 
     /** An argument less what the result does not depend on. H2's evaluator is called once for rows that agree in this. */
     default Vector significantPart(Vector argument, int count, VectorBuffer buffer) {

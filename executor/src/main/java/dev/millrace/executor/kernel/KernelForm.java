@@ -28,12 +28,19 @@ public record KernelForm(String sql, String shape, List<Operand> operands, Opera
     /** Makes kernels. It is called on the statement's thread. */
     interface Factory {
         /** Null if it has none for this call. */
-        @Nullable Kernel create(CallSite site);
+        @Nullable
+        Kernel create(CallSite site);
     }
 
     static KernelForm of(String sql, Factory factory) {
-        List<Operand> operands = ARGUMENT.matcher(sql).results().map(match -> Operand.valueOf(match.group(1))).toList();
-        Optional<Operand> target = TARGET.matcher(sql).results().map(match -> Operand.valueOf(match.group(1))).findFirst();
+        List<Operand> operands = ARGUMENT.matcher(sql)
+                .results()
+                .map(match -> Operand.valueOf(match.group(1)))
+                .toList();
+        Optional<Operand> target = TARGET.matcher(sql)
+                .results()
+                .map(match -> Operand.valueOf(match.group(1)))
+                .findFirst();
         String shape = target.isPresent() ? CAST : shapeOf(List.of(ARGUMENT.split(sql, -1)));
         return new KernelForm(sql, shape, operands, target.orElse(Operand.ANY), factory);
     }
@@ -41,7 +48,8 @@ public record KernelForm(String sql, String shape, List<Operand> operands, Opera
     /** An implicit conversion has the shape of a cast. */
     static String shapeOf(Call call) {
         List<String> fragments = new ArrayList<>(call.template().fragments());
-        if (call.is(Operation.CONVERT) || (call.is(Operation.CAST) && !fragments.get(1).contains(" FORMAT "))) {
+        if (call.is(Operation.CONVERT)
+                || (call.is(Operation.CAST) && !fragments.get(1).contains(" FORMAT "))) {
             return CAST;
         }
         String opening = fragments.get(0);
@@ -65,7 +73,9 @@ public record KernelForm(String sql, String shape, List<Operand> operands, Opera
         if (!result.accepts(call) || (sql.contains("...") ? count < operands.size() : count != operands.size())) {
             return false;
         }
-        return IntStream.range(0, count).allMatch(index -> operands.get(Math.min(index, operands.size() - 1)).accepts(call.argument(index)));
+        return IntStream.range(0, count)
+                .allMatch(index ->
+                        operands.get(Math.min(index, operands.size() - 1)).accepts(call.argument(index)));
     }
 
     /** A separator is written once, however many arguments it separates. */

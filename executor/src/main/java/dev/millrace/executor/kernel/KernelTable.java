@@ -29,18 +29,42 @@ public final class KernelTable {
         add(ExactArithmetic::of, "{EXACT} + {EXACT}", "{EXACT} - {EXACT}", "{EXACT} * {EXACT}", "- {EXACT}");
         add(IntegerDivision::of, "{INTEGER} / {INTEGER}", "{INTEGER} % {INTEGER}");
         add(DecimalDivision::of, "{EXACT} / {EXACT}");
-        add(DoubleArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}", "{NUMBER} / {NUMBER}", "- {FLOAT}");
-        add(DecimalArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}", "{EXACT} / {EXACT}");
+        add(
+                DoubleArithmetic::of,
+                "{NUMBER} + {NUMBER}",
+                "{NUMBER} - {NUMBER}",
+                "{NUMBER} * {NUMBER}",
+                "{NUMBER} / {NUMBER}",
+                "- {FLOAT}");
+        add(
+                DecimalArithmetic::of,
+                "{NUMBER} + {NUMBER}",
+                "{NUMBER} - {NUMBER}",
+                "{NUMBER} * {NUMBER}",
+                "{EXACT} / {EXACT}");
         add(SignKernels::absolute, "ABS({NUMBER})");
         add(SignKernels::sign, "SIGN({NUMBER})");
-        add(ExtremumKernel::greatest, "GREATEST({ANY}, {ANY...})", "GREATEST({ANY}, {ANY...}) IGNORE NULLS", "GREATEST({ANY}, {ANY...}) RESPECT NULLS");
-        add(ExtremumKernel::least, "LEAST({ANY}, {ANY...})", "LEAST({ANY}, {ANY...}) IGNORE NULLS", "LEAST({ANY}, {ANY...}) RESPECT NULLS");
+        add(
+                ExtremumKernel::greatest,
+                "GREATEST({ANY}, {ANY...})",
+                "GREATEST({ANY}, {ANY...}) IGNORE NULLS",
+                "GREATEST({ANY}, {ANY...}) RESPECT NULLS");
+        add(
+                ExtremumKernel::least,
+                "LEAST({ANY}, {ANY...})",
+                "LEAST({ANY}, {ANY...}) IGNORE NULLS",
+                "LEAST({ANY}, {ANY...}) RESPECT NULLS");
         add(NullIfKernel::of, "NULLIF({ANY}, {ANY})");
     }
 
     private void mathematics() {
         add(rounding(RoundingMode.HALF_UP), "ROUND({NUMBER})", "ROUND({NUMBER}, {INTEGER})");
-        add(rounding(RoundingMode.DOWN), "TRUNC({NUMBER})", "TRUNC({NUMBER}, {INTEGER})", "TRUNCATE({NUMBER})", "TRUNCATE({NUMBER}, {INTEGER})");
+        add(
+                rounding(RoundingMode.DOWN),
+                "TRUNC({NUMBER})",
+                "TRUNC({NUMBER}, {INTEGER})",
+                "TRUNCATE({NUMBER})",
+                "TRUNCATE({NUMBER}, {INTEGER})");
         add(rounding(RoundingMode.FLOOR), "FLOOR({NUMBER})");
         add(rounding(RoundingMode.CEILING), "CEIL({NUMBER})", "CEILING({NUMBER})");
         add(MathKernel.total(Math::sqrt), "SQRT({NUMBER})");
@@ -88,37 +112,77 @@ public final class KernelTable {
 
     private void dates() {
         add(DateFieldKernel::of, "EXTRACT(<field> FROM {DATETIME})");
-        for (String field : List.of("YEAR", "QUARTER", "MONTH", "DAY", "DAY_OF_MONTH", "DAYOFMONTH", "HOUR", "MINUTE", "SECOND")) {
+        for (String field :
+                List.of("YEAR", "QUARTER", "MONTH", "DAY", "DAY_OF_MONTH", "DAYOFMONTH", "HOUR", "MINUTE", "SECOND")) {
             add(DateFieldKernel::of, field + "({DATETIME})");
         }
-        for (String function : List.of("WEEK", "ISO_WEEK", "ISO_YEAR", "DAY_OF_WEEK", "DAYOFWEEK", "ISO_DAY_OF_WEEK", "DAY_OF_YEAR", "DAYOFYEAR", "DAYNAME", "MONTHNAME", "LAST_DAY", "TRUNC")) {
+        for (String function : List.of(
+                "WEEK",
+                "ISO_WEEK",
+                "ISO_YEAR",
+                "DAY_OF_WEEK",
+                "DAYOFWEEK",
+                "ISO_DAY_OF_WEEK",
+                "DAY_OF_YEAR",
+                "DAYOFYEAR",
+                "DAYNAME",
+                "MONTHNAME",
+                "LAST_DAY",
+                "TRUNC")) {
             add(site -> TimeBuckets.perDay(), function + "({DATED})");
         }
         add(DateTruncation::of, "DATE_TRUNC(<field>, {DATETIME})");
-        add(DateDifference::of, "DATEDIFF(<field>, {DATETIME}, {DATETIME})", "TIMESTAMPDIFF(<field>, {DATETIME}, {DATETIME})");
+        add(
+                DateDifference::of,
+                "DATEDIFF(<field>, {DATETIME}, {DATETIME})",
+                "TIMESTAMPDIFF(<field>, {DATETIME}, {DATETIME})");
         add(DateAddition::ofField, "DATEADD(<field>, {INTEGER}, {DATED})", "TIMESTAMPADD(<field>, {INTEGER}, {DATED})");
         add(DateAddition::ofDays, "{DATED} + {INTEGER}", "{DATED} - {INTEGER}");
         add(DateAddition::ofInterval, "{DATED} + {INTERVAL}", "{DATED} - {INTERVAL}");
-        add(TimeBuckets::forJavaPattern, "FORMATDATETIME({DATETIME}, {PATTERN})", "FORMATDATETIME({DATETIME}, {PATTERN}, {PATTERN})");
+        add(
+                TimeBuckets::forJavaPattern,
+                "FORMATDATETIME({DATETIME}, {PATTERN})",
+                "FORMATDATETIME({DATETIME}, {PATTERN}, {PATTERN})");
         add(TimeBuckets::forOraclePattern, "TO_CHAR({DATETIME}, {PATTERN})");
     }
 
     private void text() {
         add(TextKernel.toText(TextFunctions::lower), "LOWER({TEXT})", "LCASE({TEXT})");
         add(TextKernel.toText(TextFunctions::upper), "UPPER({TEXT})", "UCASE({TEXT})");
-        add(TextKernel.toNumber(row -> row.text(0).length()), "LENGTH({TEXT})", "CHAR_LENGTH({TEXT})", "CHARACTER_LENGTH({TEXT})");
+        add(
+                TextKernel.toNumber(row -> row.text(0).length()),
+                "LENGTH({TEXT})",
+                "CHAR_LENGTH({TEXT})",
+                "CHARACTER_LENGTH({TEXT})");
         add(TextKernel.toText(row -> TextFunctions.join(row, 0, "")), "{PRINTABLE} || {PRINTABLE...}");
-        add(TextKernel.toTextDespiteNulls(row -> TextFunctions.join(row, 0, "")), "CONCAT({PRINTABLE}, {PRINTABLE...})");
-        add(TextKernel.toTextDespiteNulls(TextFunctions::joinWithSeparator), "CONCAT_WS({TEXT}, {PRINTABLE}, {PRINTABLE...})");
-        add(TextKernel.toText(TextFunctions::substring), "SUBSTRING({TEXT}, {INTEGER})", "SUBSTRING({TEXT}, {INTEGER}, {INTEGER})");
+        add(
+                TextKernel.toTextDespiteNulls(row -> TextFunctions.join(row, 0, "")),
+                "CONCAT({PRINTABLE}, {PRINTABLE...})");
+        add(
+                TextKernel.toTextDespiteNulls(TextFunctions::joinWithSeparator),
+                "CONCAT_WS({TEXT}, {PRINTABLE}, {PRINTABLE...})");
+        add(
+                TextKernel.toText(TextFunctions::substring),
+                "SUBSTRING({TEXT}, {INTEGER})",
+                "SUBSTRING({TEXT}, {INTEGER}, {INTEGER})");
         add(TextKernel.toText(TextFunctions::left), "LEFT({PRINTABLE}, {INTEGER})");
         add(TextKernel.toText(TextFunctions::right), "RIGHT({PRINTABLE}, {INTEGER})");
         add(TextKernel.toText(TextFunctions::replace), "REPLACE({TEXT}, {TEXT})", "REPLACE({TEXT}, {TEXT}, {TEXT})");
         add(TextFunctions.pad(true), "LPAD({PRINTABLE}, {INTEGER})", "LPAD({PRINTABLE}, {INTEGER}, {TEXT})");
         add(TextFunctions.pad(false), "RPAD({PRINTABLE}, {INTEGER})", "RPAD({PRINTABLE}, {INTEGER}, {TEXT})");
-        add(TextFunctions.locate(0, 1), "LOCATE({TEXT}, {TEXT})", "LOCATE({TEXT}, {TEXT}, {INTEGER})", "POSITION({TEXT} IN {TEXT})", "POSITION({TEXT}, {TEXT})");
+        add(
+                TextFunctions.locate(0, 1),
+                "LOCATE({TEXT}, {TEXT})",
+                "LOCATE({TEXT}, {TEXT}, {INTEGER})",
+                "POSITION({TEXT} IN {TEXT})",
+                "POSITION({TEXT}, {TEXT})");
         add(TextFunctions.locate(1, 0), "INSTR({TEXT}, {TEXT})", "INSTR({TEXT}, {TEXT}, {INTEGER})");
-        add(TextFunctions.trim(0, true, true), "TRIM({TEXT})", "TRIM(BOTH FROM {TEXT})", "BTRIM({TEXT})", "BTRIM({TEXT}, {TEXT})");
+        add(
+                TextFunctions.trim(0, true, true),
+                "TRIM({TEXT})",
+                "TRIM(BOTH FROM {TEXT})",
+                "BTRIM({TEXT})",
+                "BTRIM({TEXT}, {TEXT})");
         add(TextFunctions.trim(0, true, false), "TRIM(LEADING FROM {TEXT})", "LTRIM({TEXT})", "LTRIM({TEXT}, {TEXT})");
         add(TextFunctions.trim(0, false, true), "TRIM(TRAILING FROM {TEXT})", "RTRIM({TEXT})", "RTRIM({TEXT}, {TEXT})");
         add(TextFunctions.trim(1, true, true), "TRIM({TEXT} FROM {TEXT})", "TRIM(BOTH {TEXT} FROM {TEXT})");
@@ -128,13 +192,23 @@ public final class KernelTable {
 
     private void patterns() {
         add(CaseBlindLike::of, "{TEXT} ILIKE {PATTERN}", "{TEXT} ILIKE {PATTERN} ESCAPE {PATTERN}");
-        add(RegexKernels::like, "REGEXP_LIKE({TEXT}, {PATTERN})", "REGEXP_LIKE({TEXT}, {PATTERN}, {PATTERN})", "{TEXT} REGEXP {PATTERN}", "{TEXT} ~ {PATTERN}");
-        add(RegexKernels::replace, "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN})", "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN}, {PATTERN})");
+        add(
+                RegexKernels::like,
+                "REGEXP_LIKE({TEXT}, {PATTERN})",
+                "REGEXP_LIKE({TEXT}, {PATTERN}, {PATTERN})",
+                "{TEXT} REGEXP {PATTERN}",
+                "{TEXT} ~ {PATTERN}");
+        add(
+                RegexKernels::replace,
+                "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN})",
+                "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN}, {PATTERN})");
         add(RegexKernels::substring, "REGEXP_SUBSTR({TEXT}, {PATTERN})");
     }
 
     private static KernelForm.Factory rounding(RoundingMode mode) {
-        return site -> site.kind(0).isBinaryFloat() ? DoubleRounding.function(site, mode) : RoundingKernel.function(site, mode);
+        return site -> site.kind(0).isBinaryFloat()
+                ? DoubleRounding.function(site, mode)
+                : RoundingKernel.function(site, mode);
     }
 
     private void add(KernelForm.Factory factory, String... spellings) {

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /** Finds the kernels for a call in the {@link KernelTable}. */
 public final class Kernels {
-    private static final Map<String, List<KernelForm>> BY_SHAPE = KernelTable.forms().stream().collect(Collectors.groupingBy(KernelForm::shape));
+    private static final Map<String, List<KernelForm>> BY_SHAPE =
+            KernelTable.forms().stream().collect(Collectors.groupingBy(KernelForm::shape));
 
     private Kernels() {}
 
@@ -29,7 +30,9 @@ public final class Kernels {
 
     /** The entries of the table that a call matches. */
     public static List<KernelForm> forms(Call call) {
-        return BY_SHAPE.getOrDefault(KernelForm.shapeOf(call), List.of()).stream().filter(form -> form.accepts(call)).toList();
+        return BY_SHAPE.getOrDefault(KernelForm.shapeOf(call), List.of()).stream()
+                .filter(form -> form.accepts(call))
+                .toList();
     }
 
     /** Whether it adds, subtracts, multiplies or negates integers or decimals, as longs can. */

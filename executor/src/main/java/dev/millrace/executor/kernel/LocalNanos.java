@@ -35,7 +35,8 @@ final class LocalNanos {
      *
      * @param offsets of zoned values
      */
-    static @Nullable LongVector toVector(long[] nanos, LongCodec codec, boolean @Nullable [] nulls, byte @Nullable [] offsets, int count) {
+    static @Nullable LongVector toVector(
+            long[] nanos, LongCodec codec, boolean @Nullable [] nulls, byte @Nullable [] offsets, int count) {
         shift(nanos, offsets, -LongCodec.NANOS_PER_OFFSET_UNIT, count);
         long[] bounds = LongLoops.bounds(nanos, nulls, count);
         if (bounds[0] < FIRST || bounds[1] >= END) {

@@ -15,16 +15,22 @@ final class NullIfKernel implements Kernel {
             return null;
         }
         if (site.allArguments(kind -> kind == TypeKind.VARCHAR)) {
-            return new TextKernel(row -> row.isNull(0) || (!row.isNull(1) && row.text(0).equals(row.text(1))) ? null : row.text(0), true, site.token());
+            return new TextKernel(
+                    row -> row.isNull(0) || (!row.isNull(1) && row.text(0).equals(row.text(1))) ? null : row.text(0),
+                    true,
+                    site.token());
         }
-        boolean direct = site.allArguments(TypeKind::isExactNumber) || site.kind(0) == site.kind(1)
+        boolean direct = site.allArguments(TypeKind::isExactNumber)
+                || site.kind(0) == site.kind(1)
                 || (site.kind(0).isBinaryFloat() && Long.valueOf(0).equals(site.constant(1)));
         return direct ? new NullIfKernel() : null;
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector left) || !(arguments[1] instanceof LongVector unaligned) || unaligned.codec().scale() > left.codec().scale()) {
+        if (!(arguments[0] instanceof LongVector left)
+                || !(arguments[1] instanceof LongVector unaligned)
+                || unaligned.codec().scale() > left.codec().scale()) {
             return null;
         }
         LongVector right = unaligned.rescaled(left.codec(), count, buffer);
@@ -37,6 +43,7 @@ final class NullIfKernel implements Kernel {
             nulls[row] = left.isNull(row) || (left.values()[row] == right.values()[row] && !right.isNull(row));
             anyNull |= nulls[row];
         }
-        return new LongVector(left.codec(), left.values(), anyNull ? nulls : null, left.scales(), left.min(), left.max());
+        return new LongVector(
+                left.codec(), left.values(), anyNull ? nulls : null, left.scales(), left.min(), left.max());
     }
 }

@@ -25,12 +25,18 @@ final class RegexKernels {
 
     static @Nullable Kernel like(CallSite site) {
         RegexKernels regex = compile(site, flags(site, 2));
-        return regex == null ? null : TextKernel.toNumber(row -> regex.match(row, Matcher::find) ? 1 : 0).create(site);
+        return regex == null
+                ? null
+                : TextKernel.toNumber(row -> regex.match(row, Matcher::find) ? 1 : 0)
+                        .create(site);
     }
 
     static @Nullable Kernel substring(CallSite site) {
         RegexKernels regex = compile(site, "");
-        return regex == null ? null : TextKernel.toText(row -> regex.match(row, Matcher::find) ? regex.matcher.group() : null).create(site);
+        return regex == null
+                ? null
+                : TextKernel.toText(row -> regex.match(row, Matcher::find) ? regex.matcher.group() : null)
+                        .create(site);
     }
 
     /** Some modes write references to groups differently, and one replaces a single match unless told otherwise. */
@@ -40,12 +46,17 @@ final class RegexKernels {
         if (regex == null || !(site.constant(2) instanceof String replacement)) {
             return null;
         }
-        if ((replacement.contains("\\") || replacement.contains("$")) && !"a".equals(replaceInH2(site, "a", "(a)", "$1"))) {
+        if ((replacement.contains("\\") || replacement.contains("$"))
+                && !"a".equals(replaceInH2(site, "a", "(a)", "$1"))) {
             return null;
         }
         Object replaced = replaceInH2(site, "aa", "a", "b");
-        Function<Matcher, String> replace = "bb".equals(replaced) ? matcher -> matcher.replaceAll(replacement) : matcher -> matcher.replaceFirst(replacement);
-        return replaced == null ? null : TextKernel.toText(row -> regex.match(row, replace)).create(site);
+        Function<Matcher, String> replace = "bb".equals(replaced)
+                ? matcher -> matcher.replaceAll(replacement)
+                : matcher -> matcher.replaceFirst(replacement);
+        return replaced == null
+                ? null
+                : TextKernel.toText(row -> regex.match(row, replace)).create(site);
     }
 
     /** With the call's own flags; null if H2 rejects them. */

@@ -24,8 +24,16 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
     /** With a negative or a varying number of digits, the result's scale is not the one rounded to. */
     static @Nullable Kernel function(CallSite site, RoundingMode mode) {
         Call call = site.call();
-        Object digits = site.arity() == 1 ? (Object) 0L : call.argument(1) instanceof Literal literal && !call.varyingInH2().contains(1) ? literal.value() : null;
-        if (!(digits instanceof Long scale) || site.resultKind() != site.kind(0) || !site.kind(0).isExactNumber() || site.hasParameter()) {
+        Object digits = site.arity() == 1
+                ? (Object) 0L
+                : call.argument(1) instanceof Literal literal
+                                && !call.varyingInH2().contains(1)
+                        ? literal.value()
+                        : null;
+        if (!(digits instanceof Long scale)
+                || site.resultKind() != site.kind(0)
+                || !site.kind(0).isExactNumber()
+                || site.hasParameter()) {
             return null;
         }
         if (scale >= call.argument(0).type().scale()) {
@@ -45,9 +53,15 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         if (arguments[0] instanceof LongVector decimals) {
             long[] ones = buffer.lows(count);
             Arrays.fill(ones, 0, count, 1);
-            quotients = new QuotientVector(decimals.values(), ones, decimals.nulls(), new QuotientVector.Layout(0, decimals.codec().scale(), decimals.magnitude(), 1));
+            quotients = new QuotientVector(
+                    decimals.values(),
+                    ones,
+                    decimals.nulls(),
+                    new QuotientVector.Layout(0, decimals.codec().scale(), decimals.magnitude(), 1));
         }
-        LongVector rounded = quotients == null || mayCarry(quotients.layout()) ? null : divide(quotients, codec, mode, count, buffer);
+        LongVector rounded = quotients == null || mayCarry(quotients.layout())
+                ? null
+                : divide(quotients, codec, mode, count, buffer);
         return rounded != null && holds(type, rounded) ? rounded : null;
     }
 
@@ -57,7 +71,8 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
     }
 
     /** The exact quotients, rounded once to the codec's scale; null if a long might overflow. */
-    static @Nullable LongVector divide(QuotientVector quotients, LongCodec codec, RoundingMode mode, int count, VectorBuffer buffer) {
+    static @Nullable LongVector divide(
+            QuotientVector quotients, LongCodec codec, RoundingMode mode, int count, VectorBuffer buffer) {
         QuotientVector.Layout layout = quotients.layout();
         int shift = layout.shift() - layout.scale() + codec.scale();
         if (Math.abs(shift) > LongCodec.MAX_DIGITS) {
@@ -65,13 +80,15 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         }
         long dividendFactor = LongCodec.powerOfTen(Math.max(0, shift));
         long divisorFactor = LongCodec.powerOfTen(Math.max(0, -shift));
-        if (Math.max(layout.dividendMagnitude() * dividendFactor, layout.divisorMagnitude() * divisorFactor) >= LongCodec.SAFE_MAGNITUDE) {
+        if (Math.max(layout.dividendMagnitude() * dividendFactor, layout.divisorMagnitude() * divisorFactor)
+                >= LongCodec.SAFE_MAGNITUDE) {
             return null;
         }
         long[] result = buffer.longs(count);
         for (int row = 0; row < count; row++) {
             if (!quotients.isNull(row)) {
-                result[row] = divide(quotients.dividends()[row] * dividendFactor, quotients.divisors()[row] * divisorFactor, mode);
+                result[row] = divide(
+                        quotients.dividends()[row] * dividendFactor, quotients.divisors()[row] * divisorFactor, mode);
             }
         }
         return LongLoops.bounded(codec, result, quotients.nulls(), count);
@@ -94,6 +111,8 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
     /** H2 rounds a quotient twice. Only with a large divisor can the first time move it to where the second time decides. */
     private boolean mayCarry(QuotientVector.Layout layout) {
         int kept = layout.shift() - layout.scale() + codec.scale();
-        return layout.divisorMagnitude() > 1 && layout.divisorMagnitude() * Math.pow(10, Math.max(0, -kept)) >= Math.pow(10, layout.scale() - codec.scale());
+        return layout.divisorMagnitude() > 1
+                && layout.divisorMagnitude() * Math.pow(10, Math.max(0, -kept))
+                        >= Math.pow(10, layout.scale() - codec.scale());
     }
 }

@@ -16,14 +16,16 @@ final class SignKernels {
         }
         long smallest = ~site.resultKind().largestInteger();
         return (arguments, count, buffer) -> {
-            if (!(arguments[0] instanceof LongVector source) || (source.codec().isExact() && source.min() <= smallest)) {
+            if (!(arguments[0] instanceof LongVector source)
+                    || (source.codec().isExact() && source.min() <= smallest)) {
                 return null;
             }
             boolean exact = source.codec().isExact();
             long[] values = source.values();
             long[] result = buffer.longs(count);
             for (int row = 0; row < count; row++) {
-                result[row] = exact ? Math.abs(values[row]) : LongCodec.fromDouble(Math.abs(LongCodec.toDouble(values[row])));
+                result[row] =
+                        exact ? Math.abs(values[row]) : LongCodec.fromDouble(Math.abs(LongCodec.toDouble(values[row])));
             }
             long[] bounds = LongLoops.bounds(result, source.nulls(), count);
             return new LongVector(source.codec(), result, source.nulls(), source.scales(), bounds[0], bounds[1]);

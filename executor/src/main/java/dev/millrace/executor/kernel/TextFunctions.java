@@ -69,7 +69,8 @@ final class TextFunctions {
         return TextKernel.toText(row -> {
             String text = row.text(0);
             int length = row.integer(1);
-            char padding = row.arity() < 3 || row.text(2).isEmpty() ? ' ' : row.text(2).charAt(0);
+            char padding =
+                    row.arity() < 3 || row.text(2).isEmpty() ? ' ' : row.text(2).charAt(0);
             if (length <= text.length()) {
                 return slice(text, 0, length);
             }
@@ -86,7 +87,10 @@ final class TextFunctions {
         return TextKernel.toNumber(row -> {
             String text = row.text(searched);
             int start = row.arity() > 2 ? row.integer(2) : 1;
-            return 1L + (start < 0 ? text.lastIndexOf(row.text(sought), text.length() + start) : text.indexOf(row.text(sought), start - 1));
+            return 1L
+                    + (start < 0
+                            ? text.lastIndexOf(row.text(sought), text.length() + start)
+                            : text.indexOf(row.text(sought), start - 1));
         });
     }
 
@@ -119,19 +123,20 @@ final class TextFunctions {
     static @Nullable Kernel castToInteger(CallSite site) {
         long largest = site.resultKind().largestInteger();
         return TextKernel.toNumber(row -> {
-            String text = row.text(0);
-            boolean plain = !text.isEmpty() && text.length() <= LongCodec.MAX_DIGITS;
-            long value = 0;
-            for (int index = 0; plain && index < text.length(); index++) {
-                int digit = text.charAt(index) - '0';
-                plain = digit >= 0 && digit <= 9;
-                value = 10 * value + digit;
-            }
-            if (!plain || value > largest) {
-                throw new TextRow.Declined();
-            }
-            return value;
-        }).create(site);
+                    String text = row.text(0);
+                    boolean plain = !text.isEmpty() && text.length() <= LongCodec.MAX_DIGITS;
+                    long value = 0;
+                    for (int index = 0; plain && index < text.length(); index++) {
+                        int digit = text.charAt(index) - '0';
+                        plain = digit >= 0 && digit <= 9;
+                        value = 10 * value + digit;
+                    }
+                    if (!plain || value > largest) {
+                        throw new TextRow.Declined();
+                    }
+                    return value;
+                })
+                .create(site);
     }
 
     /** The part of a range that lies within the text. */

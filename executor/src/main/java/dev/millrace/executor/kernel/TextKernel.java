@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 record TextKernel(TextKernel.ToText function, boolean seesNulls, CancelToken token) implements Kernel {
     /** One row's result. */
     interface ToText {
-        @Nullable String apply(TextRow row);
+        @Nullable
+        String apply(TextRow row);
     }
 
     static KernelForm.Factory toText(ToText function) {
@@ -32,7 +33,8 @@ record TextKernel(TextKernel.ToText function, boolean seesNulls, CancelToken tok
     static KernelForm.Factory toNumber(ToLongFunction<TextRow> function) {
         return site -> {
             LongCodec codec = site.resultKind() == TypeKind.BOOLEAN ? LongCodec.BOOLEAN : LongCodec.INTEGER;
-            return (arguments, count, buffer) -> numbers(function, codec, site.token(), new TextRow(arguments), count, buffer);
+            return (arguments, count, buffer) ->
+                    numbers(function, codec, site.token(), new TextRow(arguments), count, buffer);
         };
     }
 
@@ -56,7 +58,13 @@ record TextKernel(TextKernel.ToText function, boolean seesNulls, CancelToken tok
         return new ObjectVector(result);
     }
 
-    private static @Nullable Vector numbers(ToLongFunction<TextRow> function, LongCodec codec, CancelToken token, TextRow cursor, int count, VectorBuffer buffer) {
+    private static @Nullable Vector numbers(
+            ToLongFunction<TextRow> function,
+            LongCodec codec,
+            CancelToken token,
+            TextRow cursor,
+            int count,
+            VectorBuffer buffer) {
         long[] result = buffer.longs(count);
         boolean[] nulls = buffer.nulls(count);
         boolean anyNull = false;

@@ -58,7 +58,8 @@ final class TextRow {
     }
 
     int integer(int argument) {
-        if (arguments[argument] instanceof LongVector integers && integers.values()[row] == (int) integers.values()[row]) {
+        if (arguments[argument] instanceof LongVector integers
+                && integers.values()[row] == (int) integers.values()[row]) {
             return (int) integers.values()[row];
         }
         throw new Declined();

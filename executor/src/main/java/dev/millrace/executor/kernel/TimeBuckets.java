@@ -33,8 +33,14 @@ record TimeBuckets(DateField period, @Nullable ZoneTransitions zone) implements 
         if (!letters.matches("[ahHkKms]*")) {
             return null;
         }
-        DateField period = letters.contains("s") ? DateField.SECOND : letters.contains("m") ? DateField.MINUTE : letters.isEmpty() ? DateField.DAY : DateField.HOUR;
-        return new TimeBuckets(period, site.kind(0) == TypeKind.TIMESTAMP ? new ZoneTransitions(site.host().timeZone()) : null);
+        DateField period = letters.contains("s")
+                ? DateField.SECOND
+                : letters.contains("m") ? DateField.MINUTE : letters.isEmpty() ? DateField.DAY : DateField.HOUR;
+        return new TimeBuckets(
+                period,
+                site.kind(0) == TypeKind.TIMESTAMP
+                        ? new ZoneTransitions(site.host().timeZone())
+                        : null);
     }
 
     /** TO_CHAR. Letters that only look like a field make the periods shorter than they need be, which does no harm. */
@@ -46,8 +52,11 @@ record TimeBuckets(DateField period, @Nullable ZoneTransitions zone) implements 
         if (containsAny(pattern, "FF", "TZ")) {
             return null;
         }
-        DateField period = containsAny(pattern, "SS", "TS") ? DateField.SECOND : containsAny(pattern, "MI") ? DateField.MINUTE
-                : containsAny(pattern, "HH", "AM", "PM", ".M.") ? DateField.HOUR : DateField.DAY;
+        DateField period = containsAny(pattern, "SS", "TS")
+                ? DateField.SECOND
+                : containsAny(pattern, "MI")
+                        ? DateField.MINUTE
+                        : containsAny(pattern, "HH", "AM", "PM", ".M.") ? DateField.HOUR : DateField.DAY;
         return new TimeBuckets(period, null);
     }
 
@@ -59,7 +68,9 @@ record TimeBuckets(DateField period, @Nullable ZoneTransitions zone) implements 
     @Override
     public Vector significantPart(Vector argument, int count, VectorBuffer buffer) {
         long[] periods = buffer.longs(count);
-        if (!(argument instanceof LongVector source) || source.codec() == LongCodec.DATE || !LocalNanos.read(source, count, periods)) {
+        if (!(argument instanceof LongVector source)
+                || source.codec() == LongCodec.DATE
+                || !LocalNanos.read(source, count, periods)) {
             return argument;
         }
         period.toPeriods(periods, count);
@@ -67,10 +78,13 @@ record TimeBuckets(DateField period, @Nullable ZoneTransitions zone) implements 
             zone.cover(source);
             for (int row = 0; row < count; row++) {
                 // Each skipped second is a period of its own, with a number that no other has.
-                periods[row] = zone.skips(source.values()[row]) ? Long.MAX_VALUE / 2 + Math.floorDiv(source.values()[row], DateField.SECOND.nanos()) : periods[row];
+                periods[row] = zone.skips(source.values()[row])
+                        ? Long.MAX_VALUE / 2 + Math.floorDiv(source.values()[row], DateField.SECOND.nanos())
+                        : periods[row];
             }
         }
-        return new LongVector(LongCodec.INTEGER, periods, source.nulls(), source.scales(), Long.MIN_VALUE, Long.MAX_VALUE);
+        return new LongVector(
+                LongCodec.INTEGER, periods, source.nulls(), source.scales(), Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
     private static boolean containsAny(String pattern, String... fields) {

@@ -38,18 +38,27 @@ final class ZoneTransitions {
         to = Math.max(to, Math.max(first, last) + MARGIN);
         Instant start = Instant.ofEpochSecond(from - MARGIN);
         List<ZoneOffsetTransition> changes = new ArrayList<>();
-        for (ZoneOffsetTransition change = rules.nextTransition(start); change != null && change.toEpochSecond() <= to + MARGIN; change = rules.nextTransition(change.getInstant())) {
+        for (ZoneOffsetTransition change = rules.nextTransition(start);
+                change != null && change.toEpochSecond() <= to + MARGIN;
+                change = rules.nextTransition(change.getInstant())) {
             changes.add(change);
         }
-        instants = changes.stream().mapToLong(ZoneOffsetTransition::toEpochSecond).toArray();
+        instants =
+                changes.stream().mapToLong(ZoneOffsetTransition::toEpochSecond).toArray();
         offsets = new long[instants.length + 1];
-        Arrays.setAll(offsets, index -> (index == 0 ? rules.getOffset(start) : changes.get(index - 1).getOffsetAfter()).getTotalSeconds());
+        Arrays.setAll(
+                offsets,
+                index -> (index == 0
+                                ? rules.getOffset(start)
+                                : changes.get(index - 1).getOffsetAfter())
+                        .getTotalSeconds());
         localStarts = new long[instants.length];
         Arrays.setAll(localStarts, index -> instants[index] + offsets[index]);
     }
 
     long toLocal(long instantNanos) {
-        return instantNanos + offsets[countUpTo(instants, Math.floorDiv(instantNanos, NANOS_PER_SECOND))] * NANOS_PER_SECOND;
+        return instantNanos
+                + offsets[countUpTo(instants, Math.floorDiv(instantNanos, NANOS_PER_SECOND))] * NANOS_PER_SECOND;
     }
 
     /** Whether the clocks were put forward past this time. */

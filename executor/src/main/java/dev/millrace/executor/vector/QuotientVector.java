@@ -45,7 +45,10 @@ public final class QuotientVector implements Vector {
 
     @Override
     public @Nullable Object get(int row) {
-        return isNull(row) ? null : BigDecimal.valueOf(dividends[row], layout.scale() - layout.shift()).divide(BigDecimal.valueOf(divisors[row]), layout.scale(), RoundingMode.HALF_DOWN);
+        return isNull(row)
+                ? null
+                : BigDecimal.valueOf(dividends[row], layout.scale() - layout.shift())
+                        .divide(BigDecimal.valueOf(divisors[row]), layout.scale(), RoundingMode.HALF_DOWN);
     }
 
     @Override
@@ -65,7 +68,8 @@ public final class QuotientVector implements Vector {
         }
         System.arraycopy(dividends, from, buffer.longs(count), 0, count);
         System.arraycopy(divisors, from, buffer.lows(count), 0, count);
-        return new QuotientVector(buffer.longs(count), buffer.lows(count), buffer.sliceNulls(nulls, from, count), layout);
+        return new QuotientVector(
+                buffer.longs(count), buffer.lows(count), buffer.sliceNulls(nulls, from, count), layout);
     }
 
     @Override

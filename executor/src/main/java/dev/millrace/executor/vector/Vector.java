@@ -4,7 +4,8 @@ import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column for consecutive rows. It does not know its length: its arrays may be longer. */
-public sealed interface Vector extends ColumnData permits LongVector, WideVector, QuotientVector, DictionaryVector, ObjectVector {
+public sealed interface Vector extends ColumnData
+        permits LongVector, WideVector, QuotientVector, DictionaryVector, ObjectVector {
     /** The value, in the class that {@link TypeKind} names. */
     @Nullable
     Object get(int row);

@@ -65,7 +65,13 @@ final class JsonFormat {
         }
         outcome.misestimate().ifPresent(ratio -> json.put("misestimate", ratio));
         if (!actual.callsOfH2().isEmpty()) {
-            json.put("rowByRow", actual.callsOfH2().entrySet().stream().map(calls -> new JsonObject().put("function", calls.getKey()).put("calls", calls.getValue())).toList());
+            json.put(
+                    "rowByRow",
+                    actual.callsOfH2().entrySet().stream()
+                            .map(calls -> new JsonObject()
+                                    .put("function", calls.getKey())
+                                    .put("calls", calls.getValue()))
+                            .toList());
         }
         return json.put("lookUps", actual.lookUps() == 0 ? null : actual.lookUps())
                 .put("hot", outcome.isHot());

@@ -47,7 +47,9 @@ final class Remarks {
         if (actual.lookUps() > 0) {
             remarks.add("keys looked up: " + Figures.count((double) actual.lookUps()));
         }
-        actual.callsOfH2().forEach((function, calls) -> remarks.add("row by row in H2: " + function + ", calls: " + Figures.count((double) calls)));
+        actual.callsOfH2()
+                .forEach((function, calls) ->
+                        remarks.add("row by row in H2: " + function + ", calls: " + Figures.count((double) calls)));
         if (actual.runs() > 1) {
             remarks.add("ran " + Figures.count((double) actual.runs()) + " times");
         }

@@ -72,7 +72,8 @@ class CancelLatencyTest {
     void insideABatchOfCallsInH2(Stop way) {
         stop = way;
         Evaluator evaluator = compiler(() -> {}, this::step).compile(call(column));
-        Vector distinct = new ObjectVector(IntStream.range(0, ROWS).mapToObj(Integer::toString).toArray());
+        Vector distinct = new ObjectVector(
+                IntStream.range(0, ROWS).mapToObj(Integer::toString).toArray());
         assertStops(() -> evaluator.evaluate(Batch.of(ROWS, distinct)));
     }
 

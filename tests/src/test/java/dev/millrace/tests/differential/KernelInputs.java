@@ -20,17 +20,39 @@ import java.util.stream.IntStream;
 final class KernelInputs {
     static final int ROWS = 96;
     private static final int COLUMNS_PER_TYPE = 2;
-    private static final List<String> WORDS = List.of("", " ", "a", "Ab", "ab", "b", "AB", "7", "042", "-", "\u00e9", "\u00c9", "\u00df", "I", "i", "\u0131", "\u0130", "k", "\u212a", "\n");
+    private static final List<String> WORDS = List.of(
+            "", " ", "a", "Ab", "ab", "b", "AB", "7", "042", "-", "\u00e9", "\u00c9", "\u00df", "I", "i", "\u0131",
+            "\u0130", "k", "\u212a", "\n");
     /** Around the hours that America/Nuuk skips and repeats, one of which ends a day. */
-    private static final List<LocalDateTime> CLOCK_CHANGES = List.of(LocalDateTime.of(2024, 3, 30, 23, 30), LocalDateTime.of(2024, 10, 26, 23, 30));
+    private static final List<LocalDateTime> CLOCK_CHANGES =
+            List.of(LocalDateTime.of(2024, 3, 30, 23, 30), LocalDateTime.of(2024, 10, 26, 23, 30));
+
     private static final Map<String, List<String>> PATTERNS = Map.of(
-            "FORMATDATETIME", List.of("yyyy-MM-dd", "EEE ''the'' d", "yyyy-MM-dd HH", "h a", "HH:mm", "ss", "ss.SSS", "dd XXX", "w Q"),
+            "FORMATDATETIME",
+                    List.of(
+                            "yyyy-MM-dd",
+                            "EEE ''the'' d",
+                            "yyyy-MM-dd HH",
+                            "h a",
+                            "HH:mm",
+                            "ss",
+                            "ss.SSS",
+                            "dd XXX",
+                            "w Q"),
             "TO_CHAR", List.of("YYYY-MM-DD", "Day IW", "hh24", "A.M.", "DD MI", "SSSSS", "TS", "FF3", "TZH"),
             "ILIKE", List.of("%ab%", "a%", "%B", "%a%b%", "%\u00e9%", "%I%", "k%", "%", "a_%", "%\\%"),
             "REGEXP", List.of("a", "^[a-z]+", "(a)(b)?", "\\d*", "b$", "\u00e9|k", ".", "("));
     private static final List<String> REPLACEMENTS = List.of("", "x", "<$1>", "\\1", "$0$0");
     private static final List<String> FLAGS = List.of("i", "c", "", "ic", "nm", "gi");
-    private static final List<String> INTERVALS = List.of("'30' MINUTE", "'-1' DAY", "'1 12' DAY TO HOUR", "'-36' HOUR", "'1' MONTH", "'-1-1' YEAR TO MONTH", "'0.000000001' SECOND", "'400' YEAR(3)");
+    private static final List<String> INTERVALS = List.of(
+            "'30' MINUTE",
+            "'-1' DAY",
+            "'1 12' DAY TO HOUR",
+            "'-36' HOUR",
+            "'1' MONTH",
+            "'-1-1' YEAR TO MONTH",
+            "'0.000000001' SECOND",
+            "'400' YEAR(3)");
 
     private final Random random;
 
@@ -41,42 +63,60 @@ final class KernelInputs {
     /** The statements that make the table t. The first rows are ordinary, so that kernels do not decline their batches. */
     String[] table() {
         List<String> columns = new ArrayList<>(List.of("id INT PRIMARY KEY"));
-        List<List<String>> rows = IntStream.range(0, ROWS).<List<String>>mapToObj(id -> new ArrayList<>(List.of(Integer.toString(id)))).toList();
+        List<List<String>> rows = IntStream.range(0, ROWS)
+                .<List<String>>mapToObj(id -> new ArrayList<>(List.of(Integer.toString(id))))
+                .toList();
         for (TypeSample type : TypeSample.values()) {
             for (int copy = 0; copy < COLUMNS_PER_TYPE; copy++) {
                 columns.add(column(type, copy) + " " + type.type());
                 for (int id = 0; id < ROWS; id++) {
-                    rows.get(id).add(id < ROWS / 2 || random.nextBoolean() ? "'" + ordinary(type, id) + "'" : pick(type.constants()));
+                    rows.get(id)
+                            .add(
+                                    id < ROWS / 2 || random.nextBoolean()
+                                            ? "'" + ordinary(type, id) + "'"
+                                            : pick(type.constants()));
                 }
             }
         }
         return new String[] {
             "CREATE TABLE t (" + String.join(", ", columns) + ")",
-            "INSERT INTO t VALUES " + rows.stream().map(row -> "(" + String.join(", ", row) + ")").collect(Collectors.joining(", "))
+            "INSERT INTO t VALUES "
+                    + rows.stream()
+                            .map(row -> "(" + String.join(", ", row) + ")")
+                            .collect(Collectors.joining(", "))
         };
     }
 
     /** A call of the form, with this field if it takes one. Its first argument is never a constant. */
     String call(KernelForm form, String field) {
-        String sql = form.sql().replace("<field>", field).replaceAll("(, | \\|\\| )\\{(\\w+)\\.\\.\\.}", random.nextBoolean() ? "$1{$2}" : "$1{$2}$1{$2}");
+        String sql = form.sql()
+                .replace("<field>", field)
+                .replaceAll("(, | \\|\\| )\\{(\\w+)\\.\\.\\.}", random.nextBoolean() ? "$1{$2}" : "$1{$2}$1{$2}");
         sql = sql.replace("<" + form.result() + ">", target(form.result()));
         TypeSample shared = pick(List.of(TypeSample.values()));
         String[] fragments = sql.split("\\{\\w+}", -1);
         return new SqlTemplate(List.of(fragments)).render(index -> {
-            Operand operand = form.operands().get(Math.min(index, form.operands().size() - 1));
+            Operand operand =
+                    form.operands().get(Math.min(index, form.operands().size() - 1));
             TypeSample type = operand == Operand.ANY && random.nextInt(4) > 0 ? shared : pick(samples(operand));
             return switch (operand) {
                 case PATTERN -> "'" + pattern(form, index) + "'";
                 case INTERVAL -> "INTERVAL " + pick(INTERVALS);
-                default -> index > 0 && random.nextInt(3) > (operand == Operand.INTEGER ? 0 : 1)
-                        ? operand == Operand.INTEGER ? "(" + random.nextInt(-1, 5) + ")" : "CAST('" + ordinary(type, 0) + "' AS " + type.type() + ")"
-                        : column(type, index % COLUMNS_PER_TYPE);
+                default ->
+                    index > 0 && random.nextInt(3) > (operand == Operand.INTEGER ? 0 : 1)
+                            ? operand == Operand.INTEGER
+                                    ? "(" + random.nextInt(-1, 5) + ")"
+                                    : "CAST('" + ordinary(type, 0) + "' AS " + type.type() + ")"
+                            : column(type, index % COLUMNS_PER_TYPE);
             };
         });
     }
 
     private String pattern(KernelForm form, int index) {
-        String family = PATTERNS.keySet().stream().filter(form.sql()::contains).findFirst().orElse("REGEXP");
+        String family = PATTERNS.keySet().stream()
+                .filter(form.sql()::contains)
+                .findFirst()
+                .orElse("REGEXP");
         if (index == 1) {
             return pick(requireNonNull(PATTERNS.get(family)));
         }
@@ -98,18 +138,25 @@ final class KernelInputs {
     }
 
     private String ordinary(TypeSample type, int id) {
-        LocalDateTime moment = id % 3 == 0 || id < ROWS / 4 ? pick(CLOCK_CHANGES).plusMinutes(random.nextInt(-100, 100))
+        LocalDateTime moment = id % 3 == 0 || id < ROWS / 4
+                ? pick(CLOCK_CHANGES).plusMinutes(random.nextInt(-100, 100))
                 : LocalDateTime.of(1960, 1, 1, 0, 0).plusNanos(random.nextLong(2_500_000_000_000_000_000L));
         return switch (type) {
             case TINYINT, SMALLINT -> Integer.toString(random.nextInt(id < ROWS / 4 ? 1 : -3, 8));
-            case INTEGER, BIGINT -> Integer.toString(id < ROWS / 4 ? random.nextInt(1, 8) : random.nextInt(-5000, 5000));
+            case INTEGER, BIGINT ->
+                Integer.toString(id < ROWS / 4 ? random.nextInt(1, 8) : random.nextInt(-5000, 5000));
             case BOOLEAN -> Boolean.toString(random.nextBoolean());
             case DATE -> moment.toLocalDate().toString();
             case TIME -> moment.toLocalTime().toString();
             case TIMESTAMP -> moment.toString();
-            case ZONED_TIMESTAMP -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment) + pick(List.of("Z", "-02:00", "+05:45"));
+            case ZONED_TIMESTAMP ->
+                DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment) + pick(List.of("Z", "-02:00", "+05:45"));
             case VARCHAR, CHAR -> id < ROWS / 8 ? pick(List.of("7", "8")) : pick(WORDS) + pick(WORDS);
-            default -> id < ROWS / 8 ? "0." + random.nextInt(1, 1000) : BigDecimal.valueOf(random.nextInt(-1999, 2000) * 5L, random.nextInt(3, 6)).toPlainString();
+            default ->
+                id < ROWS / 8
+                        ? "0." + random.nextInt(1, 1000)
+                        : BigDecimal.valueOf(random.nextInt(-1999, 2000) * 5L, random.nextInt(3, 6))
+                                .toPlainString();
         };
     }
 
@@ -122,7 +169,8 @@ final class KernelInputs {
             case INTEGER -> TypeSample.NUMBERS.subList(0, TypeSample.MONEY.ordinal());
             case EXACT -> TypeSample.NUMBERS.subList(0, TypeSample.REAL.ordinal());
             case FLOAT -> List.of(TypeSample.REAL, TypeSample.DOUBLE, TypeSample.DOUBLE);
-            case NUMBER -> Lists.concat(TypeSample.NUMBERS, List.of(TypeSample.DOUBLE, TypeSample.DOUBLE, TypeSample.MONEY));
+            case NUMBER ->
+                Lists.concat(TypeSample.NUMBERS, List.of(TypeSample.DOUBLE, TypeSample.DOUBLE, TypeSample.MONEY));
             case DATED -> dated;
             case DATETIME -> Lists.append(dated, TypeSample.TIME);
             case INTERVAL, ANY -> List.of(TypeSample.values());

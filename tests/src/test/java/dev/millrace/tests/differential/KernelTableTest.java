@@ -28,7 +28,25 @@ class KernelTableTest {
     private static final int ROUNDS = Integer.getInteger("kernels.rounds", 1);
     private static final int MOST_ROUNDS_TO_REACH_A_KERNEL = 60;
     private static final List<String> FIELDS = List.of(
-            "YEAR", "QUARTER", "MONTH", "WEEK", "ISO_WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND", "EPOCH", "DOW", "DOY", "ISO_YEAR", "DECADE", "mm", "N");
+            "YEAR",
+            "QUARTER",
+            "MONTH",
+            "WEEK",
+            "ISO_WEEK",
+            "DAY",
+            "HOUR",
+            "MINUTE",
+            "SECOND",
+            "MILLISECOND",
+            "MICROSECOND",
+            "NANOSECOND",
+            "EPOCH",
+            "DOW",
+            "DOY",
+            "ISO_YEAR",
+            "DECADE",
+            "mm",
+            "N");
     private static final Pattern CALLS = Pattern.compile("row by row in H2: .*, calls: (\\d+)");
 
     private final KernelInputs inputs = new KernelInputs(15);
@@ -39,7 +57,10 @@ class KernelTableTest {
         try (TestDatabase database = open("REGULAR")) {
             for (KernelForm form : KernelTable.forms()) {
                 boolean spares = false;
-                int rounds = ROUNDS * (form.sql().contains("<field>") ? FIELDS.size() : form.sql().matches(".*(PATTERN|INTERVAL|CAST|ANY).*") ? 4 : 1);
+                int rounds = ROUNDS
+                        * (form.sql().contains("<field>")
+                                ? FIELDS.size()
+                                : form.sql().matches(".*(PATTERN|INTERVAL|CAST|ANY).*") ? 4 : 1);
                 for (int round = 0; round < rounds || (!spares && round < MOST_ROUNDS_TO_REACH_A_KERNEL); round++) {
                     Optional<String> query = compare(database, inputs.call(form, FIELDS.get(round % FIELDS.size())));
                     spares = spares || (query.isPresent() && sparesCalls(database, query.get()));
@@ -58,9 +79,12 @@ class KernelTableTest {
     void otherModes(String mode) throws SQLException {
         try (TestDatabase database = open(mode)) {
             for (KernelForm form : KernelTable.forms()) {
-                boolean varies = form.sql().matches("(GREATEST|LEAST|REGEXP_REPLACE|CAST|EXTRACT|DATE_TRUNC|CONCAT|LENGTH).*");
+                boolean varies =
+                        form.sql().matches("(GREATEST|LEAST|REGEXP_REPLACE|CAST|EXTRACT|DATE_TRUNC|CONCAT|LENGTH).*");
                 for (int round = 0; round < (varies ? 3 * ROUNDS : ROUNDS - 1); round++) {
-                    compare(database, inputs.call(form, List.of("DOW", "MONTH", "WEEK").get(round % 3)));
+                    compare(
+                            database,
+                            inputs.call(form, List.of("DOW", "MONTH", "WEEK").get(round % 3)));
                 }
             }
         }
@@ -68,7 +92,8 @@ class KernelTableTest {
     }
 
     private TestDatabase open(String mode) throws SQLException {
-        TestDatabase database = TestDatabase.at(TestDatabase.newMemoryLocation() + ";TIME ZONE=America/Nuuk", EngineVariant.TINY_SERIAL);
+        TestDatabase database = TestDatabase.at(
+                TestDatabase.newMemoryLocation() + ";TIME ZONE=America/Nuuk", EngineVariant.TINY_SERIAL);
         database.execute(inputs.table());
         database.execute("SET MODE " + mode);
         return database;
@@ -81,7 +106,8 @@ class KernelTableTest {
         if (failing.size() == KernelInputs.ROWS) {
             return Optional.empty();
         }
-        String query = select + " WHERE id NOT IN (-1" + failing.stream().map(id -> ", " + id).collect(Collectors.joining()) + ")";
+        String query = select + " WHERE id NOT IN (-1"
+                + failing.stream().map(id -> ", " + id).collect(Collectors.joining()) + ")";
         try {
             if (!failing.isEmpty()) {
                 database.assertSameFailure(select + " WHERE id = " + failing.get(failing.size() / 2));
@@ -115,8 +141,15 @@ class KernelTableTest {
 
     /** On the first rows a kernel leaves nothing to H2. Their timestamps differ, but fall on a few days, which is what H2 may be asked about. */
     private static boolean sparesCalls(TestDatabase database, String query) throws SQLException {
-        String plan = String.join("\n", Sql.firstColumn(database.millrace(), "EXPLAIN MILLRACE ANALYZE " + query + " AND id < " + KernelInputs.ROWS / 8));
-        int calls = CALLS.matcher(plan).results().mapToInt(match -> Integer.parseInt(match.group(1))).sum();
+        String plan = String.join(
+                "\n",
+                Sql.firstColumn(
+                        database.millrace(),
+                        "EXPLAIN MILLRACE ANALYZE " + query + " AND id < " + KernelInputs.ROWS / 8));
+        int calls = CALLS.matcher(plan)
+                .results()
+                .mapToInt(match -> Integer.parseInt(match.group(1)))
+                .sum();
         return calls <= (query.contains("TIMESTAMP_") ? 4 : 0);
     }
 }

@@ -130,12 +130,15 @@ class KernelTest {
     @CsvSource({"MONEY, MONEY", "WIDE_DECIMAL, MONEY", "MONEY, INTEGER", "BIGINT, LONG_DECIMAL", "FRACTION, TINYINT"})
     void sumsOfQuotients(TypeSample left, TypeSample right) throws SQLException {
         try (ExpressionTable table = new ExpressionTable(left, right)) {
-            String sums = "SUM(a / NULLIF(b, 0)), AVG(a / NULLIF(b, 0)), SUM(a / 7), SUM(a / -2097152), MAX(a / 3) FROM t";
-            for (ConnectionPair pair : List.of(table.database(), table.database().through(EngineVariant.TINY_PARALLEL))) {
+            String sums =
+                    "SUM(a / NULLIF(b, 0)), AVG(a / NULLIF(b, 0)), SUM(a / 7), SUM(a / -2097152), MAX(a / 3) FROM t";
+            for (ConnectionPair pair :
+                    List.of(table.database(), table.database().through(EngineVariant.TINY_PARALLEL))) {
                 pair.assertSameInEngine("SELECT " + sums);
                 pair.assertSameInEngine("SELECT id, " + sums + " GROUP BY id");
                 pair.assertSameInEngine("SELECT a / 9, " + sums + " GROUP BY a / 9");
-                pair.assertSameInEngine("SELECT id, SUM(a / 7) OVER (ORDER BY id), FLOOR(a / 7), CEIL(a / -7), TRUNC(a / 7, 1), a / 7 * 1.5 FROM t");
+                pair.assertSameInEngine(
+                        "SELECT id, SUM(a / 7) OVER (ORDER BY id), FLOOR(a / 7), CEIL(a / -7), TRUNC(a / 7, 1), a / 7 * 1.5 FROM t");
             }
         }
     }

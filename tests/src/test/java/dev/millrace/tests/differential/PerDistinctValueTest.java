@@ -38,7 +38,13 @@ class PerDistinctValueTest {
             String query = "SELECT id, " + call + " FROM t";
             database.assertSameInEngine(query);
             String plan = String.join("\n", Sql.firstColumn(database.millrace(), "EXPLAIN MILLRACE ANALYZE " + query));
-            assertEquals(expected, CALLS.matcher(plan).results().mapToInt(match -> Integer.parseInt(match.group(1).replace(",", ""))).sum(), plan);
+            assertEquals(
+                    expected,
+                    CALLS.matcher(plan)
+                            .results()
+                            .mapToInt(match -> Integer.parseInt(match.group(1).replace(",", "")))
+                            .sum(),
+                    plan);
         }
     }
 
@@ -54,7 +60,8 @@ class PerDistinctValueTest {
 
     @Test
     void equalValuesThatDifferAreKeptApart() throws SQLException {
-        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT,
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.DEFAULT,
                 "CREATE TABLE e (id INT, d NUMERIC(5, 2), at TIMESTAMP WITH TIME ZONE, s VARCHAR_IGNORECASE) AS VALUES"
                         + " (1, 1, '2020-01-01 12:00:00Z', 'a'), (2, NULL, '2020-01-01 13:00:00+01', 'A'), (3, 0, NULL, 'a')")) {
             database.assertSameInEngine("SELECT id, REPEAT(COALESCE(d, 1), 2), REPEAT(at, 1), REPEAT(s, 2) FROM e");
