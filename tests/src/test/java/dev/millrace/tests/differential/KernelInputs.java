@@ -21,7 +21,7 @@ final class KernelInputs {
     static final int ROWS = 96;
     private static final int COLUMNS_PER_TYPE = 2;
     private static final List<String> WORDS = List.of(
-            "", " ", "a", "Ab", "ab", "b", "AB", "7", "042", "-", "\u00e9", "\u00c9", "\u00df", "I", "i", "\u0131",
+            "", " ", "a", "Ab", "ab", "b", "AB", "7", "04", "-", "\u00e9", "\u00c9", "\u00df", "I", "i", "\u0131",
             "\u0130", "k", "\u212a", "\n");
     /** Around the hours that America/Nuuk skips and repeats, one of which ends a day. */
     private static final List<LocalDateTime> CLOCK_CHANGES =
