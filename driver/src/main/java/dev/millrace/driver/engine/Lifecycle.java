@@ -1,7 +1,6 @@
 package dev.millrace.driver.engine;
 
 import dev.millrace.driver.h2.SessionWatch;
-import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Threads;
 import dev.millrace.executor.task.Workers;
 import java.sql.Connection;
@@ -11,9 +10,9 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,10 @@ public final class Lifecycle {
     /** Set while the services run. */
     private volatile @Nullable Thread watcher;
 
-    private final AtomicReference<@Nullable Consumer<CancelToken>> chore = new AtomicReference<>();
+    private final Chores chores = new Chores();
+
+    /** H2 expects that nobody reads a database while it closes it. Any number of connections may close at once. */
+    private final ReentrantReadWriteLock closing = new ReentrantReadWriteLock();
 
     private volatile long periodStart;
     private volatile int briefPeriods;
@@ -86,10 +88,7 @@ public final class Lifecycle {
         /** Called after H2's connection is closed. After the last, no thread of Millrace's is left when it returns. */
         @Override
         public void close() {
-            Thread stopped = end(this, false);
-            if (stopped != null) {
-                Threads.awaitEnd(stopped);
-            }
+            end(this, false).forEach(Threads::awaitEnd);
         }
     }
 
@@ -111,12 +110,34 @@ public final class Lifecycle {
         return running;
     }
 
-    /** Has the watcher do some work when a core is free. The token ends with the last connection, which waits for it. */
-    public static void runOnIdleCore(Consumer<CancelToken> work) {
-        SHARED.chore.set(work);
-        Thread thread = SHARED.watcher;
-        if (thread != null) {
-            LockSupport.unpark(thread);
+    /** One core is left to the application even while it runs no statement. */
+    public static boolean hasIdleCore() {
+        return Math.max(1, runningStatements()) < Runtime.getRuntime().availableProcessors();
+    }
+
+    /** Has the chore done in the background, unless the last connection ends first. */
+    public static void add(Chores.Chore chore) {
+        SHARED.enqueue(chore);
+    }
+
+    /** To be held while one of H2's connections is closed. It waits for a background read to give way. */
+    public static Lock closingConnection() {
+        return SHARED.closing.readLock();
+    }
+
+    /** To be held while a database is read without a session, and released soon once {@link #isConnectionClosing}. */
+    static Lock backgroundReading() {
+        return SHARED.closing.writeLock();
+    }
+
+    static boolean isConnectionClosing() {
+        return SHARED.closing.hasQueuedThreads();
+    }
+
+    private synchronized void enqueue(Chores.Chore chore) {
+        if (!leases.isEmpty()) {
+            start();
+            chores.add(chore);
         }
     }
 
@@ -153,14 +174,14 @@ public final class Lifecycle {
     }
 
     /**
-     * Returns the watcher if this stopped it; it needs the lock to end.
+     * Returns the threads that this has stopped; the watcher needs the lock to end.
      *
      * @param died whether nobody closed the connection. SHUTDOWN ends the sessions first and the tables later.
      */
-    private synchronized @Nullable Thread end(Lease lease, boolean died) {
+    private synchronized List<Thread> end(Lease lease, boolean died) {
         lease.openResults.releaseAll();
         if (!leases.remove(lease) || !leases.isEmpty()) {
-            return null;
+            return List.of();
         }
         // A period counts against by its length, so that one collection or stall does not undo the evidence.
         long against = (System.nanoTime() - periodStart) / BRIEF_NANOS;
@@ -168,21 +189,29 @@ public final class Lifecycle {
                 ? Math.min(2 * BRIEF_PERIODS, briefPeriods + 1)
                 : (int) Math.max(0, briefPeriods - against);
         Thread stopped = watcher;
-        if (stopped != null) {
-            watcher = null;
-            LockSupport.unpark(stopped);
-            services.forEach(Service::stop);
-            releaseEngines(died);
-            RecordMethodCache.displace();
+        if (stopped == null) {
+            return List.of();
         }
-        return stopped;
+        watcher = null;
+        LockSupport.unpark(stopped);
+        Thread background = chores.stop();
+        services.forEach(Service::stop);
+        releaseEngines(died);
+        RecordMethodCache.displace();
+        return background == null ? List.of(stopped) : List.of(stopped, background);
     }
 
     private void releaseEngines(boolean everything) {
         if (!engines.isEmpty()) {
             Workers.endHelpers();
             Predicate<Object> unwanted = everything ? table -> true : idleTables.toRelease();
-            engines.forEach(engine -> engine.forget(unwanted));
+            // A load that has just been stopped must not add to the store afterwards.
+            closing.readLock().lock();
+            try {
+                engines.forEach(engine -> engine.forget(unwanted));
+            } finally {
+                closing.readLock().unlock();
+            }
         }
     }
 
@@ -191,21 +220,9 @@ public final class Lifecycle {
             LockSupport.parkNanos(WATCH_INTERVAL_NANOS);
             try {
                 dropTheDead();
-                doChore();
             } catch (OutOfMemoryError e) {
                 // The application's trouble, and the next round makes up for this one.
             }
-        }
-    }
-
-    private void doChore() {
-        Thread self = Thread.currentThread();
-        boolean idleCore = chore.get() != null
-                && Math.max(1, runningStatements()) < Runtime.getRuntime().availableProcessors();
-        Consumer<CancelToken> work = idleCore && self.equals(watcher) ? chore.getAndSet(null) : null;
-        if (work != null) {
-            work.accept(new CancelToken(() -> !self.equals(watcher)));
-            RecordMethodCache.displace();
         }
     }
 

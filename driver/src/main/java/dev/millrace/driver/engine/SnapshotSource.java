@@ -60,14 +60,19 @@ final class SnapshotSource implements DataSource {
         this.workers = workers;
     }
 
-    @Override
-    public TableData open(BaseTable table, Set<Integer> columns) {
+    /** The columns at these positions, as the store is to be asked for them. */
+    static Map<Integer, SqlType> types(BaseTable table, Set<Integer> columns) {
         Map<Integer, SqlType> types = new TreeMap<>();
         columns.forEach(position -> types.put(position, table.typeAt(position)));
         // The store has the row keys anyway.
         types.remove(ColumnPart.ROW_KEY);
+        return types;
+    }
+
+    @Override
+    public TableData open(BaseTable table, Set<Integer> columns) {
         long start = System.nanoTime();
-        TableData data = store.open(snapshot(table), types, workers);
+        TableData data = store.open(snapshot(table), types(table, columns), workers);
         loading.accept(System.nanoTime() - start);
         return data;
     }

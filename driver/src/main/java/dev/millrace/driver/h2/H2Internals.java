@@ -33,6 +33,7 @@ import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.jdbc.JdbcStatement;
+import org.h2.mvstore.MVMap;
 import org.h2.mvstore.Page;
 import org.h2.mvstore.RootReference;
 import org.h2.mvstore.tx.TransactionMap;
@@ -119,6 +120,10 @@ public final class H2Internals {
                 (ParameterizedType) requireNonNull(ALL_COMMITTING).getGenericType();
         return ((Class<?>) reference.getActualTypeArguments()[0]).getMethod("length");
     });
+
+    /** Null where that set is the JDK's, which has no such field. */
+    private static final @Nullable Field COMMITTING_WORDS = optionalMember(
+            () -> requireNonNull(COMMITTING_LENGTH).getDeclaringClass().getDeclaredField("bits"));
 
     private H2Internals() {}
 
@@ -307,6 +312,26 @@ public final class H2Internals {
                                     requireNonNull(ROOT).get(snapshot))
                             .root,
                     committing instanceof long[] words ? BitSet.valueOf(words) : (BitSet) committing);
+        });
+    }
+
+    /** The root and the committing transactions at one moment. H2 replaces that set with each change to it. */
+    public static MapSnapshot latest(MVMap<Long, VersionedValue<SearchRow>> map, TransactionStore store) {
+        return call(() -> {
+            AtomicReference<?> holder =
+                    (AtomicReference<?>) requireNonNull(ALL_COMMITTING).get(store);
+            Object committing;
+            Page<Long, VersionedValue<SearchRow>> root;
+            do {
+                committing = holder.get();
+                root = map.getRootPage();
+            } while (committing != holder.get());
+            return new MapSnapshot(
+                    root,
+                    committing instanceof BitSet bits
+                            ? bits
+                            : BitSet.valueOf(
+                                    (long[]) requireNonNull(COMMITTING_WORDS).get(committing)));
         });
     }
 

@@ -22,6 +22,11 @@ public final class ShapeHistory {
     private volatile @Nullable Outcome last;
     private volatile boolean dropped;
 
+    /** The shape's total time from which its columns may be loaded in the background again. */
+    private volatile long nextLoadAhead;
+
+    private volatile boolean columnsArrived;
+
     private record Outcome(Route route, Reason reason) {}
 
     /** One row of SHOW MILLRACE QUERIES, with the route and the reason of the last run. */
@@ -64,6 +69,32 @@ public final class ShapeHistory {
 
     public ShapeProfile profile() {
         return profile;
+    }
+
+    /** The profile for a call that is about to run. Only one such call learns that columns have arrived. */
+    public ShapeProfile profileForCall() {
+        if (!columnsArrived) {
+            return profile;
+        }
+        columnsArrived = false;
+        return profile.afterLoading();
+    }
+
+    /**
+     * Whether its columns may be loaded in the background now. Each further load waits until the shape has taken as long as
+     * the last, so columns that are evicted again and again do not keep a core busy.
+     */
+    public boolean claimLoadAhead(double loadingNanos) {
+        long total = totalNanos();
+        if (total < nextLoadAhead) {
+            return false;
+        }
+        nextLoadAhead = total + (long) loadingNanos;
+        return true;
+    }
+
+    public void noteColumnsArrived() {
+        columnsArrived = true;
     }
 
     /** Calls may race, and then one of them teaches nothing. */

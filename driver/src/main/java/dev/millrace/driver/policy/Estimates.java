@@ -16,7 +16,7 @@ public record Estimates(
         return route != Route.H2;
     }
 
-    /** What must be saved up before loading is begun. It has a margin, as loading that is given up is lost. */
+    /** What must be saved up before loading is begun. It has a margin, so that one try is likely to do. */
     double loadingPrice() {
         return 1.25 * loadingNanos;
     }

@@ -21,7 +21,7 @@ public final class Reasons {
             new Reason(ReasonCode.H2_TOOK_OVER, "H2 took over, because Millrace overran its deadline");
     static final Reason LOADING_NOT_PAID = new Reason(
             ReasonCode.LOADING_NOT_PAID,
-            "H2 is estimated to be faster than loading the columns, until its runs have paid for that");
+            "H2 is estimated to be faster than loading the columns, which an idle core or later runs will do");
     static final Reason OTHER_PAGES_IN_H2 = new Reason(
             ReasonCode.SAME_ROUTE_AS_OTHER_PAGES, "H2 has answered other pages of these rows, whose order is open");
     static final Reason ENGINE_ESTIMATED_FASTER =

@@ -6,14 +6,23 @@ package dev.millrace.driver.policy;
  *
  * @param balance below zero if a try has cost more than was saved
  * @param price the balance at which the next try is due
+ * @param granted whether one try is due anyway
  */
-public record Savings(double balance, double price) {
+public record Savings(double balance, double price, boolean granted) {
     static final Savings NONE = new Savings(0, 0);
 
     private static final int BACKOFF = 4;
 
+    Savings(double balance, double price) {
+        this(balance, price, false);
+    }
+
+    Savings grantingOneTry() {
+        return new Savings(balance, price, true);
+    }
+
     boolean afford(double leastPrice) {
-        return balance >= Math.max(price, leastPrice);
+        return granted || balance >= Math.max(price, leastPrice);
     }
 
     Savings plus(double amount) {

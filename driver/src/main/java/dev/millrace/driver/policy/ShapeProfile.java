@@ -75,6 +75,13 @@ public record ShapeProfile(
         return call.last().wasH2() ? afterH2(call) : afterPlan(call);
     }
 
+    /** Has the next call try a plan again, since the columns that it lacked have been loaded. */
+    public ShapeProfile afterLoading() {
+        return lead != Contender.H2 || refused
+                ? this
+                : new ShapeProfile(lead, preview, h2, plan, savings.grantingOneTry(), reason, false, order);
+    }
+
     /** Has the next call start with a plan that EXPLAIN has announced. */
     public ShapeProfile announcing(Call call) {
         Estimates estimates = requireNonNull(call.plan());

@@ -35,6 +35,14 @@ public record Step(Action action, Contender contender, long deadline, Reason rea
         return deadline != NO_DEADLINE;
     }
 
+    /** Whether H2 runs for want of the plan's columns, so that an idle core should load them meanwhile. */
+    public boolean waitsForColumnsOf(Estimates plan) {
+        ReasonCode code = reason.code();
+        return plan.hasPlan()
+                && plan.isCold()
+                && (code == ReasonCode.LOADING_NOT_PAID || code == ReasonCode.H2_TOOK_OVER || isTrial());
+    }
+
     /** Whether H2 is expected to overrun, and runs only to show that. */
     public boolean isTrial() {
         return reason.code() == ReasonCode.H2_TRIED;

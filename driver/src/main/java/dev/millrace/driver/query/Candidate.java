@@ -25,6 +25,9 @@ public record Candidate(
     /** Runs the plan. It throws if it cannot, and then holds no memory. */
     public interface Runner {
         Answer run(long deadline, Profile profile);
+
+        /** Begins to load the plan's columns on an idle core, if it has any. */
+        default void loadAhead(Runnable ended) {}
     }
 
     /** @param readingScale how many times as long as the cost model assumes it takes either side to read a row from H2 */

@@ -1,9 +1,12 @@
 package dev.millrace.driver.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.driver.cache.PlanCache;
 import dev.millrace.driver.cache.PlannedQuery;
 import dev.millrace.driver.cache.ResultCache;
 import dev.millrace.driver.config.Mode;
+import dev.millrace.driver.engine.BackgroundLoad;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.engine.Lifecycle;
 import dev.millrace.driver.h2.embedded.H2Session;
@@ -17,7 +20,13 @@ import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Runs a plan on an embedded database, as an attempt of the application's statement. */
@@ -51,6 +60,20 @@ record EmbeddedRun(
                     rows.size(),
                     loadingNanos.sum());
         }
+    }
+
+    @Override
+    public void loadAhead(Runnable ended) {
+        Map<BaseTable, BackgroundLoad.Columns> tables = new LinkedHashMap<>();
+        for (ScanNode scan : plan.storedScans()) {
+            tables.computeIfAbsent(
+                            scan.table(),
+                            table -> new BackgroundLoad.Columns(
+                                    table, requireNonNull(plan.tables().get(table)), new TreeSet<>()))
+                    .positions()
+                    .addAll(scan.columns());
+        }
+        Lifecycle.add(new BackgroundLoad(engine, List.copyOf(tables.values()), ended));
     }
 
     /** Whether the statement's snapshot is the one that an earlier result was computed from. */

@@ -39,17 +39,21 @@ final class PlannerWarmUp {
                 && shape.preview().isStoppable()
                 && shape.savings().balance() > WORTH_LOADING_NANOS
                 && REQUESTED.compareAndSet(false, true)) {
-            Lifecycle.runOnIdleCore(PlannerWarmUp::rehearse);
+            Lifecycle.add(PlannerWarmUp::rehearse);
         }
     }
 
-    private static void rehearse(CancelToken token) {
+    private static boolean rehearse(CancelToken token) {
+        if (!Lifecycle.hasIdleCore()) {
+            return false;
+        }
         try {
             PLANS_MADE.addAndGet(Rehearsal.run(token));
         } catch (QueryCancelledException lastConnectionClosed) {
             REQUESTED.set(false);
-        } catch (SQLException | RuntimeException | LinkageError failure) {
+        } catch (SQLException failure) {
             // The first real query will load the rest, and tell what is wrong.
         }
+        return true;
     }
 }

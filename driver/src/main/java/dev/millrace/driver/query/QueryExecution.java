@@ -60,7 +60,7 @@ public final class QueryExecution implements AutoCloseable {
         this.query = query;
         this.execution = execution;
         this.history = history;
-        this.shape = history.profile();
+        this.shape = history.profileForCall();
         this.preview = shape.preview();
         this.start = start;
     }
@@ -183,6 +183,7 @@ public final class QueryExecution implements AutoCloseable {
 
     private Outcome runInH2(Step step, Router.Original original) throws SQLException {
         closePreviousResult();
+        loadAhead(step);
         Outcome outcome = attempt(step, () -> {
             H2Results.Result rows = ownRunFailed || preview.kind() == H2Preview.Kind.STREAMS
                     ? null
@@ -200,6 +201,15 @@ public final class QueryExecution implements AutoCloseable {
         hasRows = original.run();
         rowCount = hasRows ? H2Results.rowCount(query.statement().getResultSet()) : -1;
         return outcome;
+    }
+
+    /** The load goes on beside H2's run. A plan that takes over continues it, and else the next call finds the columns. */
+    private void loadAhead(Step step) {
+        if (candidate != null
+                && step.waitsForColumnsOf(candidate.estimates())
+                && history.claimLoadAhead(candidate.estimates().loadingNanos())) {
+            candidate.runner().loadAhead(history::noteColumnsArrived);
+        }
     }
 
     private boolean reuse() throws SQLException {

@@ -7,6 +7,7 @@ import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.engine.BudgetRights;
 import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.Lifecycle;
 import dev.millrace.driver.engine.OpenResults;
 import dev.millrace.driver.h2.H2Library;
 import dev.millrace.driver.h2.Login;
@@ -30,6 +31,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -172,9 +174,12 @@ public final class Router {
         if (current != null) {
             current.cancel().run();
         }
+        Lock closing = Lifecycle.closingConnection();
+        closing.lock();
         try {
             connection.close();
         } finally {
+            closing.unlock();
             withDatabase(target -> {
                 target.close();
                 return target;

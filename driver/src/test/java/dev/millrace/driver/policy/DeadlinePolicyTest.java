@@ -81,6 +81,19 @@ class DeadlinePolicyTest {
     }
 
     @Test
+    void callAfterABackgroundLoadUsesThePlan() {
+        query.h2 = 20 * MILLI;
+        query.loading = 3000 * MILLI;
+        query.call();
+        assertTrue(query.last.last().step().waitsForColumnsOf(query.last.plan()));
+
+        query.loading = 0;
+        query.shape = query.shape.afterLoading();
+        query.call();
+        assertEquals(List.of(MAKE_PLAN, RUN_PLAN), query.actions());
+    }
+
+    @Test
     void loadingThatWasNotExpectedDoesNotCountAgainstThePlan() {
         query.h2 = 2 * MILLI;
         query.plan = 0.5 * MILLI;

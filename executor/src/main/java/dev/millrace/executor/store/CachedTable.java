@@ -8,6 +8,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.StoredColumn.Format;
 import dev.millrace.executor.store.TableSnapshot.Viewpoint;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.SqlType;
@@ -21,6 +22,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The versions of one table that are worth keeping. Any version can be patched into any other, so they only save work.
@@ -41,6 +44,11 @@ final class CachedTable {
     private final UsageCounts counts = new UsageCounts();
     private final Slot common = new Slot();
     private final Map<Viewpoint, Slot> privateVersions = new ConcurrentHashMap<>();
+
+    /** Null while a load is using it. */
+    private volatile @Nullable Suspended suspended;
+
+    private record Suspended(SoftReference<PartialLoad> load, long bytes) {}
 
     /** Holds a version softly. */
     private static final class Slot {
@@ -101,6 +109,16 @@ final class CachedTable {
         return columns.stream().mapToLong(StoredColumn::bytes).sum();
     }
 
+    /** What interrupted loads have left. */
+    long partialBytes() {
+        Suspended left = suspended;
+        return left == null || left.load().refersTo(null) ? 0 : left.bytes();
+    }
+
+    void evictPartialLoad() {
+        suspended = null;
+    }
+
     void evictPrivateVersions() {
         privateVersions.clear();
     }
@@ -123,16 +141,20 @@ final class CachedTable {
             acquire(workers.token());
         }
         try {
-            forgetEndedTransactions();
-            Optional<TableVersion> own = privateVersion(snapshot, wanted);
-            TableVersion version = upToDate(own.or(common::copy), snapshot, wanted, workers);
-            TableVersion published = version.copy();
-            // A transaction's first query has a recent snapshot, and the columns that it loads should serve everybody.
-            if (own.isEmpty()) {
-                common.set(published);
-            }
-            snapshot.viewpoint().ifPresent(viewpoint -> keepFor(viewpoint, published));
-            return pin(version, wanted.keySet());
+            return pin(upToDate(snapshot, wanted, workers, () -> false), wanted.keySet());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** As {@link ColumnStore#loadAhead}. */
+    boolean loadAhead(TableSnapshot snapshot, Map<Integer, SqlType> wanted, Workers workers, BooleanSupplier yields) {
+        if (lock.hasQueuedThreads() || !lock.tryLock()) {
+            return false;
+        }
+        try {
+            upToDate(snapshot, wanted, workers, () -> lock.hasQueuedThreads() || yields.getAsBoolean());
+            return true;
         } finally {
             lock.unlock();
         }
@@ -152,19 +174,70 @@ final class CachedTable {
     }
 
     private TableVersion upToDate(
-            Optional<TableVersion> base, TableSnapshot snapshot, Map<Integer, SqlType> wanted, Workers workers) {
+            TableSnapshot snapshot, Map<Integer, SqlType> wanted, Workers workers, BooleanSupplier yields) {
+        forgetEndedTransactions();
+        Optional<TableVersion> own = privateVersion(snapshot, wanted);
         try (Reservation loaded = new Reservation(budget)) {
             TableLoader loader = new TableLoader(snapshot, segmentRows, budget, loaded, workers);
-            // A full load drops the columns that are not needed now, and evens out the segments.
-            TableVersion version = base.filter(old -> !grewMuch(old, snapshot))
+            TableVersion version = own.or(common::copy)
+                    .filter(old -> !grewMuch(old, snapshot))
                     .flatMap(old -> patched(old, snapshot, loader, workers))
-                    .orElseGet(() -> loader.load(wanted));
-            Map<Integer, SqlType> missing = version.missing(wanted);
-            if (!missing.isEmpty()) {
-                loader.addColumns(version, missing);
+                    .orElse(null);
+            if (version == null || !version.missing(wanted).isEmpty()) {
+                PartialLoad partial = takePartialLoad(loaded);
+                ColumnLoad load = new ColumnLoad(snapshot, loader, partial, budget, workers, yields);
+                try {
+                    version = completed(version, snapshot, wanted, load, loaded);
+                } catch (QueryCancelledException interrupted) {
+                    keep(partial);
+                    throw interrupted;
+                }
+                keep(partial);
             }
+            publish(version, snapshot, own.isEmpty());
             return version;
         }
+    }
+
+    /** @param patched null for a full load, which drops the columns that are not needed now, and evens out the segments */
+    private TableVersion completed(
+            @Nullable TableVersion patched,
+            TableSnapshot snapshot,
+            Map<Integer, SqlType> wanted,
+            ColumnLoad load,
+            Reservation loaded) {
+        if (patched == null) {
+            loaded.reserve(snapshot.size() * TableSnapshot.Fingerprint.BYTES_PER_ROW);
+            return load.newVersion(wanted);
+        }
+        // The patch is not lost if the load is interrupted.
+        publish(patched, snapshot, true);
+        load.addColumns(patched, patched.missing(wanted));
+        return patched;
+    }
+
+    /** @param forAll holds for a transaction's first query, whose snapshot is recent and whose columns should serve everybody */
+    private void publish(TableVersion version, TableSnapshot snapshot, boolean forAll) {
+        TableVersion published = version.copy();
+        if (forAll) {
+            common.set(published);
+        }
+        snapshot.viewpoint().ifPresent(viewpoint -> keepFor(viewpoint, published));
+    }
+
+    private PartialLoad takePartialLoad(Reservation loaded) {
+        Suspended left = suspended;
+        suspended = null;
+        PartialLoad partial = left == null ? null : left.load().get();
+        if (partial == null) {
+            return new PartialLoad();
+        }
+        loaded.reserve(partial.bytes());
+        return partial;
+    }
+
+    private void keep(PartialLoad partial) {
+        suspended = partial.isEmpty() ? null : new Suspended(new SoftReference<>(partial), partial.bytes());
     }
 
     /** Nothing if a full load is better. */

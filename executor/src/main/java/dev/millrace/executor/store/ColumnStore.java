@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** The cached tables of all databases in the JVM. */
@@ -40,12 +41,24 @@ public final class ColumnStore implements MemoryBudget.Cache {
     }
 
     /**
-     * The columns as the snapshot has them, loaded or patched as needed. If that fails, nothing of it is kept.
+     * The columns as the snapshot has them, loaded or patched as needed. A cancelled load leaves its finished pieces to the
+     * next one; of one that fails, nothing is kept.
      *
      * @param columns the type at each wanted position
      */
     public TableData open(TableSnapshot snapshot, Map<Integer, SqlType> columns, Workers workers) {
         return table(snapshot.identity()).open(snapshot, columns, workers);
+    }
+
+    /**
+     * Loads columns for later queries. It gives way to those that need the table now: it does not begin, and returns false,
+     * or it stops after a piece as if it were cancelled.
+     *
+     * @param yields stops it in the same way
+     */
+    public boolean loadAhead(
+            TableSnapshot snapshot, Map<Integer, SqlType> columns, Workers workers, BooleanSupplier yields) {
+        return table(snapshot.identity()).loadAhead(snapshot, columns, workers, yields);
     }
 
     /**
@@ -89,12 +102,14 @@ public final class ColumnStore implements MemoryBudget.Cache {
 
     @Override
     public void evict(long bytes) {
-        // The transactions' own versions go first, as the common ones can stand in for them.
+        // The transactions' own versions go first, as the common ones can stand in for them, and so do unfinished
+        // loads.
         long freed = 0;
         List<Idle> idle = new ArrayList<>();
         for (CachedTable table : all) {
             if (freed < bytes) {
-                freed += table.privateBytes();
+                freed += table.privateBytes() + table.partialBytes();
+                table.evictPartialLoad();
                 table.evictPrivateVersions();
             }
             table.version()
@@ -114,6 +129,7 @@ public final class ColumnStore implements MemoryBudget.Cache {
     private long bytes(Predicate<StoredColumn> counted) {
         long total = 0;
         for (CachedTable table : all) {
+            total += table.partialBytes();
             for (StoredColumn column :
                     table.version().map(version -> version.columns().values()).orElse(List.of())) {
                 total += counted.test(column) ? column.bytes() : 0;

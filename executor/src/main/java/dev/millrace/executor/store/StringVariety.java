@@ -18,11 +18,13 @@ final class StringVariety {
     /** One hash in two to the power of this is counted. */
     private final int sampledBits;
 
+    private final long rows;
     private final Set<Integer> hashes = new HashSet<>();
     private long strings;
     private long sampledBytes;
 
     StringVariety(long rows) {
+        this.rows = rows;
         sampledBits = Math.min(Integer.SIZE - 1, Long.SIZE - Long.numberOfLeadingZeros(rows / SAMPLED_ROWS));
     }
 
@@ -39,7 +41,8 @@ final class StringVariety {
             }
         }
         synchronized (this) {
-            strings += present;
+            // A piece that has changed during the load is added twice.
+            strings = Math.min(rows, strings + present);
             sample.forEach((hash, string) -> sampledBytes += hashes.add(hash) ? ObjectVector.sizeOf(string) : 0);
         }
     }

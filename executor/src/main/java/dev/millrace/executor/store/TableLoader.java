@@ -13,21 +13,16 @@ import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
-import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads columns from a snapshot, and encodes them as segments. */
 final class TableLoader {
     private static final int MIN_DISTINCT_STRINGS = 3;
-
-    /** A large dictionary may take this share of the free memory. */
-    private static final int DICTIONARY_SHARE = 4;
 
     private final TableSnapshot snapshot;
     private final int segmentRows;
@@ -36,11 +31,13 @@ final class TableLoader {
     private final Workers workers;
     private final Map<StringDictionary, Long> dictionaryBytes = new HashMap<>();
 
-    /** Of the string columns that are being loaded whole. */
-    private final Map<Format, StringVariety> varieties = new HashMap<>();
-
     /** One segment of each of several columns. */
     record Piece(Extent extent, List<Segment> segments) {}
+
+    /** Is shown each column of a piece, by its place among the formats. */
+    interface Observer {
+        void read(int index, Vector values, int rows);
+    }
 
     /** @param loaded receives the size of each new segment */
     TableLoader(TableSnapshot snapshot, int segmentRows, MemoryBudget budget, Reservation loaded, Workers workers) {
@@ -51,27 +48,18 @@ final class TableLoader {
         this.workers = workers;
     }
 
-    /** Reads the whole table. */
-    TableVersion load(Map<Integer, SqlType> wanted) {
-        loaded.reserve(snapshot.size() * TableSnapshot.Fingerprint.BYTES_PER_ROW);
-        snapshot.differencesFrom(null);
-        List<Format> formats = Lists.append(newFormats(wanted), new Format(Format.ROW_KEY, SqlType.BIGINT));
-        List<Piece> pieces = readAnew(KeyRange.ALL, formats);
-        return new TableVersion(snapshot.fingerprint(), Lists.map(pieces, Piece::extent), columns(formats, pieces));
-    }
-
-    /** Adds columns to a version that matches the snapshot, in segments that line up with its own. */
-    void addColumns(TableVersion version, Map<Integer, SqlType> wanted) {
-        List<Format> formats = newFormats(wanted);
-        List<Piece> pieces = readPieces(Lists.map(version.extents(), Extent::keys), formats);
-        if (!Lists.map(pieces, Piece::extent).equals(version.extents())) {
-            throw new IllegalStateException("the column store disagrees with a snapshot that it matched");
-        }
-        version.columns().putAll(columns(formats, pieces));
-    }
-
     /** Reads a range in pieces of the usual size. The row keys, if wanted, are the last of the formats. */
     List<Piece> readAnew(KeyRange range, List<Format> formats) {
+        List<KeyRange> ranges = cut(range);
+        Piece[] pieces = new Piece[ranges.size()];
+        workers.forEach(
+                pieces.length,
+                index -> pieces[index] = readPiece(ranges.get(index), formats, (column, values, rows) -> {}));
+        return List.of(pieces);
+    }
+
+    /** The range in parts of about a segment's rows. */
+    List<KeyRange> cut(KeyRange range) {
         List<KeyRange> ranges = new ArrayList<>();
         long from = range.from();
         long end = snapshot.positionOf(range.to());
@@ -81,7 +69,11 @@ final class TableLoader {
             from = next;
         }
         ranges.add(new KeyRange(from, range.to()));
-        return readPieces(ranges, formats);
+        return ranges;
+    }
+
+    long availableBytes() {
+        return loaded.available();
     }
 
     /** Collects the formats' columns, and after them the row keys. */
@@ -117,13 +109,7 @@ final class TableLoader {
         return snapshot.sharesValues() && ColumnPart.at(format.position()) == ColumnPart.VALUE;
     }
 
-    private List<Piece> readPieces(List<KeyRange> ranges, List<Format> formats) {
-        Piece[] pieces = new Piece[ranges.size()];
-        workers.forEach(pieces.length, index -> pieces[index] = readPiece(ranges.get(index), formats));
-        return List.of(pieces);
-    }
-
-    private Piece readPiece(KeyRange range, List<Format> formats) {
+    Piece readPiece(KeyRange range, List<Format> formats, Observer observer) {
         try (Reservation scratch = new Reservation(budget)) {
             RowCollector collector = newCollector(formats, scratch);
             collector.ensureCapacity((int) Math.min(segmentRows, snapshot.size()));
@@ -133,11 +119,8 @@ final class TableLoader {
             for (Format format : formats) {
                 workers.token().check();
                 Vector values = rows.column(segments.size());
+                observer.read(segments.size(), values, rows.size());
                 segments.add(encode(format, values, rows.size()));
-                StringVariety variety = varieties.get(format);
-                if (variety != null) {
-                    variety.add(values, rows.size());
-                }
             }
             return new Piece(new Extent(range, rows.size()), segments);
         }
@@ -152,50 +135,5 @@ final class TableLoader {
                 loaded.reserve(before == null ? 0 : bytes - before);
             }
         }
-    }
-
-    private List<Format> newFormats(Map<Integer, SqlType> columns) {
-        List<Format> formats = Lists.map(columns.entrySet(), column -> new Format(column.getKey(), column.getValue()));
-        Lists.filter(formats, format -> format.type().kind().isString())
-                .forEach(format -> varieties.put(format, new StringVariety(snapshot.size())));
-        return formats;
-    }
-
-    /**
-     * The segments with all their strings in the dictionary, if the column as a whole repeats them. Queries then group and join
-     * by codes, and compute a function once for each string.
-     */
-    private List<Segment> coded(Format format, List<Segment> segments, List<Piece> pieces) {
-        StringVariety variety = varieties.remove(format);
-        if (variety == null
-                || segments.stream().allMatch(CodeSegment.class::isInstance)
-                || !variety.suitsDictionary(loaded.available() / DICTIONARY_SHARE)) {
-            return segments;
-        }
-        format.dictionary().expect(variety.distinctValues());
-        Segment[] coded = segments.toArray(new Segment[0]);
-        workers.forEach(coded.length, index -> {
-            if (!(coded[index] instanceof CodeSegment)) {
-                try (Reservation scratch = new Reservation(budget)) {
-                    int rows = pieces.get(index).extent().rows();
-                    coded[index] = encode(format, coded[index].slice(0, rows, new VectorBuffer(scratch)), rows);
-                }
-            }
-        });
-        return List.of(coded);
-    }
-
-    private Map<Integer, StoredColumn> columns(List<Format> formats, List<Piece> pieces) {
-        long rows = TableVersion.rows(Lists.map(pieces, Piece::extent));
-        Map<Integer, StoredColumn> columns = new ConcurrentHashMap<>();
-        for (int index = 0; index < formats.size(); index++) {
-            int column = index;
-            List<Segment> segments = coded(
-                    formats.get(column),
-                    Lists.map(pieces, piece -> piece.segments().get(column)),
-                    pieces);
-            columns.put(formats.get(column).position(), new StoredColumn(formats.get(column), segments, rows));
-        }
-        return columns;
     }
 }

@@ -48,6 +48,10 @@ final class Turns {
         }
     }
 
+    synchronized boolean isAnyTaken() {
+        return !running.isEmpty();
+    }
+
     private synchronized void arrive(Query query) {
         waiting.add(query);
     }

@@ -47,6 +47,11 @@ public final class Workers {
         POOL.endThreads();
     }
 
+    /** Whether some query is within {@link #inTurn}. */
+    public static boolean isAnyQueryComputing() {
+        return TURNS.isAnyTaken();
+    }
+
     public Workers with(RunSplitter other) {
         return new Workers(threads, token, statements, other);
     }

@@ -63,6 +63,17 @@ public final class H2Snapshot implements TableSnapshot {
             long size, long epoch, ShadowPage shadow, List<Uncommitted> uncommitted, List<KeyRange> ownWrites)
             implements Fingerprint {}
 
+    /** Of the committed rows, for {@link CommittedSnapshot}. */
+    H2Snapshot(StoredTable table) {
+        viewpoint = Optional.empty();
+        map = table.rows();
+        epoch = map.getStore().getCurrentVersion() / VERSIONS_PER_EPOCH;
+        H2Internals.MapSnapshot snapshot =
+                H2Internals.latest(map, table.table().getDatabase().getStore().getTransactionStore());
+        root = snapshot.root();
+        visible = snapshot.committing()::get;
+    }
+
     public H2Snapshot(StoredTable table, SessionLocal session) {
         Transaction transaction = session.getTransaction();
         viewpoint = TransactionViewpoint.of(session);

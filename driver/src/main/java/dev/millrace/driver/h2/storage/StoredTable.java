@@ -45,6 +45,12 @@ public final class StoredTable {
         return rows;
     }
 
+    /** Whether it must not be read without a session now: it is gone, or its database is closing or reserved to one session. */
+    public boolean isOutOfReach() {
+        Database database = table.getDatabase();
+        return rows.isClosed() || database.isClosing() || database.getExclusiveSession() != null;
+    }
+
     public boolean isInMemory() {
         return !rows.getStore().isPersistent();
     }
