@@ -87,7 +87,7 @@ public final class DeadlinePolicy implements Policy {
             return isTrialDue(shape, call) ? Step.inH2(shape.plan().nanos(), Reasons.H2_TRIED) : makePlan(shape, call);
         }
         if (shape.lead() == null) {
-            boolean heavy = call.h2().leastNanos() > planning.warmNanos() + START_UP_SHARE * planning.startUpNanos();
+            boolean heavy = call.h2().likelyNanos() > planning.warmNanos() + START_UP_SHARE * planning.startUpNanos();
             return heavy || call.h2().kind() == H2Preview.Kind.UNSTOPPABLE
                     ? makePlan(shape, call)
                     : inH2(shape, call, planning.nanos(), shape.reason());

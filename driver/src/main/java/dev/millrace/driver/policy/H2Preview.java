@@ -3,10 +3,11 @@ package dev.millrace.driver.policy;
 /**
  * What can be told about a query's run in H2 without planning it, mostly from the plan that H2 has made anyway.
  *
- * @param leastNanos the work that H2 cannot avoid, such as a full scan
+ * @param leastNanos the work that H2 cannot avoid, such as a full scan of its first table
+ * @param likelyNanos the same with the scans that it is sometimes spared. This only chooses who starts
  * @param stablePages false if H2 breaks ties at random, so that its own pages need not add up
  */
-public record H2Preview(Kind kind, double leastNanos, boolean stablePages) {
+public record H2Preview(Kind kind, double leastNanos, double likelyNanos, boolean stablePages) {
     public static final H2Preview CHEAP = of(Kind.CHEAP);
     public static final H2Preview STREAMS = of(Kind.STREAMS);
     public static final H2Preview ONE_REMOTE_TABLE = of(Kind.ONE_REMOTE_TABLE);
@@ -28,7 +29,7 @@ public record H2Preview(Kind kind, double leastNanos, boolean stablePages) {
     }
 
     public static H2Preview of(Kind kind) {
-        return new H2Preview(kind, 0, true);
+        return new H2Preview(kind, 0, 0, true);
     }
 
     public boolean settlesRoute() {

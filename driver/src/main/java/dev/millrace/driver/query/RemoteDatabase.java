@@ -166,6 +166,7 @@ final class RemoteDatabase implements Database {
                     : new H2Preview(
                             H2Preview.Kind.UNSTOPPABLE,
                             0,
+                            0,
                             !query.isLimited() || !query.text().paged().sorted());
         }
 

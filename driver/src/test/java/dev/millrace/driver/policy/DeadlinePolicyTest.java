@@ -48,9 +48,19 @@ class DeadlinePolicyTest {
     void scanOfALargeTableIsPlannedAtOnce() {
         query.h2 = 500 * MILLI;
         query.loading = 200 * MILLI;
-        query.preview = new H2Preview(H2Preview.Kind.STOPPABLE, 200 * MILLI, true);
+        query.preview = new H2Preview(H2Preview.Kind.STOPPABLE, 200 * MILLI, 200 * MILLI, true);
         query.call();
         assertEquals(List.of(MAKE_PLAN, RUN_PLAN), query.actions());
+    }
+
+    @Test
+    void scanThatH2IsSparedCostsOneRunOfThePlan() {
+        query.h2 = 0.01 * MILLI;
+        query.h2Error = 10_000;
+        query.preview = new H2Preview(H2Preview.Kind.STOPPABLE, 0, 200 * MILLI, true);
+        query.call();
+        assertEquals(List.of(MAKE_PLAN, RUN_PLAN), query.actions());
+        assertEquals(300 * query.h2, query.calls(300));
     }
 
     @Test

@@ -84,8 +84,8 @@ class PolicySimulationTest {
         query.h2Error = power(random, -3, 3);
         query.planError = power(random, -3, 3);
         query.loadingError = power(random, -3, 3);
-        query.preview = new H2Preview(
-                H2Preview.Kind.STOPPABLE, random.nextBoolean() ? 0 : query.h2 * power(random, -3, 0), true);
+        double scanning = random.nextBoolean() ? 0 : query.h2 * power(random, -3, 0);
+        query.preview = new H2Preview(H2Preview.Kind.STOPPABLE, scanning, scanning, true);
         return query;
     }
 

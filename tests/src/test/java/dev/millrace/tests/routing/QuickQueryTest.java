@@ -1,5 +1,7 @@
 package dev.millrace.tests.routing;
 
+import dev.millrace.driver.policy.H2Preview;
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -96,6 +98,30 @@ class QuickQueryTest {
             Sql.execute(auto.millrace(), "SELECT * FROM orders WHERE " + condition + " LIMIT 20");
             assertEquals(settled, Routing.last(auto.millrace()).code() == ReasonCode.STREAMS);
         }
+    }
+
+    /** A scan that is taken for certain keeps H2 from ever being tried. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | true  | SELECT DISTINCT total FROM orders
+            true  | true  | SELECT * FROM orders ORDER BY total LIMIT 5
+            true  | true  | SELECT total FROM orders GROUP BY total LIMIT 5
+            false | true  | SELECT 1 FROM region r LEFT JOIN orders o ON o.total = r.id WHERE r.id > 99
+            false | true  | SELECT * FROM (SELECT SUM(total) s FROM orders) WHERE ABS(s) > 5
+            false | false | SELECT DISTINCT total FROM orders LIMIT 5
+            false | false | SELECT * FROM orders ORDER BY buyer, total LIMIT 5
+            false | false | SELECT * FROM (SELECT * FROM orders ORDER BY buyer, total LIMIT 5) ORDER BY id
+            false | false | SELECT total FROM orders GROUP BY total LIMIT 0
+            """)
+    void onlyAScanThatH2CannotAvoidIsCertain(boolean certain, boolean likely, String sql) throws SQLException {
+        List<H2Preview> previews = new ArrayList<>();
+        Connection connection = database.connect("", Policies.of((shape, call) -> {
+            previews.add(call.h2());
+            return Step.inH2(Step.NO_DEADLINE, shape.reason());
+        }));
+        Sql.execute(connection, sql);
+        assertEquals(certain, previews.get(0).leastNanos() > 0);
+        assertEquals(likely, previews.get(0).likelyNanos() > 0);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.millrace.driver.h2.embedded;
 
+import org.h2.expression.Parameter;
 import dev.millrace.driver.h2.H2Internals;
 import dev.millrace.driver.policy.H2Preview;
 import java.util.List;
@@ -46,7 +47,7 @@ final class H2PlanReader {
      */
     static @Nullable H2Preview settled(Query query, int selects, boolean limited) {
         boolean hasSubquery = selects > countSelects(query);
-        if (!hasSubquery && mostRows(query) <= FEW_ROWS) {
+        if ((!hasSubquery && mostRows(query) <= FEW_ROWS) || fetchesNothing(query)) {
             return H2Preview.CHEAP;
         }
         boolean stopsEarly = query.getSession().isLazyQueryExecution()
@@ -81,12 +82,33 @@ final class H2PlanReader {
     }
 
     /**
-     * The time for the tables that H2 has no way but to scan.
+     * The time for the scans that H2 makes in every run, whatever rows it finds.
      *
      * @param limited whether the caller may want only the first rows
      */
     static double leastNanos(Query query, boolean limited) {
-        return ROW_NANOS * leastRows(query, limited);
+        return ROW_NANOS * scannedRows(query, limited, true);
+    }
+
+    /** The same with the scans that H2 makes unless an outer table has no row for them, or it has kept their result. */
+    static double likelyNanos(Query query, boolean limited) {
+        return ROW_NANOS * scannedRows(query, limited, false);
+    }
+
+    /** Tools ask for no rows to learn the columns. */
+    private static boolean fetchesNothing(Query query) {
+        Expression fetch = query instanceof Select ? query.getFetch() : null;
+        return fetch != null
+                && (fetch.isConstant() || fetch instanceof Parameter)
+                && "0".equals(fetch.getValue(query.getSession()).getString());
+    }
+
+    /** Unlike a lazy result, a row limit also ends DISTINCT, and a sort whose first key an index gives. */
+    private static boolean stopsAtLimit(Select select) {
+        return !select.isGroupQuery()
+                && !select.isWindowQuery()
+                && !select.isFetchPercent()
+                && (select.getSortOrder() == null || H2Internals.indexSortedColumns(select) > 0);
     }
 
     /** As for a page by key: it reads one table, and the search of the index is all of its condition. */
@@ -137,30 +159,36 @@ final class H2PlanReader {
         return query instanceof SelectUnion union ? countSelects(union.getLeft()) + countSelects(union.getRight()) : 1;
     }
 
-    private static double leastRows(Query query, boolean limited) {
-        if (limited && streams(query)) {
-            return 0;
-        }
+    private static double scannedRows(Query query, boolean limited, boolean certain) {
         if (query instanceof SelectUnion union) {
-            return leastRows(union.getLeft(), limited) + leastRows(union.getRight(), limited);
+            return limited && streams(union)
+                    ? 0
+                    : scannedRows(union.getLeft(), limited, certain) + scannedRows(union.getRight(), limited, certain);
         }
         if (!(query instanceof Select select) || select.isQuickAggregateQuery()) {
             return 0;
         }
-        double rows = 0;
-        for (TableFilter filter = select.getTopTableFilter(); filter != null; filter = filter.getJoin()) {
-            if (!H2Internals.indexConditions(filter).isEmpty()) {
-                continue;
-            }
-            if (filter.getIndex() instanceof RegularQueryExpressionIndex derived) {
-                rows += leastRows(derived.getQuery(), true);
-            } else if (filter.getTable() instanceof MVTable table
-                    // DISTINCT can skip through an index.
-                    && (filter.getIndex().getIndexType().isScan() || !select.isAnyDistinct())) {
-                rows += (double) table.getRowCountApproximation(query.getSession());
-            }
+        boolean stops = limited && stopsAtLimit(select);
+        TableFilter first = select.getTopTableFilter();
+        double rows = scannedRows(first, stops, certain);
+        for (TableFilter inner = first.getJoin(); inner != null && !certain && !stops; inner = inner.getJoin()) {
+            rows += scannedRows(inner, false, false);
         }
         return rows;
+    }
+
+    private static double scannedRows(TableFilter filter, boolean stops, boolean certain) {
+        if (!H2Internals.indexConditions(filter).isEmpty()) {
+            return 0;
+        }
+        if (filter.getIndex() instanceof RegularQueryExpressionIndex derived) {
+            return certain ? 0 : scannedRows(derived.getQuery(), true, false);
+        }
+        // DISTINCT can skip through an index.
+        boolean skips = !filter.getIndex().getIndexType().isScan() && filter.getSelect().isAnyDistinct();
+        return !stops && !skips && filter.getTable() instanceof MVTable table
+                ? (double) table.getRowCountApproximation(filter.getSession())
+                : 0;
     }
 
     private static double mostRows(Query query) {

@@ -85,6 +85,7 @@ public final class OriginalQuery implements AutoCloseable {
         return new H2Preview(
                 sources(prepared).kind(),
                 H2PlanReader.leastNanos(prepared, limited),
+H2PlanReader.likelyNanos(prepared, limited),
                 !limited || H2PlanReader.hasStablePages(prepared));
     }
 
