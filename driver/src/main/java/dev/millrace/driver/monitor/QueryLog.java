@@ -25,9 +25,9 @@ public final class QueryLog {
         this.remote = login.remote() ? login : null;
     }
 
-    /** The pins of a limited query, by its shape without the row limit. */
-    public PagePins pins(ShapeHistory history, long pagedShape, long dataVersion) {
-        return workload.pins(user, history, pagedShape, dataVersion);
+    /** The pins of a limited query, by a hash that is equal for all pages of its shape on the same tables. */
+    public PagePins pins(long pages, long changes) {
+        return workload.pins(user, pages, changes);
     }
 
     public ShapeHistory history(long shape, String sql) {

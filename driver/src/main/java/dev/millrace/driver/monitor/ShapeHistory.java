@@ -18,7 +18,6 @@ public final class ShapeHistory {
     private final LongAdder calls = new LongAdder();
     private final LongAdder nanos = new LongAdder();
     private volatile ShapeProfile profile = ShapeProfile.UNKNOWN;
-    private volatile long pagedShape;
     private volatile @Nullable Outcome last;
     private volatile boolean dropped;
 
@@ -103,14 +102,6 @@ public final class ShapeHistory {
         if (learned != profile) {
             profile = learned;
         }
-    }
-
-    long pagedShape() {
-        return pagedShape;
-    }
-
-    void setPagedShape(long shape) {
-        pagedShape = shape;
     }
 
     /** Whether it has made room for other shapes, so that whoever kept it should ask again. */

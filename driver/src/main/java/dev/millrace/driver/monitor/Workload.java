@@ -3,6 +3,7 @@ package dev.millrace.driver.monitor;
 import dev.millrace.driver.h2.Login;
 import dev.millrace.driver.policy.PagePins;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The shapes of the queries on one database, kept for as long as that is open. */
@@ -25,8 +25,8 @@ public final class Workload {
 
     private final Map<Key, ShapeHistory> shapes = new ConcurrentHashMap<>();
 
-    /** By the shape without its row limit, which the first page often lacks. */
-    private final Map<Key, PagePins> pins = new ConcurrentHashMap<>();
+    /** For the limited queries that have last run, the oldest first. */
+    private final Map<Key, PagePins> pins = new LinkedHashMap<>(16, 0.75f, true);
 
     /** A user, whose identity tells it from a dropped one of the same name. */
     public record User(String name, int identity) {}
@@ -64,16 +64,19 @@ public final class Workload {
     }
 
     /** The pins of a limited query. Those for an older state of its tables are dropped. */
-    PagePins pins(User user, ShapeHistory history, long pagedShape, long dataVersion) {
-        if (history.pagedShape() != pagedShape) {
-            history.setPagedShape(pagedShape);
+    PagePins pins(User user, long pages, long changes) {
+        Key key = new Key(user, pages);
+        synchronized (pins) {
+            PagePins known = pins.get(key);
+            while (known == null || !known.holdAfter(changes)) {
+                known = new PagePins();
+                pins.put(key, known);
+            }
+            if (pins.size() > MAX_SHAPES) {
+                pins.remove(pins.keySet().iterator().next());
+            }
+            return known;
         }
-        Key key = new Key(user, pagedShape);
-        PagePins known = pins.get(key);
-        return known != null && known.dataVersion() >= dataVersion
-                ? known
-                : pins.merge(
-                        key, new PagePins(dataVersion), (old, fresh) -> old.dataVersion() >= dataVersion ? old : fresh);
     }
 
     /** The history of a shape, which is equal for texts that differ only in their values. */
@@ -111,10 +114,5 @@ public final class Workload {
                     shapes.remove(quick.key());
                     quick.history().drop();
                 });
-        pins.keySet()
-                .retainAll(shapes.entrySet().stream()
-                        .map(entry ->
-                                new Key(entry.getKey().user(), entry.getValue().pagedShape()))
-                        .collect(Collectors.toSet()));
     }
 }

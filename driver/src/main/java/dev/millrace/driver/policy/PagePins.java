@@ -11,7 +11,7 @@ public final class PagePins {
     /** No pin may be forgotten. So past this many, all further values share the route of the last. */
     static final int MAX_PINS = 256;
 
-    private final long dataVersion;
+    private long changes = DataVersion.UNKNOWN;
     private long[] values = new long[2];
     private Contender[] contenders = new Contender[2];
     private int size;
@@ -27,13 +27,12 @@ public final class PagePins {
      */
     public record Page(long values, long window, boolean stableInH2) {}
 
-    /** @param dataVersion grows when one of the query's tables changes */
-    public PagePins(long dataVersion) {
-        this.dataVersion = dataVersion;
-    }
-
-    public long dataVersion() {
-        return dataVersion;
+    /** Whether they hold after so many {@link DataVersion#changes}. They belong to the first number that is known. */
+    public synchronized boolean holdAfter(long current) {
+        if (changes == DataVersion.UNKNOWN) {
+            changes = current;
+        }
+        return current <= changes;
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.catalog.ReadableTables;
 import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
@@ -69,8 +70,9 @@ public interface Database {
         /** Called before the text runs through H2's own statement. */
         void handOver();
 
-        /** Grows when the query's tables change, as far as the preview or a plan has told of them; 0 before either. */
-        long dataVersion();
+        /** As far as the preview or a plan has told of it; null if neither has. */
+        @Nullable
+        DataVersion dataVersion();
 
         /** Stands for a snapshot that outlasts this statement; null if there is none. */
         @Nullable

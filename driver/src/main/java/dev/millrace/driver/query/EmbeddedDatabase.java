@@ -10,6 +10,7 @@ import dev.millrace.driver.h2.embedded.QuerySources;
 import dev.millrace.driver.h2.embedded.SessionStatement;
 import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.task.CancelToken;
@@ -162,8 +163,9 @@ final class EmbeddedDatabase implements Database {
         }
 
         @Override
-        public long dataVersion() {
-            return planned == null ? original.dataVersion() : planned.dataVersion();
+        public @Nullable DataVersion dataVersion() {
+            DataVersion previewed = original.dataVersion();
+            return previewed != null || planned == null ? previewed : planned.dataVersion();
         }
 
         @Override

@@ -83,7 +83,9 @@ public final class QueryExecution implements AutoCloseable {
     /** Unless a plan is going to run, reads H2's own. */
     public H2Preview readPreview() throws SQLException {
         // A preview can settle the route of other pages of the same rows, and must then settle this one's too.
-        boolean needed = !shape.isLedByPlan() || !execution.canSkipPreview() || (isOpenPage() && preview.stablePages());
+        boolean needed = !shape.isLedByPlan()
+                || !execution.canSkipPreview()
+                || (mayBeOpenPage() && !seemsFixed() && preview.stablePages());
         if (isAuto() && needed) {
             try {
                 preview = execution.preview();
@@ -269,15 +271,18 @@ public final class QueryExecution implements AutoCloseable {
 
     /** Who has answered other pages of these rows; null if that does not matter, or nobody has. */
     private @Nullable Contender pin() {
-        return isOpenPage() ? router.paging().pins(query, history, execution).pinOf(page()) : null;
+        PagePins pins = pins();
+        Contender pin = pins == null ? null : pins.pinOf(page());
+        // H2 claims every page, since the shape's order may have been fixed only for other values or tables.
+        return pin == Contender.H2 && seemsFixed() ? null : pin;
     }
 
     /** Pins the page to the step's contender, unless it is another's by now; returns who has it. */
     private Contender claim(Step step) {
-        if (!isOpenPage()) {
+        PagePins pins = pins();
+        if (pins == null) {
             return step.contender();
         }
-        PagePins pins = router.paging().pins(query, history, execution);
         if (gaveUp) {
             pins.pin(page(), Contender.H2);
         }
@@ -285,13 +290,20 @@ public final class QueryExecution implements AutoCloseable {
         return step.contender().servesPagesOf(pin, foundNoCheaperPlan) ? step.contender() : pin;
     }
 
-    private boolean isOpenPage() {
+    private @Nullable PagePins pins() {
+        return mayBeOpenPage() ? router.paging().pins(query, execution) : null;
+    }
+
+    private boolean mayBeOpenPage() {
         return isAuto()
                 && query.isLimited()
                 && !preview.settlesRoute()
-                && (candidate == null
-                        ? shape.order() != ShapeProfile.Order.FIXED
-                        : candidate.estimates().openOrder());
+                && (candidate == null || candidate.estimates().openOrder());
+    }
+
+    /** By the plans of earlier calls, which may not have had the statement's row limit. */
+    private boolean seemsFixed() {
+        return candidate == null && shape.order() == ShapeProfile.Order.FIXED && query.maxRows() == 0;
     }
 
     private PagePins.Page page() {

@@ -14,6 +14,7 @@ import dev.millrace.driver.h2.value.H2Parameters;
 import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.driver.planning.RemotePlan;
 import dev.millrace.driver.policy.Contender;
+import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
@@ -26,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ final class RemoteDatabase implements Database {
 
     private final RemoteSession session;
     private final Supplier<Engine> engine;
+    private final LongSupplier clock;
     /** Null until a query is planned, so that other connections never load the engine. */
     private volatile @Nullable RecentEntries<PlanKey, Weighed> plans;
 
@@ -56,7 +59,9 @@ final class RemoteDatabase implements Database {
 
     private record Weighed(RemotePlan plan, long bytes) {}
 
-    RemoteDatabase(RemoteSession session, Supplier<Engine> engine) {
+    /** @param clock the policy's */
+    RemoteDatabase(RemoteSession session, Supplier<Engine> engine, LongSupplier clock) {
+        this.clock = clock;
         this.session = session;
         this.engine = engine;
     }
@@ -133,9 +138,10 @@ final class RemoteDatabase implements Database {
     private final class RemoteExecution implements Execution {
         private final Query query;
         private final long start;
+        private final long startByClock = clock.getAsLong();
         private final CancelToken cancelled = new CancelToken();
         private boolean oneTable;
-        private long dataVersion;
+        private long changes = DataVersion.UNKNOWN;
 
         RemoteExecution(Query query, long start) {
             this.query = query;
@@ -220,9 +226,10 @@ final class RemoteDatabase implements Database {
         @Override
         public void handOver() {}
 
+        /** Only planning tells which tables it reads, so all schemas share their pins. */
         @Override
-        public long dataVersion() {
-            return dataVersion;
+        public DataVersion dataVersion() {
+            return new DataVersion(0, changes);
         }
 
         @Override
@@ -245,14 +252,14 @@ final class RemoteDatabase implements Database {
 
         @Override
         public void close() {
-            if (oneTable && System.nanoTime() - start > WORTH_ASKING_NANOS) {
+            if (oneTable && clock.getAsLong() - startByClock > WORTH_ASKING_NANOS) {
                 views = null;
             }
         }
 
         private Candidate candidate(Contender contender, RemotePlan plan, RemoteCatalog.State state) {
             // A client sees no more of a change than that the tables have grown.
-            dataVersion = state.rowCounts().values().stream()
+            changes = state.rowCounts().values().stream()
                     .mapToLong(Long::longValue)
                     .sum();
             // The server times only its own part.

@@ -86,7 +86,7 @@ public final class Router {
             @Nullable RemoteTransaction transaction)
             throws SQLException {
         this.connection = connection;
-        this.database = H2Library.problem().isPresent() ? null : database(connection, engine, transaction);
+        this.database = H2Library.problem().isPresent() ? null : database(connection, engine, transaction, dispatcher);
         this.dispatcher = dispatcher;
         this.openResults = openResults;
         this.engine = engine;
@@ -309,9 +309,12 @@ public final class Router {
     }
 
     private static Database database(
-            Connection connection, Supplier<Engine> engine, @Nullable RemoteTransaction transaction) {
+            Connection connection,
+            Supplier<Engine> engine,
+            @Nullable RemoteTransaction transaction,
+            Dispatcher dispatcher) {
         return transaction != null
-                ? new RemoteDatabase(new RemoteSession(connection, transaction), engine)
+                ? new RemoteDatabase(new RemoteSession(connection, transaction), engine, dispatcher::now)
                 : new EmbeddedDatabase(new H2Session(connection), engine);
     }
 

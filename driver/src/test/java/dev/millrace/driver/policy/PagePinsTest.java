@@ -1,14 +1,24 @@
 package dev.millrace.driver.policy;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PagePinsTest {
-    private final PagePins pins = new PagePins(0);
+    private final PagePins pins = new PagePins();
+
+    @Test
+    void pinsHoldUntilAChangeIsSeen() {
+        assertTrue(pins.holdAfter(DataVersion.UNKNOWN));
+        assertTrue(pins.holdAfter(7));
+        assertTrue(pins.holdAfter(DataVersion.UNKNOWN));
+        assertFalse(pins.holdAfter(8));
+    }
 
     @Test
     void firstToClaimAPageKeepsIt() {

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.driver.policy.DeadlinePolicy;
+import dev.millrace.driver.policy.Dispatcher;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;
@@ -31,6 +33,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,13 +155,14 @@ class SharedStoreTest {
         database.assertSameInEngine("SELECT SUM(a), SUM(b) FROM t");
     }
 
-    /** On a busy machine any statement may take long. The pause stands for that. */
+    /** On a busy machine any statement may take long. */
     @Test
     void keyLookUpThatWasHeldUpIsStillNotPlanned() throws SQLException {
-        database.execute("CREATE ALIAS pause FOR 'java.lang.Thread.sleep(long)'");
-        Connection connection = database.connect(";millrace.mode=auto");
+        AtomicLong clock = new AtomicLong();
+        Connection connection =
+                database.connect("", new Dispatcher(new DeadlinePolicy(), () -> clock.addAndGet(1_000_000_000)));
         for (int id = 1; id <= 6; id++) {
-            Sql.execute(connection, "SELECT a, pause(5) FROM t WHERE id = " + id);
+            Sql.execute(connection, "SELECT a FROM t WHERE id = " + id);
             Routing.last(connection).assertH2("cheap by H2's own plan", "look-up " + id);
         }
     }

@@ -16,13 +16,14 @@ public final class Policies {
     /** Plans whatever H2's own plan does not settle, takes the optimizer's route, and gives nothing up. */
     public static final Dispatcher BY_ESTIMATES = of(Policies::byEstimates);
 
-    /** The real policy, to which every step seems to take no time. Its deadlines still pass in real time. */
-    public static final Dispatcher FROZEN_CLOCK = new Dispatcher(REAL, () -> 0);
+    /** The real policy on a machine so fast that no step takes any time, and so none is given up. */
+    public static final Dispatcher INSTANT = of((shape, call) -> withoutDeadline(REAL.next(shape, call)));
 
     private Policies() {}
 
+    /** Its clock stands still. A deadline that the policy gives still passes in real time. */
     public static Dispatcher of(Policy policy) {
-        return new Dispatcher(policy, System::nanoTime);
+        return new Dispatcher(policy, () -> 0);
     }
 
     /** The steps of a list, one after the other and again for each call; after a failure, H2 as ever. */
@@ -44,7 +45,10 @@ public final class Policies {
                         : new Estimates(
                                 plan.contender(), plan.route(), plan.h2Nanos(), plan.warmNanos(), 0, plan.openOrder()),
                 call.pin());
-        Step step = REAL.next(ShapeProfile.UNKNOWN, simplified);
+        return withoutDeadline(REAL.next(ShapeProfile.UNKNOWN, simplified));
+    }
+
+    private static Step withoutDeadline(Step step) {
         return new Step(step.action(), step.contender(), Step.NO_DEADLINE, step.reason());
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.tests.remote;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.millrace.driver.policy.Dispatcher;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Policies;
@@ -12,6 +13,8 @@ import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,13 +90,30 @@ class RemoteRoutingTest {
             })
     void aFastQueryOfAKnownShapeSendsNothingButItself(String shape) throws SQLException {
         int runs = 20;
-        Connection learning = database.connect("", Policies.FROZEN_CLOCK);
+        Connection learning = database.connect("", Policies.INSTANT);
         Sql.firstColumn(learning, shape.formatted(0));
         StatementLog log = new StatementLog(database.h2());
         for (int id = 1; id <= runs; id++) {
             assertEquals(1, Sql.firstColumn(learning, shape.formatted(id)).size());
         }
         assertEquals(runs, log.executions());
+    }
+
+    @Test
+    void aNewViewIsNoticedAfterASlowRun() throws SQLException {
+        AtomicLong clock = new AtomicLong();
+        AtomicLong tick = new AtomicLong();
+        ConnectionPair timed = new ConnectionPair(
+                database.h2(),
+                database.connect("", new Dispatcher(Policies::byEstimates, () -> clock.addAndGet(tick.get()))));
+        String sql = "SELECT * FROM later ORDER BY id DESC LIMIT 10";
+        timed.assertSameInH2("SELECT MAX(code) FROM shop", "one table");
+        database.execute("CREATE VIEW later AS SELECT * FROM entry");
+        timed.assertSameInH2(sql, "one table");
+
+        tick.set(TimeUnit.SECONDS.toNanos(1));
+        timed.assertSameInH2(sql, "one table");
+        assertEquals("hybrid", timed.assertSame(sql).route());
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +120,57 @@ class LearningTest {
         run(reader, page + " OFFSET 5", 1).assertH2("", "the second page");
     }
 
+    @Test
+    void writeInAnotherSchemaLeavesThePagesTheirRoute() throws SQLException {
+        String page = "SELECT a.id FROM t a JOIN t b ON a.id = b.g WHERE a.id > ? AND b.id < 50 LIMIT 5";
+        database.execute("CREATE SCHEMA other", "CREATE TABLE other.t AS SELECT * FROM t");
+        run(database.connect("", preferring(Contender.H2)), page, 1).assertH2("", "the first page");
+
+        database.execute("DELETE FROM other.t WHERE id = 9000");
+        run(database.connect(";SCHEMA=OTHER", preferring(Contender.ENGINE_PLAN)), page, 1)
+                .assertEngine("the other schema");
+        run(database.connect("", preferring(Contender.ENGINE_PLAN)), page + " OFFSET 5", 1)
+                .assertH2("other pages", "the second page");
+    }
+
+    @Test
+    void pagesByMaxRowsKeepTheirRouteAfterARunWithoutALimit() throws SQLException {
+        String rows = "SELECT a.id FROM t a JOIN t b ON a.id = b.g WHERE a.id > ? AND b.id < 50";
+        Connection prefersEngine = database.connect("", preferring(Contender.ENGINE_PLAN));
+        run(prefersEngine, rows, 1).assertEngine("all rows");
+
+        run(database.connect("", preferring(Contender.H2)), rows, 1, 5).assertH2("", "the first page");
+        run(prefersEngine, rows, 1, 10).assertH2("other pages", "the second page");
+    }
+
+    @Test
+    void pagesKeepTheirRouteOnceTheKeyOfTheirOrderIsGone() throws SQLException {
+        String page = "SELECT id FROM t WHERE id + 0 > ? ORDER BY g LIMIT 5 OFFSET %d";
+        database.execute("ALTER TABLE t ALTER COLUMN g SET NOT NULL", "ALTER TABLE t ADD CONSTRAINT u UNIQUE (g)");
+        Connection prefersEngine = database.connect("", preferring(Contender.ENGINE_PLAN));
+        run(prefersEngine, page.formatted(0), 1).assertEngine("a fixed order");
+
+        database.execute("ALTER TABLE t DROP CONSTRAINT u", "CREATE INDEX ON t (g)");
+        run(database.connect("", preferring(Contender.H2)), page.formatted(0), 1)
+                .assertH2("", "the first page");
+        run(prefersEngine, page.formatted(5), 1).assertH2("other pages", "the second page");
+    }
+
+    @Test
+    void pagesKeepTheirRouteWhileManyOtherShapesRun() throws SQLException {
+        String page = "SELECT a.id FROM t a JOIN t b ON a.id = b.g WHERE a.id > ? AND b.id < 50 LIMIT 5";
+        Connection prefersH2 = database.connect("", preferring(Contender.H2));
+        run(prefersH2, page, 1).assertH2("", "the first page");
+        // To these, the clock gives more time than the page has had.
+        AtomicLong clock = new AtomicLong();
+        Connection slow = database.connect("", new Dispatcher(Policies::byEstimates, clock::incrementAndGet));
+        for (int shape = 0; shape <= 1000; shape++) {
+            Sql.execute(slow, "SELECT 1 a" + shape);
+        }
+        run(database.connect("", preferring(Contender.ENGINE_PLAN)), page + " OFFSET 5", 1)
+                .assertH2("other pages", "the second page");
+    }
+
     /** Takes that route wherever no other page stands in the way. */
     private static Dispatcher preferring(Contender contender) {
         Reason preferred = new Reason(ReasonCode.H2_ESTIMATED_FASTER, "preferred");
@@ -136,7 +188,12 @@ class LearningTest {
     }
 
     private static Routing run(Connection connection, String sql, int value) throws SQLException {
+        return run(connection, sql, value, 0);
+    }
+
+    private static Routing run(Connection connection, String sql, int value, int maxRows) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setMaxRows(maxRows);
             statement.setInt(1, value);
             statement.executeQuery().close();
         }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.monitor.MillraceMXBean;
+import dev.millrace.driver.policy.Dispatcher;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Policies;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -91,15 +93,17 @@ class MonitoringTest {
 
     @Test
     void slowQueryIsLoggedOnRequestAndWithoutItsValues() throws SQLException {
-        database.execute("CREATE ALIAS PAUSE FOR 'java.lang.Thread.sleep(long)'");
-        String slow = "SELECT PAUSE(30), '" + SECRET + "' FROM t WHERE id = 1 AND s <> ?";
-        assertEquals("", logged(() -> Answer.of(database.millrace(), slow, SECRET)));
+        AtomicLong clock = new AtomicLong();
+        Connection timed =
+                database.connect("", new Dispatcher(Policies::byEstimates, () -> clock.addAndGet(30_000_000)));
+        String slow = "SELECT ABS(30), '" + SECRET + "' FROM t WHERE id = 1 AND s <> ?";
+        assertEquals("", logged(() -> Answer.of(timed, slow, SECRET)));
 
-        Sql.execute(database.millrace(), "SET MILLRACE slow_query_ms = 20");
-        String log = logged(() -> Answer.of(database.millrace(), slow, SECRET));
+        Sql.execute(timed, "SET MILLRACE slow_query_ms = 20");
+        String log = logged(() -> Answer.of(timed, slow, SECRET));
         assertTrue(log.contains("WARN dev.millrace.slow"), log);
         assertTrue(log.contains("route h2"), log);
-        assertTrue(log.strip().endsWith("SELECT PAUSE(?), ? FROM t WHERE id = ? AND s <> ?"), log);
+        assertTrue(log.strip().endsWith("SELECT ABS(?), ? FROM t WHERE id = ? AND s <> ?"), log);
     }
 
     @Test

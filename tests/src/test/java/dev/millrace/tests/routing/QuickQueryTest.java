@@ -1,13 +1,10 @@
 package dev.millrace.tests.routing;
 
-import dev.millrace.driver.policy.H2Preview;
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.policy.DeadlinePolicy;
-import dev.millrace.driver.policy.Dispatcher;
+import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.driver.policy.Step;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.tests.harness.ConnectionPair;
@@ -19,6 +16,7 @@ import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -50,11 +48,7 @@ class QuickQueryTest {
     @ParameterizedTest
     @MethodSource("smallQueries")
     void smallQueryStaysInH2Unplanned(String sql) throws SQLException {
-        Dispatcher unhurried = Policies.of((shape, call) -> {
-            Step step = new DeadlinePolicy().next(shape, call);
-            return new Step(step.action(), step.contender(), Step.NO_DEADLINE, step.reason());
-        });
-        ReasonCode code = new ConnectionPair(database.h2(), database.connect("", unhurried))
+        ReasonCode code = new ConnectionPair(database.h2(), database.connect("", Policies.INSTANT))
                 .assertSame(sql)
                 .code();
         assertTrue(

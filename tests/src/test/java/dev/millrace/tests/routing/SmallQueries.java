@@ -1,10 +1,14 @@
 package dev.millrace.tests.routing;
 
+import dev.millrace.driver.config.ConnectionRequest;
+import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.jdbc.MillraceConnection;
+import dev.millrace.tests.harness.Policies;
 import dev.millrace.tests.harness.Sql;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
 
 /** A short-lived application: it runs the queries that {@link QuickQueryTest} expects never to be parsed. */
 final class SmallQueries {
@@ -37,7 +41,6 @@ final class SmallQueries {
 
     private SmallQueries() {}
 
-    /** Each query runs once in a database, as a run that the machine holds up may get the next of its shape planned. */
     public static void main(String[] arguments) throws SQLException {
         try (Connection plain = open("plain");
                 Connection prepared = open("prepared")) {
@@ -49,7 +52,10 @@ final class SmallQueries {
     }
 
     private static Connection open(String name) throws SQLException {
-        Connection connection = DriverManager.getConnection("jdbc:millrace:h2:mem:" + name);
+        Connection connection = MillraceConnection.open(
+                ConnectionRequest.parse("jdbc:millrace:h2:mem:" + name, new Properties()),
+                Policies.INSTANT,
+                Engine::shared);
         Sql.execute(connection, SCHEMA);
         return connection;
     }

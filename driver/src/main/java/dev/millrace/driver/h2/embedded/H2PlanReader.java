@@ -1,6 +1,5 @@
 package dev.millrace.driver.h2.embedded;
 
-import org.h2.expression.Parameter;
 import dev.millrace.driver.h2.H2Internals;
 import dev.millrace.driver.policy.H2Preview;
 import java.util.List;
@@ -9,6 +8,7 @@ import org.h2.command.query.Select;
 import org.h2.command.query.SelectUnion;
 import org.h2.command.query.TableValueConstructor;
 import org.h2.expression.Expression;
+import org.h2.expression.Parameter;
 import org.h2.expression.condition.BetweenPredicate;
 import org.h2.expression.condition.Comparison;
 import org.h2.expression.condition.ConditionAndOr;
@@ -185,7 +185,8 @@ final class H2PlanReader {
             return certain ? 0 : scannedRows(derived.getQuery(), true, false);
         }
         // DISTINCT can skip through an index.
-        boolean skips = !filter.getIndex().getIndexType().isScan() && filter.getSelect().isAnyDistinct();
+        boolean skips =
+                !filter.getIndex().getIndexType().isScan() && filter.getSelect().isAnyDistinct();
         return !stops && !skips && filter.getTable() instanceof MVTable table
                 ? (double) table.getRowCountApproximation(filter.getSession())
                 : 0;

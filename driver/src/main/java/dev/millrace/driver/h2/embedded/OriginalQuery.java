@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Internals;
 import dev.millrace.driver.h2.result.H2Results;
+import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.task.CancelToken;
@@ -85,13 +86,13 @@ public final class OriginalQuery implements AutoCloseable {
         return new H2Preview(
                 sources(prepared).kind(),
                 H2PlanReader.leastNanos(prepared, limited),
-H2PlanReader.likelyNanos(prepared, limited),
+                H2PlanReader.likelyNanos(prepared, limited),
                 !limited || H2PlanReader.hasStablePages(prepared));
     }
 
-    /** As {@link QuerySources#dataVersion}; 0 if H2 has not been asked to prepare the text. */
-    public long dataVersion() {
-        return sources == null ? 0 : sources.dataVersion();
+    /** Null if H2 has not been asked to prepare the text. */
+    public @Nullable DataVersion dataVersion() {
+        return sources == null ? null : sources.dataVersion();
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2.embedded;
 
 import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
@@ -78,14 +79,18 @@ public final class QuerySources {
         return hasInnerRecursion ? H2Preview.Kind.UNSTOPPABLE : H2Preview.Kind.STOPPABLE;
     }
 
-    /** Grows when a change to one of the tables is committed. */
-    public long dataVersion() {
-        long version = 0;
+    /** A change counts once it is committed. */
+    public DataVersion dataVersion() {
+        long identities = 0;
+        long changes = 0;
         for (WeakReference<MVTable> reference : tables) {
             MVTable table = reference.get();
-            version = table == null ? version : Math.max(version, table.getMaxDataModificationId());
+            if (table != null) {
+                identities += System.identityHashCode(table);
+                changes = Math.max(changes, table.getMaxDataModificationId());
+            }
         }
-        return version;
+        return new DataVersion(identities, changes);
     }
 
     private void add(Query query, boolean deterministic, Set<Table> seen) {
