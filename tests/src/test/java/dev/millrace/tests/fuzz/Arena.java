@@ -2,6 +2,7 @@ package dev.millrace.tests.fuzz;
 
 import dev.millrace.driver.config.ConnectionRequest;
 import dev.millrace.driver.engine.Engine;
+import dev.millrace.driver.engine.Lifecycle;
 import dev.millrace.driver.jdbc.MillraceConnection;
 import dev.millrace.driver.policy.Step;
 import dev.millrace.executor.memory.HeapGauge;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 import org.h2.store.fs.FileUtils;
 
@@ -146,9 +148,10 @@ final class Arena implements AutoCloseable {
         Answer answer = Answer.upTo(question.maxRows(), millrace, text(question, tuning), question.parameters());
         requestsUntilFullHeap.set(0);
         lastRun = new Run(spilled, splitter.takeMerges() > 0, policy.abandoned());
-        if (budget.reserved() != 0) {
+        long leaked = reservedByQueries();
+        if (leaked != 0) {
             // Given back, so that the next query is not blamed too.
-            budget.release(budget.reserved());
+            budget.release(leaked);
             return new Reply(
                     answer, new Routing("", "internal error: memory stays reserved", ReasonCode.INTERNAL_ERROR));
         }
@@ -194,6 +197,17 @@ final class Arena implements AutoCloseable {
         definer.close();
         h2.close();
         directory.ifPresent(path -> FileUtils.deleteRecursive(path.toString(), false));
+    }
+
+    /** A load that a query has left to the background gives way to this lock, and then holds nothing. */
+    private long reservedByQueries() {
+        Lock pause = Lifecycle.closingConnection();
+        pause.lock();
+        try {
+            return budget.reserved();
+        } finally {
+            pause.unlock();
+        }
     }
 
     private Connection connect() throws SQLException {
