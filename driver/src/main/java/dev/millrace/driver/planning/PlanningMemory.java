@@ -42,6 +42,9 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
     private static final int ARRAY_GROWTH = 16;
     /** A pass's input and result, the memo's copy, and the estimates for them. */
     private static final int PLAN_COPIES = 4;
+
+    /** Those of them that stay for each further formulation of the query. */
+    private static final int MEMO_COPIES = 2;
     /** An alternative in the memo, without and for each of its columns. */
     private static final int ALTERNATIVE_BYTES = 1024;
 
@@ -171,6 +174,12 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
         @Override
         public void inlined(Plan before, Plan after) {
             observer.inlined(before, after);
+        }
+
+        @Override
+        public void reformulated(Plan plan) {
+            reserve(MEMO_COPIES * PlanSize.bytes(plan) + memoBytes(plan));
+            observer.reformulated(plan);
         }
 
         @Override

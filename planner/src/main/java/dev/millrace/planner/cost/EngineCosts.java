@@ -53,6 +53,7 @@ public final class EngineCosts {
     private static final double HASH_PROBE = 2;
     private static final double JOINED_ROW = 3;
     private static final double GROUP = 20;
+    private static final double TYPICAL_WIDTH = 3;
     /** The share of a key's rows that one inequality is taken to leave. */
     private static final double BOUNDED_SHARE = 0.3;
 
@@ -194,6 +195,14 @@ public final class EngineCosts {
         boolean listsPairs =
                 residual > 0 || join.method().buildsLeft() || join.kind().outputsRight();
         return listsPairs ? cost + pairs * (JOINED_ROW + residual) : cost;
+    }
+
+    /** A hash join on one key that builds its smaller input, of a few columns. For ordering joins before they are made. */
+    static double typicalJoin(double rows, double first, double second) {
+        double build = Math.min(first, second);
+        return (build * HASH_INSERT + Math.max(first, second) * HASH_PROBE) * cachePenalty(build)
+                + build * COPY_VALUE * TYPICAL_WIDTH
+                + rows * JOINED_ROW;
     }
 
     /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */

@@ -3,7 +3,6 @@ package dev.millrace.planner.cost;
 import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.property.JoinTree;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Orders the joins of a graph greedily and bushily: always the pair that shrinks its inputs most. */
@@ -11,55 +10,80 @@ public final class GreedyJoinOrder {
     /** Above this ratio of output to larger input, a join counts as not reducing, and size decides. */
     private static final double NO_REDUCTION = 0.98;
 
-    private GreedyJoinOrder() {}
+    private final JoinGraph graph;
+    private final JoinCardinality cardinality;
+    private final List<JoinTree> parts = new ArrayList<>();
+    /** The joins of two parts that share a condition. */
+    private final List<Candidate> linked = new ArrayList<>();
 
-    private record Candidate(JoinTree.Pair pair, boolean crossProduct, double ratio, double rows, double smallerInput) {
-        static final Comparator<Candidate> BEST_FIRST = Comparator.comparing(Candidate::crossProduct)
-                .thenComparingDouble(Candidate::ratio)
-                .thenComparingDouble(Candidate::rows)
-                .thenComparingDouble(Candidate::smallerInput);
+    private record Candidate(JoinTree.Pair pair, double ratio, double rows, double smallerInput) {
+        boolean beats(Candidate other) {
+            if (ratio != other.ratio) {
+                return ratio < other.ratio;
+            }
+            return rows != other.rows ? rows < other.rows : smallerInput < other.smallerInput;
+        }
     }
 
-    public static JoinTree of(JoinGraph graph, JoinCardinality cardinality) {
-        return around(new JoinTree.Leaf(0), graph, cardinality);
+    private GreedyJoinOrder(JoinGraph graph, JoinCardinality cardinality) {
+        this.graph = graph;
+        this.cardinality = cardinality;
     }
 
-    /** An order that has the given joins in it. */
+    /** An order that has the given joins in it, or is free if that is a single vertex. */
     public static JoinTree around(JoinTree fixed, JoinGraph graph, JoinCardinality cardinality) {
-        List<JoinTree> parts = new ArrayList<>(List.of(fixed));
+        GreedyJoinOrder order = new GreedyJoinOrder(graph, cardinality);
+        order.add(fixed);
         for (long rest = graph.all() & ~fixed.vertices(); rest != 0; rest &= rest - 1) {
-            parts.add(new JoinTree.Leaf(Long.numberOfTrailingZeros(rest)));
+            order.add(new JoinTree.Leaf(Long.numberOfTrailingZeros(rest)));
         }
-        while (parts.size() > 1) {
-            JoinTree.Pair best = candidates(parts, graph, cardinality, false).stream()
-                    .min(Candidate.BEST_FIRST)
-                    .or(() ->
-                            candidates(parts, graph, cardinality, true).stream().min(Candidate.BEST_FIRST))
-                    .orElseThrow()
-                    .pair();
-            parts.removeIf(part -> (part.vertices() & best.vertices()) != 0);
-            parts.add(best);
+        while (order.parts.size() > 1) {
+            order.joinBest();
         }
-        return parts.get(0);
+        return order.parts.get(0);
     }
 
-    private static List<Candidate> candidates(
-            List<JoinTree> parts, JoinGraph graph, JoinCardinality cardinality, boolean crossProducts) {
-        List<Candidate> candidates = new ArrayList<>();
-        for (JoinTree left : parts) {
-            long reachable = crossProducts ? ~left.vertices() : graph.neighbours(left.vertices());
-            for (JoinTree right : parts) {
-                if ((reachable & right.vertices()) != 0 && graph.canJoin(left.vertices(), right.vertices())) {
-                    double leftRows = cardinality.rows(left.vertices());
-                    double rightRows = cardinality.rows(right.vertices());
-                    double rows = cardinality.rows(left.vertices() | right.vertices());
-                    double ratio = rows / Math.max(leftRows, rightRows);
-                    double score = crossProducts || (ratio > NO_REDUCTION && ratio < 1 / NO_REDUCTION) ? 1 : ratio;
-                    candidates.add(new Candidate(
-                            new JoinTree.Pair(left, right), crossProducts, score, rows, Math.min(leftRows, rightRows)));
-                }
+    private void add(JoinTree part) {
+        long neighbours = graph.neighbours(part.vertices());
+        for (JoinTree other : parts) {
+            if ((neighbours & other.vertices()) != 0) {
+                addCandidate(other, part, false, linked);
             }
         }
-        return candidates;
+        parts.add(part);
+    }
+
+    private void joinBest() {
+        List<Candidate> candidates = linked.isEmpty() ? products() : linked;
+        Candidate best = candidates.get(0);
+        for (Candidate candidate : candidates) {
+            best = candidate.beats(best) ? candidate : best;
+        }
+        long joined = best.pair().vertices();
+        parts.removeIf(part -> (part.vertices() & joined) != 0);
+        linked.removeIf(candidate -> (candidate.pair().vertices() & joined) != 0);
+        add(best.pair());
+    }
+
+    private List<Candidate> products() {
+        List<Candidate> products = new ArrayList<>();
+        for (int second = 1; second < parts.size(); second++) {
+            for (JoinTree first : parts.subList(0, second)) {
+                addCandidate(first, parts.get(second), true, products);
+            }
+        }
+        return products;
+    }
+
+    private void addCandidate(JoinTree first, JoinTree second, boolean product, List<Candidate> candidates) {
+        JoinTree.Pair pair = graph.pair(first, second);
+        if (pair != null) {
+            double firstRows = cardinality.rows(first.vertices());
+            double secondRows = cardinality.rows(second.vertices());
+            double rows = cardinality.rows(pair.vertices());
+            double ratio = rows / Math.max(firstRows, secondRows);
+            double score = product || (ratio > NO_REDUCTION && ratio < 1 / NO_REDUCTION) ? 1 : ratio;
+            candidates.add(new Candidate(pair, score, rows, Math.min(firstRows, secondRows)));
+        }
     }
 }

@@ -63,8 +63,9 @@ public final class JoinCardinality {
 
     private double compute(long set) {
         // Logarithms, because the product of 64 table sizes overflows a double.
-        double log = 0;
-        for (long rest = set; rest != 0; rest &= rest - 1) {
+        long head = graph.head(set);
+        double log = head == 0 ? 0 : Math.log(rows(Long.lowestOneBit(head)));
+        for (long rest = set & ~Long.lowestOneBit(head); rest != 0; rest &= rest - 1) {
             log += Math.log(factors[Long.numberOfTrailingZeros(rest)]);
         }
         for (List<Member> members : classes) {
@@ -77,7 +78,7 @@ public final class JoinCardinality {
                 }
             }
         }
-        for (int term = 0; term < termShares.length; term++) {
+        for (int term = 0; term < termShares.length && head == 0; term++) {
             log += (graph.terms().get(term).vertices() & ~set) == 0 ? Math.log(termShares[term]) : 0;
         }
         long corrected = 0;

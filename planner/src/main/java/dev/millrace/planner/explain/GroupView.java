@@ -17,18 +17,21 @@ public record GroupView(
      * As {@link MemoContents.Alternative}.
      *
      * @param inputs the ids of groups
+     * @param madeBy the rule that led to it, or empty
      */
     public record Option(
             OperatorView.Label label,
             String location,
             List<Integer> inputs,
+            String madeBy,
             double ownCost,
             OptionalDouble totalCost,
             List<String> wins,
             boolean chosen) {
         String line() {
             return label.line()
-                    + (inputs.isEmpty() ? "" : " from " + String.join(", ", Lists.map(inputs, id -> "#" + id)));
+                    + (inputs.isEmpty() ? "" : " from " + String.join(", ", Lists.map(inputs, id -> "#" + id)))
+                    + (madeBy.isEmpty() ? "" : ", by " + madeBy);
         }
     }
 
@@ -41,8 +44,7 @@ public record GroupView(
                         group.rows(),
                         Lists.map(group.reference().outputs(), printer.scalars()::print),
                         Lists.map(group.tables(), SqlText::displayName),
-                        Lists.map(
-                                group.alternatives(), alternative -> option(group.reference(), alternative, printer))));
+                        Lists.map(group.alternatives(), alternative -> option(group, alternative, printer))));
     }
 
     boolean isChosen() {
@@ -54,16 +56,26 @@ public record GroupView(
                 + Figures.rows(estimatedRows);
     }
 
-    private static Option option(GroupReference group, MemoContents.Alternative alternative, PlanPrinter printer) {
+    private static Option option(
+            MemoContents.GroupEntry group, MemoContents.Alternative alternative, PlanPrinter printer) {
         Plan operator = alternative.operator();
         return new Option(
-                label(group, operator, printer),
+                group.isResult() ? resultLabel(operator) : label(group.reference(), operator, printer),
                 operator instanceof H2QueryNode ? OperatorView.IN_H2 : OperatorView.IN_ENGINE,
                 Lists.map(Plans.find(operator, GroupReference.class), GroupReference::group),
+                alternative.madeBy(),
                 alternative.ownCost(),
                 alternative.totalCost(),
-                Lists.map(alternative.wins(), requirement -> describe(requirement, printer.scalars())),
+                Lists.map(
+                        alternative.wins(),
+                        requirement -> group.isResult() ? "overall" : describe(requirement, printer.scalars())),
                 alternative.chosen());
+    }
+
+    private static OperatorView.Label resultLabel(Plan operator) {
+        return operator instanceof H2QueryNode
+                ? new OperatorView.Label("Original", "text", null, List.of())
+                : new OperatorView.Label("Deliver", "the result", null, List.of());
     }
 
     /** An alternative may be several operators, such as a join and its look-up. */

@@ -99,6 +99,7 @@ final class JsonFormat {
         return withLabel(new JsonObject(), option.label())
                 .put("location", option.location())
                 .put("inputs", option.inputs())
+                .put("rule", option.madeBy())
                 .putTime("ownMs", option.ownCost())
                 .putTime("totalMs", option.totalCost())
                 .put("wins", option.wins())

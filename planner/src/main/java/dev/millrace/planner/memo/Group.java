@@ -1,7 +1,9 @@
 package dev.millrace.planner.memo;
 
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.GroupReference;
+import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.RecursiveNode;
@@ -12,43 +14,49 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Expressions that all have the same rows and columns, and the cheapest found for each requirement. */
+/** Expressions that all have the same rows and columns, and the cheapest plan found for each requirement. */
 final class Group {
     private final GroupReference reference;
     private final double rows;
     private final Facts facts;
-    private @Nullable Plan original;
     private final List<GroupExpression> logical = new ArrayList<>();
     private final List<Implementation> physical = new ArrayList<>();
+    private final List<GroupExpression> parents = new ArrayList<>();
     private final Map<Required, Winner> winners = new LinkedHashMap<>();
-    private final Map<Required, Double> lowerBounds = new HashMap<>();
-
-    /**
-     * The cheapest plan of a group for one requirement.
-     *
-     * @param inputs what it asked of each of its inputs
-     * @param cost with its inputs
-     */
-    record Winner(Implementation implementation, List<Required> inputs, double cost) {}
+    private final Map<Required, Double> searchedBudgets = new HashMap<>();
+    private @Nullable Plan plan;
+    private @Nullable Group mergedInto;
+    private boolean explored;
 
     /**
      * What is true of all expressions of a group.
      *
      * @param limited whether a row limit lies below, so that the rows themselves differ from page to page
      * @param variesByRound whether it reads the previous round of a recursion
+     * @param readsShared whether it reads any CTE that is computed elsewhere
+     * @param joins how many joins are in it
      * @param algorithm what a hint asks for when it is joined
      */
-    record Facts(boolean limited, boolean variesByRound, ScanHint.Algorithm algorithm) {
-        static Facts of(Plan operator, List<Group> inputs) {
-            ScanHint.Algorithm inherited = inputs.size() == 1 ? inputs.get(0).facts.algorithm : ScanHint.Algorithm.ANY;
-            boolean readsRound = operator instanceof CteScanNode && RecursiveNode.variesByRound(operator);
-            return new Facts(
-                    Plans.isLimit(operator) || inputs.stream().anyMatch(input -> input.facts.limited),
-                    readsRound || inputs.stream().anyMatch(input -> input.facts.variesByRound),
-                    operator instanceof ScanNode scan ? scan.hint().algorithm() : inherited);
+    record Facts(boolean limited, boolean variesByRound, boolean readsShared, int joins, ScanHint.Algorithm algorithm) {
+        static Facts of(GroupExpression expression) {
+            Plan operator = expression.operator();
+            boolean limited = Plans.isLimit(operator);
+            boolean readsShared = operator instanceof CteScanNode;
+            boolean variesByRound = readsShared && RecursiveNode.variesByRound(operator);
+            int joins = expression.kind() == JoinNode.class ? 1 : 0;
+            for (Group input : expression.inputs()) {
+                limited |= input.facts.limited;
+                readsShared |= input.facts.readsShared;
+                variesByRound |= input.facts.variesByRound;
+                joins += input.facts.joins;
+            }
+            ScanHint.Algorithm inherited =
+                    expression.inputs().size() == 1 ? expression.input(0).facts.algorithm : ScanHint.Algorithm.ANY;
+            ScanHint.Algorithm algorithm =
+                    operator instanceof ScanNode scan ? scan.hint().algorithm() : inherited;
+            return new Facts(limited, variesByRound, readsShared, joins, algorithm);
         }
     }
 
@@ -56,6 +64,10 @@ final class Group {
         this.reference = reference;
         this.rows = rows;
         this.facts = facts;
+    }
+
+    int id() {
+        return reference.group();
     }
 
     GroupReference reference() {
@@ -66,17 +78,25 @@ final class Group {
         return rows;
     }
 
-    /** The plan that was copied in; nothing for a group that the search made up. */
-    Optional<Plan> original() {
-        return Optional.ofNullable(original);
-    }
-
-    void setOriginal(Plan plan) {
-        original = plan;
-    }
-
     Facts facts() {
         return facts;
+    }
+
+    /** The group itself, or the one that has absorbed it. Whoever keeps a group while a rule runs must ask this. */
+    Group current() {
+        return mergedInto == null ? this : mergedInto.current();
+    }
+
+    /** A logical plan that stands for the group: the one that was copied in, or else that of its first expression. */
+    Plan plan() {
+        if (plan == null) {
+            plan = logical.get(0).over(Lists.map(logical.get(0).inputs(), Group::plan));
+        }
+        return plan;
+    }
+
+    void offerPlan(Plan copied) {
+        plan = plan == null ? copied : plan;
     }
 
     List<GroupExpression> logical() {
@@ -85,6 +105,19 @@ final class Group {
 
     List<Implementation> physical() {
         return physical;
+    }
+
+    /** The expressions that have it as an input. */
+    List<GroupExpression> parents() {
+        return parents;
+    }
+
+    boolean isExplored() {
+        return explored;
+    }
+
+    void markExplored() {
+        explored = true;
     }
 
     @Nullable
@@ -98,15 +131,34 @@ final class Group {
 
     /** Keeps the earlier of two equally cheap plans, so that the choice is repeatable. */
     void offer(Required required, Winner candidate) {
-        winners.merge(required, candidate, (best, other) -> other.cost() < best.cost() ? other : best);
+        Winner best = winners.get(required);
+        if (best == null || candidate.cost() < best.cost()) {
+            winners.put(required, candidate);
+        }
     }
 
-    /** Whether a search with this budget is needless: there is a winner, or none was found with as much. */
+    /** Whether a search with this budget is needless: an earlier one has found a winner, or none with as much. */
     boolean isSettled(Required required, double budget) {
-        return winners.containsKey(required) || budget <= lowerBounds.getOrDefault(required, -1.0);
+        Double searched = searchedBudgets.get(required);
+        return searched != null && (budget <= searched || winners.containsKey(required));
     }
 
     void recordSearch(Required required, double budget) {
-        lowerBounds.put(required, budget);
+        searchedBudgets.put(required, budget);
+    }
+
+    /** Takes over all that an equivalent group has. The winners of both are now only bounds for a new search. */
+    void absorb(Group other) {
+        for (GroupExpression expression : other.logical) {
+            expression.moveTo(this);
+        }
+        physical.addAll(other.physical);
+        parents.addAll(other.parents);
+        for (Map.Entry<Required, Winner> winner : other.winners.entrySet()) {
+            offer(winner.getKey(), winner.getValue());
+        }
+        searchedBudgets.clear();
+        explored &= other.explored;
+        other.mergedInto = this;
     }
 }

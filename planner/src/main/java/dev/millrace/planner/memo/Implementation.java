@@ -1,31 +1,33 @@
 package dev.millrace.planner.memo;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.planner.plan.GroupReference;
 import dev.millrace.planner.plan.Plan;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One way to compute a group.
+ * A physical expression: one way to compute a group.
  *
- * @param cost without the inputs
- * @param demands given what is required of it, what it requires of each input; nothing if it cannot deliver that
- * @param assembly makes the plan from those of the inputs
+ * @param origin the expression that it implements; null for an enforcer
+ * @param operator one or more operators, with a {@link GroupReference} for each input, from left to right
+ * @param cost in nanoseconds, without the inputs
  */
 record Implementation(
-        List<Group> inputs,
-        double cost,
-        Function<Required, Optional<List<Required>>> demands,
-        Function<List<Plan>, Plan> assembly) {
-    static Implementation inEngine(
-            List<Group> inputs,
-            double cost,
-            Function<Required, Optional<List<Required>>> demands,
-            Function<List<Plan>, Plan> assembly) {
-        return new Implementation(
-                inputs,
-                cost,
-                required -> required.location() == Location.ENGINE ? demands.apply(required) : Optional.empty(),
-                assembly);
+        Algorithm algorithm, @Nullable GroupExpression origin, Plan operator, List<Group> inputs, double cost) {
+    Group input(int index) {
+        return inputs.get(index).current();
+    }
+
+    /** The logical operator of one that is no enforcer. */
+    Plan logical() {
+        return requireNonNull(origin).operator();
+    }
+
+    /** The transformation that led to it, if any. */
+    @Nullable
+    TransformationRule madeBy() {
+        return origin == null ? null : origin.madeBy();
     }
 }

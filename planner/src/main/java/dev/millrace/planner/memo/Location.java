@@ -1,7 +1,9 @@
 package dev.millrace.planner.memo;
 
-/** Where rows are produced. */
+/** Where rows are. */
 enum Location {
     H2,
-    ENGINE
+    ENGINE,
+    /** In the application's result set. Only the top group is asked for this. */
+    CLIENT
 }

@@ -2,137 +2,186 @@ package dev.millrace.planner.memo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.H2Costs;
+import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.GroupReference;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ValuesNode;
 import dev.millrace.planner.property.JoinGraph;
 import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** All groups of one search. Groups are never merged: joins are keyed by their set of inputs, so none arises twice. */
+/**
+ * The groups of one search, and a hash table of their expressions. No expression is in it twice: one that turns up in
+ * a second group proves the two equivalent, and they are merged.
+ */
 final class Memo {
-    /** Join enumeration stops after this much work, counted in splits tried, so that plans do not depend on a clock. */
-    private static final int WORK_BUDGET = 12_000;
-
     private final RewriteContext context;
     private final SearchOptions options;
     private final Estimator estimator;
-    private final H2Costs h2;
+    private final long enabledRules;
     private final List<Group> groups = new ArrayList<>();
-    private final Map<Group, JoinEnumeration.Subset> joinGroups = new HashMap<>();
-    /** The groups that are reached only through a rule's alternative, and that rule. */
-    private final Map<Group, String> makers = new HashMap<>();
+    private final Map<GroupExpression, GroupExpression> expressions = new HashMap<>();
+    /** Spares hashing the parts of a plan that have been copied in before. */
+    private final IdentityHashMap<Plan, Group> copied = new IdentityHashMap<>();
 
-    private int work;
+    private final Formulations formulations;
+    private @Nullable H2Costs h2;
 
-    Memo(Plan root, RewriteContext context, SearchOptions options) {
+    Memo(RewriteContext context, SearchOptions options) {
         this.context = context;
         this.options = options;
         this.estimator = new Estimator(context.statistics());
-        this.h2 = new H2Costs(root, estimator, List.of());
+        this.enabledRules = Rules.enabled(context, options);
+        this.formulations = new Formulations();
     }
 
-    List<Group> groups() {
-        return groups;
+    RewriteContext context() {
+        return context;
     }
 
     SearchOptions options() {
         return options;
     }
 
-    boolean isEnabled(String rule) {
-        return context.isEnabled(rule);
-    }
-
     SymbolAllocator symbols() {
         return context.symbols();
     }
 
-    Distortion distortion() {
-        return context.statistics().distortion();
-    }
-
-    H2Costs h2() {
-        return h2;
+    Statistics statistics() {
+        return context.statistics();
     }
 
     Estimator estimator() {
         return estimator;
     }
 
-    /** Copies a plan in, inputs first, and returns its group. */
+    /** Generated SQL has neither CTEs nor subqueries, so its costs depend on no plan around it. */
+    H2Costs h2() {
+        if (h2 == null) {
+            h2 = new H2Costs(ValuesNode.SINGLE_ROW, estimator, List.of());
+        }
+        return h2;
+    }
+
+    Formulations formulations() {
+        return formulations;
+    }
+
+    /** All but those that others have absorbed. */
+    List<Group> groups() {
+        return Lists.filter(groups, group -> group.current().equals(group));
+    }
+
+    /** Copies a plan in, inputs first, and returns its group. Parts that are there already are not added again. */
     Group insert(Plan plan) {
-        Group group;
-        if (JoinGraph.isCluster(plan)) {
-            group = new JoinEnumeration(new JoinGraph(plan), this).seed();
-        } else {
-            double rows = estimator.rows(plan);
-            List<Group> inputs = Lists.map(plan.inputs(), this::insert);
-            group = newGroup(plan.outputs(), rows, Group.Facts.of(plan, inputs));
-            add(group, plan, inputs);
+        Group group = copied.get(plan);
+        if (group == null) {
+            group = JoinGraph.isCluster(plan)
+                    ? new JoinCluster(new JoinGraph(plan), this).seed()
+                    : insertOperator(plan);
+            group.offerPlan(plan);
+            copied.put(plan, group);
         }
-        group.setOriginal(plan);
-        return group;
+        return group.current();
     }
 
-    /** Adds a rule's plan with a group's rows and columns. Its root must not be a join. */
-    void insertInto(Group group, Plan plan, String rule) {
-        estimator.rows(plan);
-        List<Group> inputs = Lists.map(plan.inputs(), this::insert);
-        add(group, plan, inputs).markApplied(MemoRule.IMPLEMENT_IN_H2);
-        inputs.forEach(input -> makers.put(input, rule));
-        context.firings().accept(rule);
+    /** Adds a rule's plan, which has the rows and the columns of the match. */
+    void addAlternative(Binding binding, Plan plan, TransformationRule rule) {
+        int known = groups.size();
+        Group made = insert(plan);
+        if (made.id() >= known) {
+            made.logical().get(0).setMadeBy(rule);
+            fired(rule);
+        }
+        merge(binding.group(), made);
     }
 
-    private static GroupExpression add(Group group, Plan plan, List<Group> inputs) {
-        GroupExpression expression =
-                new GroupExpression(group, Plans.replaceInputs(plan, Lists.map(inputs, Group::reference)), inputs);
-        group.logical().add(expression);
-        return expression;
+    /** Reports that a rule has added something. */
+    void fired(MemoRule rule) {
+        if (rule.isOptional()) {
+            context.firings().accept(rule.name());
+        }
     }
 
-    Group newGroup(List<Symbol> outputs, double rows, Group.Facts facts) {
-        Group group = new Group(new GroupReference(groups.size(), outputs), rows, facts);
+    /** The group that has such an expression; null if none has. */
+    @Nullable
+    Group find(GroupExpression expression) {
+        GroupExpression twin = expressions.get(expression);
+        return twin == null ? null : twin.group();
+    }
+
+    /** A group that begins with an expression which no other has. */
+    Group newGroup(GroupExpression first, List<Symbol> outputs, double rows) {
+        Group group = new Group(new GroupReference(groups.size(), outputs), rows, Group.Facts.of(first));
         groups.add(group);
+        add(group, first);
         return group;
     }
 
-    void registerJoinGroup(Group group, JoinEnumeration.Subset subset) {
-        joinGroups.put(group, subset);
-    }
-
-    Optional<JoinEnumeration.Subset> joinSubset(Group group) {
-        return Optional.ofNullable(joinGroups.get(group));
-    }
-
-    /** Takes some work from the budget; false once that is spent. */
-    boolean spend(int units) {
-        work += units;
-        return work <= WORK_BUDGET;
-    }
-
-    /** The winning plan. The set receives the rules that it is due to. */
-    Plan extract(Group group, Required required, Set<String> rules) {
-        if (makers.containsKey(group)) {
-            rules.add(makers.get(group));
+    /** Adds an expression to a group, and says whether it was new to the memo. */
+    boolean add(Group group, GroupExpression expression) {
+        GroupExpression twin = expressions.putIfAbsent(expression, expression);
+        if (twin != null) {
+            merge(twin.group(), group);
+            return false;
         }
-        Group.Winner winner = requireNonNull(group.winner(required));
-        List<Plan> inputs = new ArrayList<>();
-        for (int input = 0; input < winner.inputs().size(); input++) {
-            inputs.add(extract(
-                    winner.implementation().inputs().get(input), winner.inputs().get(input), rules));
+        expression.moveTo(group.current());
+        expression.setPendingRules(Rules.matching(expression, enabledRules));
+        for (Group input : expression.inputs()) {
+            input.parents().add(expression);
         }
-        return winner.implementation().assembly().apply(List.copyOf(inputs));
+        return true;
+    }
+
+    private Group insertOperator(Plan plan) {
+        // From the top, so that a CTE's size is known before its readers are estimated.
+        double rows = estimator.rows(plan);
+        List<Group> inputs = Lists.map(Lists.map(plan.inputs(), this::insert), Group::current);
+        GroupExpression expression =
+                new GroupExpression(Plans.replaceInputs(plan, Lists.map(inputs, Group::reference)), inputs);
+        Group known = find(expression);
+        return known != null ? known : newGroup(expression, plan.outputs(), rows);
+    }
+
+    /** The older group absorbs the younger. Parents that differed only in these two become equal, and merge in turn. */
+    private void merge(Group first, Group second) {
+        Group older = first.current().id() < second.current().id() ? first.current() : second.current();
+        Group younger = older.equals(first.current()) ? second.current() : first.current();
+        if (older.equals(younger)) {
+            return;
+        }
+        List<GroupExpression> rehashed = new ArrayList<>();
+        for (GroupExpression parent : younger.parents()) {
+            GroupExpression listed = expressions.remove(parent);
+            if (listed != null) {
+                rehashed.add(listed);
+            }
+        }
+        older.absorb(younger);
+        for (GroupExpression parent : younger.parents()) {
+            parent.updateInputs();
+        }
+        List<GroupExpression> duplicates = new ArrayList<>();
+        for (GroupExpression parent : rehashed) {
+            if (expressions.putIfAbsent(parent, parent) != null) {
+                // It stays in its group's list, through which a task may be going, but gives no more work.
+                parent.setPendingRules(0);
+                duplicates.add(parent);
+            }
+        }
+        for (GroupExpression duplicate : duplicates) {
+            merge(requireNonNull(find(duplicate)), duplicate.group());
+        }
     }
 }

@@ -1,58 +1,52 @@
 package dev.millrace.planner.memo;
 
-import dev.millrace.planner.plan.JoinNode;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.sqlgen.SqlGenerator;
-import java.util.List;
-import java.util.Optional;
+/** A rule of the search. It is listed in {@link Rules}, and applied at most once to each expression that it matches. */
+abstract sealed class MemoRule permits TransformationRule, ImplementationRule {
+    private final Pattern pattern;
+    private final Promise promise;
 
-/** The rules of the search. Each has one bit in an expression's mask. */
-enum MemoRule {
-    ENUMERATE_JOINS,
-    EAGER_AGGREGATION,
-    IMPLEMENT_IN_ENGINE,
-    /** The whole group as one query of generated SQL. */
-    IMPLEMENT_IN_H2;
-
-    /** H2 tries every order for up to seven tables. With more it guesses, and takes milliseconds to prepare. */
-    private static final int MAX_GENERATED_JOINS = 6;
-
-    @SuppressWarnings("EnumOrdinal") // Masks never outlive a search.
-    long bit() {
-        return 1L << ordinal();
+    /** When a rule gets its turn in a group, soonest first. What is found early bounds the cost of all that follows. */
+    enum Promise {
+        /** It may decide how an expression runs, and mask the other rules. */
+        DECISIVE,
+        /** It gives a complete plan, and so a bound. */
+        DIRECT,
+        /** It adds one expression that is apt to win. */
+        LIKELY,
+        /** It adds expressions most of which lose. */
+        POSSIBLE,
+        /** It should come when the bound is final. */
+        LAST
     }
 
-    void apply(GroupExpression expression, Memo memo) {
-        SearchOptions options = memo.options();
-        if (this == IMPLEMENT_IN_ENGINE) {
-            EngineImplementations.add(expression, memo);
-        } else if (this == IMPLEMENT_IN_H2 && options.usesH2()) {
-            implementInH2(expression.group(), memo);
-            expression.group().logical().forEach(other -> other.markApplied(this));
-        } else if (this == ENUMERATE_JOINS && options.explores()) {
-            JoinEnumeration.enumerate(expression, memo);
-        } else if (this == EAGER_AGGREGATION && options.explores() && memo.isEnabled(Cascades.EAGER_AGGREGATION)) {
-            EagerAggregation.apply(expression, memo);
-        }
+    MemoRule(Pattern pattern, Promise promise) {
+        this.pattern = pattern;
+        this.promise = promise;
     }
 
-    private static void implementInH2(Group group, Memo memo) {
-        group.original()
-                .filter(plan -> !group.facts().variesByRound()
-                        && Plans.find(plan, JoinNode.class).size() <= MAX_GENERATED_JOINS)
-                .ifPresent(plan -> {
-                    double cost = memo.h2().ofGenerated(plan);
-                    if (cost < memo.options().h2CostLimit()) {
-                        SqlGenerator.generate(plan)
-                                .ifPresent(query -> group.physical()
-                                        .add(new Implementation(
-                                                List.of(),
-                                                cost,
-                                                required -> required.equals(Required.IN_H2)
-                                                        ? Optional.of(List.of())
-                                                        : Optional.empty(),
-                                                inputs -> query)));
-                    }
-                });
+    final String name() {
+        return getClass().getSimpleName();
     }
+
+    final Pattern pattern() {
+        return pattern;
+    }
+
+    final Promise promise() {
+        return promise;
+    }
+
+    /** Whether users can switch it off by its name, and are told when it has added something. */
+    boolean isOptional() {
+        return false;
+    }
+
+    /** Whether it takes part in such a search. */
+    abstract boolean takesPart(SearchOptions options);
+
+    /** Whether it can help this goal. If not, the expression's mask stays as it is, and another goal may apply it. */
+    abstract boolean isPromising(GroupExpression expression, Goal goal, Memo memo);
+
+    /** Adds what it makes of one match to that match's group. */
+    abstract void apply(Binding binding, Memo memo);
 }

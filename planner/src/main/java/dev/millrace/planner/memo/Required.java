@@ -4,24 +4,26 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.SortKey;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The physical properties that a parent asks of its input.
  *
  * @param order empty if any order will do
  * @param partitioning columns such that rows which agree on them come to one thread; empty if any split will do
+ * @param enforceable whether an enforcer may supply the order or the partitioning in this place
  */
-record Required(Location location, List<SortKey> order, List<Symbol> partitioning) {
-    static final Required IN_ENGINE = new Required(Location.ENGINE, List.of(), List.of());
-    static final Required IN_H2 = new Required(Location.H2, List.of(), List.of());
+record Required(Location location, List<SortKey> order, List<Symbol> partitioning, boolean enforceable) {
+    static final Required IN_ENGINE = new Required(Location.ENGINE, List.of(), List.of(), true);
+    static final Required IN_H2 = new Required(Location.H2, List.of(), List.of(), true);
+    static final Required AT_CLIENT = new Required(Location.CLIENT, List.of(), List.of(), true);
 
-    static Required ordered(List<SortKey> keys) {
-        return new Required(Location.ENGINE, keys, List.of());
+    static Required ordered(List<SortKey> keys, boolean enforceable) {
+        return new Required(Location.ENGINE, keys, List.of(), enforceable);
     }
 
     static Required partitioned(List<Symbol> keys) {
-        return new Required(Location.ENGINE, List.of(), keys);
+        return new Required(Location.ENGINE, List.of(), keys, true);
     }
 
     /** Whether it asks for nothing but a location. */
@@ -29,11 +31,37 @@ record Required(Location location, List<SortKey> order, List<Symbol> partitionin
         return order.isEmpty() && partitioning.isEmpty();
     }
 
-    /** What an input with these columns would have to deliver for an operator that keeps its rows' order and threads. */
-    Optional<Required> passedTo(List<Symbol> columns) {
+    /** Whether rows in the order of these keys meet it. */
+    boolean isMetBy(List<SortKey> keys) {
+        return partitioning.isEmpty()
+                && order.size() <= keys.size()
+                && keys.subList(0, order.size()).equals(order);
+    }
+
+    /**
+     * What an input with these columns must deliver to an operator that keeps its rows' order and threads; null if it
+     * lacks the columns. A repartition ends its pipeline, so there can be none below such an operator.
+     */
+    @Nullable
+    Required passedTo(List<Symbol> columns) {
         // Rows that are together by some of the keys are together by all of them.
         List<Symbol> available = Lists.filter(partitioning, columns::contains);
         boolean possible = columns.containsAll(SortKey.symbols(order)) && available.isEmpty() == partitioning.isEmpty();
-        return possible ? Optional.of(new Required(location, order, available)) : Optional.empty();
+        return possible ? new Required(location, order, available, partitioning.isEmpty()) : null;
+    }
+
+    // Written out, because a record's own methods take a cold JVM milliseconds to link.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Required that
+                && location == that.location
+                && enforceable == that.enforceable
+                && order.equals(that.order)
+                && partitioning.equals(that.partitioning);
+    }
+
+    @Override
+    public int hashCode() {
+        return location.name().hashCode() + 31 * order.size() + partitioning.hashCode();
     }
 }

@@ -5,10 +5,14 @@ package dev.millrace.planner.memo;
  *
  * @param explores whether it looks for other join orders and algorithms than those given
  * @param prunes whether it uses branch and bound; without, it is slower and finds the same cost
- * @param h2CostLimit a part is sent to H2 only if it costs less than this, such as the whole original does; 0 for never
+ * @param originalCost that of the original text in H2, which no part that is sent to H2 may reach; 0 to use H2 for nothing
  */
-public record SearchOptions(boolean explores, boolean prunes, double h2CostLimit) {
+public record SearchOptions(boolean explores, boolean prunes, double originalCost) {
+    boolean weighsOriginal() {
+        return originalCost > 0;
+    }
+
     boolean usesH2() {
-        return explores && h2CostLimit > 0;
+        return explores && weighsOriginal();
     }
 }

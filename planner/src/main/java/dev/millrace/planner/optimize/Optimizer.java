@@ -5,15 +5,14 @@ import dev.millrace.planner.cost.Estimator;
 import dev.millrace.planner.cost.H2Costs;
 import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.cost.WireCosts;
-import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.memo.MemoContents;
+import dev.millrace.planner.memo.SearchOptions;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
-import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.property.PlanSanityChecker;
 import dev.millrace.planner.rewrite.RewriteContext;
-import dev.millrace.planner.rewrite.Rewriter;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -21,6 +20,9 @@ import java.util.function.Supplier;
 
 /** Takes a bound query through the rewriters and Cascades to a route and a physical plan. */
 public final class Optimizer {
+    /** The name of the search among the passes. Switched off, it still costs the plan, but takes it as it is. */
+    static final String SEARCH = "CascadesOptimizer";
+
     private final QueryPlan bound;
     private final RewriteContext context;
     private final Observer observer;
@@ -38,10 +40,13 @@ public final class Optimizer {
         /** A rule has changed the plan, or has added an alternative to the memo. */
         default void fired(String rule) {}
 
-        /** A CTE has been copied into its readers, for a search whose plan may or may not be chosen. */
+        /** A CTE has been copied into its readers, for a formulation that may or may not be chosen. */
         default void inlined(Plan before, Plan after) {}
 
-        /** The search whose plan is chosen. The passes that follow are given physical plans. */
+        /** One more formulation of the query enters the memo, which holds all of them until the search ends. */
+        default void reformulated(Plan plan) {}
+
+        /** The search has ended. The passes that follow are given physical plans. */
         default void searched(Supplier<MemoContents> memo) {}
 
         /** Whether to show it all passes even if the query stays in H2. That changes no decision. */
@@ -79,9 +84,9 @@ public final class Optimizer {
             }
             return new Decision(Route.H2, bound, originalCost, OptionalDouble.empty(), 0, stopsEarly);
         }
-        CascadesOptimizer.Candidate chosen = engineOnly ? search(0) : cheapest(originalCost);
-        double cost = chosen.best().cost() + WireCosts.startUp(statistics);
-        if (!engineOnly && originalCost <= cost) {
+        Cascades.Result chosen = search(engineOnly ? 0 : originalCost);
+        double cost = chosen.cost();
+        if (!chosen.beatsOriginal()) {
             if (observer.wantsSearch()) {
                 finish(chosen);
             }
@@ -90,8 +95,7 @@ public final class Optimizer {
         Plan physical = finish(chosen);
         double loading = EngineCosts.loading(physical, statistics);
         // The search has charged for the columns that are now fetched late.
-        double spared =
-                EngineCosts.LOAD_SHARE * (EngineCosts.loading(chosen.best().plan(), statistics) - loading);
+        double spared = EngineCosts.LOAD_SHARE * (EngineCosts.loading(chosen.plan(), statistics) - loading);
         return new Decision(
                 Route.of(physical),
                 bound.withRoot(physical),
@@ -101,42 +105,18 @@ public final class Optimizer {
                 false);
     }
 
-    private Plan finish(CascadesOptimizer.Candidate chosen) {
-        observer.searched(chosen.best().memo());
-        observer.before(CascadesOptimizer.NAME, bound.withRoot(chosen.normalized()));
-        chosen.best().rules().forEach(observer::fired);
-        observer.after(CascadesOptimizer.NAME, bound.withRoot(chosen.best().plan()));
-        return run(Passes.PHYSICAL, chosen.best().plan());
+    private Plan finish(Cascades.Result chosen) {
+        observer.searched(chosen.memo());
+        observer.before(SEARCH, bound.withRoot(chosen.formulation().plan()));
+        chosen.rules().forEach(observer::fired);
+        observer.after(SEARCH, bound.withRoot(chosen.plan()));
+        return new PassRunner(context, observer).run(Passes.PHYSICAL, chosen.plan());
     }
 
-    /** A kept result covers whole tables, so a query that needs little of them may do better without. */
-    private CascadesOptimizer.Candidate cheapest(double originalCost) {
-        CascadesOptimizer.Candidate first = search(originalCost);
-        if (!Plans.contains(
-                first.normalized(),
-                node -> node instanceof WithNode with && with.cte().isKept())) {
-            return first;
-        }
-        RewriteContext withoutKept = context.without(Lists.map(Passes.KEEPING, Rewriter::name));
-        CascadesOptimizer.Candidate other = new Optimizer(withoutKept, observer).search(originalCost);
-        return other.best().cost() < first.best().cost() ? other : first;
-    }
-
-    private CascadesOptimizer.Candidate search(double h2CostLimit) {
-        return new CascadesOptimizer(context, h2CostLimit, plan -> run(Passes.NORMALIZATION, plan), observer)
-                .optimize(run(Passes.SUBQUERIES, bound.root()));
-    }
-
-    private Plan run(List<Rewriter> passes, Plan plan) {
-        Plan current = plan;
-        for (Rewriter pass : passes) {
-            if (context.isEnabled(pass.name())) {
-                context.checkpoint().run();
-                observer.before(pass.name(), bound.withRoot(current));
-                current = pass.rewrite(current, context);
-                observer.after(pass.name(), bound.withRoot(current));
-            }
-        }
-        return current;
+    private Cascades.Result search(double originalCost) {
+        SearchOptions options = new SearchOptions(context.isEnabled(SEARCH), true, originalCost);
+        return Cascades.optimize(NormalForm.of(new PassRunner(context, observer)), context, options)
+                .orElseThrow(() -> new UnsupportedQueryException(
+                        ReasonCode.REWRITER_DISABLED, "a rewriter that this query needs is switched off"));
     }
 }

@@ -100,7 +100,7 @@ public final class Passes {
                     new MaterializedViewRewriter(MaterializedViewRewriter.Stage.BY_NAME, VIEW_PREPARATION)),
             Lists.concat(Lists.append(TIDYING, new GuardSubqueries()), UNNESTING));
 
-    /** These run again for each CTE that is tried inlined. */
+    /** These run for each formulation that the search asks for. */
     static final List<Rewriter> NORMALIZATION = Lists.concat(
             Lists.concat(SIMPLIFICATION, KEEPING),
             List.of(
@@ -120,10 +120,10 @@ public final class Passes {
                             new PushTopNThroughRowNumber(),
                             new PushLimitThroughUnion(),
                             new PushLimitThroughOuterJoin())),
+                    new UnifyJoinOutputs(),
                     CLEAN_UP,
                     PRUNE,
-                    new SimpleReorderJoin(SimpleReorderJoin.ENUMERATION_LIMIT),
-                    new UnifyJoinOutputs()));
+                    new SimpleReorderJoin(SimpleReorderJoin.FEW_INPUTS)));
 
     /** These need the build sides that Cascades chose. */
     static final List<Rewriter> PHYSICAL = List.of(
@@ -143,7 +143,8 @@ public final class Passes {
                 ExpressionSimplifier.RULES.forEach(descriptions::putIfAbsent);
             }
         }
-        descriptions.put(CascadesOptimizer.NAME, CascadesOptimizer.DESCRIPTION);
+        descriptions.put(
+                Optimizer.SEARCH, "Chooses join order, algorithms, shared CTEs and what H2 runs, by estimated cost.");
         PHYSICAL.forEach(pass -> descriptions.put(pass.name(), pass.description()));
         return descriptions;
     }
@@ -156,7 +157,7 @@ public final class Passes {
                 iterative.rules().forEach(rule -> names.add(rule.name()));
             }
         }
-        names.add(Cascades.EAGER_AGGREGATION);
+        names.addAll(Cascades.optionalRules());
         return names;
     }
 }

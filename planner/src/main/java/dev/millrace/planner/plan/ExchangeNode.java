@@ -16,9 +16,7 @@ public record ExchangeNode(Plan input, Kind kind, List<Symbol> keys) implements 
         /** Each thread's partial result is merged into one, in the order of the input. */
         GATHER,
         /** The rows are dealt out by a hash of the keys, so that each thread has whole groups and nothing is merged. */
-        REPARTITION,
-        /** Gathered into one table, which all threads of a join's probe side then read. */
-        BROADCAST
+        REPARTITION
     }
 
     @Override

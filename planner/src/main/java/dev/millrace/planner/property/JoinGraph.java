@@ -30,9 +30,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cluster of adjacent joins, free of the order in which they were written. Sets of vertices are bit masks.
  *
- * <p>The right input of an outer, semi, anti or mark join is a <em>dependent</em> vertex. Its conflict rule is that it
- * joins on its own, with its own condition, to a set that holds all the vertices which that condition reads. A
- * predicate on its columns is tested only after that. Within these rules every order gives the same rows.
+ * <p>The right input of a left, semi, anti or mark join is a <em>dependent</em> vertex, and its conflict rule is the set
+ * of vertices that its condition reads. A set that holds all which its members require is <em>complete</em>. Every
+ * order gives the same rows if it keeps to these rules:
+ *
+ * <ul>
+ *   <li>Inner joins, and all other predicates, apply to complete sets only.
+ *   <li>A dependent vertex joins, as the right input and by its own condition, to any set that holds what it requires.
+ *       So it changes places with inner joins and with other dependent vertices.
+ *   <li>Left joins associate: {@code (a LEFT b) LEFT c} is {@code a LEFT (b LEFT c)}, if c requires only b and its
+ *       condition rejects a padded b. The set of b and c then joins as b does, which is its <em>head</em>. Wrong for
+ *       {@code c.x = COALESCE(b.x, 0)}, by which a row of a without any b still finds a c.
+ * </ul>
  */
 public final class JoinGraph {
     /** Larger clusters are split into several. */
@@ -45,6 +54,10 @@ public final class JoinGraph {
     private final long[] neighbours;
     private final JoinTree written;
     private long dependents;
+    private long leftJoined;
+
+    /** The left-joined vertices whose conditions reject padded rows. */
+    private long nestable;
 
     /**
      * One input of the cluster.
@@ -143,11 +156,25 @@ public final class JoinGraph {
     }
 
     public boolean isConnected(long set) {
-        long reached = Long.lowestOneBit(set);
-        for (long next = neighbours(reached) & set; next != 0; next = neighbours(reached) & set) {
+        return component(set) == set;
+    }
+
+    /** The vertices of the set that its first one is connected with, without leaving the set. */
+    public long component(long set) {
+        long reached = 0;
+        for (long next = Long.lowestOneBit(set); next != 0; next = neighbours(next) & set & ~reached) {
             reached |= next;
         }
-        return reached == set;
+        return reached;
+    }
+
+    /** The vertices of the set that require one outside it. A set that can be joined has at most one. */
+    public long head(long set) {
+        long head = 0;
+        for (long rest = set & dependents; rest != 0; rest &= rest - 1) {
+            head |= (vertex(Long.numberOfTrailingZeros(rest)).required() & ~set) != 0 ? Long.lowestOneBit(rest) : 0;
+        }
+        return head;
     }
 
     /** Whether the set is a dependent vertex on its own. */
@@ -157,13 +184,30 @@ public final class JoinGraph {
 
     /** Whether the conflict rules allow these two sets as the left and right input of a join. */
     public boolean canJoin(long left, long right) {
-        return isComplete(left) && isComplete(isDependent(right) ? left | right : right);
+        long leftHead = head(left);
+        long rightHead = head(right);
+        if (rightHead == 0) {
+            return leftHead == 0;
+        }
+        return isJoinable(left, leftHead)
+                && isJoinable(right, rightHead)
+                && (vertex(Long.numberOfTrailingZeros(rightHead)).required() & ~left) == 0
+                && isJoinable(left | right, leftHead);
+    }
+
+    /** The join of two trees, in this order or else in the other; null if the conflict rules allow neither. */
+    public JoinTree.@Nullable Pair pair(JoinTree first, JoinTree second) {
+        if (canJoin(first.vertices(), second.vertices())) {
+            return new JoinTree.Pair(first, second);
+        }
+        return canJoin(second.vertices(), first.vertices()) ? new JoinTree.Pair(second, first) : null;
     }
 
     /** The join of two sets for which {@link #canJoin} holds, over the given plans for them. */
     public Plan join(long left, Plan leftPlan, long right, Plan rightPlan) {
+        long head = head(right);
         JoinNode dependent =
-                isDependent(right) ? vertex(Long.numberOfTrailingZeros(right)).join() : null;
+                head == 0 ? null : vertex(Long.numberOfTrailingZeros(head)).join();
         List<Scalar> predicates = new ArrayList<>();
         for (List<Symbol> members : classes) {
             Symbol first = firstIn(members, left);
@@ -172,7 +216,7 @@ public final class JoinGraph {
                 predicates.add(Predicates.equal(first, second));
             }
         }
-        for (Term term : terms) {
+        for (Term term : head(left) == 0 ? terms : List.<Term>of()) {
             boolean testedBelow =
                     (term.vertices() & ~left) == 0 || (dependent == null && (term.vertices() & ~right) == 0);
             if ((term.vertices() & ~(left | right)) == 0 && !testedBelow) {
@@ -207,13 +251,11 @@ public final class JoinGraph {
         return Optional.of(tree);
     }
 
-    private boolean isComplete(long set) {
-        for (long rest = set & dependents; rest != 0; rest &= rest - 1) {
-            if ((vertex(Long.numberOfTrailingZeros(rest)).required() & ~set) != 0) {
-                return false;
-            }
-        }
-        return true;
+    /** Whether the set is complete, a dependent vertex, or left joins nested below its head. */
+    private boolean isJoinable(long set, long head) {
+        return head == 0
+                || (Long.bitCount(head) == 1
+                        && (set == head || ((head & leftJoined) != 0 && (set & ~head & ~nestable) == 0)));
     }
 
     private @Nullable Symbol firstIn(List<Symbol> members, long set) {
@@ -240,16 +282,37 @@ public final class JoinGraph {
             pool.addAll(join.conjuncts());
             return new JoinTree.Pair(left, flatten(join.right(), pool, room - Long.bitCount(left.vertices())));
         }
-        long required = join.isGate() ? left.vertices() : verticesOf(join.condition());
-        dependents |= 1L << size();
-        Vertex vertex = new Vertex(join.right(), join, required != 0 ? required : Long.lowestOneBit(left.vertices()));
-        return new JoinTree.Pair(
-                left,
-                addVertex(
-                        vertex,
-                        join.mark() != null
-                                ? List.of(join.mark())
-                                : join.right().outputs()));
+        return new JoinTree.Pair(left, flattenRight(join, left.vertices(), room - Long.bitCount(left.vertices())));
+    }
+
+    /** The right input of a join other than an inner one: a vertex, or several where left joins associate. */
+    private JoinTree flattenRight(JoinNode join, long left, int room) {
+        if (room >= 2
+                && join.kind() == JoinKind.LEFT
+                && join.right() instanceof JoinNode nested
+                && isNestable(nested)
+                && !Scalars.readsAny(join.condition(), nested.right().outputs())) {
+            JoinTree head = flattenRight(join.with(join.left(), nested.left(), join.condition()), left, room - 1);
+            return new JoinTree.Pair(
+                    head, flattenRight(nested, head.vertices(), room - Long.bitCount(head.vertices())));
+        }
+        long own = 1L << size();
+        dependents |= own;
+        leftJoined |= join.kind() == JoinKind.LEFT ? own : 0;
+        nestable |= isNestable(join) ? own : 0;
+        long required = join.isGate() ? left : verticesOf(join.condition());
+        return addVertex(
+                new Vertex(join.right(), join, required != 0 ? required : Long.lowestOneBit(left)),
+                join.mark() != null ? List.of(join.mark()) : join.right().outputs());
+    }
+
+    private static boolean isNestable(JoinNode join) {
+        if (join.kind() != JoinKind.LEFT) {
+            return false;
+        }
+        Set<Symbol> read = Scalars.symbols(join.condition());
+        read.retainAll(join.left().outputs());
+        return !read.isEmpty() && Predicates.rejectsNulls(join.condition(), read);
     }
 
     private JoinTree addVertex(Vertex vertex, List<Symbol> outputs) {

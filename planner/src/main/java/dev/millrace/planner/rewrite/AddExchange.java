@@ -18,9 +18,10 @@ import dev.millrace.planner.property.RowBounds;
 import java.util.List;
 
 /**
- * Decides which pipelines run on several threads, and how their rows come together: broadcast for the build side of a
- * join, repartition for MarkDistinct, and gather for all else that needs its whole input. A repartition that Cascades
- * chose stays. A pipeline that is certain to be small gets none, as waking a thread would take longer than the work.
+ * Decides which pipelines run on several threads, and how their rows come together: a repartition for MarkDistinct, and
+ * a gather for all else that needs its whole input. The threads share their memory, so a gathered build side needs no
+ * broadcast. A repartition that Cascades chose stays. A pipeline that is certain to be small gets no exchange, as waking
+ * a thread would take longer than the work.
  */
 public final class AddExchange implements Rewriter {
     /** Below this many rows a pipeline stays on one thread, unless morsels are smaller still. */
@@ -28,7 +29,7 @@ public final class AddExchange implements Rewriter {
 
     @Override
     public String description() {
-        return "Spreads large pipelines over the threads, and places the gather, repartition or broadcast at their ends.";
+        return "Spreads large pipelines over the threads, and places the gather or repartition at their ends.";
     }
 
     @Override
@@ -46,7 +47,7 @@ public final class AddExchange implements Rewriter {
 
     private Plan placeBelow(Plan node, Statistics statistics) {
         if (node instanceof JoinNode join) {
-            Plan build = exchange(join.build(), ExchangeNode.Kind.BROADCAST, List.of(), statistics);
+            Plan build = exchange(join.build(), ExchangeNode.Kind.GATHER, List.of(), statistics);
             boolean probeEndsHere = join.method().buildsLeft() && !join.kind().outputsRight();
             Plan probe = probeEndsHere
                     ? exchange(join.probe(), ExchangeNode.Kind.GATHER, List.of(), statistics)

@@ -1,5 +1,6 @@
 package dev.millrace.planner.sqlgen;
 
+import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,7 @@ final class SelectBlock {
     boolean plainColumns = true;
 
     boolean grouped;
-    String groupBy = "";
+    List<String> groupKeys = List.of();
     String orderBy = "";
     String limit = "";
     /** How deeply derived tables are nested in it. */
@@ -32,6 +33,11 @@ final class SelectBlock {
         return !grouped && orderBy.isEmpty() && limit.isEmpty();
     }
 
+    /** Whether WHERE may compare an output, because that selects whole groups. */
+    boolean canTestEarly(Scalar output) {
+        return limit.isEmpty() && groupKeys.contains(columns.get(output));
+    }
+
     /** Its FROM clause as an operand of a join. */
     String operand() {
         return joined ? "(" + from + ")" : from;
@@ -40,7 +46,7 @@ final class SelectBlock {
     /** The query, with the given columns named C1 and up. */
     String sql(List<Symbol> outputs) {
         StringJoiner items =
-                new StringJoiner(", ").setEmptyValue(grouped && groupBy.isEmpty() ? "COUNT(*) C1" : "1 C1");
+                new StringJoiner(", ").setEmptyValue(grouped && groupKeys.isEmpty() ? "COUNT(*) C1" : "1 C1");
         for (int index = 0; index < outputs.size(); index++) {
             items.add(columns.get(outputs.get(index)) + " C" + (index + 1));
         }
@@ -51,7 +57,7 @@ final class SelectBlock {
     String sqlSelecting(String items) {
         String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
         // A global aggregate has one row even if none of its results is selected.
-        String grouping = grouped && groupBy.isEmpty() ? " GROUP BY ()" : groupBy;
+        String grouping = !grouped ? "" : " GROUP BY " + (groupKeys.isEmpty() ? "()" : String.join(", ", groupKeys));
         return "SELECT " + items + " FROM " + from + where + grouping + orderBy + limit;
     }
 }

@@ -70,7 +70,7 @@ public final class SqlGenerator {
             NotExpressibleException.unless(
                     plan.outputs().stream().noneMatch(output -> output.type().isLargeObject()));
             SelectBlock whole = generator.block(plan);
-            SelectBlock block = key.isPresent() ? generator.flat(whole) : whole;
+            SelectBlock block = key.isEmpty() || whole.canTestEarly(key.get().key()) ? whole : generator.flat(whole);
             List<Literal> parameters = generator.scalars.parameters();
             key.ifPresent(filter -> block.conditions.add(
                     "(" + block.columns.get(filter.key()) + " = ?" + (parameters.size() + 1) + ")"));
@@ -151,9 +151,7 @@ public final class SqlGenerator {
         }
         block.grouped = true;
         block.plainColumns = false;
-        block.groupBy = aggregate.isGlobal()
-                ? ""
-                : " GROUP BY " + String.join(", ", Lists.map(aggregate.keys(), available::get));
+        block.groupKeys = Lists.map(aggregate.keys(), available::get);
         return block;
     }
 

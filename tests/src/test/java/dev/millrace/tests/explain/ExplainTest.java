@@ -207,7 +207,7 @@ class ExplainTest {
         }
         assertEquals(
                 lines(JsonPlan.of(millrace, "", query)),
-                Lists.filter(current, line -> !line.matches("Exchange (gather|broadcast)")));
+                Lists.filter(current, line -> !line.equals("Exchange gather")));
     }
 
     @Test

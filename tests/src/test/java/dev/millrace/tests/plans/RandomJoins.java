@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 
-/** Seeded queries over tables of very different sizes, with inner, left, semi and anti joins. */
+/** Seeded queries over tables of very different sizes, with inner, left, nested left, semi and anti joins. */
 final class RandomJoins {
     private static final List<Integer> SIZES = List.of(2, 5, 12, 30, 80, 300);
     private static final List<String> COLUMNS = List.of("id", "a", "b");
@@ -44,6 +44,12 @@ final class RandomJoins {
             if (kind < 2) {
                 where.add((kind == 0 ? "" : "NOT ") + "EXISTS (SELECT 1 FROM " + table() + " " + alias + " WHERE "
                         + condition + ")");
+            } else if (kind == 2 && index + 1 < tables) {
+                String nested = "r" + ++index;
+                from.append(" LEFT JOIN (%s %s LEFT JOIN %s %s ON %s) ON %s"
+                        .formatted(table(), alias, table(), nested, condition(nested, List.of(alias)), condition));
+                select.add("MAX(" + alias + ".b)").add("COUNT(" + nested + ".id)");
+                visible.addAll(List.of(alias, nested));
             } else {
                 from.append(kind < 4 ? " LEFT JOIN " : " JOIN ").append(table() + " " + alias + " ON " + condition);
                 select.add("MAX(" + alias + ".b)");

@@ -59,8 +59,8 @@ class RewriterTest {
             "UnifyNullableType",
             "SimplifyCrossJoin",
             "LimitPushDown",
-            "SimpleReorderJoin",
             "UnifyJoinOutputs",
+            "SimpleReorderJoin",
             "CascadesOptimizer",
             "AddDynamicFilters",
             "AddExchange");

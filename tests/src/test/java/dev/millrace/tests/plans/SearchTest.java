@@ -105,13 +105,12 @@ class SearchTest {
     }
 
     @Test
-    void simpleReorderJoinTakesOverBeyondTheEnumerationLimit() {
-        int limit = SimpleReorderJoin.ENUMERATION_LIMIT;
+    void simpleReorderJoinOrdersWhatIsNotSureToBeEnumerated() {
+        int limit = SimpleReorderJoin.FEW_INPUTS;
 
         assertFalse(trace(onOneKey("", limit)).changedBy().contains("SimpleReorderJoin"));
         assertTrue(trace(onOneKey("", limit + 1)).changedBy().contains("SimpleReorderJoin"));
-        assertFalse(
-                trace(onOneKey("/*+ LEADING(r0, r1) */", limit + 1)).changedBy().contains("SimpleReorderJoin"));
+        assertTrue(trace(onOneKey("/*+ LEADING(r2, r0) */", 3)).changedBy().contains("SimpleReorderJoin"));
     }
 
     /** All tables are large but the last. */
@@ -137,7 +136,7 @@ class SearchTest {
             Plan plan = Trace.normalized(context);
             return Lists.map(
                     List.of(searches),
-                    options -> Cascades.optimize(plan, context, options)
+                    options -> Cascades.optimize(() -> plan, context, options)
                             .orElseThrow()
                             .cost());
         });

@@ -94,7 +94,7 @@ final class Trace implements Optimizer.Observer {
         if (pass.equals(SEARCH)) {
             searched.add(plan.root());
             firedBeforeSearch.addAll(fired);
-            firedBeforeSearch.remove(Cascades.EAGER_AGGREGATION);
+            Cascades.optionalRules().forEach(firedBeforeSearch::remove);
         }
     }
 
