@@ -67,6 +67,7 @@ public record Measurement(Profile profile, long rows, long nanos) {
                 figures.get(Figure.SEGMENTS),
                 figures.get(Figure.SKIPPED_SEGMENTS),
                 figures.get(Figure.DYNAMICALLY_SKIPPED_SEGMENTS),
-                figures.get(Figure.DYNAMICALLY_REMOVED_ROWS));
+                figures.get(Figure.DYNAMICALLY_REMOVED_ROWS),
+                figures.get(Figure.ROWS_SKIPPED_BY_INDEX));
     }
 }

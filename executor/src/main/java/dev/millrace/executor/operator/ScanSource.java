@@ -45,6 +45,11 @@ public final class ScanSource implements Source {
         this.segments = passing(table, tests);
     }
 
+    /** The segments that it reads. */
+    public int[] segments() {
+        return segments;
+    }
+
     @Override
     public int morsels() {
         return segments.length;

@@ -21,9 +21,11 @@ import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The side of a join that is held in memory, with a table for each set of keys. */
@@ -53,12 +55,8 @@ final class BuildSide {
             RowSet columns = all.project(keys.stream()
                     .mapToInt(key -> collected.indexOf(key.right()))
                     .toArray());
-            List<KeyEncoder> encoders = Lists.map(
-                    keys,
-                    key -> new KeyEncoder(
-                            KeyEncoder.commonType(key.left().type(), key.right().type()),
-                            context.host(),
-                            context.memory()));
+            List<KeyEncoder> encoders =
+                    Lists.map(keys, key -> new KeyEncoder(commonType(key), context.host(), context.memory()));
             tables.add(new JoinTable(
                     columns, encoders, Lists.map(keys, JoinKey::nullSafe), order, context.memory(), context.chunks()));
         }
@@ -83,12 +81,34 @@ final class BuildSide {
 
     /** The filter for one of the keys, if a table has it ready. */
     Optional<KeyFilter> readyFilter(Scalar key) {
+        return ownTable(key, candidate -> true).flatMap(JoinTable::asFilter);
+    }
+
+    /** A table of one column, in which values of the type can be looked up. */
+    JoinTable table(Scalar key, SqlType type) {
+        return ownTable(key, candidate -> commonType(candidate).equals(type))
+                .orElseGet(() -> new JoinTable(
+                        all.project(new int[] {collected.indexOf(key)}),
+                        List.of(new KeyEncoder(type, context.host(), context.memory())),
+                        List.of(false),
+                        null,
+                        context.memory(),
+                        context.chunks()));
+    }
+
+    /** The join's table that has no other key than this. */
+    private Optional<JoinTable> ownTable(Scalar key, Predicate<JoinKey> suits) {
         return IntStream.range(0, tables.size())
-                .filter(set ->
-                        Lists.map(access.keySets().get(set), JoinKey::right).equals(List.of(key)))
-                .mapToObj(set -> tables.get(set).asFilter())
-                .flatMap(Optional::stream)
+                .filter(set -> {
+                    List<JoinKey> keys = access.keySets().get(set);
+                    return keys.size() == 1 && keys.get(0).right().equals(key) && suits.test(keys.get(0));
+                })
+                .mapToObj(tables::get)
                 .findFirst();
+    }
+
+    private static SqlType commonType(JoinKey key) {
+        return KeyEncoder.commonType(key.left().type(), key.right().type());
     }
 
     /** A finder for one thread. */

@@ -2,7 +2,6 @@ package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
-import dev.millrace.executor.hash.KeyFilter;
 import dev.millrace.executor.join.JoinOperators;
 import dev.millrace.executor.join.Matcher;
 import dev.millrace.executor.operator.CollectSink;
@@ -17,7 +16,6 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -25,29 +23,33 @@ import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.RecursiveNode;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A step of its probe side's pipeline. It collects the build side, publishes its dynamic filters, and streams the probe side past it. */
 final class HashJoin implements Pipeline.Step {
     private final JoinNode join;
-    private final Scans scans;
+    private final DynamicFilters filters;
     private final ExecutionContext context;
     private final JoinAccess access;
     private final List<Symbol> wanted;
     private final List<Symbol> buildLayout;
     private final List<Symbol> probeLayout;
     private final CollectingPipeline buildRows;
-    private @Nullable BuildSide kept;
+
+    /** Null until it is built, and again after a run that does not keep it. */
+    private @Nullable BuildSide built;
+
+    private boolean building;
 
     private HashJoin(JoinNode join, List<Symbol> wanted, PipelineCompiler compiler) {
         this.join = join;
-        this.scans = compiler.scans();
+        this.filters = compiler.scans().dynamicFilters();
         this.context = compiler.context();
         this.access = JoinAccess.of(join);
         this.wanted = wanted;
         Set<Symbol> needed = Scalars.symbols(Lists.concat(wanted, access.residual()));
+        needed.addAll(Lists.filter(join.build().outputs(), join.method()::publishes));
         this.buildLayout = Lists.filter(join.build().outputs(), needed::contains);
         needed.addAll(Scalars.symbols(access.probeValues()));
         this.probeLayout = Lists.filter(join.probe().outputs(), needed::contains);
@@ -56,22 +58,19 @@ final class HashJoin implements Pipeline.Step {
 
     static Pipeline compile(JoinNode join, List<Symbol> wanted, PipelineCompiler compiler) {
         HashJoin step = new HashJoin(join, wanted, compiler);
+        join.method().dynamicFilters().forEach(filter -> step.filters.offer(filter, step::buildEarly));
         return compiler.compile(join.probe(), step.probeLayout).then(step);
     }
 
     /** In the step of a recursion it runs once a round, and keeps a build side that is the same in all of them. */
     @Override
     public void run(Pipeline.Origin probeRows, Outlet output) {
-        BuildSide build = kept != null ? kept : new BuildSide(join, access, buildLayout, buildRows.run(), context);
-        if (kept == null && RecursiveNode.variesByRound(join.probe()) && !RecursiveNode.variesByRound(join.build())) {
-            kept = build;
-        }
+        BuildSide build = build();
         boolean buildsLeft = join.method().buildsLeft();
         int size = build.rows().size();
         if (size == 0 && !buildsLeft && join.kind() == JoinKind.ANTI) {
             probeRows.pushTo(output.selecting(wanted, probeLayout));
-        } else if (size > 0 || !(buildsLeft || join.kind().dropsUnmatchedLeft())) {
-            join.method().dynamicFilters().forEach(filter -> publish(filter, build));
+        } else if (size > 0 || !join.dropsUnmatchedProbeRows()) {
             boolean[] matched = buildsLeft && join.kind() != JoinKind.INNER
                     ? context.memory().booleans(size)
                     : null;
@@ -80,18 +79,29 @@ final class HashJoin implements Pipeline.Step {
                 emitLeftRows(build.rows(), matched, output);
             }
         }
-        if (kept == null) {
+        if (!RecursiveNode.variesByRound(join.probe()) || RecursiveNode.variesByRound(join.build())) {
+            built = null;
             build.release();
         }
     }
 
-    private void publish(DynamicFilter filter, BuildSide build) {
-        Optional<KeyFilter> ready = scans.isLookUp(filter) ? Optional.empty() : build.readyFilter(filter.key());
-        if (ready.isPresent()) {
-            scans.publish(filter, ready.get());
-        } else {
-            scans.publish(filter, build.column(filter.key()), build.rows().size(), context.memory());
+    /** For a scan that wants a filter before this join's turn. */
+    private void buildEarly() {
+        if (!building) {
+            build();
         }
+    }
+
+    private BuildSide build() {
+        if (built != null) {
+            return built;
+        }
+        building = true;
+        BuildSide build = new BuildSide(join, access, buildLayout, buildRows.run(), context);
+        building = false;
+        built = build;
+        join.method().dynamicFilters().forEach(filter -> filters.publish(filter, build, context.memory()));
+        return build;
     }
 
     private void probe(Pipeline.Origin probeRows, BuildSide build, boolean @Nullable [] matched, Outlet output) {

@@ -230,23 +230,23 @@ final class SpillingJoin {
 
     /** A scan can do without a filter that is too large to make. A look-up cannot do without its keys. */
     private void publish(DynamicFilter filter, Spool build, Reservation filters) {
-        Scans scans = workspace.outer().scans();
+        DynamicFilters dynamicFilters = workspace.outer().scans().dynamicFilters();
         try (Reservation memory = context.memory().part(workspace.stepBytes())) {
             RowSet keys = workspace
                     .inMemory(memory)
                     .collecting(workspace.leaf(build), List.of(filter.key()), LimitNode.ALL)
                     .run()
                     .build();
-            scans.publish(filter, keys.column(0), keys.size(), filters);
+            dynamicFilters.publish(filter, keys.column(0), keys.size(), filters);
         } catch (MemoryRefusedException e) {
-            if (scans.isLookUp(filter)) {
+            if (dynamicFilters.isLookUp(filter)) {
                 throw e;
             }
         }
     }
 
     private void withdrawFilters() {
-        join.method().dynamicFilters().forEach(workspace.outer().scans()::withdraw);
+        join.method().dynamicFilters().forEach(workspace.outer().scans().dynamicFilters()::withdraw);
     }
 
     /** With the columns that the join passes on or tests. */

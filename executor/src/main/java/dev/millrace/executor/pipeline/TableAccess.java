@@ -69,10 +69,6 @@ final class TableAccess implements AutoCloseable {
         return Optional.of(data);
     }
 
-    Optional<TableData> ifOpen(BaseTable table) {
-        return Optional.ofNullable(opened.get(table));
-    }
-
     /** For a table that {@link #open} did not give. */
     Source inPieces(ScanNode scan) {
         return new PieceSource(

@@ -29,6 +29,8 @@ public final class OperatorProfile {
         /** Those of the skipped segments that only a dynamic filter rules out. */
         DYNAMICALLY_SKIPPED_SEGMENTS,
         DYNAMICALLY_REMOVED_ROWS,
+        /** Those of the removed rows that were never read, because an index found the others. */
+        ROWS_SKIPPED_BY_INDEX,
         /** The keys for which it ran its SQL. */
         LOOK_UPS,
         /** How often it was told that no more rows were wanted. */

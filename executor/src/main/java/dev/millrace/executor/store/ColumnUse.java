@@ -36,6 +36,7 @@ final class ColumnUse {
         if (readers.merge(version, 1, Integer::sum) == 1) {
             add(version);
         }
+        commonBytes = Math.max(commonBytes, version.commonBytes());
         long missing = segmentBytes + commonBytes - reserved;
         if (missing > 0) {
             try {
@@ -70,9 +71,8 @@ final class ColumnUse {
     }
 
     private void add(StoredColumn version) {
-        commonBytes = Math.max(commonBytes, version.commonBytes());
         if (readers.size() == 1) {
-            segmentBytes = version.bytes() - version.commonBytes();
+            segmentBytes = version.segmentBytes();
         } else if (shares.isEmpty()) {
             segmentBytes = 0;
             readers.keySet().forEach(this::count);

@@ -21,6 +21,7 @@ final class StoredColumn {
     private final List<Segment> segments;
     private final long segmentBytes;
     private final long commonBytes;
+    private final IndexSlot index = new IndexSlot();
     private volatile @Nullable ZoneMap zones;
 
     /** What all versions of a column share. */
@@ -107,13 +108,21 @@ final class StoredColumn {
         return known;
     }
 
+    IndexSlot index() {
+        return index;
+    }
+
     long bytes() {
-        return segmentBytes + commonBytes;
+        return segmentBytes + commonBytes();
+    }
+
+    long segmentBytes() {
+        return segmentBytes;
     }
 
     /** The part of {@link #bytes} that belongs to no one segment. */
     long commonBytes() {
-        return commonBytes;
+        return commonBytes + index.bytes();
     }
 
     /** Whether no query reads any version of it. */

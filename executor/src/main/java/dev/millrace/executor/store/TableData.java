@@ -3,9 +3,11 @@ package dev.millrace.executor.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.memory.MemoryBudget;
+import dev.millrace.executor.task.CancelToken;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Some columns of a table, as of one statement's snapshot. They stay in memory, and reserved, until it is closed. */
 public final class TableData implements AutoCloseable {
@@ -34,6 +36,25 @@ public final class TableData implements AutoCloseable {
     /** The bounds of the segments of the column at a position in the table. */
     public ZoneMap zones(int column) {
         return requireNonNull(columns.get(column)).zones();
+    }
+
+    /** The number of each segment's first row, and the number of all rows. */
+    public int[] segmentStarts() {
+        int[] starts = new int[segmentCount() + 1];
+        for (int segment = 0; segment < segmentCount(); segment++) {
+            starts[segment + 1] = Math.addExact(starts[segment], rows(segment));
+        }
+        return starts;
+    }
+
+    /**
+     * The index of the column at a position in the table, if it has been asked for often enough to have one.
+     *
+     * @param scannedShare how much of the column the caller reads otherwise
+     */
+    public Optional<ColumnIndex> index(int column, double scannedShare, CancelToken token) {
+        StoredColumn stored = requireNonNull(columns.get(column));
+        return stored.index().request(stored, segmentStarts(), scannedShare, budget, token);
     }
 
     @Override

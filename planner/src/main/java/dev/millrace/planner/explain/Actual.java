@@ -38,5 +38,6 @@ public record Actual(
             long segments,
             long skippedSegments,
             long dynamicallySkippedSegments,
-            long dynamicallyRemovedRows) {}
+            long dynamicallyRemovedRows,
+            long rowsSkippedByIndex) {}
 }

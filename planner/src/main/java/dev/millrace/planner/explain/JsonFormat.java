@@ -61,7 +61,12 @@ final class JsonFormat {
             json.putTime("loadingMs", (double) actual.scan().loadingNanos())
                     .put("segments", actual.scan().segments())
                     .put("segmentsSkipped", actual.scan().skippedSegments())
-                    .put("rowsRemovedByDynamicFilters", actual.scan().dynamicallyRemovedRows());
+                    .put("rowsRemovedByDynamicFilters", actual.scan().dynamicallyRemovedRows())
+                    .put(
+                            "rowsSkippedByIndex",
+                            actual.scan().rowsSkippedByIndex() == 0
+                                    ? null
+                                    : actual.scan().rowsSkippedByIndex());
         }
         outcome.misestimate().ifPresent(ratio -> json.put("misestimate", ratio));
         if (!actual.callsOfH2().isEmpty()) {

@@ -114,6 +114,9 @@ final class Remarks {
         if (scan.dynamicallyRemovedRows() > 0) {
             parts.add("dynamic filters removed " + Figures.rows((double) scan.dynamicallyRemovedRows()));
         }
+        if (scan.rowsSkippedByIndex() > 0) {
+            parts.add("a key index spared reading " + Figures.rows((double) scan.rowsSkippedByIndex()));
+        }
         return parts.isEmpty() ? List.of() : List.of(String.join(", ", parts));
     }
 }

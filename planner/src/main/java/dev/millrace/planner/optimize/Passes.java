@@ -11,6 +11,8 @@ import dev.millrace.planner.rewrite.IterativeRewriter;
 import dev.millrace.planner.rewrite.LateFetch;
 import dev.millrace.planner.rewrite.LimitPushDown;
 import dev.millrace.planner.rewrite.PredicatePushdown;
+import dev.millrace.planner.rewrite.PredicateTransfer;
+import dev.millrace.planner.rewrite.RemoveJoinDuplicates;
 import dev.millrace.planner.rewrite.RemoveRedundantSort;
 import dev.millrace.planner.rewrite.RemoveUnusedCTE;
 import dev.millrace.planner.rewrite.Rewriter;
@@ -128,7 +130,9 @@ public final class Passes {
     /** These need the build sides that Cascades chose. */
     static final List<Rewriter> PHYSICAL = List.of(
             new ScanClobText(),
-            new AddDynamicFilters(AddDynamicFilters.WEAKEST_USEFUL_SHARE),
+            new RemoveJoinDuplicates(),
+            new PredicateTransfer(),
+            new AddDynamicFilters(),
             new LateFetch(),
             new AddExchange());
 

@@ -25,6 +25,14 @@ public record AggregateNode(Plan input, List<Symbol> keys, List<AggregateCall> c
         return keys.isEmpty();
     }
 
+    /** Whether its rows stay the same however often an input row is repeated. */
+    public boolean ignoresDuplicates() {
+        return calls.stream().allMatch(call -> switch (call.function()) {
+            case MIN, MAX, ANY_VALUE -> call.inputs().size() == 1;
+            default -> false;
+        });
+    }
+
     @Override
     public List<Symbol> outputs() {
         return Lists.concat(keys, Lists.map(calls, AggregateCall::output));

@@ -27,6 +27,11 @@ public record JoinCondition(List<JoinKey> keys, List<Scalar> residual) {
         return Lists.map(keys, JoinKey::left);
     }
 
+    /** The right sides of the keys in which NULL matches nothing. */
+    public List<Scalar> strictRightKeys() {
+        return Lists.map(Lists.filter(keys, key -> !key.nullSafe()), JoinKey::right);
+    }
+
     public List<Scalar> rightKeys() {
         return Lists.map(keys, JoinKey::right);
     }

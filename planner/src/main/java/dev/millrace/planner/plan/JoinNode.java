@@ -6,6 +6,7 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,24 @@ public record JoinNode(
 
     public Plan probe() {
         return method.buildsLeft() ? right : left;
+    }
+
+    public boolean dropsUnmatchedProbeRows() {
+        return method.buildsLeft() || kind.dropsUnmatchedLeft();
+    }
+
+    public boolean dropsUnmatchedBuildRows() {
+        return !method.buildsLeft() || kind.dropsUnmatchedLeft();
+    }
+
+    /** The keys in which NULL matches nothing, each with its probe side on the left. */
+    public List<JoinKey> probeAndBuildKeys() {
+        return Lists.filter(
+                JoinCondition.of(conjuncts(), Set.copyOf(build().outputs())).keys(), key -> !key.nullSafe());
+    }
+
+    public JoinNode withSides(Plan newProbe, Plan newBuild) {
+        return method.buildsLeft() ? with(newBuild, newProbe, condition) : with(newProbe, newBuild, condition);
     }
 
     public JoinNode with(Plan newLeft, Plan newRight, Scalar newCondition) {

@@ -6,8 +6,8 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinCondition;
-import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
@@ -106,6 +106,9 @@ public final class Keys {
         if (plan instanceof JoinNode join) {
             return isUniqueAfterJoin(join, columns, ignoreNulls);
         }
+        if (plan instanceof H2QueryNode query) {
+            return isUnique(query.source(), columns, ignoreNulls);
+        }
         if (plan instanceof DistinctLimitNode distinct) {
             return columns.containsAll(distinct.keys());
         }
@@ -116,8 +119,16 @@ public final class Keys {
         if (!join.kind().outputsRight()) {
             return isUnique(join.left(), columns, ignoreNulls);
         }
-        List<JoinKey> keys = Lists.filter(JoinCondition.of(join).keys(), key -> !key.nullSafe());
-        return isUnique(join.left(), columns, ignoreNulls)
-                && matchesAtMostOne(join.right(), Lists.map(keys, JoinKey::right));
+        return keepsRowsUnique(join, join.left(), join.right(), columns, ignoreNulls)
+                || (join.kind() == JoinKind.INNER
+                        && keepsRowsUnique(join, join.right(), join.left(), columns, ignoreNulls));
+    }
+
+    private static boolean keepsRowsUnique(
+            JoinNode join, Plan side, Plan other, Set<? extends Scalar> columns, boolean ignoreNulls) {
+        return isUnique(side, columns, ignoreNulls)
+                && matchesAtMostOne(
+                        other,
+                        JoinCondition.of(join.conjuncts(), other.outputs()).strictRightKeys());
     }
 }

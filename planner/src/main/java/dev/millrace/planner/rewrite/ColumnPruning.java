@@ -10,7 +10,6 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.JoinCondition;
-import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.KeptResult;
@@ -146,8 +145,7 @@ public final class ColumnPruning implements Rewriter {
                     || !Collections.disjoint(needed, join.right().outputs())) {
                 return false;
             }
-            List<JoinKey> keys = Lists.filter(JoinCondition.of(join).keys(), key -> !key.nullSafe());
-            return Keys.matchesAtMostOne(join.right(), Lists.map(keys, JoinKey::right));
+            return Keys.matchesAtMostOne(join.right(), JoinCondition.of(join).strictRightKeys());
         }
 
         private static Set<Symbol> plus(Set<Symbol> needed, List<Scalar> read) {

@@ -1,20 +1,16 @@
 package dev.millrace.planner.template;
 
 import dev.millrace.planner.expression.Call;
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
-import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.H2QueryNode;
-import dev.millrace.planner.plan.JoinMethod;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.rewrite.ExpressionSimplifier;
 import dev.millrace.planner.sqlgen.SqlGenerator;
-import java.util.List;
 
 /** Puts one query's values into the physical plan of a template. */
 final class Instantiation {
@@ -43,13 +39,7 @@ final class Instantiation {
 
     private Plan filled(Plan node) {
         Plan filled = query.page().fill(Constants.mapScalars(node, this::filled));
-        if (filled instanceof JoinNode join) {
-            JoinMethod method = join.method();
-            List<DynamicFilter> filters =
-                    Lists.map(method.dynamicFilters(), filter -> new DynamicFilter(filter.id(), filled(filter.key())));
-            return join.withMethod(new JoinMethod(method.buildsLeft(), method.sortsBuild(), filters));
-        }
-        return filled;
+        return filled instanceof JoinNode join ? join.withMethod(join.method().withKeys(this::filled)) : filled;
     }
 
     private Scalar filled(Scalar scalar) {

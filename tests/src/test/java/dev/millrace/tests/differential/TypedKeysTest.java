@@ -37,6 +37,7 @@ class TypedKeysTest {
             "SELECT MOD(id, 3), COUNT(DISTINCT v), COUNT(DISTINCT id) FROM t GROUP BY MOD(id, 3)",
             "SELECT t.id, t.v, s.id, s.v FROM t JOIN s ON t.v = s.v WHERE s.id < 9",
             "SELECT t.id, s.id FROM s LEFT JOIN t ON t.v IS NOT DISTINCT FROM s.v AND MOD(t.id, 2) = MOD(s.id, 2)",
+            "SELECT /*+ HASH_JOIN(s) */ s.id, n FROM (SELECT v, COUNT(*) n FROM t GROUP BY v) g JOIN s ON g.v = s.v WHERE s.id < 4",
             "SELECT t.id, s.id FROM t JOIN s ON t.v < s.v WHERE MOD(t.id, 50) = 0",
             "SELECT COUNT(*) FROM (SELECT v FROM t UNION SELECT v FROM s)");
 
