@@ -1,19 +1,23 @@
 package dev.millrace.executor.aggregate;
 
+import dev.millrace.executor.kernel.Nulls;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of each group, or those in which a column is NULL. */
 final class Counter implements Accumulator {
     private final boolean onlyNulls;
     private final Reservation memory;
+    private final VectorBuffer nullRows;
     private long[] counts = {};
     private int capacity;
 
     Counter(boolean onlyNulls, Reservation memory) {
         this.onlyNulls = onlyNulls;
         this.memory = memory;
+        this.nullRows = new VectorBuffer(memory);
     }
 
     long count(int group) {
@@ -42,9 +46,12 @@ final class Counter implements Accumulator {
             addRows(groups, count);
             return;
         }
-        for (int row = 0; values.mayHaveNulls() && row < count; row++) {
-            if (values.isNull(row)) {
-                counts()[groups == null ? 0 : groups[row]]++;
+        if (values.mayHaveNulls()) {
+            int[] rows = nullRows.codes(count);
+            int found = Nulls.select(values, count, true, rows);
+            long[] totals = found == 0 ? counts : counts();
+            for (int index = 0; index < found; index++) {
+                totals[groups == null ? 0 : groups[rows[index]]]++;
             }
         }
     }

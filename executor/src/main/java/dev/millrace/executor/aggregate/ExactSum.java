@@ -10,6 +10,7 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.QuotientVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -34,6 +35,7 @@ final class ExactSum implements Accumulator {
 
     private @Nullable Object[] rest = {};
     private @Nullable QuotientSums quotients;
+    private @Nullable WideSums wide;
     /** Of all the longs; -1 before the first value. */
     private int scale = -1;
 
@@ -55,6 +57,9 @@ final class ExactSum implements Accumulator {
         if (quotients != null) {
             quotients.resize(capacity);
         }
+        if (wide != null) {
+            wide.resize(capacity);
+        }
         marks = memory.resize(marks, capacity);
         carries = carries.length == 0 ? carries : memory.resize(carries, capacity);
         rest = rest.length == 0 ? rest : memory.resize(rest, capacity);
@@ -67,6 +72,10 @@ final class ExactSum implements Accumulator {
             if (quotients.add(divided, groups, count)) {
                 return;
             }
+        }
+        if (values instanceof WideVector decimals) {
+            addWide(decimals, groups, count);
+            return;
         }
         LongVector longs = values instanceof LongVector encoded ? aligned(encoded, count) : null;
         if (longs == null) {
@@ -81,12 +90,14 @@ final class ExactSum implements Accumulator {
         boolean[] nulls = longs.nulls();
         if (bound >= LongCodec.SAFE_MAGNITUDE && !mixedScales && nulls == null && sums.length <= FEW_GROUPS) {
             addWithCarries(longs.values(), groups, count);
-        } else if (bound >= LongCodec.SAFE_MAGNITUDE || mixedScales) {
+        } else if (bound >= LongCodec.SAFE_MAGNITUDE) {
             for (int row = 0; row < count; row++) {
                 if (!longs.isNull(row)) {
                     addChecked(groups == null ? 0 : groups[row], longs.values()[row], longs.scale(row) + 1);
                 }
             }
+        } else if (mixedScales) {
+            addWithScales(longs, groups, count);
         } else if (nulls != null) {
             addUnlessNull(longs.values(), nulls, groups, count);
         } else if (groups == null) {
@@ -127,6 +138,9 @@ final class ExactSum implements Accumulator {
         }
         bound += other.bound;
         mixedScales |= other.mixedScales;
+        if (other.wide != null) {
+            addWide(other.wide.totals(groupCount), groups, groupCount);
+        }
         for (int group = 0; group < groupCount; group++) {
             if (other.scale == scale && other.rest.length == 0 && other.quotients == null) {
                 addChecked(groups[group], other.sums[group], other.marks[group]);
@@ -134,7 +148,7 @@ final class ExactSum implements Accumulator {
                     carries()[groups[group]] += other.carry(group);
                 }
             } else {
-                addDecimal(groups[group], other.decimal(group));
+                addDecimal(groups[group], other.withoutWide(group));
             }
         }
     }
@@ -142,6 +156,12 @@ final class ExactSum implements Accumulator {
     /** A group's sum as a {@link DecimalResults#summand}; null if it had no values. */
     @Nullable
     Object decimal(int group) {
+        Object others = withoutWide(group);
+        Object total = wide == null ? null : wide.total(group);
+        return others == null ? total : total == null ? others : DecimalResults.add(others, total);
+    }
+
+    private @Nullable Object withoutWide(int group) {
         Object large = rest.length == 0 ? null : rest[group];
         BigDecimal divided = quotients == null ? null : quotients.total(group);
         if (divided != null) {
@@ -157,7 +177,10 @@ final class ExactSum implements Accumulator {
     /** All sums without a copy; null if some are too large for that. */
     @Nullable
     Vector asLongs(int groupCount, boolean integers) {
-        if (quotients != null || rest.length > 0 || Arrays.stream(carries).anyMatch(carry -> carry != 0)) {
+        if (quotients != null
+                || wide != null
+                || rest.length > 0
+                || Arrays.stream(carries).anyMatch(carry -> carry != 0)) {
             return null;
         }
         boolean[] nulls = null;
@@ -214,6 +237,30 @@ final class ExactSum implements Accumulator {
         scale = larger;
     }
 
+    private void addWide(WideVector values, int @Nullable [] groups, int count) {
+        wide = wide == null ? new WideSums(values.codec(), sums.length, memory) : wide;
+        for (int row = wide.add(values, groups, 0, count);
+                row < count;
+                row = wide.add(values, groups, row + 1, count)) {
+            int group = groups == null ? 0 : groups[row];
+            addDecimal(group, wide.take(group));
+            addDecimal(group, values.get(row));
+        }
+    }
+
+    /** As of {@code CASE WHEN paid THEN total ELSE 0 END}. A group's mark seldom changes, so the branch is predictable. */
+    private void addWithScales(LongVector values, int @Nullable [] groups, int count) {
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            int present = (values.isNull(row) ? 1 : 0) - 1;
+            int mark = (values.scale(row) + 1) & present;
+            sums[group] += values.values()[row] & present;
+            if (mark > marks[group]) {
+                marks[group] = (byte) mark;
+            }
+        }
+    }
+
     private void addToOne(long[] values, int count) {
         long total = 0;
         for (int row = 0; row < count; row++) {
@@ -268,7 +315,7 @@ final class ExactSum implements Accumulator {
     }
 
     /** 1 if the sum of the two is above the range of a long, -1 if it is below, and else 0. */
-    static long overflow(long sum, long value) {
+    private static long overflow(long sum, long value) {
         long total = sum + value;
         return (((sum ^ total) & (value ^ total)) >> (Long.SIZE - 1)) & ((value >> (Long.SIZE - 1)) | 1);
     }

@@ -1,12 +1,15 @@
 package dev.millrace.executor.aggregate;
 
+import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.plan.AggregateFunction;
+import dev.millrace.planner.type.TypeKind;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class ValuePicker implements Accumulator {
     private final AggregateFunction function;
     private final Comparator<Object> order;
+    private final TypeKind kind;
     private final Reservation memory;
+    private final VectorBuffer groupsMet;
+    /** Per group, one more than its best row in the current batch; 0 between batches. */
+    private int[] bestRows = {};
     /** While all values have come in one encoding, they are kept as longs; then as objects. */
     private @Nullable LongCodec codec;
 
@@ -27,8 +34,10 @@ final class ValuePicker implements Accumulator {
     private long objectBytes;
     private long reservedBytes;
 
-    ValuePicker(AggregateFunction function, Comparator<Object> order, Reservation memory) {
+    ValuePicker(AggregateFunction function, TypeKind kind, Comparator<Object> order, Reservation memory) {
         this.function = function;
+        this.kind = kind;
+        this.groupsMet = new VectorBuffer(memory);
         this.order = order;
         this.memory = memory;
     }
@@ -58,16 +67,49 @@ final class ValuePicker implements Accumulator {
             return;
         }
         switchToObjects();
-        for (int row = 0; row < count; row++) {
-            int group = groups == null ? 0 : groups[row];
-            Object best = objects[group];
-            Object value = best != null && function == AggregateFunction.ANY_VALUE ? null : values.get(row);
-            if (value != null && (best == null || isBetter(order.compare(value, best)))) {
-                objects[group] = value;
-                objectBytes += ObjectVector.sizeOf(value) - ObjectVector.sizeOf(best);
+        if (function != AggregateFunction.ANY_VALUE && Comparand.sparesObjects(values)) {
+            addBestRows(values, groups, count);
+        } else {
+            for (int row = 0; row < count; row++) {
+                offer(groups == null ? 0 : groups[row], values, row);
             }
         }
         reserveObjects();
+    }
+
+    /** Makes an object only of each group's best row in the batch. */
+    private void addBestRows(Vector values, int @Nullable [] groups, int count) {
+        bestRows = bestRows.length < capacity ? memory.resize(bestRows, capacity) : bestRows;
+        int[] met = groupsMet.codes(count);
+        int metCount = 0;
+        Comparand candidate = new Comparand(values, kind, order);
+        Comparand best = new Comparand(values, kind, order);
+        boolean mayHaveNulls = values.mayHaveNulls();
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            if (mayHaveNulls && values.isNull(row)) {
+                continue;
+            }
+            if (bestRows[group] == 0) {
+                met[metCount++] = group;
+                bestRows[group] = row + 1;
+            } else if (isBetter(candidate.at(row).compare(best.at(bestRows[group] - 1)))) {
+                bestRows[group] = row + 1;
+            }
+        }
+        for (int index = 0; index < metCount; index++) {
+            offer(met[index], values, bestRows[met[index]] - 1);
+            bestRows[met[index]] = 0;
+        }
+    }
+
+    private void offer(int group, Vector values, int row) {
+        Object best = objects[group];
+        Object value = best != null && function == AggregateFunction.ANY_VALUE ? null : values.get(row);
+        if (value != null && (best == null || (value != best && isBetter(order.compare(value, best))))) {
+            objects[group] = value;
+            objectBytes += ObjectVector.sizeOf(value) - ObjectVector.sizeOf(best);
+        }
     }
 
     /** Whether it keeps any value, and so many of the first groups have theirs. Their later rows then change nothing. */

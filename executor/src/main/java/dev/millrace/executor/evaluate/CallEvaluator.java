@@ -44,7 +44,7 @@ final class CallEvaluator implements Evaluator {
                 .filter(index -> call.argument(index) instanceof Call || call.argument(index) instanceof Symbol)
                 .toArray();
         this.function = context.compile(call);
-        this.kernels = Kernels.of(call, context.host(), context.token());
+        this.kernels = Kernels.of(call, context.host(), context.memory(), context.token());
         this.row = new Object[arguments.size()];
     }
 
@@ -65,6 +65,9 @@ final class CallEvaluator implements Evaluator {
             if (result != null) {
                 return result;
             }
+        }
+        for (int index : varying) {
+            vectors[index] = vectors[index].materialized();
         }
         Vector remembered = perDistinctArguments(vectors, count);
         return remembered != null ? remembered : inH2(vectors, null, count);

@@ -1,13 +1,18 @@
 package dev.millrace.executor.evaluate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.kernel.Nulls;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +23,11 @@ final class CaseEvaluator implements Evaluator {
     private final EvaluationContext context;
     private final VectorBuffer result;
 
-    /** @param when null for the ELSE branch, and in COALESCE, where a branch takes the rows for which it has a value */
-    private record Branch(@Nullable Condition when, Evaluator then) {}
+    /**
+     * @param when null for the ELSE branch, and in COALESCE, where a branch takes the rows for which it has a value
+     * @param plain whether its value costs nothing and cannot fail, so that it is read for the whole batch and not copied
+     */
+    private record Branch(@Nullable Condition when, Evaluator then, boolean plain) {}
 
     CaseEvaluator(Call call, List<Symbol> layout, EvaluationContext context) {
         this.context = context;
@@ -30,8 +38,23 @@ final class CaseEvaluator implements Evaluator {
                     call.is(Operation.CASE) && index + 1 < call.arguments().size();
             Condition when =
                     conditional ? new ConditionCompiler(layout, context).compile(call.argument(index++)) : null;
-            branches.add(new Branch(when, new ExpressionCompiler(layout, context).compile(call.argument(index++))));
+            Scalar then = call.argument(index++);
+            branches.add(new Branch(when, new ExpressionCompiler(layout, context).compile(then), isPlain(then)));
         }
+    }
+
+    private static boolean isPlain(Scalar value) {
+        if (!(value instanceof Call call)) {
+            return true;
+        }
+        TypeKind to = call.type().kind();
+        return call.is(Operation.CONVERT)
+                && call.argument(0) instanceof Symbol column
+                && (to == TypeKind.VARCHAR
+                        ? column.type().kind() == to
+                        : to.isExactNumber()
+                                && column.type().kind().isExactNumber()
+                                && column.type().kind().compareTo(to) <= 0);
     }
 
     @Override
@@ -69,9 +92,9 @@ final class CaseEvaluator implements Evaluator {
             BatchSelector undecided = temporaries.selector();
             int open = LongLoops.selectAll(batch.size(), remaining);
             for (int index = 0; open > 0; index++) {
-                Batch rows = undecided.filter(batch, remaining, open);
-                int taken = take(branches.get(index), rows, index == branches.size() - 1);
-                open = LongLoops.selectOthers(chosen, taken, open, others);
+                int taken = take(
+                        branches.get(index), undecided.filter(batch, remaining, open), index == branches.size() - 1);
+                open = taken == open ? 0 : LongLoops.selectOthers(chosen, taken, open, others);
                 for (int row = 0; row < open; row++) {
                     remaining[row] = remaining[others[row]];
                 }
@@ -81,34 +104,41 @@ final class CaseEvaluator implements Evaluator {
 
         /** Hands the branch's values to the merger, and lists the rows that it took. */
         private int take(Branch branch, Batch rows, boolean last) {
+            Vector values = branch.when() == null && !(last && branch.plain())
+                    ? branch.then().evaluate(rows)
+                    : null;
+            int taken;
             if (branch.when() != null) {
-                int taken = branch.when().select(rows, chosen);
-                if (taken > 0) {
-                    Vector values = branch.then().evaluate(taking.filter(rows, chosen, taken));
-                    keep(values, others, LongLoops.selectAll(taken, others));
-                }
-                return taken;
+                taken = branch.when().select(rows, chosen);
+            } else {
+                taken = last
+                        ? LongLoops.selectAll(rows.size(), chosen)
+                        : Nulls.select(requireNonNull(values), rows.size(), false, chosen);
             }
-            Vector values = branch.then().evaluate(rows);
-            int taken = 0;
-            for (int row = 0; row < rows.size(); row++) {
-                chosen[taken] = row;
-                taken += last || !values.isNull(row) ? 1 : 0;
+            if (taken == 0) {
+                return 0;
             }
-            if (taken > 0) {
-                keep(values, chosen, taken);
-            }
-            return taken;
-        }
-
-        /** The next branch reuses the buffers behind the values, so they are copied. A whole batch of them is the result. */
-        private void keep(Vector values, int[] sources, int taken) {
-            VectorBuffer own = temporaries.buffer();
             int[] targets = temporaries.rows(taken);
             for (int index = 0; index < taken; index++) {
                 targets[index] = remaining[chosen[index]];
             }
-            merger.add(values.gather(sources, taken, taken == batch.size() ? result : own), targets, taken);
+            if (branch.plain() && (values == null || rows == batch)) {
+                merger.addInPlace(values == null ? branch.then().evaluate(batch) : values, targets, taken);
+                return taken;
+            }
+            int[] sources = chosen;
+            if (values == null) {
+                values = branch.then().evaluate(taking.filter(rows, chosen, taken));
+                sources = others;
+                LongLoops.selectAll(taken, sources);
+            }
+            // The next branch reuses the buffers behind the values, so they are copied. A whole batch of them is the
+            // result.
+            merger.add(
+                    values.gather(sources, taken, taken == batch.size() ? result : temporaries.buffer()),
+                    targets,
+                    taken);
+            return taken;
         }
     }
 }

@@ -1,25 +1,31 @@
 package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.fuse.FusedLoop;
+import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.StandInVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.TypeKind;
 import java.util.Comparator;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Compares two values of each row. */
 final class ComparisonCondition implements FusableCondition {
     private final Operation comparison;
     private final boolean nullSafe;
+    /** A bit each for less, equal and greater, set if the comparison holds then. */
+    private final int signs;
+
+    private final TypeKind kind;
     private final Evaluator left;
     private final Evaluator right;
     private final FusedLoop.Operand leftOperand;
@@ -38,6 +44,9 @@ final class ComparisonCondition implements FusableCondition {
         Scalar second = call.argument(1);
         this.nullSafe = call.is(Operation.NOT_DISTINCT);
         this.comparison = nullSafe ? (distinct ? Operation.NOT_EQUAL : Operation.EQUAL) : call.operation();
+        this.signs =
+                (comparison.holdsFor(-1) ? 1 : 0) | (comparison.holdsFor(0) ? 2 : 0) | (comparison.holdsFor(1) ? 4 : 0);
+        this.kind = second.type().kind();
         this.left = values.compile(call.argument(0));
         this.right = values.compile(second);
         this.leftOperand = operands.apply(call.argument(0));
@@ -59,8 +68,8 @@ final class ComparisonCondition implements FusableCondition {
         Vector first = left.evaluate(batch);
         Vector second = right.evaluate(batch);
         int count = batch.size();
-        if (first instanceof LongVector firstLongs
-                && second instanceof LongVector secondLongs
+        if (StandInVector.unwrap(first) instanceof LongVector firstLongs
+                && StandInVector.unwrap(second) instanceof LongVector secondLongs
                 && !(nullSafe && (first.mayHaveNulls() || second.mayHaveNulls()))) {
             LongCodec codec =
                     firstLongs.codec().scale() > secondLongs.codec().scale() ? firstLongs.codec() : secondLongs.codec();
@@ -74,19 +83,22 @@ final class ComparisonCondition implements FusableCondition {
                         secondLongs.nulls(), rows, LongLoops.dropNulls(firstLongs.nulls(), rows, kept));
             }
         }
+        return selectRowByRow(first, second, count, rows);
+    }
+
+    private int selectRowByRow(Vector first, Vector second, int count, int[] rows) {
+        Comparand firstValues = new Comparand(first, kind, order);
+        Comparand secondValues = new Comparand(second, kind, order);
+        boolean mayHaveNulls = first.mayHaveNulls() || second.mayHaveNulls();
         int kept = 0;
         for (int row = 0; row < count; row++) {
             token.checkAt(row);
+            boolean holds = (mayHaveNulls && (first.isNull(row) || second.isNull(row)))
+                    ? nullSafe && comparison.holdsFor(first.isNull(row) && second.isNull(row) ? 0 : 1)
+                    : (signs >> (1 + Integer.signum(firstValues.at(row).compare(secondValues.at(row)))) & 1) != 0;
             rows[kept] = row;
-            kept += holds(first.get(row), second.get(row)) ? 1 : 0;
+            kept += holds ? 1 : 0;
         }
         return kept;
-    }
-
-    private boolean holds(@Nullable Object first, @Nullable Object second) {
-        if (first == null || second == null) {
-            return nullSafe && comparison.holdsFor(first == null && second == null ? 0 : 1);
-        }
-        return comparison.holdsFor(order.compare(first, second));
     }
 }

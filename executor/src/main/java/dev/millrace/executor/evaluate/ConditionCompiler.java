@@ -114,11 +114,7 @@ public final class ConditionCompiler {
             case IS_NULL -> SimpleConditions.isNull(values().compile(call.argument(0)), !negated);
             case LIKE ->
                 SimpleConditions.like(
-                        values().compile(call.argument(0)),
-                        layout.indexOf(call.argument(0)),
-                        likeMatcher(call).orElseThrow(),
-                        !negated,
-                        context.token());
+                        values().compile(call.argument(0)), likeMatcher(call).orElseThrow(), !negated, context.token());
             default -> comparison(call, negated);
         };
     }

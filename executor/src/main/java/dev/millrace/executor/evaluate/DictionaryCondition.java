@@ -38,7 +38,7 @@ final class DictionaryCondition implements FusableCondition {
 
     @Override
     public int select(Batch batch, int[] rows) {
-        if (batch.column(column[0]).text() != null || !(batch.vector(column[0]) instanceof DictionaryVector strings)) {
+        if (!(batch.vector(column[0]) instanceof DictionaryVector strings)) {
             return condition.select(batch.project(column), rows);
         }
         adopt(strings.dictionary());

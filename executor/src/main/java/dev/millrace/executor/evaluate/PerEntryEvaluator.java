@@ -23,7 +23,7 @@ final class PerEntryEvaluator implements Evaluator {
     @Override
     public Vector evaluate(Batch batch) {
         Vector result = null;
-        if (batch.column(column[0]).text() == null && batch.vector(column[0]) instanceof DictionaryVector entries) {
+        if (batch.vector(column[0]) instanceof DictionaryVector entries) {
             result = memo.evaluate(new Vector[] {entries}, batch.size(), (rows, count) -> {
                 @Nullable Object[] values = new Object[count];
                 Arrays.setAll(values, index -> entries.get(rows[index]));

@@ -33,6 +33,9 @@ final class ValueIndex {
     /** A number plus one; 0 if free. */
     private int[] slots = {};
 
+    /** The same, by the last bits of a value. */
+    private int[] recent = {};
+
     private int size;
 
     ValueIndex(int width, Reservation memory) {
@@ -44,18 +47,33 @@ final class ValueIndex {
     int assign(Vector[] keys, int count, int[] numbers, int[] newRows) {
         makeRoom(size + count + 1);
         int before = size;
+        LongVector lone = width == 1 && keys[0] instanceof LongVector longs ? longs : null;
         for (int row = 0; row < count; row++) {
+            if (lone != null && recall(lone, row, numbers)) {
+                continue;
+            }
             for (int column = 0; column < width; column++) {
                 put(keys[column], row, size * width + column);
             }
             int number = row > 0 && isSame(numbers[row - 1], size) ? numbers[row - 1] : findOrAdd(size);
             numbers[row] = number;
+            if (lone != null) {
+                recent[(int) lone.values()[row] & (recent.length - 1)] = number + 1;
+            }
             if (number == size) {
                 reserveObjects(number);
                 newRows[size++ - before] = row;
             }
         }
         return size - before;
+    }
+
+    /** Days and other small numbers are nearly always found by their last bits alone. */
+    private boolean recall(LongVector key, int row, int[] numbers) {
+        long value = key.values()[row];
+        int number = recent[(int) value & (recent.length - 1)] - 1;
+        numbers[row] = number;
+        return number >= 0 && words[2 * number] == value && words[2 * number + 1] == key.scale(row) && !key.isNull(row);
     }
 
     private void put(Vector key, int row, int place) {
@@ -130,6 +148,7 @@ final class ValueIndex {
         words = memory.resize(words, 2 * width * capacity);
         objects = memory.resize(objects, width * capacity);
         slots = memory.resize(slots, 2 * capacity);
+        recent = memory.resize(recent, 2 * capacity);
         Arrays.fill(slots, 0);
         for (int number = 0; number < size; number++) {
             findOrAdd(number);

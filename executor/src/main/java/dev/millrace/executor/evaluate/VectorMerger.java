@@ -1,8 +1,11 @@
 package dev.millrace.executor.evaluate;
 
+import dev.millrace.executor.kernel.TextBuilder;
+import dev.millrace.executor.kernel.TextCursor;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.util.ArrayList;
@@ -15,8 +18,13 @@ final class VectorMerger {
     private final VectorBuffer buffer;
     private final VectorBuffer rescaling;
 
+    /** @param inPlace whether the values are at their rows already, rather than one after another */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Part(Vector values, int[] rows, int count) {}
+    private record Part(Vector values, int[] rows, int count, boolean inPlace) {
+        int source(int index) {
+            return inPlace ? rows[index] : index;
+        }
+    }
 
     /** @param buffer receives the result */
     VectorMerger(VectorBuffer buffer, VectorBuffer rescaling) {
@@ -25,7 +33,12 @@ final class VectorMerger {
     }
 
     void add(Vector values, int[] rows, int count) {
-        parts.add(new Part(values, rows, count));
+        parts.add(new Part(values, rows, count, false));
+    }
+
+    /** For a vector of the whole batch, of which only these rows count. */
+    void addInPlace(Vector values, int[] rows, int count) {
+        parts.add(new Part(values, rows, count, true));
     }
 
     /** The parts must cover each row once. */
@@ -38,13 +51,40 @@ final class VectorMerger {
         if (merged != null) {
             return merged;
         }
+        if (parts.stream().anyMatch(part -> part.values() instanceof TextVector)) {
+            return mergeText(size);
+        }
         @Nullable Object[] values = buffer.objects(size);
         for (Part part : parts) {
             for (int index = 0; index < part.count(); index++) {
-                values[part.rows()[index]] = part.values().get(index);
+                values[part.rows()[index]] = part.values().get(part.source(index));
             }
         }
         return new ObjectVector(values);
+    }
+
+    private Vector mergeText(int size) {
+        int[] owners = buffer.codes(size);
+        int[] sources = rescaling.codes(size);
+        TextCursor[] cursors = new TextCursor[parts.size()];
+        for (int number = 0; number < cursors.length; number++) {
+            Part part = parts.get(number);
+            cursors[number] = new TextCursor(part.values());
+            for (int index = 0; index < part.count(); index++) {
+                owners[part.rows()[index]] = part.values().isNull(part.source(index)) ? -1 : number;
+                sources[part.rows()[index]] = part.source(index);
+            }
+        }
+        TextBuilder text = new TextBuilder(size, buffer);
+        for (int row = 0; row < size; row++) {
+            if (owners[row] < 0) {
+                text.setNull();
+            } else {
+                text.append(cursors[owners[row]].at(sources[row]));
+            }
+            text.endRow();
+        }
+        return text.build();
     }
 
     private @Nullable LongCodec commonCodec() {
@@ -72,7 +112,8 @@ final class VectorMerger {
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (Part part : parts) {
-            LongVector source = ((LongVector) part.values()).rescaled(codec, part.count(), rescaling);
+            LongVector source =
+                    ((LongVector) part.values()).rescaled(codec, part.inPlace() ? size : part.count(), rescaling);
             if (source == null) {
                 return null;
             }
@@ -88,13 +129,13 @@ final class VectorMerger {
         int[] rows = part.rows();
         long[] from = source.values();
         for (int index = 0; index < part.count(); index++) {
-            values[rows[index]] = from[index];
+            values[rows[index]] = from[part.source(index)];
         }
         for (int index = 0; nulls != null && index < part.count(); index++) {
-            nulls[rows[index]] = source.isNull(index);
+            nulls[rows[index]] = source.isNull(part.source(index));
         }
         for (int index = 0; scales != null && index < part.count(); index++) {
-            scales[rows[index]] = (byte) source.scale(index);
+            scales[rows[index]] = (byte) source.scale(part.source(index));
         }
     }
 }

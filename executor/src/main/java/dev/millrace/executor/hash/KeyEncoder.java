@@ -135,7 +135,7 @@ public final class KeyEncoder {
 
     /** The keys, valid until the next call and for as long as the vector is. */
     public long[] encode(Vector values, int count) {
-        Vector vector = part == Part.WHOLE ? values : halvesOf(values, count);
+        Vector vector = part == Part.WHOLE ? values.materialized() : halvesOf(values, count);
         if (codec != null && vector instanceof LongVector longs && longs.codec().scale() <= codec.scale()) {
             LongVector aligned = longs.rescaled(codec, count, rescaling);
             if (aligned != null) {

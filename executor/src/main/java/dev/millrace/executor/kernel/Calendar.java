@@ -7,10 +7,44 @@ final class Calendar {
     private static final int DAYS_BEFORE_1970 = 719_468;
     private static final int DAYS_IN_400_YEARS = 146_097;
 
+    /** The years from 1970 to 2059 are looked up, which takes a third of the time. */
+    private static final int LISTED_MONTHS = 90 * 12;
+
+    private static final int FIRST_LISTED_MONTH = 1970 * 12;
+    /** At most one month starts within so many days. */
+    private static final int BLOCK_BITS = 4;
+
+    private static final int[] FIRST_DAYS = new int[LISTED_MONTHS + 2];
+    /** Per month, its encoded dates less their epoch days. */
+    private static final int[] DATE_OFFSETS = new int[LISTED_MONTHS + 2];
+    /** Per block of days, the month of its first. */
+    private static final char[] MONTHS_OF_BLOCKS;
+
+    static {
+        for (int month = 0; month < FIRST_DAYS.length; month++) {
+            FIRST_DAYS[month] = (int) computeFirstDay(FIRST_LISTED_MONTH + month);
+            DATE_OFFSETS[month] = (int) date(1970 + month / 12, month % 12 + 1, 1) - FIRST_DAYS[month];
+        }
+        MONTHS_OF_BLOCKS = new char[FIRST_DAYS[LISTED_MONTHS] >> BLOCK_BITS];
+        for (int block = 1; block < MONTHS_OF_BLOCKS.length; block++) {
+            int month = MONTHS_OF_BLOCKS[block - 1];
+            MONTHS_OF_BLOCKS[block] = (char) (FIRST_DAYS[month + 1] <= block << BLOCK_BITS ? month + 1 : month);
+        }
+    }
+
     private Calendar() {}
 
     /** The date as {@link LongCodec#DATE} encodes it. */
     static long date(long epochDay) {
+        int day = (int) epochDay;
+        if (day >>> BLOCK_BITS >= MONTHS_OF_BLOCKS.length) {
+            return computeDate(epochDay);
+        }
+        int month = MONTHS_OF_BLOCKS[day >>> BLOCK_BITS];
+        return epochDay + DATE_OFFSETS[month + 1 + ((day - FIRST_DAYS[month + 1]) >> (Integer.SIZE - 1))];
+    }
+
+    private static long computeDate(long epochDay) {
         int quarterDays = 4 * ((int) epochDay + DAYS_BEFORE_1970) + 3;
         int inCentury = (quarterDays % DAYS_IN_400_YEARS) | 3;
         int year = 100 * (quarterDays / DAYS_IN_400_YEARS) + inCentury / 1461;
@@ -18,9 +52,11 @@ final class Calendar {
         int month = (5 * dayOfYear + 2) / 153;
         int day = dayOfYear - daysBefore(month) + 1;
         boolean nextYear = month >= 10;
-        return ((long) (nextYear ? year + 1 : year) << LongCodec.YEAR_SHIFT)
-                | ((nextYear ? month - 9 : month + 3) << LongCodec.MONTH_SHIFT)
-                | day;
+        return date(nextYear ? year + 1 : year, nextYear ? month - 9 : month + 3, day);
+    }
+
+    static long date(long year, int month, int day) {
+        return (year << LongCodec.YEAR_SHIFT) | (month << LongCodec.MONTH_SHIFT) | day;
     }
 
     static long epochDay(long date) {
@@ -34,6 +70,11 @@ final class Calendar {
 
     /** The epoch day on which the month starts that so many {@link #months} precede. */
     static long firstDay(long months) {
+        int listed = (int) months - FIRST_LISTED_MONTH;
+        return listed >= 0 && listed < FIRST_DAYS.length ? FIRST_DAYS[listed] : computeFirstDay(months);
+    }
+
+    private static long computeFirstDay(long months) {
         int sinceMarch = (int) months - 2;
         int year = sinceMarch / 12;
         return 365L * year + year / 4 - year / 100 + year / 400 + daysBefore(sinceMarch % 12) - DAYS_BEFORE_1970;

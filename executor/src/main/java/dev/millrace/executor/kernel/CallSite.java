@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
@@ -15,7 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A call for which a kernel is wanted, with the session that it runs in. */
-record CallSite(Call call, Host host, CancelToken token) {
+record CallSite(Call call, Host host, Reservation memory, CancelToken token) {
     private static final double TENTH_AS_REAL = 0.1f;
 
     int arity() {
@@ -49,7 +50,7 @@ record CallSite(Call call, Host host, CancelToken token) {
                 .allMatch(argument -> test.test(argument.type().kind()));
     }
 
-    /** Whether {@link Doubles#value} is H2's double for each argument. Some versions widen a REAL by its printed digits. */
+    /** Whether {@link Doubles#read} gives H2's double for each argument. Some versions widen a REAL by its printed digits. */
     boolean readsAsDoubles() {
         if (allArguments(kind -> kind != TypeKind.REAL)) {
             return true;
@@ -58,6 +59,10 @@ record CallSite(Call call, Host host, CancelToken token) {
         return host.evaluate(new Call(Operation.CONVERT, List.of(real), SqlType.DOUBLE))
                 .filter(widened -> Objects.equals(widened.value(), real.value()))
                 .isPresent();
+    }
+
+    PrintedDoubles printedDoubles() {
+        return new PrintedDoubles(memory, token);
     }
 
     @Nullable

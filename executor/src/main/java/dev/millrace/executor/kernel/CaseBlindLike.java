@@ -1,35 +1,62 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * ILIKE, as LIKE in lower case. H2 has several ways to compare letters, depending on the pattern. They disagree on a few,
  * such as the dotless i, which are left to it.
  */
-final class CaseBlindLike {
+record CaseBlindLike(Kernel folding, LikeMatcher matcher, CancelToken token) implements Kernel {
     private static final int ASCII_END = 128;
-
-    private CaseBlindLike() {}
 
     static @Nullable Kernel of(CallSite site) {
         Object given = site.arity() > 2 ? site.constant(2) : "\\";
         if (!(site.constant(1) instanceof String pattern)
                 || !(given instanceof String escape)
-                || escape.length() > 1
-                || LikeMatcher.of(pattern, escape).isEmpty()
+                || !escape.matches("\\p{Punct}?")
                 || !pattern.chars().allMatch(letter -> isRegular((char) letter))) {
             return null;
         }
-        LikeMatcher matcher = LikeMatcher.of(fold(pattern), "").orElseThrow();
-        return TextKernel.toNumber(row -> matcher.matches(fold(row.text(0))) ? 1 : 0)
-                .create(site);
+        Kernel folding = new TextKernel(CaseBlindLike::fold, false, new TextRow(site), site.token());
+        return LikeMatcher.of(fold(pattern), escape)
+                .map(matcher -> new CaseBlindLike(folding, matcher, site.token()))
+                .orElse(null);
+    }
+
+    @Override
+    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
+        Vector folded = folding.apply(arguments, count, buffer);
+        if (folded == null) {
+            return null;
+        }
+        int[] rows = buffer.codes(count);
+        int matching = matcher.select(folded, count, true, rows, token);
+        long[] result = buffer.longs(count);
+        Arrays.fill(result, 0, count, 0);
+        for (int index = 0; index < matching; index++) {
+            result[rows[index]] = 1;
+        }
+        boolean[] nulls = buffer.nulls(count);
+        Arrays.fill(nulls, 0, count, false);
+        return LongVector.booleans(result, Nulls.addTo(nulls, folded, count) ? nulls : null);
+    }
+
+    private static void fold(TextRow row, TextBuilder result) {
+        if (!result.appendFlipped(row.text(0), 'A')) {
+            result.append(fold(row.text(0).toString()));
+        }
     }
 
     private static String fold(String text) {
         char[] letters = text.toCharArray();
         for (int index = 0; index < letters.length; index++) {
             if (!isRegular(letters[index])) {
-                throw new TextRow.Declined();
+                throw new Declined();
             }
             letters[index] = Character.toLowerCase(letters[index]);
         }

@@ -6,8 +6,10 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.executor.vector.WideVector;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /** The casts and implicit conversions that lose nothing, and so need none of H2's rounding rules. */
@@ -29,13 +31,20 @@ final class ConversionKernel {
         return keepsValues && site.kind(0) == to.kind() ? IDENTITY : null;
     }
 
+    /** A truth value is 1 or 0 already. */
+    static Kernel fromBoolean(CallSite site) {
+        return (arguments, count, buffer) ->
+                arguments[0] instanceof LongVector bits ? bits.as(LongCodec.INTEGER) : null;
+    }
+
     /** Between integers and decimals. */
     static Kernel lossless(CallSite site) {
         SqlType to = site.call().type();
         boolean cast = site.call().is(Operation.CAST);
         return (arguments, count, buffer) -> {
             if (!(arguments[0] instanceof LongVector source)) {
-                return null;
+                boolean same = arguments[0] instanceof WideVector && !cast && to.kind() == TypeKind.NUMERIC;
+                return same ? arguments[0] : null;
             }
             if (to.kind().isInteger()) {
                 return source.codec().scale() == 0 && LongLoops.fits(source, to.kind())

@@ -17,7 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds a multiple of a step to a date or a timestamp. A step of months stops at the end of a shorter month.
+ * Adds a multiple of a step to a date or a timestamp. A step of months stops at the end of a shorter month, and a time
+ * goes round the clock.
  *
  * @param dates the position of that argument
  * @param counts the position of the number of steps, or -1 for one step
@@ -29,7 +30,9 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
 
     static @Nullable Kernel ofField(CallSite site) {
         DateField field = site.field();
-        if (field == null || field == DateField.PART_OF_DATE) {
+        if (field == null
+                || field == DateField.PART_OF_DATE
+                || (site.kind(1) == TypeKind.TIME && !field.isPartOfTime())) {
             return null;
         }
         boolean addsTime = field.isPartOfTime() || field == DateField.EPOCH;
@@ -88,6 +91,9 @@ record DateAddition(int dates, int counts, long nanos, long months, LongCodec co
             }
         } catch (ArithmeticException outOfRange) {
             return null;
+        }
+        for (int row = 0; codec == LongCodec.TIME && row < count; row++) {
+            result[row] = Math.floorMod(result[row], LongCodec.NANOS_PER_DAY);
         }
         return LocalNanos.toVector(result, codec, nulls, source.scales(), count);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.StandInVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.type.TypeKind;
@@ -72,18 +73,23 @@ record DateFieldKernel(DateField field) implements Kernel {
     }
 
     /** Each value has only as many decimals as it needs. */
-    private static @Nullable Vector epochSeconds(Vector[] arguments, int count, VectorBuffer buffer) {
-        if (!(arguments[0] instanceof LongVector source) || source.codec() == LongCodec.DATE) {
+    static @Nullable Vector epochSeconds(Vector[] arguments, int count, VectorBuffer buffer) {
+        if (!(StandInVector.unwrap(arguments[0]) instanceof LongVector source) || source.codec() == LongCodec.DATE) {
             return null;
         }
         byte[] scales = buffer.scales(count);
+        long fractions = 0;
         for (int row = 0; row < count; row++) {
-            int fraction = (int) (source.values()[row] % DateField.SECOND.nanos());
-            int scale = fraction == 0 ? 0 : NANO_DIGITS;
-            for (; fraction != 0 && fraction % 10 == 0; fraction /= 10) {
-                scale--;
+            long fraction = source.isNull(row) ? 0 : source.values()[row] % 1_000_000_000;
+            fractions |= fraction;
+            scales[row] = (byte) (fraction == 0 ? 0 : NANO_DIGITS - trailingZeros((int) fraction));
+        }
+        if (fractions == 0) {
+            long[] seconds = buffer.longs(count);
+            for (int row = 0; row < count; row++) {
+                seconds[row] = source.values()[row] / 1_000_000_000;
             }
-            scales[row] = (byte) scale;
+            return LongLoops.bounded(requireNonNull(LongCodec.decimal(0)), seconds, source.nulls(), count);
         }
         return new LongVector(
                 requireNonNull(LongCodec.decimal(NANO_DIGITS)),
@@ -92,5 +98,15 @@ record DateFieldKernel(DateField field) implements Kernel {
                 scales,
                 source.min(),
                 source.max());
+    }
+
+    /** Fractions are mostly whole microseconds or milliseconds. */
+    private static int trailingZeros(int fraction) {
+        int zeros = 0;
+        int rest = fraction;
+        for (; rest % 1000 == 0; rest /= 1000) {
+            zeros += 3;
+        }
+        return zeros + (rest % 10 == 0 ? 1 : 0) + (rest % 100 == 0 ? 1 : 0);
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -35,22 +34,44 @@ final class DoubleArithmetic implements Kernel {
             return null;
         }
         boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
-        long[] result = buffer.longs(count);
-        for (int row = 0; row < count; row++) {
-            double first = Doubles.value(left, row);
-            double second = Doubles.value(right, row);
-            if (operation == Operation.DIVIDE && second == 0 && (nulls == null || !nulls[row])) {
+        // The right operands follow the left ones, which the results replace.
+        double[] values = Doubles.read(right, count, Doubles.read(left, count, buffer.doubles(2 * count), 0), count);
+        for (int row = 0; operation == Operation.DIVIDE && row < count; row++) {
+            if (values[count + row] == 0 && (nulls == null || !nulls[row])) {
                 return null;
             }
-            double value = switch (operation) {
-                case ADD -> first + second;
-                case SUBTRACT -> first - second;
-                case MULTIPLY -> first * second;
-                case DIVIDE -> first / second;
-                default -> -first;
-            };
-            result[row] = LongCodec.fromDouble(real ? (float) value : value);
         }
-        return new LongVector(LongCodec.DOUBLE, result, nulls, null, Long.MIN_VALUE, Long.MAX_VALUE);
+        switch (operation) {
+            case ADD -> add(values, 1, count);
+            case SUBTRACT -> add(values, -1, count);
+            case MULTIPLY -> multiply(values, count);
+            case DIVIDE -> divide(values, count);
+            default -> negate(values, count);
+        }
+        return Doubles.encode(values, real, nulls, count, buffer);
+    }
+
+    private static void add(double[] values, double sign, int count) {
+        for (int row = 0; row < count; row++) {
+            values[row] += sign * values[count + row];
+        }
+    }
+
+    private static void multiply(double[] values, int count) {
+        for (int row = 0; row < count; row++) {
+            values[row] *= values[count + row];
+        }
+    }
+
+    private static void divide(double[] values, int count) {
+        for (int row = 0; row < count; row++) {
+            values[row] /= values[count + row];
+        }
+    }
+
+    private static void negate(double[] values, int count) {
+        for (int row = 0; row < count; row++) {
+            values[row] = -values[row];
+        }
     }
 }

@@ -11,103 +11,111 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.function.DoubleToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Rounds doubles as H2 does, by their printed digits. Only a value very near a boundary has to be printed for that. */
-final class DoubleRounding {
+/**
+ * Rounds a DOUBLE or a REAL as H2 does, by its printed digits. Only a value very near a boundary has to be printed for that.
+ *
+ * @param mode null to round half towards positive infinity, as a cast to an integer does
+ */
+record DoubleRounding(LongCodec codec, @Nullable RoundingMode mode, boolean real) {
     private static final double LARGEST_UNITS = 1e14;
-    /** Well above the relative distance between a scaled double and its scaled printed digits. */
-    private static final double MARGIN = 1e-15;
+    /** Above the relative distance between a REAL and its printed digits. */
+    private static final double REAL_ERROR = 2e-7;
+    /** Up to these, both a number of units and the power of ten are floats, so their quotient is rounded as if only once. */
+    private static final double LARGEST_REAL_UNITS = 0x1p24;
 
-    private DoubleRounding() {}
+    private static final int LARGEST_REAL_SCALE = 10;
 
     static @Nullable Kernel function(CallSite site, RoundingMode mode) {
         Object digits = site.arity() == 1 ? (Object) 0L : site.constant(1);
+        boolean real = site.kind(0) == TypeKind.REAL;
         if (!(digits instanceof Long scale)
                 || scale < 0
-                || scale > LongCodec.MAX_DIGITS
-                || site.kind(0) != TypeKind.DOUBLE
-                || site.resultKind() != TypeKind.DOUBLE) {
+                || scale > (real ? LARGEST_REAL_SCALE : LongCodec.MAX_DIGITS)
+                || site.resultKind() != site.kind(0)) {
             return null;
         }
-        double factor = (double) LongCodec.powerOfTen(scale.intValue());
-        return (arguments, count, buffer) -> {
-            LongVector units = units(arguments[0], scale.intValue(), mode, count, buffer);
-            if (units == null) {
-                return null;
-            }
-            long[] result = units.values();
-            for (int row = 0; row < count; row++) {
-                result[row] = LongCodec.fromDouble((double) result[row] / factor);
-            }
-            return LongLoops.bounded(LongCodec.DOUBLE, result, units.nulls(), count);
-        };
+        DoubleRounding rounding = new DoubleRounding(requireNonNull(LongCodec.decimal(scale.intValue())), mode, real);
+        return rounding::toDoubles;
     }
 
-    /** An integer is rounded half towards positive infinity, and a decimal half away from zero. */
+    /** A decimal is rounded half away from zero. */
     static @Nullable Kernel cast(CallSite site) {
         SqlType type = site.call().type();
-        if (site.kind(0) != TypeKind.DOUBLE
-                || LongCodec.of(type) == null
-                || !(type.kind().isInteger() || site.call().is(Operation.CAST))) {
+        LongCodec codec = LongCodec.of(type);
+        boolean real = site.kind(0) == TypeKind.REAL;
+        if (codec == null || (type.kind().isInteger() ? real : !site.call().is(Operation.CAST))) {
             return null;
         }
+        DoubleRounding rounding =
+                new DoubleRounding(codec, type.kind().isInteger() ? null : RoundingMode.HALF_UP, real);
         return (arguments, count, buffer) -> {
-            LongVector rounded = type.kind().isInteger()
-                    ? integers(arguments[0], count, buffer)
-                    : units(arguments[0], type.scale(), RoundingMode.HALF_UP, count, buffer);
+            LongVector rounded = rounding.toUnits(arguments[0], count, buffer);
             return rounded != null && RoundingKernel.holds(type, rounded) ? rounded : null;
         };
     }
 
-    private static @Nullable LongVector integers(Vector doubles, int count, VectorBuffer buffer) {
-        return round(doubles, LongCodec.INTEGER, Math::round, count, buffer);
+    /** Whether all numbers within the margin round alike. */
+    static boolean isCertain(double scaled, double margin, RoundingMode mode) {
+        double distance = Math.abs(scaled - Math.rint(scaled));
+        return (mode == RoundingMode.HALF_UP ? 0.5 - distance : distance) > margin;
     }
 
-    private static @Nullable LongVector units(
-            Vector doubles, int scale, RoundingMode mode, int count, VectorBuffer buffer) {
-        return round(
-                doubles, requireNonNull(LongCodec.decimal(scale)), value -> units(value, scale, mode), count, buffer);
+    /** For a number whose rounding {@link #isCertain}. */
+    static long round(double scaled, RoundingMode mode) {
+        if (mode == RoundingMode.FLOOR || mode == RoundingMode.CEILING) {
+            return (long) (mode == RoundingMode.FLOOR ? Math.floor(scaled) : Math.ceil(scaled));
+        }
+        return (long) (mode == RoundingMode.DOWN ? scaled : Math.rint(scaled));
     }
 
-    private static @Nullable LongVector round(
-            Vector doubles, LongCodec codec, DoubleToLongFunction rounding, int count, VectorBuffer buffer) {
+    static long exactUnits(BigDecimal value, int scale, RoundingMode mode) {
+        return value.setScale(scale, mode).scaleByPowerOfTen(scale).longValueExact();
+    }
+
+    private @Nullable Vector toDoubles(Vector[] arguments, int count, VectorBuffer buffer) {
+        LongVector units = toUnits(arguments[0], count, buffer);
+        if (units == null) {
+            return null;
+        }
+        double factor = (double) LongCodec.powerOfTen(codec.scale());
+        long[] result = units.values();
+        for (int row = 0; row < count; row++) {
+            double value = (double) result[row] / factor;
+            result[row] = LongCodec.fromDouble(real ? (float) value : value);
+        }
+        return LongLoops.bounded(LongCodec.DOUBLE, result, units.nulls(), count);
+    }
+
+    private @Nullable LongVector toUnits(Vector doubles, int count, VectorBuffer buffer) {
         if (!(doubles instanceof LongVector source)) {
             return null;
         }
-        double limit = LARGEST_UNITS / (double) LongCodec.powerOfTen(codec.scale());
+        double factor = (double) LongCodec.powerOfTen(codec.scale());
+        double limit = real ? LARGEST_REAL_UNITS : LARGEST_UNITS;
         long[] result = buffer.longs(count);
         for (int row = 0; row < count; row++) {
             double value = source.isNull(row) ? 0 : LongCodec.toDouble(source.values()[row]);
-            if (!(Math.abs(value) < limit)) {
+            if (!(Math.abs(value * factor) < limit)) {
                 return null;
             }
-            result[row] = rounding.applyAsLong(value);
+            result[row] = mode == null ? Math.round(value) : units(value, factor, mode);
         }
         return LongLoops.bounded(codec, result, source.nulls(), count);
     }
 
-    private static long units(double value, int scale, RoundingMode mode) {
-        double factor = (double) LongCodec.powerOfTen(scale);
+    private long units(double value, double factor, RoundingMode direction) {
         double scaled = value * factor;
-        double nearest = Math.rint(scaled);
-        if (nearest / factor == value) {
-            return (long) nearest;
+        if (isCertain(scaled, Math.abs(scaled) * (real ? REAL_ERROR : Approximation.ERROR), direction)) {
+            return round(scaled, direction);
         }
-        double distance = Math.abs(scaled - nearest);
-        if ((mode == RoundingMode.HALF_UP ? 0.5 - distance : distance) <= Math.abs(scaled) * MARGIN) {
-            return BigDecimal.valueOf(value)
-                    .setScale(scale, mode)
-                    .unscaledValue()
-                    .longValueExact();
+        // A double that is the nearest to the boundary prints as the boundary, as that has at most 15 digits.
+        double boundary = direction == RoundingMode.HALF_UP ? Math.floor(scaled) + 0.5 : Math.rint(scaled);
+        if (value == 0 || (!real && boundary / factor == value)) {
+            return (long) (direction == RoundingMode.HALF_UP ? boundary + Math.copySign(0.5, boundary) : boundary);
         }
-        return (long)
-                switch (mode) {
-                    case FLOOR -> Math.floor(scaled);
-                    case CEILING -> Math.ceil(scaled);
-                    case DOWN -> scaled;
-                    default -> nearest;
-                };
+        BigDecimal printed = real ? new BigDecimal(Float.toString((float) value)) : BigDecimal.valueOf(value);
+        return exactUnits(printed, codec.scale(), direction);
     }
 }

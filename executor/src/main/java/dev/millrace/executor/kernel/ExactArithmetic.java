@@ -10,6 +10,7 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.TypeKind;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +21,13 @@ final class ExactArithmetic implements Kernel {
     private final Operation operation;
     private final TypeKind resultKind;
 
-    private ExactArithmetic(Call call) {
-        this.operation = call.operation();
-        this.resultKind = call.type().kind();
+    ExactArithmetic(Operation operation, TypeKind resultKind) {
+        this.operation = operation;
+        this.resultKind = resultKind;
     }
 
     static @Nullable Kernel of(CallSite site) {
-        return hasExactOperands(site.call()) ? new ExactArithmetic(site.call()) : null;
+        return hasExactOperands(site.call()) ? new ExactArithmetic(site.call().operation(), site.resultKind()) : null;
     }
 
     /** Whether the result is an integer or a decimal, and H2 takes the operands as they are. */
@@ -120,7 +121,7 @@ final class ExactArithmetic implements Kernel {
     }
 
     private static long @Nullable [] checked(
-            long[] result, boolean @Nullable [] nulls, int count, java.util.function.IntToLongFunction exact) {
+            long[] result, boolean @Nullable [] nulls, int count, IntToLongFunction exact) {
         try {
             for (int row = 0; row < count; row++) {
                 result[row] = nulls != null && nulls[row] ? 0 : exact.applyAsLong(row);

@@ -39,12 +39,17 @@ final class ExtremumKernel implements Kernel {
         LongCodec codec = LongCodec.of(site.call().type());
         boolean unconverted =
                 ExactArithmetic.hasExactOperands(site.call()) || site.allArguments(kind -> kind == result);
-        if (codec == null || !unconverted) {
+        if ((codec == null && result != TypeKind.VARCHAR) || !unconverted) {
             return null;
         }
         List<Scalar> oneAndNulls = new ArrayList<>(Collections.nCopies(site.arity(), Literal.nullOf(SqlType.BIGINT)));
         oneAndNulls.set(0, Literal.bigint(1));
-        return new ExtremumKernel(greatest, site.trial(oneAndNulls, SqlType.BIGINT) != null, codec);
+        boolean skipsNulls = site.trial(oneAndNulls, SqlType.BIGINT) != null;
+        if (codec != null) {
+            return new ExtremumKernel(greatest, skipsNulls, codec);
+        }
+        TextKernel.ToText ofText = (row, text) -> TextFunctions.extremum(row, text, greatest);
+        return new TextKernel(ofText, skipsNulls, new TextRow(site), site.token());
     }
 
     @Override

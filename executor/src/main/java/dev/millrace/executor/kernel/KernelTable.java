@@ -27,7 +27,11 @@ public final class KernelTable {
 
     private void arithmetic() {
         add(ExactArithmetic::of, "{EXACT} + {EXACT}", "{EXACT} - {EXACT}", "{EXACT} * {EXACT}", "- {EXACT}");
+        add(WideArithmetic::of, "{EXACT} + {EXACT}", "{EXACT} - {EXACT}", "{EXACT} * {EXACT}");
         add(IntegerDivision::of, "{INTEGER} / {INTEGER}", "{INTEGER} % {INTEGER}");
+        add(DecimalRemainder::of, "{EXACT} % {EXACT}");
+        add(DecfloatArithmetic::of, "{NUMBER} + {NUMBER}", "{NUMBER} - {NUMBER}", "{NUMBER} * {NUMBER}");
+        add(DecfloatArithmetic::division, "{NUMBER} / {NUMBER}");
         add(DecimalDivision::of, "{EXACT} / {EXACT}");
         add(
                 DoubleArithmetic::of,
@@ -67,23 +71,24 @@ public final class KernelTable {
                 "TRUNCATE({NUMBER}, {INTEGER})");
         add(rounding(RoundingMode.FLOOR), "FLOOR({NUMBER})");
         add(rounding(RoundingMode.CEILING), "CEIL({NUMBER})", "CEILING({NUMBER})");
-        add(MathKernel.total(Math::sqrt), "SQRT({NUMBER})");
-        add(MathKernel.total(Math::exp), "EXP({NUMBER})");
-        add(MathKernel.within(Double.MIN_VALUE, Double.MAX_VALUE, Math::log), "LN({NUMBER})");
-        add(MathKernel.within(Double.MIN_VALUE, Double.MAX_VALUE, Math::log10), "LOG10({NUMBER})");
-        add(MathKernel.total(Math::sin), "SIN({NUMBER})");
-        add(MathKernel.total(Math::cos), "COS({NUMBER})");
-        add(MathKernel.total(Math::tan), "TAN({NUMBER})");
-        add(MathKernel.total(Math::sinh), "SINH({NUMBER})");
-        add(MathKernel.total(Math::cosh), "COSH({NUMBER})");
-        add(MathKernel.total(Math::tanh), "TANH({NUMBER})");
-        add(MathKernel.within(-1, 1, Math::asin), "ASIN({NUMBER})");
-        add(MathKernel.within(-1, 1, Math::acos), "ACOS({NUMBER})");
-        add(MathKernel.total(Math::atan), "ATAN({NUMBER})");
-        add(MathKernel.total(Math::toDegrees), "DEGREES({NUMBER})");
-        add(MathKernel.total(Math::toRadians), "RADIANS({NUMBER})");
-        add(MathKernel.binary(Math::atan2), "ATAN2({NUMBER}, {NUMBER})");
-        add(MathKernel.binary(Math::pow), "POWER({NUMBER}, {NUMBER})");
+        add(MathKernel.of((x, none) -> Math.sqrt(x)), "SQRT({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.exp(x)), "EXP({NUMBER})");
+        add(MathKernel.of((x, none) -> MathKernel.logarithm(Math.E, x)), "LN({NUMBER})");
+        add(MathKernel.of((x, none) -> MathKernel.logarithm(10, x)), "LOG10({NUMBER})");
+        add(MathKernel::logarithm, "LOG({NUMBER})", "LOG({NUMBER}, {NUMBER})");
+        add(MathKernel.of((x, none) -> Math.sin(x)), "SIN({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.cos(x)), "COS({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.tan(x)), "TAN({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.sinh(x)), "SINH({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.cosh(x)), "COSH({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.tanh(x)), "TANH({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.asin(x)), "ASIN({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.acos(x)), "ACOS({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.atan(x)), "ATAN({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.toDegrees(x)), "DEGREES({NUMBER})");
+        add(MathKernel.of((x, none) -> Math.toRadians(x)), "RADIANS({NUMBER})");
+        add(MathKernel.of(Math::atan2), "ATAN2({NUMBER}, {NUMBER})");
+        add(MathKernel.of(Math::pow), "POWER({NUMBER}, {NUMBER})");
     }
 
     private void bits() {
@@ -102,12 +107,16 @@ public final class KernelTable {
     private void casts() {
         add(ConversionKernel::unchanged, "CAST({ANY} AS <ANY>)");
         add(ConversionKernel::lossless, "CAST({EXACT} AS <EXACT>)");
-        add(RoundingKernel::cast, "CAST({EXACT} AS <EXACT>)");
+        add(ConversionKernel::fromBoolean, "CAST({BOOLEAN} AS <INTEGER>)");
+        add(DecfloatArithmetic::conversion, "CAST({NUMBER} AS <NUMBER>)");
+        add(RoundingKernel::cast, "CAST({NUMBER} AS <EXACT>)");
         add(DoubleRounding::cast, "CAST({FLOAT} AS <EXACT>)");
-        add(MathKernel.total(value -> value), "CAST({NUMBER} AS <FLOAT>)");
+        add(Doubles::cast, "CAST({NUMBER} AS <FLOAT>)");
         add(DateCastKernel::of, "CAST({DATETIME} AS <DATETIME>)");
         add(TextFunctions::castToText, "CAST({PRINTABLE} AS <TEXT>)");
-        add(TextFunctions::castToInteger, "CAST({TEXT} AS <INTEGER>)");
+        add(TextParsing::toNumber, "CAST({TEXT} AS <NUMBER>)");
+        add(TextParsing::toDateTime, "CAST({TEXT} AS <DATED>)");
+        add(Durations::days, "CAST({DURATION} AS <INTEGER>)");
     }
 
     private void dates() {
@@ -136,9 +145,16 @@ public final class KernelTable {
                 DateDifference::of,
                 "DATEDIFF(<field>, {DATETIME}, {DATETIME})",
                 "TIMESTAMPDIFF(<field>, {DATETIME}, {DATETIME})");
-        add(DateAddition::ofField, "DATEADD(<field>, {INTEGER}, {DATED})", "TIMESTAMPADD(<field>, {INTEGER}, {DATED})");
+        add(
+                DateAddition::ofField,
+                "DATEADD(<field>, {INTEGER}, {DATETIME})",
+                "TIMESTAMPADD(<field>, {INTEGER}, {DATETIME})");
         add(DateAddition::ofDays, "{DATED} + {INTEGER}", "{DATED} - {INTEGER}");
         add(DateAddition::ofInterval, "{DATED} + {INTERVAL}", "{DATED} - {INTERVAL}");
+        add(Durations::difference, "{DATETIME} - {DATETIME}");
+        add(Durations::field, "EXTRACT(<field> FROM {DURATION})");
+        add(DatePrinting::forJavaPattern, "FORMATDATETIME({DATED}, {PATTERN})");
+        add(DatePrinting::forOraclePattern, "TO_CHAR({DATED}, {PATTERN})");
         add(
                 TimeBuckets::forJavaPattern,
                 "FORMATDATETIME({DATETIME}, {PATTERN})",
@@ -147,17 +163,15 @@ public final class KernelTable {
     }
 
     private void text() {
-        add(TextKernel.toText(TextFunctions::lower), "LOWER({TEXT})", "LCASE({TEXT})");
-        add(TextKernel.toText(TextFunctions::upper), "UPPER({TEXT})", "UCASE({TEXT})");
+        add(TextFunctions.changeCase(false), "LOWER({TEXT})", "LCASE({TEXT})");
+        add(TextFunctions.changeCase(true), "UPPER({TEXT})", "UCASE({TEXT})");
         add(
-                TextKernel.toNumber(row -> row.text(0).length()),
+                TextMeasure.of(row -> row.text(0).length()),
                 "LENGTH({TEXT})",
                 "CHAR_LENGTH({TEXT})",
                 "CHARACTER_LENGTH({TEXT})");
-        add(TextKernel.toText(row -> TextFunctions.join(row, 0, "")), "{PRINTABLE} || {PRINTABLE...}");
-        add(
-                TextKernel.toTextDespiteNulls(row -> TextFunctions.join(row, 0, "")),
-                "CONCAT({PRINTABLE}, {PRINTABLE...})");
+        add(TextKernel.toText(TextFunctions::concatenate), "{PRINTABLE} || {PRINTABLE...}");
+        add(TextKernel.toTextDespiteNulls(TextFunctions::concatenate), "CONCAT({PRINTABLE}, {PRINTABLE...})");
         add(
                 TextKernel.toTextDespiteNulls(TextFunctions::joinWithSeparator),
                 "CONCAT_WS({TEXT}, {PRINTABLE}, {PRINTABLE...})");
@@ -168,6 +182,11 @@ public final class KernelTable {
         add(TextKernel.toText(TextFunctions::left), "LEFT({PRINTABLE}, {INTEGER})");
         add(TextKernel.toText(TextFunctions::right), "RIGHT({PRINTABLE}, {INTEGER})");
         add(TextKernel.toText(TextFunctions::replace), "REPLACE({TEXT}, {TEXT})", "REPLACE({TEXT}, {TEXT}, {TEXT})");
+        add(TextFunctions::translate, "TRANSLATE({TEXT}, {PATTERN}, {PATTERN})");
+        add(TextKernel.toText(TextFunctions::repeat), "REPEAT({TEXT}, {INTEGER})");
+        add(TextMeasure.of(TextFunctions::firstCharacter), "ASCII({TEXT})");
+        add(TextMeasure.of(TextFunctions::octets), "OCTET_LENGTH({TEXT})");
+        add(TextMeasure.of(row -> Byte.SIZE * TextFunctions.octets(row)), "BIT_LENGTH({TEXT})");
         add(TextFunctions.pad(true), "LPAD({PRINTABLE}, {INTEGER})", "LPAD({PRINTABLE}, {INTEGER}, {TEXT})");
         add(TextFunctions.pad(false), "RPAD({PRINTABLE}, {INTEGER})", "RPAD({PRINTABLE}, {INTEGER}, {TEXT})");
         add(

@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
@@ -16,8 +17,8 @@ public final class Kernels {
     private Kernels() {}
 
     /** In the order in which to try them on a batch. Call this on the statement's thread. */
-    public static List<Kernel> of(Call call, Host host, CancelToken token) {
-        CallSite site = new CallSite(call, host, token);
+    public static List<Kernel> of(Call call, Host host, Reservation memory, CancelToken token) {
+        CallSite site = new CallSite(call, host, memory, token);
         List<Kernel> kernels = new ArrayList<>();
         for (KernelForm form : forms(call)) {
             Kernel kernel = form.factory().create(site);

@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -25,9 +26,11 @@ public final class LikeAutomaton {
         this.wildcards = wildcards;
         this.loops = loops;
         this.end = 1L << characters.length();
-        for (char character = 0; character < LATIN_1; character++) {
-            latinPlaces[character] = placesOf(character);
-        }
+        Arrays.fill(latinPlaces, wildcards);
+        characters
+                .chars()
+                .filter(character -> character < LATIN_1)
+                .forEach(character -> latinPlaces[character] = placesOf((char) character));
     }
 
     /** Nothing for a pattern that is invalid, or has too many characters for a state. */
@@ -56,11 +59,26 @@ public final class LikeAutomaton {
     public long advance(long state, String piece) {
         long next = state;
         for (int index = 0; index < piece.length(); index++) {
-            char character = piece.charAt(index);
-            long places = character < LATIN_1 ? latinPlaces[character] : placesOf(character);
-            next = ((next & places) << 1) | (next & loops);
+            next = advance(next, piece.charAt(index));
         }
         return next;
+    }
+
+    boolean hasWildcards() {
+        return (wildcards | loops) != 0;
+    }
+
+    boolean matches(TextCursor text) {
+        long state = START;
+        for (int index = 0; index < text.length() && state != 0; index++) {
+            state = advance(state, text.charAt(index));
+        }
+        return matches(state);
+    }
+
+    private long advance(long state, char character) {
+        long places = character < LATIN_1 ? latinPlaces[character] : placesOf(character);
+        return ((state & places) << 1) | (state & loops);
     }
 
     /** Whether no further text can change the answer. */

@@ -1,50 +1,90 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.planner.expression.Lists;
-import java.util.Arrays;
-import java.util.List;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.TextVector;
+import dev.millrace.executor.vector.Vector;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Matches a LIKE pattern made of plain text and {@code %} by searching for its pieces in turn. */
+/** Matches a LIKE pattern. One of plain text and {@code %} is searched for piece by piece; any other runs as an automaton. */
 public final class LikeMatcher {
-    private final String prefix;
-    private final String[] middle;
-    private final String suffix;
+    /** What stands before, between and after the {@code %} signs; none if there is an automaton. */
+    private final TextCursor[] pieces;
 
-    private LikeMatcher(String[] pieces) {
-        prefix = pieces[0];
-        middle = Arrays.copyOfRange(pieces, 1, pieces.length - 1);
-        suffix = pieces[pieces.length - 1];
+    private final @Nullable LikeAutomaton automaton;
+
+    private LikeMatcher(String[] pieces, @Nullable LikeAutomaton automaton) {
+        this.pieces = Stream.of(pieces).map(TextCursor::new).toArray(TextCursor[]::new);
+        this.automaton = automaton;
     }
 
-    /** Nothing for a pattern with {@code _}, an escape, or no {@code %}. */
+    /** Nothing for a pattern that is invalid, or has no wildcard, which H2 takes for a comparison. */
     public static Optional<LikeMatcher> of(String pattern, String escape) {
-        boolean plain = pattern.indexOf('_') < 0
-                && pattern.indexOf('%') >= 0
-                && (escape.isEmpty() || !pattern.contains(escape));
-        return plain ? Optional.of(new LikeMatcher(pattern.split("%", -1))) : Optional.empty();
+        if (pattern.indexOf('_') < 0 && pattern.indexOf('%') >= 0 && (escape.isEmpty() || !pattern.contains(escape))) {
+            return Optional.of(new LikeMatcher(pattern.split("%+", -1), null));
+        }
+        return LikeAutomaton.of(pattern, escape)
+                .filter(LikeAutomaton::hasWildcards)
+                .map(automaton -> new LikeMatcher(new String[0], automaton));
     }
 
-    /** The same pattern for strings as bytes; nothing if it has a character that they cannot. */
-    public Optional<TextMatcher> forText() {
-        List<String> pieces = Lists.append(Lists.concat(List.of(prefix), List.of(middle)), suffix);
-        return pieces.stream().flatMapToInt(String::chars).allMatch(character -> character <= 0xFF)
-                ? Optional.of(new TextMatcher(pieces))
-                : Optional.empty();
+    /** Selects, as {@link LongLoops} does, the strings that match, or those that are not NULL and do not. */
+    public int select(Vector strings, int count, boolean wanted, int[] rows, CancelToken token) {
+        if (strings instanceof TextVector text
+                && automaton == null
+                && Stream.of(pieces).allMatch(TextCursor::hasBytes)) {
+            return selectInPlace(text, count, wanted, rows);
+        }
+        TextCursor text = new TextCursor(strings);
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            token.checkAt(row);
+            rows[kept] = row;
+            kept += !strings.isNull(row) && matches(text.at(row)) == wanted ? 1 : 0;
+        }
+        return kept;
     }
 
-    public boolean matches(String value) {
-        if (!value.startsWith(prefix)) {
+    private int selectInPlace(TextVector strings, int count, boolean wanted, int[] rows) {
+        Text text = strings.text();
+        TextCursor cursor = new TextCursor(strings);
+        // Among adjacent rows, one search for the first inner piece passes over all those that lack it.
+        int end = strings.hasAdjacentRows() && pieces.length > 2 ? text.start(strings.position(count)) : 0;
+        int nextCandidate = -1;
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            int position = strings.position(row);
+            int from = text.start(position);
+            if (end > 0 && nextCandidate < from) {
+                nextCandidate = Words.indexOf(pieces[1].bytes(), 0, pieces[1].length(), text.bytes(), from, end);
+            }
+            boolean matches = nextCandidate < text.start(position + 1) && hasPieces(cursor.at(row));
+            rows[kept] = row;
+            kept += matches == wanted && !text.isNull(position) ? 1 : 0;
+        }
+        return kept;
+    }
+
+    private boolean matches(TextCursor text) {
+        return automaton == null ? hasPieces(text) : automaton.matches(text);
+    }
+
+    private boolean hasPieces(TextCursor text) {
+        TextCursor suffix = pieces[pieces.length - 1];
+        int position = pieces[0].length();
+        int end = text.length() - suffix.length();
+        if (position > end || !text.hasAt(0, pieces[0]) || !text.hasAt(end, suffix)) {
             return false;
         }
-        int position = prefix.length();
-        for (String piece : middle) {
-            int found = value.indexOf(piece, position);
-            if (found < 0) {
+        for (int piece = 1; piece < pieces.length - 1; piece++) {
+            int found = text.indexOf(pieces[piece], position);
+            position = found + pieces[piece].length();
+            if (found < 0 || position > end) {
                 return false;
             }
-            position = found + piece.length();
         }
-        return value.length() - suffix.length() >= position && value.endsWith(suffix);
+        return true;
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.TypeKind;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,16 +63,15 @@ public final class LongLoops {
 
     /** The rows below {@code count} that an ascending list lacks. */
     public static int selectOthers(int[] listed, int listedCount, int count, int[] rows) {
-        int kept = 0;
-        int next = 0;
+        Arrays.fill(rows, 0, count, 1);
         for (int index = 0; index < listedCount; index++) {
-            while (next < listed[index]) {
-                rows[kept++] = next++;
-            }
-            next++;
+            rows[listed[index]] = 0;
         }
-        while (next < count) {
-            rows[kept++] = next++;
+        int kept = 0;
+        for (int row = 0; row < count; row++) {
+            int lacking = rows[row];
+            rows[kept] = row;
+            kept += lacking;
         }
         return kept;
     }

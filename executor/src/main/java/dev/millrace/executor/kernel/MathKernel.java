@@ -1,30 +1,45 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.List;
 import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A function from doubles to a DOUBLE.
- *
- * @param lowest H2 may reject a first argument below this, or above {@code highest}
- */
-record MathKernel(DoubleBinaryOperator function, double lowest, double highest) implements Kernel {
-    static KernelForm.Factory total(DoubleUnaryOperator function) {
-        return within(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, function);
+/** A function from one or two doubles to a DOUBLE. Where it gives NaN, H2 may raise an error, and so is left the batch. */
+record MathKernel(DoubleBinaryOperator function) implements Kernel {
+    /** @param function ignores its second argument if the call has none */
+    static KernelForm.Factory of(DoubleBinaryOperator function) {
+        return site -> site.resultKind() == TypeKind.DOUBLE && site.readsAsDoubles() ? new MathKernel(function) : null;
     }
 
-    static KernelForm.Factory within(double lowest, double highest, DoubleUnaryOperator function) {
-        return new MathKernel((value, same) -> function.applyAsDouble(value), lowest, highest)::forCall;
+    /** The mode decides on the base of LOG with one argument, and on the order of two. */
+    static @Nullable Kernel logarithm(CallSite site) {
+        List<Scalar> sample =
+                List.<Scalar>of(Literal.bigint(10), Literal.bigint(100)).subList(0, site.arity());
+        if (!(site.trial(sample, SqlType.DOUBLE) instanceof Double result)) {
+            return null;
+        }
+        DoubleBinaryOperator function;
+        if (site.arity() == 1) {
+            double base = result == 1 ? 10 : Math.E;
+            function = (value, none) -> logarithm(base, value);
+        } else {
+            function = result == 2 ? MathKernel::logarithm : (value, base) -> logarithm(base, value);
+        }
+        return of(function).create(site);
     }
 
-    static KernelForm.Factory binary(DoubleBinaryOperator function) {
-        return new MathKernel(function, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY)::forCall;
+    static double logarithm(double base, double value) {
+        if (!(value > 0 && base > 0 && base != 1)) {
+            return Double.NaN;
+        }
+        return base == Math.E ? Math.log(value) : base == 10 ? Math.log10(value) : Math.log(value) / Math.log(base);
     }
 
     @Override
@@ -35,20 +50,18 @@ record MathKernel(DoubleBinaryOperator function, double lowest, double highest) 
             return null;
         }
         boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
-        long[] result = buffer.longs(count);
+        double[] values = Doubles.read(left, count, buffer.doubles(2 * count), 0);
+        if (arguments.length > 1) {
+            Doubles.read(right, count, values, count);
+        }
         for (int row = 0; row < count; row++) {
             if (nulls == null || !nulls[row]) {
-                double first = Doubles.value(left, row);
-                if (first < lowest || first > highest) {
+                values[row] = function.applyAsDouble(values[row], values[count + row]);
+                if (Double.isNaN(values[row])) {
                     return null;
                 }
-                result[row] = LongCodec.fromDouble(function.applyAsDouble(first, Doubles.value(right, row)));
             }
         }
-        return LongLoops.bounded(LongCodec.DOUBLE, result, nulls, count);
-    }
-
-    private @Nullable Kernel forCall(CallSite site) {
-        return site.resultKind() == TypeKind.DOUBLE && site.readsAsDoubles() ? this : null;
+        return Doubles.encode(values, false, nulls, count, buffer);
     }
 }

@@ -15,10 +15,7 @@ final class NullIfKernel implements Kernel {
             return null;
         }
         if (site.allArguments(kind -> kind == TypeKind.VARCHAR)) {
-            return new TextKernel(
-                    row -> row.isNull(0) || (!row.isNull(1) && row.text(0).equals(row.text(1))) ? null : row.text(0),
-                    true,
-                    site.token());
+            return TextKernel.toTextDespiteNulls(TextFunctions::nullIf).create(site);
         }
         boolean direct = site.allArguments(TypeKind::isExactNumber)
                 || site.kind(0) == site.kind(1)

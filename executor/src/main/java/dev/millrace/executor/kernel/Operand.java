@@ -10,8 +10,9 @@ public enum Operand {
     TEXT,
     /** A literal or a parameter that is text. */
     PATTERN,
-    /** Text, or a number that prints without an exponent. */
+    /** Text, or what a {@link ValuePrinter} prints. */
     PRINTABLE,
+    BOOLEAN,
     INTEGER,
     /** An integer or a decimal. */
     EXACT,
@@ -23,6 +24,8 @@ public enum Operand {
     DATETIME,
     /** A literal interval. */
     INTERVAL,
+    /** An interval of days or shorter units. */
+    DURATION,
     ANY;
 
     boolean accepts(Scalar scalar) {
@@ -30,7 +33,13 @@ public enum Operand {
         return switch (this) {
             case TEXT -> kind.isString();
             case PATTERN -> kind.isString() && (scalar instanceof Literal || scalar instanceof BoundParameter);
-            case PRINTABLE -> kind.isString() || kind.isExactNumber();
+            case PRINTABLE ->
+                kind.isString()
+                        || kind.isExactNumber()
+                        || kind == TypeKind.DOUBLE
+                        || kind == TypeKind.UUID
+                        || (DATETIME.accepts(scalar) && !kind.isZoned());
+            case BOOLEAN -> kind == TypeKind.BOOLEAN;
             case INTEGER -> kind.isInteger();
             case EXACT -> kind.isExactNumber();
             case FLOAT -> kind.isBinaryFloat();
@@ -38,6 +47,7 @@ public enum Operand {
             case DATED -> kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_TZ;
             case DATETIME -> kind == TypeKind.TIME || DATED.accepts(scalar);
             case INTERVAL -> scalar instanceof Literal && scalar.type().name().startsWith("INTERVAL");
+            case DURATION -> scalar.type().name().matches("INTERVAL (DAY|HOUR|MINUTE|SECOND).*");
             case ANY -> true;
         };
     }

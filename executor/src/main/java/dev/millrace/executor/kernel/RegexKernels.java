@@ -27,16 +27,12 @@ final class RegexKernels {
         RegexKernels regex = compile(site, flags(site, 2));
         return regex == null
                 ? null
-                : TextKernel.toNumber(row -> regex.match(row, Matcher::find) ? 1 : 0)
-                        .create(site);
+                : TextMeasure.of(row -> regex.match(row, Matcher::find) ? 1 : 0).create(site);
     }
 
     static @Nullable Kernel substring(CallSite site) {
         RegexKernels regex = compile(site, "");
-        return regex == null
-                ? null
-                : TextKernel.toText(row -> regex.match(row, Matcher::find) ? regex.matcher.group() : null)
-                        .create(site);
+        return regex == null ? null : TextKernel.toText(regex::firstMatch).create(site);
     }
 
     /** Some modes write references to groups differently, and one replaces a single match unless told otherwise. */
@@ -56,7 +52,8 @@ final class RegexKernels {
                 : matcher -> matcher.replaceFirst(replacement);
         return replaced == null
                 ? null
-                : TextKernel.toText(row -> regex.match(row, replace)).create(site);
+                : TextKernel.toText((row, result) -> result.append(regex.match(row, replace)))
+                        .create(site);
     }
 
     /** With the call's own flags; null if H2 rejects them. */
@@ -68,12 +65,20 @@ final class RegexKernels {
         return site.trial(constants, SqlType.VARCHAR);
     }
 
+    private void firstMatch(TextRow row, TextBuilder result) {
+        if (match(row, Matcher::find)) {
+            result.append(row.text(0), matcher.start(), matcher.end());
+        } else {
+            result.setNull();
+        }
+    }
+
     private <T> T match(TextRow row, Function<Matcher, T> action) {
         token.checkBeforeCall(calls++);
         try {
-            return action.apply(matcher.reset(row.text(0)));
+            return action.apply(matcher.reset(row.text(0).toString()));
         } catch (IllegalArgumentException | IndexOutOfBoundsException | StackOverflowError badReplacementOrTooDeep) {
-            throw new TextRow.Declined();
+            throw new Declined();
         }
     }
 

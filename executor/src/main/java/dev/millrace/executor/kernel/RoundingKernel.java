@@ -1,8 +1,11 @@
 package dev.millrace.executor.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.QuotientVector;
+import dev.millrace.executor.vector.StandInVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
@@ -10,6 +13,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import dev.millrace.planner.type.ValueOrder;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implements Kernel {
     static @Nullable Kernel cast(CallSite site) {
         boolean rounds = site.resultKind().isInteger() || site.call().is(Operation.CAST);
-        return rounds && site.kind(0) == TypeKind.NUMERIC ? of(site.call().type(), RoundingMode.HALF_UP) : null;
+        boolean decimal = site.kind(0) == TypeKind.NUMERIC || site.kind(0) == TypeKind.DECFLOAT;
+        return rounds && decimal ? of(site.call().type(), RoundingMode.HALF_UP) : null;
     }
 
     /** With a negative or a varying number of digits, the result's scale is not the one rounded to. */
@@ -30,11 +35,16 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
                                 && !call.varyingInH2().contains(1)
                         ? literal.value()
                         : null;
-        if (!(digits instanceof Long scale)
-                || site.resultKind() != site.kind(0)
-                || !site.kind(0).isExactNumber()
-                || site.hasParameter()) {
+        if (!(digits instanceof Long scale) || site.resultKind() != site.kind(0) || site.hasParameter()) {
             return null;
+        }
+        if (site.kind(0) == TypeKind.DECFLOAT) {
+            Kernel kernel = scale == scale.intValue()
+                    ? of(SqlType.numeric(SqlType.MAX_PRECISION, scale.intValue()), mode)
+                    : null;
+            return kernel == null
+                    ? null
+                    : (arguments, count, buffer) -> StandInVector.decfloats(kernel.apply(arguments, count, buffer));
         }
         if (scale >= call.argument(0).type().scale()) {
             return ConversionKernel.IDENTITY;
@@ -42,15 +52,16 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         return scale == call.type().scale() ? of(call.type(), mode) : null;
     }
 
-    private static @Nullable Kernel of(SqlType type, RoundingMode mode) {
+    static @Nullable Kernel of(SqlType type, RoundingMode mode) {
         LongCodec codec = LongCodec.of(type);
         return codec == null ? null : new RoundingKernel(type, codec, mode);
     }
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        QuotientVector quotients = arguments[0] instanceof QuotientVector given ? given : null;
-        if (arguments[0] instanceof LongVector decimals) {
+        Vector source = StandInVector.unwrap(arguments[0]);
+        QuotientVector quotients = source instanceof QuotientVector given ? given : null;
+        if (source instanceof LongVector decimals) {
             long[] ones = buffer.lows(count);
             Arrays.fill(ones, 0, count, 1);
             quotients = new QuotientVector(
@@ -62,7 +73,33 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         LongVector rounded = quotients == null || mayCarry(quotients.layout())
                 ? null
                 : divide(quotients, codec, mode, count, buffer);
+        rounded = rounded == null ? approximately(source, count, buffer) : rounded;
         return rounded != null && holds(type, rounded) ? rounded : null;
+    }
+
+    /** For numbers that a long cannot hold. Only one very near a boundary has its digits worked out. */
+    private @Nullable LongVector approximately(Vector numbers, int count, VectorBuffer buffer) {
+        Approximation approximation = Approximation.of(numbers);
+        if (approximation == null) {
+            return null;
+        }
+        double factor = (double) LongCodec.powerOfTen(codec.scale());
+        long[] result = buffer.longs(count);
+        boolean[] nulls = buffer.nulls(count);
+        Arrays.fill(nulls, 0, count, false);
+        boolean anyNull = Nulls.addTo(nulls, numbers, count);
+        for (int row = 0; row < count; row++) {
+            double scaled = nulls[row] ? 0 : approximation.at(row) * factor;
+            if (Math.abs(scaled) >= LongCodec.SAFE_MAGNITUDE) {
+                return null;
+            }
+            double margin = Math.abs(scaled) * Approximation.ERROR + approximation.slack() * factor;
+            result[row] = nulls[row] || DoubleRounding.isCertain(scaled, margin, mode)
+                    ? DoubleRounding.round(scaled, mode)
+                    : DoubleRounding.exactUnits(
+                            ValueOrder.decimal(requireNonNull(numbers.get(row))), codec.scale(), mode);
+        }
+        return LongLoops.bounded(codec, result, anyNull ? nulls : null, count);
     }
 
     /** Whether the integer or decimal type has room for all the values. */

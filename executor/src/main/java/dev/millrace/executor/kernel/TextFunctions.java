@@ -1,7 +1,12 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.type.SqlType;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -12,136 +17,214 @@ final class TextFunctions {
 
     private TextFunctions() {}
 
-    /** H2 changes case by the JVM's locale. */
-    static String lower(TextRow row) {
-        return row.text(0).toLowerCase(Locale.getDefault());
+    /** H2 changes case by the JVM's locale, and some have their own idea of the letter I. */
+    static KernelForm.Factory changeCase(boolean upper) {
+        return site -> {
+            Locale locale = Locale.getDefault();
+            boolean usual = "I".toLowerCase(locale).equals("i");
+            return TextKernel.toText((row, result) -> {
+                        TextCursor text = row.text(0);
+                        if (!usual || !result.appendFlipped(text, upper ? 'a' : 'A')) {
+                            result.append(
+                                    upper
+                                            ? text.toString().toUpperCase(locale)
+                                            : text.toString().toLowerCase(locale));
+                        }
+                    })
+                    .create(site);
+        };
     }
 
-    static String upper(TextRow row) {
-        return row.text(0).toUpperCase(Locale.getDefault());
-    }
-
-    /** The arguments from a position on, without those that are NULL. */
-    static String join(TextRow row, int first, String separator) {
-        StringBuilder joined = new StringBuilder();
-        String next = "";
-        for (int argument = first; argument < row.arity(); argument++) {
+    /** Without the arguments that are NULL. */
+    static void concatenate(TextRow row, TextBuilder result) {
+        for (int argument = 0; argument < row.arity(); argument++) {
             if (!row.isNull(argument)) {
-                joined.append(next).append(row.text(argument));
-                next = separator;
+                result.append(row.text(argument));
             }
         }
-        return joined.toString();
     }
 
-    static String joinWithSeparator(TextRow row) {
-        return join(row, 1, row.isNull(0) ? "" : row.text(0));
+    static void joinWithSeparator(TextRow row, TextBuilder result) {
+        boolean separates = false;
+        for (int argument = 1; argument < row.arity(); argument++) {
+            if (!row.isNull(argument)) {
+                if (separates) {
+                    result.append(row.text(0));
+                }
+                result.append(row.text(argument));
+                separates = !row.isNull(0);
+            }
+        }
     }
 
     /** A start of 0 is taken for 1, and a negative one counts from the end. */
-    static String substring(TextRow row) {
-        String text = row.text(0);
+    static void substring(TextRow row, TextBuilder result) {
+        TextCursor text = row.text(0);
         int start = row.integer(1);
         long from = start < 0 ? (long) text.length() + start : Math.max(0, start - 1);
         long to = row.arity() > 2 ? from + row.integer(2) : text.length();
         if (Math.abs(to) >= Integer.MAX_VALUE) {
-            throw new TextRow.Declined();
+            throw new Declined();
         }
-        return slice(text, from, to);
+        result.append(text, from, to);
     }
 
-    static String left(TextRow row) {
-        return slice(row.text(0), 0, row.integer(1));
+    static void left(TextRow row, TextBuilder result) {
+        result.append(row.text(0), 0, row.integer(1));
     }
 
-    static String right(TextRow row) {
-        String text = row.text(0);
-        return slice(text, (long) text.length() - row.integer(1), text.length());
+    static void right(TextRow row, TextBuilder result) {
+        TextCursor text = row.text(0);
+        result.append(text, (long) text.length() - row.integer(1), text.length());
     }
 
-    static String replace(TextRow row) {
-        String sought = row.text(1);
-        return sought.isEmpty() ? row.text(0) : row.text(0).replace(sought, row.arity() > 2 ? row.text(2) : "");
+    static void replace(TextRow row, TextBuilder result) {
+        TextCursor text = row.text(0);
+        TextCursor sought = row.text(1);
+        int from = 0;
+        for (int found = sought.length() == 0 ? -1 : text.indexOf(sought, 0);
+                found >= 0;
+                found = text.indexOf(sought, from)) {
+            result.append(text, from, found);
+            if (row.arity() > 2) {
+                result.append(row.text(2));
+            }
+            from = found + sought.length();
+        }
+        result.append(text, from, text.length());
+    }
+
+    /** A character without a replacement stays. One mode swaps the last two arguments. */
+    static @Nullable Kernel translate(CallSite site) {
+        List<Scalar> sample = Lists.map(List.of("a", "a", "b"), text -> new Literal(text, SqlType.VARCHAR));
+        if (!(site.constant(1) instanceof String sought)
+                || !(site.constant(2) instanceof String replacements)
+                || !"b".equals(site.trial(sample, SqlType.VARCHAR))) {
+            return null;
+        }
+        return TextKernel.toText((row, result) -> {
+                    TextCursor text = row.text(0);
+                    int from = 0;
+                    for (int index = 0; index < text.length(); index++) {
+                        int found = sought.indexOf(text.charAt(index));
+                        if (found >= 0 && found < replacements.length()) {
+                            result.append(text, from, index);
+                            result.repeat(replacements.charAt(found), 1);
+                            from = index + 1;
+                        }
+                    }
+                    result.append(text, from, text.length());
+                })
+                .create(site);
+    }
+
+    static void repeat(TextRow row, TextBuilder result) {
+        TextCursor text = row.text(0);
+        int times = row.integer(1);
+        if (Math.max(1L, text.length()) * times > LONGEST_PADDING) {
+            throw new Declined();
+        }
+        for (int done = 0; done < times; done++) {
+            result.append(text);
+        }
     }
 
     /** Only the first character of the padding is used. */
     static KernelForm.Factory pad(boolean left) {
-        return TextKernel.toText(row -> {
-            String text = row.text(0);
+        return TextKernel.toText((row, result) -> {
+            TextCursor text = row.text(0);
             int length = row.integer(1);
-            char padding =
-                    row.arity() < 3 || row.text(2).isEmpty() ? ' ' : row.text(2).charAt(0);
-            if (length <= text.length()) {
-                return slice(text, 0, length);
-            }
+            char padding = row.arity() < 3 || row.text(2).length() == 0
+                    ? ' '
+                    : row.text(2).charAt(0);
             if (length > LONGEST_PADDING || Character.isSurrogate(padding)) {
-                throw new TextRow.Declined();
+                throw new Declined();
             }
-            String added = String.valueOf(padding).repeat(length - text.length());
-            return left ? added + text : text + added;
+            int added = length <= text.length() ? 0 : length - text.length();
+            result.repeat(padding, left ? added : 0);
+            result.append(text, 0, length);
+            result.repeat(padding, left ? 0 : added);
         });
     }
 
     /** Given the positions of its arguments. From a negative start it searches backwards. */
     static KernelForm.Factory locate(int sought, int searched) {
-        return TextKernel.toNumber(row -> {
-            String text = row.text(searched);
+        return TextMeasure.of(row -> {
+            TextCursor text = row.text(searched);
             int start = row.arity() > 2 ? row.integer(2) : 1;
             return 1L
                     + (start < 0
-                            ? text.lastIndexOf(row.text(sought), text.length() + start)
+                            ? text.toString().lastIndexOf(row.text(sought).toString(), text.length() + start)
                             : text.indexOf(row.text(sought), start - 1));
         });
     }
 
     /** @param trimmed the position of that argument; the other, if any, has the characters to remove */
     static KernelForm.Factory trim(int trimmed, boolean leading, boolean trailing) {
-        return TextKernel.toText(row -> {
-            String text = row.text(trimmed);
-            String removed = row.arity() < 2 ? " " : row.text(1 - trimmed);
-            if (removed.length() != 1) {
-                throw new TextRow.Declined();
+        return TextKernel.toText((row, result) -> {
+            TextCursor text = row.text(trimmed);
+            if (row.arity() > 1 && row.text(1 - trimmed).length() != 1) {
+                throw new Declined();
             }
+            char removed = row.arity() > 1 ? row.text(1 - trimmed).charAt(0) : ' ';
             int from = 0;
             int to = text.length();
-            while (leading && from < to && text.charAt(from) == removed.charAt(0)) {
+            while (leading && from < to && text.charAt(from) == removed) {
                 from++;
             }
-            while (trailing && from < to && text.charAt(to - 1) == removed.charAt(0)) {
+            while (trailing && from < to && text.charAt(to - 1) == removed) {
                 to--;
             }
-            return text.substring(from, to);
+            result.append(text, from, to);
         });
+    }
+
+    static long firstCharacter(TextRow row) {
+        return row.text(0).length() == 0 ? TextMeasure.NULL : row.text(0).charAt(0);
+    }
+
+    /** In UTF-8. */
+    static long octets(TextRow row) {
+        TextCursor text = row.text(0);
+        if (!text.hasBytes()) {
+            return text.toString().getBytes(StandardCharsets.UTF_8).length;
+        }
+        long octets = text.length();
+        for (int index = 0; index < text.length(); index += Long.BYTES) {
+            int beyond = Math.max(0, index + Long.BYTES - text.length());
+            octets += Long.bitCount(
+                    (Words.get(text.bytes(), text.start() + index) << (Byte.SIZE * beyond)) & Words.HIGH_BITS);
+        }
+        return octets;
+    }
+
+    static void nullIf(TextRow row, TextBuilder result) {
+        if (row.isNull(0) || (!row.isNull(1) && row.text(0).compare(row.text(1)) == 0)) {
+            result.setNull();
+        } else {
+            result.append(row.text(0));
+        }
+    }
+
+    /** GREATEST or LEAST. */
+    static void extremum(TextRow row, TextBuilder result, boolean greatest) {
+        TextCursor best = null;
+        for (int argument = 0; argument < row.arity(); argument++) {
+            TextCursor text = row.isNull(argument) ? null : row.text(argument);
+            if (text != null && (best == null || (text.compare(best) > 0) == greatest)) {
+                best = text;
+            }
+        }
+        if (best == null) {
+            result.setNull();
+        } else {
+            result.append(best);
+        }
     }
 
     static @Nullable Kernel castToText(CallSite site) {
         long length = site.call().is(Operation.CAST) ? site.call().type().precision() : Long.MAX_VALUE;
-        return TextKernel.toText(row -> slice(row.text(0), 0, length)).create(site);
-    }
-
-    /** For plain digits. */
-    static @Nullable Kernel castToInteger(CallSite site) {
-        long largest = site.resultKind().largestInteger();
-        return TextKernel.toNumber(row -> {
-                    String text = row.text(0);
-                    boolean plain = !text.isEmpty() && text.length() <= LongCodec.MAX_DIGITS;
-                    long value = 0;
-                    for (int index = 0; plain && index < text.length(); index++) {
-                        int digit = text.charAt(index) - '0';
-                        plain = digit >= 0 && digit <= 9;
-                        value = 10 * value + digit;
-                    }
-                    if (!plain || value > largest) {
-                        throw new TextRow.Declined();
-                    }
-                    return value;
-                })
+        return TextKernel.toText((row, result) -> result.append(row.text(0), 0, length))
                 .create(site);
-    }
-
-    /** The part of a range that lies within the text. */
-    private static String slice(String text, long from, long to) {
-        int start = (int) Math.min(Math.max(from, 0), text.length());
-        return text.substring(start, (int) Math.min(Math.max(to, start), text.length()));
     }
 }

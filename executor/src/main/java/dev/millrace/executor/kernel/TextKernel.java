@@ -1,12 +1,9 @@
 package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.vector.LongCodec;
-import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.type.TypeKind;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,70 +11,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seesNulls whether it is called for a row with a NULL argument, which otherwise gives NULL
  */
-record TextKernel(TextKernel.ToText function, boolean seesNulls, CancelToken token) implements Kernel {
-    /** One row's result. */
+record TextKernel(TextKernel.ToText function, boolean seesNulls, TextRow arguments, CancelToken token)
+        implements Kernel {
+    /** Appends one row's result. */
     interface ToText {
-        @Nullable
-        String apply(TextRow row);
+        void apply(TextRow row, TextBuilder result);
     }
 
     static KernelForm.Factory toText(ToText function) {
-        return site -> site.resultKind() == TypeKind.VARCHAR ? new TextKernel(function, false, site.token()) : null;
+        return site -> of(site, function, false);
     }
 
     static KernelForm.Factory toTextDespiteNulls(ToText function) {
-        return site -> site.resultKind() == TypeKind.VARCHAR ? new TextKernel(function, true, site.token()) : null;
+        return site -> of(site, function, true);
     }
 
-    /** For a function with an integer result, or with 1 and 0 for a BOOLEAN. */
-    static KernelForm.Factory toNumber(ToLongFunction<TextRow> function) {
-        return site -> {
-            LongCodec codec = site.resultKind() == TypeKind.BOOLEAN ? LongCodec.BOOLEAN : LongCodec.INTEGER;
-            return (arguments, count, buffer) ->
-                    numbers(function, codec, site.token(), new TextRow(arguments), count, buffer);
-        };
+    private static @Nullable Kernel of(CallSite site, ToText function, boolean seesNulls) {
+        return site.resultKind() == TypeKind.VARCHAR
+                ? new TextKernel(function, seesNulls, new TextRow(site), site.token())
+                : null;
     }
 
     @Override
-    public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        TextRow cursor = new TextRow(arguments);
-        @Nullable Object[] result = buffer.objects(count);
-        long bytes = 0;
+    public @Nullable Vector apply(Vector[] vectors, int count, VectorBuffer buffer) {
+        boolean[] nulls = arguments.read(vectors, count, buffer);
+        TextBuilder result = new TextBuilder(count, buffer);
         try {
             for (int row = 0; row < count; row++) {
                 token.checkAt(row);
-                if (cursor.moveTo(row) || seesNulls) {
-                    result[row] = function.apply(cursor);
-                    bytes += ObjectVector.sizeOf(result[row]);
-                    buffer.holdValues(bytes);
+                if (seesNulls || nulls == null || !nulls[row]) {
+                    arguments.moveTo(row);
+                    function.apply(arguments, result);
+                } else {
+                    result.setNull();
                 }
+                result.endRow();
             }
-        } catch (TextRow.Declined leftToH2) {
+        } catch (Declined leftToH2) {
             return null;
         }
-        return new ObjectVector(result);
-    }
-
-    private static @Nullable Vector numbers(
-            ToLongFunction<TextRow> function,
-            LongCodec codec,
-            CancelToken token,
-            TextRow cursor,
-            int count,
-            VectorBuffer buffer) {
-        long[] result = buffer.longs(count);
-        boolean[] nulls = buffer.nulls(count);
-        boolean anyNull = false;
-        try {
-            for (int row = 0; row < count; row++) {
-                token.checkAt(row);
-                nulls[row] = !cursor.moveTo(row);
-                anyNull |= nulls[row];
-                result[row] = nulls[row] ? 0 : function.applyAsLong(cursor);
-            }
-        } catch (TextRow.Declined leftToH2) {
-            return null;
-        }
-        return LongLoops.bounded(codec, result, anyNull ? nulls : null, count);
+        return result.build();
     }
 }

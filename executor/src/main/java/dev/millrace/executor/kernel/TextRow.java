@@ -2,35 +2,48 @@ package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
-import java.math.BigDecimal;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of a text function in one row. */
 final class TextRow {
-    /** Thrown for a row that a function leaves to H2's evaluator, and with it the batch. */
-    static final class Declined extends RuntimeException {
-        private static final long serialVersionUID = 1;
+    /** Those of constants serve all batches. */
+    private final TextCursor[] texts;
 
-        Declined() {
-            super(null, null, false, false);
-        }
-    }
-
-    private final Vector[] arguments;
+    private final boolean[] constant;
+    private Vector[] arguments = {};
     private int row;
 
-    TextRow(Vector[] arguments) {
-        this.arguments = arguments;
-    }
-
-    /** Whether no argument is NULL there. */
-    boolean moveTo(int position) {
-        row = position;
-        for (Vector argument : arguments) {
-            if (argument.isNull(position)) {
-                return false;
+    TextRow(CallSite site) {
+        texts = new TextCursor[site.arity()];
+        constant = new boolean[site.arity()];
+        for (int argument = 0; argument < texts.length; argument++) {
+            if (site.constant(argument) instanceof String text) {
+                texts[argument] = new TextCursor(text);
+                constant[argument] = true;
             }
         }
-        return true;
+    }
+
+    /** Starts on a batch, and returns the rows in which an argument is NULL; null if there are none. */
+    boolean @Nullable [] read(Vector[] vectors, int count, VectorBuffer buffer) {
+        arguments = vectors;
+        boolean[] nulls = buffer.nulls(count);
+        Arrays.fill(nulls, 0, count, false);
+        boolean anyNull = false;
+        for (int argument = 0; argument < texts.length; argument++) {
+            Vector vector = vectors[argument];
+            if (!constant[argument]) {
+                texts[argument] = new TextCursor(vector);
+                anyNull |= Nulls.addTo(nulls, vector, count);
+            }
+        }
+        return anyNull ? nulls : null;
+    }
+
+    void moveTo(int position) {
+        row = position;
     }
 
     int arity() {
@@ -38,23 +51,11 @@ final class TextRow {
     }
 
     boolean isNull(int argument) {
-        return arguments[argument].isNull(row);
+        return !constant[argument] && arguments[argument].isNull(row);
     }
 
-    /** A string, or a number as H2 prints it. */
-    String text(int argument) {
-        Object value = arguments[argument].get(row);
-        if (value instanceof String string) {
-            return string;
-        }
-        // H2 prints a long decimal with an exponent.
-        if (value instanceof BigDecimal decimal && arguments[argument] instanceof LongVector) {
-            return decimal.toPlainString();
-        }
-        if (value instanceof Long integer) {
-            return integer.toString();
-        }
-        throw new Declined();
+    TextCursor text(int argument) {
+        return texts[argument].at(row);
     }
 
     int integer(int argument) {

@@ -32,6 +32,10 @@ final class PlainSegment extends Segment {
         this.shared = shared;
     }
 
+    ObjectVector values() {
+        return values;
+    }
+
     @Override
     public long bytes() {
         return bytes;
@@ -48,7 +52,7 @@ final class PlainSegment extends Segment {
     }
 
     @Override
-    Segment spliced(Splices splices, Vector fresh) {
+    PlainSegment spliced(Splices splices, Vector fresh) {
         PlainSegment added = new PlainSegment(fresh, splices.freshRows(), shared);
         long total = bytes + added.bytes;
         for (int row : splices.replacedRows()) {

@@ -1,24 +1,21 @@
 package dev.millrace.executor.store;
 
-import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Short strings that are too varied for a dictionary, as {@link Text}. */
 final class TextSegment extends Segment {
 
-    private static final long STRING_BYTES = ObjectVector.sizeOf("");
-
     private final Text text;
 
     /** The same strings as H2's own objects, if it keeps them anyway. They spare a query making new ones. */
-    private final @Nullable Segment shared;
+    private final @Nullable PlainSegment shared;
 
-    private TextSegment(Text text, @Nullable Segment shared) {
+    private TextSegment(Text text, @Nullable PlainSegment shared) {
         this.text = text;
         this.shared = shared;
     }
@@ -34,34 +31,17 @@ final class TextSegment extends Segment {
     }
 
     @Override
-    public Text text() {
-        return text;
-    }
-
-    @Override
     public Vector slice(int from, int count, VectorBuffer buffer) {
-        if (shared != null) {
-            return shared.slice(from, count, buffer);
-        }
-        buffer.holdValues(STRING_BYTES * count + text.start(from + count) - text.start(from));
-        @Nullable Object[] strings = buffer.objects(count);
-        Arrays.setAll(strings, index -> text.get(from + index));
-        return new ObjectVector(strings);
+        return whole(buffer).slice(from, count, buffer);
     }
 
     @Override
     public Vector gather(int[] rows, int count, VectorBuffer buffer) {
-        if (shared != null) {
-            return shared.gather(rows, count, buffer);
-        }
-        long bytes = STRING_BYTES * count;
-        for (int index = 0; index < count; index++) {
-            bytes += text.length(rows[index]);
-        }
-        buffer.holdValues(bytes);
-        @Nullable Object[] strings = buffer.objects(count);
-        Arrays.setAll(strings, index -> text.get(rows[index]));
-        return new ObjectVector(strings);
+        return whole(buffer).gather(rows, count, buffer);
+    }
+
+    private TextVector whole(VectorBuffer buffer) {
+        return new TextVector(text, shared == null ? null : shared.values(), buffer);
     }
 
     @Override

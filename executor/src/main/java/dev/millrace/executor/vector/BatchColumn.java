@@ -58,11 +58,6 @@ public final class BatchColumn {
         return bounded;
     }
 
-    /** The strings of which it shows {@link #rowsOfSource}; null unless they can be searched in place. */
-    public @Nullable Text text() {
-        return source().text();
-    }
-
     public Selection rowsOfSource() {
         Selection rows = selection();
         return rows == null ? Selection.FIRST_ROWS : rows;

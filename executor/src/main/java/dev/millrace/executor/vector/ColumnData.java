@@ -14,9 +14,4 @@ public interface ColumnData {
     default @Nullable Packed packed() {
         return null;
     }
-
-    /** Null unless the values are strings that can be searched in place. */
-    default @Nullable Text text() {
-        return null;
-    }
 }

@@ -53,6 +53,10 @@ public final class Text {
         return new Text(bytes, starts, nulls);
     }
 
+    public int size() {
+        return starts.length - 1;
+    }
+
     public byte[] bytes() {
         return bytes;
     }

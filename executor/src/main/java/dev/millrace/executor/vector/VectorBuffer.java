@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Reusable arrays for the vectors that one producer makes, one after another. Their old contents are not cleared. */
 public final class VectorBuffer {
     private static final long[] NO_LONGS = {};
+    private static final double[] NO_DOUBLES = {};
     private static final int[] NO_INTS = {};
     private static final boolean[] NO_BOOLEANS = {};
     private static final byte[] NO_BYTES = {};
@@ -20,6 +21,7 @@ public final class VectorBuffer {
     private final @Nullable Reservation memory;
     private long[] longs = NO_LONGS;
     private long[] lows = NO_LONGS;
+    private double[] doubles = NO_DOUBLES;
     private int[] codes = NO_INTS;
     private boolean[] nulls = NO_BOOLEANS;
     private byte[] scales = NO_BYTES;
@@ -50,6 +52,14 @@ public final class VectorBuffer {
             lows = new long[grow(lows.length, count, Long.BYTES)];
         }
         return lows;
+    }
+
+    /** For intermediate results. */
+    public double[] doubles(int count) {
+        if (doubles.length < count) {
+            doubles = new double[grow(doubles.length, count, Double.BYTES)];
+        }
+        return doubles;
     }
 
     /** Also serves for lists of rows. */

@@ -69,7 +69,7 @@ public final class VectorBuilder {
             System.arraycopy(added.lows(), 0, lows, size, count);
             appendNulls(added.nulls(), count);
         } else {
-            appendObjects(vector, count);
+            appendObjects(vector.materialized(), count);
         }
         size += count;
     }

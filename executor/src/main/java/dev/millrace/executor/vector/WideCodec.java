@@ -31,9 +31,24 @@ public final class WideCodec {
     /** The codec for a type's values at its declared scale; null if it has none. */
     public static @Nullable WideCodec of(SqlType type) {
         if (type.kind() == TypeKind.NUMERIC) {
-            return type.scale() >= 0 && type.scale() <= MAX_SCALE ? DECIMALS.get(type.scale()) : null;
+            return decimal(type.scale());
         }
         return type.kind() == TypeKind.UUID ? UUID : null;
+    }
+
+    /** Null if the scale is too large. */
+    public static @Nullable WideCodec decimal(int scale) {
+        return scale >= 0 && scale <= MAX_SCALE ? DECIMALS.get(scale) : null;
+    }
+
+    /** 1 if the sum of two lower halves carries into the upper half, and else 0. */
+    public static long carry(long left, long right) {
+        return ((left & right) | ((left | right) & ~(left + right))) >>> (Long.SIZE - 1);
+    }
+
+    /** About the number with these halves. */
+    public static double approximate(long high, long low) {
+        return ((double) high + (double) (low >>> (Long.SIZE - 1))) * 0x1p64 + (double) low;
     }
 
     public static int compare(long leftHigh, long leftLow, long rightHigh, long rightLow) {

@@ -3,7 +3,7 @@ package dev.millrace.executor.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.aggregate.DecimalResults;
-import dev.millrace.executor.aggregate.PrintedDoubles;
+import dev.millrace.executor.kernel.PrintedDoubles;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.CancelToken;
@@ -67,7 +67,7 @@ final class FrameAggregates {
         }
         TypeKind kind = argument.type().kind();
         Vector summands = kind == TypeKind.DOUBLE || kind == TypeKind.DECFLOAT
-                ? new PrintedDoubles(memory, token).toDecimals(values, rows.size())
+                ? new PrintedDoubles(memory, token).toDecimals(values, rows.size(), null)
                 : values;
         return sums(summands, counted, function == AggregateFunction.AVG, type);
     }

@@ -18,6 +18,11 @@ public interface OpaqueValue {
         return null;
     }
 
+    /** For an interval of days or shorter units, another of its type. */
+    default OpaqueValue intervalOf(long nanos) {
+        throw new IllegalStateException("not an interval");
+    }
+
     /** The heap that a function may need besides, to read the content of a large object. */
     default long readingBytes() {
         return 0;

@@ -33,14 +33,27 @@ final class KernelInputs {
                             "yyyy-MM-dd",
                             "EEE ''the'' d",
                             "yyyy-MM-dd HH",
+                            "dd.MM.yyyy HH:mm:ss",
                             "h a",
                             "HH:mm",
                             "ss",
                             "ss.SSS",
                             "dd XXX",
                             "w Q"),
-            "TO_CHAR", List.of("YYYY-MM-DD", "Day IW", "hh24", "A.M.", "DD MI", "SSSSS", "TS", "FF3", "TZH"),
-            "ILIKE", List.of("%ab%", "a%", "%B", "%a%b%", "%\u00e9%", "%I%", "k%", "%", "a_%", "%\\%"),
+            "TO_CHAR",
+                    List.of(
+                            "YYYY-MM-DD",
+                            "YYYYMMDD hh24:MI:SS",
+                            "DDDD",
+                            "Day IW",
+                            "hh24",
+                            "A.M.",
+                            "DD MI",
+                            "SSSSS",
+                            "TS",
+                            "FF3",
+                            "TZH"),
+            "ILIKE", List.of("%ab%", "a%", "%B", "%a%b%", "%\u00e9%", "%I%", "k%", "%", "_B", "%\\%_", "a_%", "%\\%"),
             "REGEXP", List.of("a", "^[a-z]+", "(a)(b)?", "\\d*", "b$", "\u00e9|k", ".", "("));
     private static final List<String> REPLACEMENTS = List.of("", "x", "<$1>", "\\1", "$0$0");
     private static final List<String> FLAGS = List.of("i", "c", "", "ic", "nm", "gi");
@@ -53,6 +66,24 @@ final class KernelInputs {
             "'-1-1' YEAR TO MONTH",
             "'0.000000001' SECOND",
             "'400' YEAR(3)");
+
+    static final List<String> DURATIONS = List.of(
+            "(DATE_0 - DATE_1)",
+            "(TIMESTAMP_0 - TIMESTAMP_1)",
+            "(ZONED_TIMESTAMP_0 - ZONED_TIMESTAMP_1)",
+            "(TIME_0 - TIME_1)");
+    /** Calls whose results have a form that no column has. */
+    static final Map<Operand, List<String>> COMPUTED = Map.of(
+            Operand.TEXT,
+            List.of(
+                    "(VARCHAR_0 || 'a long enough Text ' || VARCHAR_1)",
+                    "CONCAT(DATE_0, LEFT(VARCHAR_1, 0))",
+                    "LEFT(TIMESTAMP_0 || VARCHAR_1, 19)",
+                    "(MONEY_0 || TINYINT_1)"),
+            Operand.EXACT,
+            List.of("(MONEY_0 / NULLIF(MONEY_1, 0))", "(FRACTION_0 * MONEY_1)"),
+            Operand.NUMBER,
+            List.of("(DOUBLE_0 * 1.5)", "(SQRT(ABS(DOUBLE_0)) + MONEY_1)"));
 
     private final Random random;
 
@@ -99,14 +130,20 @@ final class KernelInputs {
             Operand operand =
                     form.operands().get(Math.min(index, form.operands().size() - 1));
             TypeSample type = operand == Operand.ANY && random.nextInt(4) > 0 ? shared : pick(samples(operand));
+            if (COMPUTED.containsKey(operand) && random.nextInt(4) == 0) {
+                return pick(requireNonNull(COMPUTED.get(operand)));
+            }
             return switch (operand) {
                 case PATTERN -> "'" + pattern(form, index) + "'";
                 case INTERVAL -> "INTERVAL " + pick(INTERVALS);
+                case DURATION -> pick(DURATIONS);
                 default ->
                     index > 0 && random.nextInt(3) > (operand == Operand.INTEGER ? 0 : 1)
                             ? operand == Operand.INTEGER
                                     ? "(" + random.nextInt(-1, 5) + ")"
-                                    : "CAST('" + ordinary(type, 0) + "' AS " + type.type() + ")"
+                                    : operand == Operand.NUMBER && random.nextBoolean()
+                                            ? pick(List.of("100.0", "0.25"))
+                                            : "CAST('" + ordinary(type, 0) + "' AS " + type.type() + ")"
                             : column(type, index % COLUMNS_PER_TYPE);
             };
         });
@@ -165,7 +202,19 @@ final class KernelInputs {
         List<TypeSample> dated = List.of(TypeSample.DATE, TypeSample.TIMESTAMP, TypeSample.ZONED_TIMESTAMP);
         return switch (operand) {
             case TEXT, PATTERN -> text;
-            case PRINTABLE -> Lists.concat(text, List.of(TypeSample.INTEGER, TypeSample.MONEY, TypeSample.FRACTION));
+            case PRINTABLE ->
+                Lists.concat(
+                        text,
+                        List.of(
+                                TypeSample.INTEGER,
+                                TypeSample.BIGINT,
+                                TypeSample.MONEY,
+                                TypeSample.FRACTION,
+                                TypeSample.DOUBLE,
+                                TypeSample.DATE,
+                                TypeSample.TIME,
+                                TypeSample.TIMESTAMP));
+            case BOOLEAN -> List.of(TypeSample.BOOLEAN);
             case INTEGER -> TypeSample.NUMBERS.subList(0, TypeSample.MONEY.ordinal());
             case EXACT -> TypeSample.NUMBERS.subList(0, TypeSample.REAL.ordinal());
             case FLOAT -> List.of(TypeSample.REAL, TypeSample.DOUBLE, TypeSample.DOUBLE);
@@ -173,7 +222,7 @@ final class KernelInputs {
                 Lists.concat(TypeSample.NUMBERS, List.of(TypeSample.DOUBLE, TypeSample.DOUBLE, TypeSample.MONEY));
             case DATED -> dated;
             case DATETIME -> Lists.append(dated, TypeSample.TIME);
-            case INTERVAL, ANY -> List.of(TypeSample.values());
+            case INTERVAL, DURATION, ANY -> List.of(TypeSample.values());
         };
     }
 

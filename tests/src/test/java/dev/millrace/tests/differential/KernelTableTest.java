@@ -1,9 +1,11 @@
 package dev.millrace.tests.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.executor.kernel.KernelForm;
 import dev.millrace.executor.kernel.KernelTable;
+import dev.millrace.executor.kernel.Operand;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,6 +92,28 @@ class KernelTableTest {
             }
         }
         assertEquals("", String.join("\n", faults));
+    }
+
+    /** Text as bytes, decimals in two longs, quotients and stand-ins must suit every operator that takes them. */
+    @Test
+    void computedValuesAreComparedAndAggregated() throws SQLException {
+        List<String> values = new ArrayList<>(KernelInputs.DURATIONS);
+        Stream.of(Operand.TEXT, Operand.EXACT, Operand.NUMBER)
+                .forEach(operand -> values.addAll(KernelInputs.COMPUTED.get(operand)));
+        try (TestDatabase database = open("REGULAR")) {
+            for (String value : values) {
+                String rows = " FROM (SELECT id, # AS v, "
+                        + value.replace("_0", "_#").replace("_1", "_0").replace("_#", "_1") + " AS w FROM t WHERE id < "
+                        + KernelInputs.ROWS / 2 + ") s";
+                String third = "(SELECT # FROM t WHERE id = 3)";
+                for (String query : List.of(
+                        "SELECT id, v < w, v = v, v >= " + third + ", CASE WHEN id % 3 = 0 THEN v ELSE w END" + rows,
+                        "SELECT MOD(id, 3), MIN(v), MAX(v), COUNT(DISTINCT v)" + rows + " GROUP BY MOD(id, 3)",
+                        "SELECT id" + rows + " ORDER BY v, id LIMIT 5")) {
+                    assertTrue(database.assertSame(query.replace("#", value)).isEngine(), query);
+                }
+            }
+        }
     }
 
     private TestDatabase open(String mode) throws SQLException {

@@ -10,7 +10,7 @@ final class Conditions {
     private static final String COMPARISONS = "=;=;=;<>;<;<=;>;>=";
     private static final String PATTERNS = "'a%';'%b';'%b%';'_';'a_c';'%';'a';'a\\%';'';'%a%c'";
 
-    private static final Set<Family> MATCHED = Set.of(Family.TEXT, Family.PADDED, Family.CASELESS);
+    private static final Set<Family> MATCHED = Set.of(Family.TEXT, Family.PADDED, Family.CASELESS, Family.CLOB);
 
     private final Dice dice;
     private final Expressions expressions;

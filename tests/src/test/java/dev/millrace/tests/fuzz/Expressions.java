@@ -10,25 +10,18 @@ import java.util.regex.Pattern;
 /** Makes typed scalar expressions. */
 final class Expressions {
     private static final Pattern OPERAND = Pattern.compile("\\$([a-z])");
-    private static final Map<String, Family> OPERANDS = Map.of(
-            "i",
-            Family.INTEGER,
-            "n",
-            Family.DECIMAL,
-            "f",
-            Family.FLOAT,
-            "s",
-            Family.TEXT,
-            "c",
-            Family.PADDED,
-            "d",
-            Family.DATE,
-            "t",
-            Family.TIME,
-            "v",
-            Family.INTERVAL,
-            "b",
-            Family.BOOLEAN);
+    private static final Map<String, Family> OPERANDS = Map.ofEntries(
+            Map.entry("i", Family.INTEGER),
+            Map.entry("n", Family.DECIMAL),
+            Map.entry("f", Family.FLOAT),
+            Map.entry("s", Family.TEXT),
+            Map.entry("c", Family.PADDED),
+            Map.entry("l", Family.CLOB),
+            Map.entry("u", Family.UUID),
+            Map.entry("d", Family.DATE),
+            Map.entry("t", Family.TIME),
+            Map.entry("v", Family.INTERVAL),
+            Map.entry("b", Family.BOOLEAN));
 
     /** In these, a dollar sign and a letter stand for an operand of that family, $x for one of the result's, $k for a constant or parameter, and $z for a small integer that H2 may or may not see as a constant. */
     private static final String FORMS_OF_ANY_FAMILY =
@@ -41,7 +34,7 @@ final class Expressions {
             "($i + $k);($k * $i);($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
                     + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
                     + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT);"
-                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5)",
+                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5);LENGTH($l)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
                     + "ROUND($n, 1);ROUND($n, $z);TRUNC($n, $z);($n / $z);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
@@ -49,11 +42,11 @@ final class Expressions {
                     + "($n / NULLIF($n, 0));MOD($n, 1.5);CEIL($n);CAST($n AS DECIMAL(12))",
             Family.FLOAT,
             "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL);"
-                    + "($f * $n);($f + $i);CAST($n AS REAL)",
+                    + "($f * $n);($f + $i);CAST($n AS REAL);($f * 1.5);($f / 100.0);($f - $n)",
             Family.TEXT,
             "($s || $k);($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
                     + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c);"
-                    + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i);CONCAT_WS('-', $s, $s);LPAD($s, $z, '.');RIGHT($s, $z);REPEAT($s, $z)",
+                    + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i);CONCAT_WS('-', $s, $s);LPAD($s, $z, '.');RIGHT($s, $z);REPEAT($s, $z);CAST($u AS VARCHAR);CAST($l AS VARCHAR)",
             Family.PADDED,
             "CAST($s AS CHAR(3))",
             Family.DATE,
@@ -62,7 +55,7 @@ final class Expressions {
             Family.TIME,
             "DATEADD(HOUR, 1, $t)",
             Family.INTERVAL,
-            "(- $v);($v + $v)");
+            "(- $v);($v + $v);($d - $d);($t - $t)");
 
     private final Dice dice;
     private final Conditions conditions;
@@ -96,12 +89,16 @@ final class Expressions {
             return family.mark(queries.scalar(family, scope));
         }
         boolean general = !FORMS.containsKey(family) || dice.percent(35);
-        Matcher form = OPERAND.matcher(dice.oneOf(general ? FORMS_OF_ANY_FAMILY : FORMS.get(family)));
+        boolean tabled = !general && KernelCalls.FAMILIES.contains(family) && dice.percent(50);
+        Matcher form = OPERAND.matcher(
+                tabled
+                        ? KernelCalls.form(family, dice)
+                        : dice.oneOf(general ? FORMS_OF_ANY_FAMILY : FORMS.get(family)));
         Object[] operands = form.results()
                 .map(operand -> operand(operand.group(1), family, scope, depth - 1))
                 .toArray();
         Fragment call = Fragment.of(form.replaceAll("#"), operands);
-        return family.mark(general || !family.isNumber() ? call : call.fallible(Hazard.OPERATION, family));
+        return family.mark(general || !(tabled || family.isNumber()) ? call : call.fallible(Hazard.OPERATION, family));
     }
 
     private Fragment operand(String letter, Family result, Namespace scope, int depth) {

@@ -78,7 +78,9 @@ final class Round implements AutoCloseable {
         for (int views = dice.pick(List.of(0, 0, 1, 2)); views > 0; views--) {
             TypedQuery view = new Queries(dice, List.copyOf(sources), Queries.Extras.NONE, dice.between(1, 2)).view();
             String name = "v" + sources.size();
-            if (run(List.of("CREATE VIEW " + name + " AS " + view.sql().sql()))) {
+            // In some modes H2 creates a view whose text it then cannot read.
+            if (run(List.of("CREATE VIEW " + name + " AS " + view.sql().sql()))
+                    && run(List.of("EXPLAIN SELECT c0 FROM " + name))) {
                 sources.add(view.named(name));
                 run(dice.percent(50) ? List.of("SET MILLRACE materialize = '" + name + "'") : List.of());
             }

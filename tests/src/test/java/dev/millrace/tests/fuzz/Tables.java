@@ -25,7 +25,12 @@ final class Tables {
     private final List<Table> tables = new ArrayList<>();
     private final List<String> setup = new ArrayList<>();
 
-    private record Column(Family family, int nullPercent, boolean counts) {}
+    /** @param counts whether it has about as many values as there are rows. Such text is stored without a dictionary. */
+    private record Column(Family family, int nullPercent, boolean counts) {
+        String numbered(String number) {
+            return family == Family.TEXT ? "'ab' || " + number : number;
+        }
+    }
 
     private record Table(String name, List<Column> columns, int rows) {}
 
@@ -87,7 +92,7 @@ final class Tables {
             definition.add("c%d %s%s"
                     .formatted(
                             position,
-                            column.counts()
+                            column.counts() && column.family() == Family.INTEGER
                                     ? dice.oneOf("INT;BIGINT;SMALLINT")
                                     : column.family().type(dice),
                             column.nullPercent() == 0 ? " NOT NULL" : ""));
@@ -131,7 +136,7 @@ final class Tables {
             for (int choice = 0; choice < 8; choice++) {
                 // No extremes, as one value out of range would fail the whole statement.
                 String value = column.counts()
-                        ? hash.formatted(table.rows())
+                        ? column.numbered(hash.formatted(table.rows()))
                         : column.family().literal(dice, 0);
                 cases.append(" WHEN %d THEN %s".formatted(choice, dice.percent(column.nullPercent()) ? "NULL" : value));
             }
@@ -144,7 +149,7 @@ final class Tables {
         return new Column(
                 family,
                 dice.pick(List.of(0, 0, 0, 10, 10, 10, 25, 25, 25, 25, 60, 95)),
-                family == Family.INTEGER && dice.percent(25));
+                (family == Family.INTEGER || family == Family.TEXT) && dice.percent(25));
     }
 
     private String insert(Table table, int key) {
@@ -159,7 +164,7 @@ final class Tables {
             return "NULL";
         }
         return column.counts()
-                ? Integer.toString(dice.below(table.rows() + 1))
+                ? column.numbered(Integer.toString(dice.below(table.rows() + 1)))
                 : column.family().literal(dice, extremePercent);
     }
 }

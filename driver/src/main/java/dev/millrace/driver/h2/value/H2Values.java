@@ -73,6 +73,12 @@ public final class H2Values {
             };
         }
 
+        @Override
+        public OpaqueValue intervalOf(long nanos) {
+            return new Opaque(IntervalUtils.intervalFromAbsolute(
+                    ((ValueInterval) value).getQualifier(), BigInteger.valueOf(nanos)));
+        }
+
         /** Stricter than H2's equality, which takes 'a' for 'A' under IGNORECASE. */
         @Override
         public boolean equals(@Nullable Object other) {

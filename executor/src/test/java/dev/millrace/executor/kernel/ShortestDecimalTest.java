@@ -1,4 +1,4 @@
-package dev.millrace.executor.aggregate;
+package dev.millrace.executor.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

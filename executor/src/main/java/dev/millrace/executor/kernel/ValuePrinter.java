@@ -1,0 +1,151 @@
+package dev.millrace.executor.kernel;
+
+import dev.millrace.executor.vector.LongCodec;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.WideCodec;
+import dev.millrace.executor.vector.WideVector;
+import java.nio.charset.StandardCharsets;
+
+/** Prints numbers, dates, times and UUIDs as H2 does, one at a time, as Latin-1 bytes. */
+final class ValuePrinter {
+    private static final int LONGEST = 40;
+    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.ISO_8859_1);
+    /** Java prints a double in this range without an exponent. */
+    private static final double SMALLEST_PLAIN = 1e-3;
+
+    private static final double LARGEST_PLAIN = 1e7;
+
+    private final byte[] bytes = new byte[LONGEST + Text.PADDING];
+    private final ShortestDecimal shortest = new ShortestDecimal();
+    private int size;
+
+    /** Those of the last value. */
+    byte[] bytes() {
+        return bytes;
+    }
+
+    /** Returns the length. */
+    int print(Vector values, int row) {
+        size = 0;
+        if (values instanceof LongVector longs) {
+            print(longs.codec(), longs.values()[row], longs.scale(row));
+        } else if (values instanceof WideVector wide && wide.codec() == WideCodec.UUID) {
+            uuid(wide.highs()[row] ^ Long.MIN_VALUE, wide.lows()[row]);
+        } else {
+            throw new Declined();
+        }
+        return size;
+    }
+
+    private void print(LongCodec codec, long value, int ownScale) {
+        if (codec.isExact()) {
+            decimal(
+                    ownScale == codec.scale() ? value : value / LongCodec.powerOfTen(codec.scale() - ownScale),
+                    ownScale);
+        } else if (codec == LongCodec.DOUBLE) {
+            floating(LongCodec.toDouble(value));
+        } else if (codec == LongCodec.DATE) {
+            date(value);
+        } else if (codec == LongCodec.TIME) {
+            time(value);
+        } else if (codec == LongCodec.TIMESTAMP) {
+            long day = LocalNanos.epochDay(value);
+            date(Calendar.date(day));
+            put(' ');
+            time(value - day * LongCodec.NANOS_PER_DAY);
+        } else {
+            throw new Declined();
+        }
+    }
+
+    private void decimal(long unscaled, int scale) {
+        if (unscaled == Long.MIN_VALUE) {
+            throw new Declined();
+        }
+        if (unscaled < 0) {
+            put('-');
+        }
+        long magnitude = Math.abs(unscaled);
+        // 1233 / 4096 is just below the logarithm of 2.
+        int width = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
+        width = Math.max(scale + 1, width + (magnitude >= LongCodec.powerOfTen(width) ? 1 : 0));
+        digits(magnitude, width);
+        if (scale > 0) {
+            for (int index = size; index > size - scale; index--) {
+                bytes[index] = bytes[index - 1];
+            }
+            bytes[size++ - scale] = '.';
+        }
+    }
+
+    private void floating(double value) {
+        if (Math.abs(value) >= SMALLEST_PLAIN && Math.abs(value) < LARGEST_PLAIN && shortest.find(value)) {
+            decimal(shortest.unscaled(), shortest.scale());
+            while (bytes[size - 1] == '0' && bytes[size - 2] != '.') {
+                size--;
+            }
+            return;
+        }
+        String printed = Double.toString(value);
+        for (int index = 0; index < printed.length(); index++) {
+            put(printed.charAt(index));
+        }
+    }
+
+    private void date(long date) {
+        if (Calendar.year(date) < 0 || Calendar.year(date) > 9999) {
+            throw new Declined();
+        }
+        digits(Calendar.year(date), 4);
+        put('-');
+        digits(Calendar.month(date), 2);
+        put('-');
+        digits(Calendar.dayOfMonth(date), 2);
+    }
+
+    private void time(long nanos) {
+        int seconds = (int) (nanos / 1_000_000_000);
+        long fraction = nanos % 1_000_000_000;
+        digits(seconds / 3600, 2);
+        put(':');
+        digits(seconds / 60 % 60, 2);
+        put(':');
+        digits(seconds % 60, 2);
+        if (fraction > 0) {
+            put('.');
+            digits(fraction, 9);
+            while (bytes[size - 1] == '0') {
+                size--;
+            }
+        }
+    }
+
+    private void uuid(long high, long low) {
+        for (int digit = 0; digit < 32; digit++) {
+            if (digit == 8 || digit == 12 || digit == 16 || digit == 20) {
+                put('-');
+            }
+            bytes[size++] = HEX_DIGITS[(int) ((digit < 16 ? high : low) >>> (60 - 4 * (digit % 16))) & 15];
+        }
+    }
+
+    private void digits(long value, int width) {
+        writeDigits(value, width, bytes, size);
+        size += width;
+    }
+
+    /** The last digits of a number that is not negative. */
+    static void writeDigits(long value, int width, byte[] into, int start) {
+        long rest = value;
+        for (int index = start + width - 1; index >= start; index--) {
+            into[index] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+    }
+
+    private void put(char character) {
+        bytes[size++] = (byte) character;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.executor.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/** Some rows of a {@link Text}. Kernels read its bytes, and a string is made only for a row that is asked for one. */
+public final class TextVector implements Vector {
+    private static final long STRING_BYTES = ObjectVector.sizeOf("");
+
+    private final Text text;
+    /** The whole text as strings that exist anyway. */
+    private final @Nullable ObjectVector shared;
+
+    private final int offset;
+    /** Null for adjacent rows, from the offset on. */
+    private final int @Nullable [] rows;
+
+    private final int size;
+    private final VectorBuffer buffer;
+    private @Nullable Vector objects;
+
+    /**
+     * The whole text.
+     *
+     * @param buffer accounts for the strings that are made of it
+     */
+    public TextVector(Text text, @Nullable ObjectVector shared, VectorBuffer buffer) {
+        this(text, shared, 0, null, text.size(), buffer);
+    }
+
+    private TextVector(
+            Text text,
+            @Nullable ObjectVector shared,
+            int offset,
+            int @Nullable [] rows,
+            int size,
+            VectorBuffer buffer) {
+        this.text = text;
+        this.shared = shared;
+        this.offset = offset;
+        this.rows = rows;
+        this.size = size;
+        this.buffer = buffer;
+    }
+
+    public Text text() {
+        return text;
+    }
+
+    /** Where a row is in the text. */
+    public int position(int row) {
+        return rows == null ? offset + row : rows[row];
+    }
+
+    public boolean hasAdjacentRows() {
+        return rows == null;
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        if (objects != null) {
+            return objects.get(row);
+        }
+        return shared != null ? shared.get(position(row)) : text.get(position(row));
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        return text.mayHaveNulls() && text.isNull(position(row));
+    }
+
+    @Override
+    public boolean mayHaveNulls() {
+        return text.mayHaveNulls();
+    }
+
+    @Override
+    public Vector materialized() {
+        if (objects == null) {
+            if (shared == null) {
+                objects = decoded();
+            } else {
+                objects = rows == null ? shared.slice(offset, size, buffer) : shared.gather(rows, size, buffer);
+            }
+        }
+        return objects;
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer into) {
+        if (objects != null) {
+            return objects.slice(from, count, into);
+        }
+        int[] listed = null;
+        if (rows != null) {
+            listed = into.codes(count);
+            System.arraycopy(rows, from, listed, 0, count);
+        }
+        return new TextVector(text, shared, offset + from, listed, count, into);
+    }
+
+    @Override
+    public Vector gather(int[] picks, int count, VectorBuffer into) {
+        if (objects != null) {
+            return objects.gather(picks, count, into);
+        }
+        int[] listed = into.codes(count);
+        for (int index = 0; index < count; index++) {
+            listed[index] = position(picks[index]);
+        }
+        return new TextVector(text, shared, 0, listed, count, into);
+    }
+
+    private Vector decoded() {
+        long bytes = STRING_BYTES * size;
+        for (int row = 0; row < size; row++) {
+            bytes += text.length(position(row));
+        }
+        buffer.holdValues(bytes);
+        @Nullable Object[] strings = buffer.objects(size);
+        for (int row = 0; row < size; row++) {
+            strings[row] = text.get(position(row));
+        }
+        return new ObjectVector(strings);
+    }
+}
