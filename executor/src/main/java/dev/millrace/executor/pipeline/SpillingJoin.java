@@ -105,7 +105,7 @@ final class SpillingJoin {
     }
 
     private void joinInParts(Spool build, Outlet output) {
-        List<JoinKey> keys = access.keySets().size() == 1 ? access.keySets().get(0) : List.of();
+        List<JoinKey> keys = access.commonKeys();
         Spool probe = spoolFilteredProbe(build);
         RowFlags matchedInBuild = buildsLeft ? new RowFlags(build, buildNumber, context) : null;
         // Without keys the pairs can be countless, so under a row limit they are made for more and more probe rows.

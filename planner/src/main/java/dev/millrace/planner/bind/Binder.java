@@ -13,8 +13,10 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.parse.Reading;
 import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.WithNode;
 import dev.millrace.planner.quirks.Quirks;
@@ -157,6 +159,20 @@ public final class Binder {
         Definition definition = new Definition(new Cte(symbols.nextId(), name, kind), query);
         definitions.add(definition);
         return definition;
+    }
+
+    /** The plan with a copy of the definition in the place of each CTE and view that it reads directly. */
+    Plan withViewsInlined(Plan plan) {
+        return Plans.transformUp(plan, node -> {
+            checkCancelled();
+            if (!(node instanceof CteScanNode scan) || scan.cte().kind() != Cte.Kind.PLAIN) {
+                return node;
+            }
+            Definition read = Lists.filter(
+                            definitions, definition -> definition.cte().equals(scan.cte()))
+                    .get(0);
+            return scan.inlined(read.query().plan(), symbols);
+        });
     }
 
     Definition view(View view) {

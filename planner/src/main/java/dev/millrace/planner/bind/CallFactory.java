@@ -211,6 +211,10 @@ final class CallFactory {
         FoldedCalls.checkComparedConstant(left, second);
         FoldedCalls.checkComparedConstant(right, first);
         Optional<SqlType> common = ComparisonTypes.of(first, second, host);
+        boolean isEquality = comparison == Operation.EQUAL || comparison == Operation.NOT_DISTINCT;
+        if (common.isEmpty() && isEquality && !Scalars.isConstant(first) && !Scalars.isConstant(second)) {
+            common = ComparisonTypes.ofKeys(first.type(), second.type());
+        }
         if (common.isEmpty()) {
             return call(comparison, null, List.of(left, right), SqlType.BOOLEAN);
         }
@@ -237,6 +241,14 @@ final class CallFactory {
                 && !type.isComposite()
                 && !(operand instanceof Literal)) {
             return in;
+        }
+        if (list.stream().noneMatch(Scalars::isConstant)
+                && !Scalars.isConstant(operand)
+                && in.arguments().stream()
+                        .map(value -> value.type().kind())
+                        .allMatch(kind -> kind.isInteger() || kind == TypeKind.VARCHAR)) {
+            // H2 compares with one item after the other, and in this form each can be the key of a join.
+            return Predicates.or(Lists.map(list, item -> compare(Operation.EQUAL, operand, item)));
         }
         // With mixed types, H2's answer depends on whether the items are constants, so H2 evaluates the list as
         // written.

@@ -7,6 +7,7 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the conversions that H2 makes inside a comparison, where they can be made before it. */
 final class ComparisonTypes {
@@ -31,12 +32,29 @@ final class ComparisonTypes {
         return convertible ? Optional.of(host.commonType(left.type(), right.type())) : Optional.empty();
     }
 
+    /**
+     * The type in which two columns without a common one can be the key of a join. Text that is no plain integer fails to
+     * convert to one. H2 then answers, which rejects or accepts {@code '1.0'} depending on its version and its indexes.
+     */
+    static Optional<SqlType> ofKeys(SqlType left, SqlType right) {
+        if (takesKey(left, right.kind())) {
+            return Optional.of(left);
+        }
+        return takesKey(right, left.kind()) ? Optional.of(right) : Optional.empty();
+    }
+
+    private static boolean takesKey(SqlType type, TypeKind given) {
+        boolean parsesText = type.kind().isExactNumber()
+                || Set.of("ENUM", "VARCHAR_IGNORECASE").contains(type.name());
+        return takes(type, given) || (parsesText && given == TypeKind.VARCHAR);
+    }
+
     /** Whether H2 compares by converting the constant to the type. */
     static boolean takesConstant(SqlType type, Scalar constant) {
-        if (!(constant instanceof Literal)) {
-            return false;
-        }
-        TypeKind given = constant.type().kind();
+        return constant instanceof Literal && takes(type, constant.type().kind());
+    }
+
+    private static boolean takes(SqlType type, TypeKind given) {
         return switch (type.kind()) {
             case DATE, TIMESTAMP, UUID -> given == TypeKind.VARCHAR;
             case TIMESTAMP_TZ -> given == TypeKind.VARCHAR || isDate(given);

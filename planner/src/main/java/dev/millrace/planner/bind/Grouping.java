@@ -20,8 +20,6 @@ import dev.millrace.planner.plan.AggregateFunction;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.property.Keys;
 import dev.millrace.planner.quirks.Correlations;
@@ -149,7 +147,7 @@ final class Grouping {
     /**
      * The block's rows: its groups if it has any aggregate or {@code grouped} says so.
      *
-     * @param read what the block reads of them. Columns that a unique key in GROUP BY determines become keys too.
+     * @param read what the block reads of them. Columns that the keys determine become keys too.
      */
     PlanBuilder finish(boolean grouped, Set<Symbol> read) {
         if (!grouped && calls.isEmpty()) {
@@ -158,23 +156,14 @@ final class Grouping {
         formsGroups = true;
         Plan input = rows.build();
         List<Symbol> keySymbols = Lists.distinct(keys.values());
-        if (!keySymbols.isEmpty()) {
-            keySymbols = Lists.union(keySymbols, Lists.filter(read, determinedBy(input, keySymbols)::contains));
+        List<Symbol> others = Lists.filter(read, input.outputs()::contains);
+        if (!keySymbols.isEmpty() && !keySymbols.containsAll(others)) {
+            Set<Symbol> determined = Keys.determinedBy(context.binder().withViewsInlined(input), keySymbols);
+            keySymbols = Lists.union(keySymbols, Lists.filter(others, determined::contains));
         }
         ungrouped.addAll(input.outputs());
         keySymbols.forEach(ungrouped::remove);
         return new PlanBuilder(new AggregateNode(input, keySymbols, List.copyOf(calls.values())), context.symbols());
-    }
-
-    /** The columns of the tables that have a unique key without NULLs among the given ones. */
-    private static Set<Symbol> determinedBy(Plan input, List<Symbol> keySymbols) {
-        Set<Symbol> determined = new HashSet<>();
-        for (ScanNode scan : Plans.find(input, ScanNode.class)) {
-            if (Keys.isDistinctOn(scan, keySymbols)) {
-                determined.addAll(scan.outputs());
-            }
-        }
-        return determined;
     }
 
     /** Known once {@link #finish} has been called. */

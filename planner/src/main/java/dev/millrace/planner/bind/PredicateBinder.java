@@ -104,6 +104,11 @@ final class PredicateBinder {
 
     private Scalar quantified(Condition.Quantified test) {
         boolean isEquality = test.operation() == Operation.EQUAL;
+        if (test.left() instanceof Expression.Row row && row.fields().size() > 1 && (test.all() || !isEquality)) {
+            Operation sought = test.all() ? test.operation().negated() : test.operation();
+            return negatedIf(
+                    test.all(), binder.subqueryBinder().anyRow(sought, binder.bindAll(row.fields()), test.query()));
+        }
         if (!test.all()) {
             return any(
                     test.operation(),
@@ -138,6 +143,12 @@ final class PredicateBinder {
         if (areEqualConstants(low, high)) {
             return calls.compare(Operation.EQUAL, value, low);
         }
+        if (value.type().kind().isNumber() && Stream.of(low, high).anyMatch(PredicateBinder::isText)) {
+            // A comparison would convert the text to the operand's type, which may be too narrow for it.
+            return calls.other(
+                    SqlTemplate.of("", symmetric ? " BETWEEN SYMMETRIC " : " BETWEEN ", " AND ", ""),
+                    List.of(value, low, high));
+        }
         Scalar inside = within(value, low, high);
         Scalar test = symmetric ? calls.or(List.of(inside, within(value, high, low))) : inside;
         return test instanceof Literal && !Stream.of(value, low, high).allMatch(Literal.class::isInstance)
@@ -150,6 +161,10 @@ final class PredicateBinder {
         return low instanceof Literal
                 && high instanceof Literal
                 && calls.compare(Operation.EQUAL, low, high).equals(Literal.TRUE);
+    }
+
+    private static boolean isText(Scalar operand) {
+        return operand instanceof Literal && operand.type().kind().isString();
     }
 
     private static boolean isNull(Scalar operand) {

@@ -48,7 +48,12 @@ final class QueryBinder {
             ReprintedQueries.checkQuery(body);
         }
         if (!(body instanceof Query.SetOperation operation)) {
-            return new SelectBinder(context, asSelect(body), order).bind(limit);
+            Query.Select select = asSelect(body);
+            BoundQuery block = new SelectBinder(context, select, order).bind(limit);
+            if (context.reparsedByH2() && select.qualify() != null) {
+                context.quirks().reprinted().noteQualify();
+            }
+            return block;
         }
         BoundQuery combined = new SetOperationBinder(context).bind(operation);
         if (context.reparsedByH2() && !limit.isNone()) {

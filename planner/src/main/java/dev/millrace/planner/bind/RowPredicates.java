@@ -54,7 +54,7 @@ final class RowPredicates {
         return operand instanceof Expression.Row;
     }
 
-    private static boolean comparesDirectly(List<Scalar> left, List<Scalar> right) {
+    static boolean comparesDirectly(List<Scalar> left, List<Scalar> right) {
         return left.size() == right.size()
                 && IntStream.range(0, left.size()).allMatch(field -> {
                     SqlType type = left.get(field).type();

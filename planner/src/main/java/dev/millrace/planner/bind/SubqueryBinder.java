@@ -10,6 +10,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
@@ -25,6 +26,7 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.WindowCall;
 import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
@@ -66,6 +68,25 @@ final class SubqueryBinder {
                 comparison == Operation.EQUAL ? ApplyNode.Kind.IN : ApplyNode.Kind.ANY,
                 query.withPlan(rows.build()),
                 tests,
+                SqlType.BOOLEAN);
+    }
+
+    /** The same where H2 compares with each row in turn. It takes an operand with any NULL field for a NULL. */
+    Scalar anyRow(Operation comparison, List<Scalar> fields, Query select) {
+        BoundQuery query = read(select, fields.size());
+        if (!RowPredicates.comparesDirectly(fields, List.copyOf(query.symbols()))) {
+            throw refuse(ReasonCode.ROW_IN_SUBQUERY, "a row value compared with a subquery of other types");
+        }
+        SqlTemplate row = SqlTemplate.function("ROW", fields.size());
+        Scalar test = calls.other(
+                SqlTemplate.of(comparison, 2).around(List.of(row, row)), Lists.concat(fields, query.symbols()));
+        Scalar complete = Predicates.and(Lists.map(fields, field -> calls.isNull(field, true)));
+        PlanBuilder rows = new PlanBuilder(query.plan(), context.symbols());
+        Symbol outcome = rows.column(Scalars.onlyIf(complete, test), "OUTCOME");
+        return binder.apply(
+                ApplyNode.Kind.ANY,
+                query.withPlan(rows.build()),
+                List.of(Predicates.compare(Operation.LESS, Literal.FALSE, outcome)),
                 SqlType.BOOLEAN);
     }
 
@@ -140,6 +161,9 @@ final class SubqueryBinder {
      */
     private SqlType searchType(SqlType operand, SqlType column) {
         if (!operand.isComposite() && !column.isComposite()) {
+            if (column.kind() == TypeKind.NULL) {
+                return operand;
+            }
             if (operand.comparesDirectlyWith(column) || (operand.kind() == TypeKind.VARCHAR && takesText(column))) {
                 return column;
             }

@@ -2,6 +2,8 @@ package dev.millrace.planner.cost;
 
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
@@ -180,10 +182,7 @@ public final class EngineCosts {
                     * (0.5 + 0.5 * KeyCosts.hashing(Lists.map(keys, JoinKey::right), build))
                     * cachePenalty(build);
             if (!access.residual().isEmpty() || !access.bounds().isEmpty()) {
-                double values = Math.max(
-                        estimator.distinctValues(Lists.map(keys, JoinKey::left), Double.MAX_VALUE),
-                        estimator.distinctValues(Lists.map(keys, JoinKey::right), Double.MAX_VALUE));
-                pairs += build * probe / values;
+                pairs += build * probe * matchingShare(keys, estimator);
             }
         }
         if (!access.bounds().isEmpty()) {
@@ -203,6 +202,19 @@ public final class EngineCosts {
         return (build * HASH_INSERT + Math.max(first, second) * HASH_PROBE) * cachePenalty(build)
                 + build * COPY_VALUE * TYPICAL_WIDTH
                 + rows * JOINED_ROW;
+    }
+
+    /** The share of all pairs that agree on the keys. */
+    private static double matchingShare(List<JoinKey> keys, Estimator estimator) {
+        if (keys.stream()
+                .anyMatch(key -> key.left().equals(Literal.TRUE) || key.right().equals(Literal.TRUE))) {
+            return estimator.selectivity(
+                    Predicates.and(Lists.map(keys, key -> Predicates.and(key.left(), key.right()))));
+        }
+        return 1
+                / Math.max(
+                        estimator.distinctValues(Lists.map(keys, JoinKey::left), Double.MAX_VALUE),
+                        estimator.distinctValues(Lists.map(keys, JoinKey::right), Double.MAX_VALUE));
     }
 
     /** An aggregation whose threads each have whole groups: its tables are small, and nothing is merged. */

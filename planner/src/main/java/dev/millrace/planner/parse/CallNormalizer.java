@@ -61,11 +61,8 @@ final class CallNormalizer {
             text.operand(vocabulary.addMarker(Vocabulary.Marker.ROW));
             return start + 1;
         }
-        if (QUANTIFIERS.contains(name)
-                && TokenList.COMPARISONS.contains(text.previous())
-                && !tokens.startQuery(start + 2)) {
-            text.operand(vocabulary.addMarker(name.equals("ALL") ? Vocabulary.Marker.ALL : Vocabulary.Marker.ANY));
-            return start + 1;
+        if (QUANTIFIERS.contains(name) && TokenList.COMPARISONS.contains(text.previous())) {
+            return quantifier(start);
         }
         if ((name.equals("ANY") || name.equals("SOME"))
                 && !TokenList.COMPARISONS.contains(text.previous())
@@ -74,6 +71,20 @@ final class CallNormalizer {
             return start + 1;
         }
         return SESSION_FUNCTIONS.contains(name) ? normalizer.sessionValue(start) : start;
+    }
+
+    /** JSqlParser would take ANY for a function if the select list after it looks like an argument. */
+    private int quantifier(int start) {
+        boolean all = tokens.get(start).is("ALL");
+        if (!tokens.startQuery(start + 2)) {
+            text.operand(vocabulary.addMarker(all ? Vocabulary.Marker.ALL : Vocabulary.Marker.ANY));
+            return start + 1;
+        }
+        int end = tokens.closingParenthesis(start + 1) + 1;
+        normalizer.call(
+                vocabulary.addMarker(all ? Vocabulary.Marker.ALL_QUERY : Vocabulary.Marker.ANY_QUERY),
+                List.of(new SpecialSyntax.Range(start + 1, end)));
+        return end;
     }
 
     /** The same for the calls that make a table, or take a query. */

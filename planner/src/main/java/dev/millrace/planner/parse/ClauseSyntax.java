@@ -108,8 +108,10 @@ final class ClauseSyntax {
             throw refuse("JSON_ARRAY of a query");
         }
         if (function.endsWith("MODE") && arguments.size() > 1) {
-            // H2 wants the same text twice, and a template has another column in each place.
-            throw refuse("MODE with both an argument and a sort key");
+            // H2 has checked that the argument is the sort key, and makes this form of it.
+            String direction = fragments.get(fragments.size() - 1);
+            return new SpecialSyntax(
+                    SqlTemplate.of(function + "() WITHIN GROUP (ORDER BY ", direction), arguments.subList(1, 2));
         }
         return new SpecialSyntax(new SqlTemplate(List.copyOf(fragments)), arguments);
     }

@@ -125,9 +125,10 @@ final class ConditionLowering {
             return new Condition.QuantifiedArray(
                     operation, left, allElements, lowering.expression(Lowering.onlyArgument(right)));
         }
-        if (right.is(AnyComparisonExpression.class)) {
+        boolean allRows = lowering.isMarked(right, Vocabulary.Marker.ALL_QUERY);
+        if (allRows || lowering.isMarked(right, Vocabulary.Marker.ANY_QUERY)) {
             return new Condition.Quantified(
-                    operation, left, right.text("anyType").equals("ALL"), query(right.child("select")));
+                    operation, left, allRows, query(Lowering.unwrap(Lowering.onlyArgument(right))));
         }
         return new Condition.Comparison(operation, left, lowering.operand(right));
     }
@@ -171,7 +172,7 @@ final class ConditionLowering {
             return new Condition.InQuery(left, negated, query(right));
         }
         if (Lowering.unwrap(right).is(Select.class)) {
-            throw refuse("IN with a subquery in double parentheses");
+            return new Condition.InQuery(left, negated, query(Lowering.unwrap(right)));
         }
         return new Condition.InList(left, negated, new ExpressionLowering(lowering).listItems(right.elements()));
     }

@@ -120,13 +120,15 @@ final class FromLowering {
         if (node.is(TableFunction.class)) {
             return function(node.child("function"), alias);
         }
-        List<FromItem> nested = node.is(ParenthesedFromItem.class) && alias == null
-                ? new FromLowering(lowering).tables(node)
-                : List.of();
-        if (nested.size() != 1) {
-            throw refuse("this kind of table in FROM");
+        List<FromItem> nested =
+                node.is(ParenthesedFromItem.class) ? new FromLowering(lowering).tables(node) : List.of();
+        if (nested.size() == 1 && alias == null) {
+            return nested.get(0);
         }
-        return nested.get(0);
+        if (nested.size() == 1 && nested.get(0) instanceof FromItem.Derived derived && derived.alias() == null) {
+            return new FromItem.Derived(derived.query(), alias);
+        }
+        throw refuse("this kind of table in FROM");
     }
 
     private FromItem.Alias alias(Parts node) {

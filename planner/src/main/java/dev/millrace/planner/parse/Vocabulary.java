@@ -48,6 +48,8 @@ final class Vocabulary {
         PARENT_WINDOW,
         ANY,
         ALL,
+        ANY_QUERY,
+        ALL_QUERY,
         /** The select list that is written before VALUES and TABLE, to make queries of them. */
         IMPLIED_SELECT,
         /** Encloses the tests of a WHEN clause in a simple CASE. */

@@ -2,6 +2,7 @@ package dev.millrace.planner.plan;
 
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
 import java.util.List;
 
 /**
@@ -16,6 +17,12 @@ public record CteScanNode(Cte cte, List<Symbol> outputs, List<Symbol> columns) i
 
     public CteScanNode withOutputs(List<Symbol> kept) {
         return new CteScanNode(cte, kept, Lists.map(kept, this::columnOf));
+    }
+
+    /** The same rows and columns, from a copy of the definition. */
+    public Plan inlined(Plan definition, SymbolAllocator symbols) {
+        Plans.Copy copy = Plans.copy(definition, symbols);
+        return new ProjectNode(copy.plan(), outputs, List.copyOf(copy.renaming().symbols(columns)));
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.function.Function;
  * How a join finds the build rows that may match a probe row. In each key, left is the probe side and right the build
  * side.
  *
- * @param keySets one hash table each. There are several for an OR of equalities: a row is a candidate if any of them
+ * @param keySets one hash table each. There are several for an OR or an IN list: a row is a candidate if any of them
  *     has it. A single empty set makes every row one.
  * @param bounds comparisons of one build expression, their first argument, with the probe row; they narrow a key's rows
  * @param residual what is left to test on each candidate
@@ -27,22 +27,20 @@ public record JoinAccess(List<List<JoinKey>> keySets, List<Call> bounds, List<Sc
     public static JoinAccess of(JoinNode join) {
         Set<Symbol> build = Set.copyOf(join.build().outputs());
         JoinCondition condition = JoinCondition.of(join.conjuncts(), build);
-        if (condition.keys().isEmpty()) {
-            for (Scalar conjunct : condition.residual()) {
-                List<List<JoinKey>> arms = Lists.map(
-                        Predicates.disjuncts(conjunct),
-                        arm -> JoinCondition.of(Predicates.conjuncts(arm), build)
-                                .keys());
-                if (arms.size() > 1 && arms.stream().noneMatch(List::isEmpty)) {
-                    return new JoinAccess(Lists.distinct(arms), List.of(), condition.residual());
-                }
-            }
+        List<List<JoinKey>> arms = DisjunctiveKeys.of(condition, build);
+        if (!arms.isEmpty()) {
+            return new JoinAccess(arms, List.of(), condition.residual());
         }
         Map<Scalar, Call> bounds = join.method().sortsBuild() ? bounds(condition.residual(), build) : Map.of();
         return new JoinAccess(
                 List.of(condition.keys()),
                 List.copyOf(bounds.values()),
                 Lists.filter(condition.residual(), conjunct -> !bounds.containsKey(conjunct)));
+    }
+
+    /** The keys on which all matching rows agree. */
+    public List<JoinKey> commonKeys() {
+        return Lists.filter(keySets.get(0), key -> keySets.stream().allMatch(keys -> keys.contains(key)));
     }
 
     /** All that is evaluated on the build side, apart from the residual. */

@@ -1,11 +1,16 @@
 package dev.millrace.planner.property;
 
-import dev.millrace.planner.expression.Equivalences;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateNode;
+import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
+import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKind;
@@ -21,7 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Derives uniqueness and functional dependencies from unique indexes and groupings. */
+/** Derives uniqueness and functional dependencies from unique indexes, groupings and equalities. */
 public final class Keys {
     private Keys() {}
 
@@ -47,28 +52,76 @@ public final class Keys {
     }
 
     private static void addDetermined(Plan plan, Set<Symbol> determined) {
+        if (plan instanceof JoinNode join) {
+            addDeterminedByJoin(join, determined);
+            return;
+        }
+        if (plan instanceof UnaryPlan || plan instanceof ApplyNode) {
+            addDetermined(plan.inputs().get(0), determined);
+        }
         if (plan instanceof ScanNode || plan instanceof AggregateNode) {
             if (isDistinctOn(plan, determined)) {
                 determined.addAll(plan.outputs());
             }
-        } else if (plan instanceof JoinNode join) {
-            addDetermined(join.left(), determined);
-            if (join.kind().outputsRight() && findsSameRow(join, determined)) {
-                determined.addAll(join.right().outputs());
-            }
-            if (join.kind() == JoinKind.INNER) {
-                addDetermined(join.right(), determined);
-                for (List<Symbol> equal : new Equivalences(join.conjuncts()).classes()) {
-                    boolean identical = equal.stream()
-                            .allMatch(symbol -> symbol.type().kind().equalMeansIdentical());
-                    if (identical && !Collections.disjoint(equal, determined)) {
-                        determined.addAll(equal);
+        } else if (plan instanceof FilterNode filter) {
+            addEqual(filter.conjuncts(), filter.outputs(), determined);
+        } else if (plan instanceof ProjectNode project) {
+            project.assignments().forEach((output, value) -> {
+                if (value instanceof Symbol source && determined.contains(output)) {
+                    determined.add(source);
+                } else if (isDetermined(value, determined)) {
+                    determined.add(output);
+                }
+            });
+        }
+    }
+
+    private static void addDeterminedByJoin(JoinNode join, Set<Symbol> determined) {
+        addDetermined(join.left(), determined);
+        if (!join.kind().outputsRight()) {
+            return;
+        }
+        List<Symbol> right = join.right().outputs();
+        if (findsSameRow(join, determined)) {
+            determined.addAll(right);
+        } else if (join.kind() == JoinKind.LEFT && !tellsPaddedRowsApart(join, determined)) {
+            return;
+        }
+        addDetermined(join.right(), determined);
+        // The condition says nothing about the left columns of a padded row.
+        addEqual(join.conjuncts(), join.kind() == JoinKind.INNER ? join.outputs() : right, determined);
+    }
+
+    /** Whether rows that agree on the columns are either all padded or all matched. */
+    private static boolean tellsPaddedRowsApart(JoinNode join, Set<Symbol> columns) {
+        List<Symbol> right = Lists.filter(join.right().outputs(), columns::contains);
+        return !right.isEmpty()
+                && (!Collections.disjoint(right, Nullability.nonNull(join.right()))
+                        || right.stream()
+                                .anyMatch(column -> Predicates.rejectsNulls(join.condition(), Set.of(column))));
+    }
+
+    /** Adds those of the candidates that a conjunct equates with a determined value. */
+    private static void addEqual(List<Scalar> conjuncts, List<Symbol> candidates, Set<Symbol> determined) {
+        for (Scalar conjunct : conjuncts) {
+            if (conjunct instanceof Call test && test.is(Operation.EQUAL) && test.comparesDirectly()) {
+                for (int side = 0; side < 2; side++) {
+                    if (test.argument(side) instanceof Symbol column
+                            && isDetermined(test.argument(1 - side), determined)
+                            && candidates.contains(column)) {
+                        determined.add(column);
                     }
                 }
             }
-        } else if (plan instanceof UnaryPlan unary) {
-            addDetermined(unary.input(), determined);
         }
+    }
+
+    /** A call may tell equal values apart, such as 1.0 and 1.00. */
+    private static boolean isDetermined(Scalar value, Set<Symbol> determined) {
+        return Scalars.readsOnly(value, determined)
+                && (value instanceof Symbol
+                        || Scalars.symbols(value).stream()
+                                .allMatch(column -> column.type().kind().equalMeansIdentical()));
     }
 
     /** Whether left rows that agree on the columns are joined to the same right row, or all padded. */

@@ -10,9 +10,13 @@ import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Traces a column back to the table that it comes from. */
 public final class Lineage {
+    private static final Pattern UNIFORM_ARRAY = Pattern.compile(
+            "(BOOLEAN|TINYINT|SMALLINT|INTEGER|BIGINT|DATE|UUID|CHARACTER VARYING(\\(\\d+\\))?) ARRAY(\\[\\d+])?");
+
     private Lineage() {}
 
     /** A column as a scan reads it. */
@@ -59,6 +63,7 @@ public final class Lineage {
         SqlType type = symbol.type();
         if (type.kind() == TypeKind.OPAQUE) {
             return type.name().startsWith("INTERVAL")
+                    || UNIFORM_ARRAY.matcher(String.valueOf(type.hostType())).matches()
                     || Set.of("ENUM", "BINARY VARYING", "JSON").contains(type.name());
         }
         return type.kind().equalMeansIdentical()

@@ -37,7 +37,7 @@ final class IndexedGroups {
         if (node instanceof AggregateNode groups
                 && Plans.contains(groups.input(), input -> input instanceof FilterNode || input instanceof JoinNode)
                 && Plans.find(groups.input(), ScanNode.class).stream()
-                        .anyMatch(scan -> isAtRisk(groups.keys(), operands, scan))) {
+                        .anyMatch(scan -> isAtRisk(groups, operands, scan))) {
             return true;
         }
         Set<Symbol> read = new HashSet<>();
@@ -51,14 +51,20 @@ final class IndexedGroups {
         return node.inputs().stream().anyMatch(input -> computesWithIndexedKey(input, read));
     }
 
-    /** A column that a unique key determines is among our keys, but not among H2's, so even passing it on counts. */
-    private static boolean isAtRisk(List<Symbol> keys, Set<Symbol> operands, ScanNode scan) {
-        if (!scan.outputs().containsAll(keys)) {
-            return false;
+    /** A column that the keys determine is among our keys, but not among H2's, so even passing it on counts. */
+    private static boolean isAtRisk(AggregateNode groups, Set<Symbol> operands, ScanNode scan) {
+        List<Symbol> keys = Lists.filter(groups.keys(), scan.outputs()::contains);
+        if (keys.size() < groups.keys().size()) {
+            return !keys.isEmpty() && determine(keys, groups);
         }
         return (!Collections.disjoint(keys, operands) && leadAnIndex(keys, scan))
                 || keys.stream()
-                        .anyMatch(key -> Keys.isDistinctOn(scan, Lists.filter(keys, other -> !other.equals(key))));
+                        .anyMatch(key ->
+                                keys.size() > 1 && determine(Lists.filter(keys, other -> !other.equals(key)), groups));
+    }
+
+    private static boolean determine(List<Symbol> someKeys, AggregateNode groups) {
+        return Keys.determinedBy(groups.input(), someKeys).containsAll(groups.keys());
     }
 
     private static boolean leadAnIndex(List<Symbol> keys, ScanNode scan) {

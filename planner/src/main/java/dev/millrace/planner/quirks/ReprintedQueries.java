@@ -27,6 +27,7 @@ public final class ReprintedQueries {
     private static final Set<Operation> CONNECTIVES = Set.of(Operation.AND, Operation.OR, Operation.NOT);
 
     private boolean hasLimitedSetOperation;
+    private boolean hasQualify;
     private int unnamedTables;
 
     public void noteUnnamedTable() {
@@ -70,21 +71,31 @@ public final class ReprintedQueries {
         hasLimitedSetOperation = true;
     }
 
-    /** Checks a block once its tables are bound. H2 pushes conditions below the limit of a set operation. */
+    /** Notes a block with QUALIFY in such a text. */
+    public void noteQualify() {
+        hasQualify = true;
+    }
+
+    /**
+     * Checks a block once its tables are bound. H2 pushes conditions below the limit of a set operation, and puts them in
+     * the place of a QUALIFY clause.
+     */
     public void checkConditions(Query.Select select, Plan from) {
-        if (hasLimitedSetOperation
-                && (select.where() != null || from instanceof JoinNode || from instanceof FilterNode)) {
+        if (select.where() == null && !(from instanceof JoinNode || from instanceof FilterNode)) {
+            return;
+        }
+        if (hasQualify) {
+            throw refuse(
+                    ReasonCode.NESTED_QUALIFY,
+                    "QUALIFY in a derived table or view, into which H2 pushes outer conditions too early");
+        }
+        if (hasLimitedSetOperation) {
             throw refuse("a limited set operation in a derived table or view, into which H2 pushes outer conditions");
         }
     }
 
     /** Checks a query in such a text, apart from those that it contains. */
     public static void checkQuery(Query query) {
-        if (query instanceof Query.Select select && select.qualify() != null) {
-            throw refuse(
-                    ReasonCode.NESTED_QUALIFY,
-                    "QUALIFY in a derived table or view, into which H2 pushes outer conditions too early");
-        }
         if (query instanceof Query.ExplicitTable) {
             // It is printed without the conditions, whose parameters then go astray.
             throw refuse("TABLE t in a derived table or view, for which H2 may lose rows");

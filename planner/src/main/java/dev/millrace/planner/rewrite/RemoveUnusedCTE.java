@@ -5,9 +5,7 @@ import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
-import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.WithNode;
-import java.util.List;
 
 /** Deletes a CTE or view that nothing reads, and inlines one that is read once, unless it is recursive. Cascades decides for the others. */
 public final class RemoveUnusedCTE implements Rewriter {
@@ -32,13 +30,10 @@ public final class RemoveUnusedCTE implements Rewriter {
 
     /** The body, with a copy of the definition in the place of each reader. */
     public static Plan inline(WithNode with, SymbolAllocator symbols) {
-        return Plans.transformUp(with.body(), node -> {
-            if (!(node instanceof CteScanNode scan) || !scan.cte().equals(with.cte())) {
-                return node;
-            }
-            Plans.Copy copy = Plans.copy(with.definition(), symbols);
-            return new ProjectNode(
-                    copy.plan(), scan.outputs(), List.copyOf(copy.renaming().symbols(scan.columns())));
-        });
+        return Plans.transformUp(
+                with.body(),
+                node -> node instanceof CteScanNode scan && scan.cte().equals(with.cte())
+                        ? scan.inlined(with.definition(), symbols)
+                        : node);
     }
 }

@@ -56,10 +56,24 @@ final class DependentJoin {
 
     /** A copy that is certain to have the original's rows. Two join orders could put different rows under one limit. */
     static Plans.Copy repeatableCopy(Plan plan, SymbolAllocator symbols) {
-        if (Plans.contains(plan, node -> Plans.isLimit(node) && Plans.contains(node, DependentJoin::mayReorder))) {
+        if (choosesJoinedRows(plan)) {
             throw new UnsupportedQueryException("not supported by the engine: this subquery around a limited join");
         }
         return Plans.copy(plan, symbols);
+    }
+
+    /** It does not matter which rows pass a limit if a join only asks whether there are any. */
+    private static boolean choosesJoinedRows(Plan plan) {
+        if (Plans.isLimit(plan) && Plans.contains(plan, DependentJoin::mayReorder)) {
+            return true;
+        }
+        if (plan instanceof JoinNode join
+                && !join.kind().outputsRight()
+                && join.right() instanceof LimitNode limit
+                && !Scalars.readsAny(join.condition(), limit.outputs())) {
+            return choosesJoinedRows(join.left()) || choosesJoinedRows(limit.input());
+        }
+        return plan.inputs().stream().anyMatch(DependentJoin::choosesJoinedRows);
     }
 
     private static boolean mayReorder(Plan node) {

@@ -6,6 +6,7 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.property.TruthTests;
 import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.rewrite.Rewriter;
 import dev.millrace.planner.rewrite.SimplePlanRewriter;
@@ -24,20 +25,30 @@ abstract class SubqueryRemover implements Rewriter {
     /**
      * A plan with at least the node's outputs.
      *
-     * @param mustBeTrue whether a filter above drops each row whose result is not true, so that NULL may become FALSE
+     * @param mustBeTrue whether it only matters if the result is true, so that NULL may become FALSE
      */
     abstract Plan remove(ApplyNode apply, boolean mustBeTrue, Decorrelator decorrelator);
 
     @Override
     public final Plan rewrite(Plan root, RewriteContext context) {
-        return new Visitor(new Decorrelator(context.symbols())).remove(root);
+        if (!Plans.contains(root, this::removes)) {
+            return root;
+        }
+        return new Visitor(new Decorrelator(context.symbols()), TruthTests.of(root, context.resultColumns()))
+                .remove(root);
+    }
+
+    private boolean removes(Plan node) {
+        return node instanceof ApplyNode apply && apply.kind() == kind && apply.isCorrelated() == correlated;
     }
 
     /** The context is the conjuncts that every row must satisfy further up. */
     private final class Visitor extends SimplePlanRewriter<List<Scalar>> {
         private final Decorrelator decorrelator;
+        private final TruthTests tests;
 
-        Visitor(Decorrelator decorrelator) {
+        Visitor(Decorrelator decorrelator, TruthTests tests) {
+            this.tests = tests;
             this.decorrelator = decorrelator;
         }
 
@@ -59,10 +70,11 @@ abstract class SubqueryRemover implements Rewriter {
         protected Plan visitApply(ApplyNode original, List<Scalar> required) {
             List<Plan> inputs = List.of(rewrite(original.input(), required), rewrite(original.subquery(), List.of()));
             ApplyNode apply = (ApplyNode) Plans.replaceInputs(original, inputs);
-            if (apply.kind() != kind || apply.isCorrelated() != correlated) {
+            if (!removes(apply)) {
                 return apply;
             }
-            return SubqueryRemover.this.remove(apply, required.contains(apply.result()), decorrelator);
+            boolean mustBeTrue = required.contains(apply.result()) || tests.onlyAsksIfTrue(apply.result());
+            return SubqueryRemover.this.remove(apply, mustBeTrue, decorrelator);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.planner.subquery;
 
 import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
@@ -16,8 +17,6 @@ import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.property.Nullability;
 import dev.millrace.planner.property.RowBounds;
-import dev.millrace.planner.type.ReasonCode;
-import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,8 @@ final class SubqueryResults {
 
     /**
      * TRUE if a row matches. Otherwise NULL if the subquery holds a NULL, or has any row while the operand is NULL.
-     * Otherwise FALSE. Each question is a mark join, and those that nullability answers are not asked.
+     * Otherwise FALSE. Each question is a mark join, and those that nullability answers are not asked. Unlike the
+     * standard, H2 treats a row value with any NULL field as a NULL here.
      */
     static Plan in(ApplyNode apply, boolean mustBeTrue, Decorrelator decorrelator) {
         Set<Symbol> nonNull = Nullability.nonNull(apply.input());
@@ -38,26 +38,21 @@ final class SubqueryResults {
         if (mustBeTrue || apply.tests().stream().allMatch(test -> Nullability.isNonNull(test, nonNull))) {
             return decorrelator.mark(apply.input(), apply.subquery(), apply.tests(), apply.result());
         }
-        if (apply.tests().size() > 1) {
-            throw new UnsupportedQueryException(
-                    ReasonCode.ROW_IN_SUBQUERY,
-                    "not supported by the engine: a row value with NULLs in IN, where H2 departs from the standard");
-        }
-        Call test = (Call) apply.tests().get(0);
         Symbol found = decorrelator.newMark("FOUND");
         Plan plan = decorrelator.mark(apply.input(), apply.subquery(), apply.tests(), found);
         List<Scalar> unknown = new ArrayList<>();
-        if (!Nullability.isNonNull(test.argument(1), nonNull)) {
+        Scalar valueIsNull = anyIsNull(apply.tests(), 1, nonNull);
+        if (!valueIsNull.equals(Literal.FALSE)) {
             Plans.Copy copy = decorrelator.copy(apply.subquery());
             Symbol hasNull = decorrelator.newMark("HAS_NULL");
-            plan = decorrelator.mark(
-                    plan, copy.plan(), List.of(Predicates.isNull(copy.renaming().scalar(test.argument(1)))), hasNull);
+            plan = decorrelator.mark(plan, copy.plan(), List.of(copy.renaming().scalar(valueIsNull)), hasNull);
             unknown.add(hasNull);
         }
-        if (!Nullability.isNonNull(test.argument(0), nonNull)) {
+        Scalar operandIsNull = anyIsNull(apply.tests(), 0, nonNull);
+        if (!operandIsNull.equals(Literal.FALSE)) {
             Symbol hasRows = decorrelator.newMark("HAS_ROWS");
             plan = decorrelator.mark(plan, decorrelator.copy(apply.subquery()).plan(), List.of(), hasRows);
-            unknown.add(Predicates.and(Predicates.isNull(test.argument(0)), hasRows));
+            unknown.add(Predicates.and(operandIsNull, hasRows));
         }
         return ProjectNode.extending(plan, Map.of(apply.result(), trueElseUnknownIf(found, Predicates.or(unknown))));
     }
@@ -103,6 +98,12 @@ final class SubqueryResults {
                 only.output());
         Plan summary = new AggregateNode(apply.subquery(), List.of(), List.of(rows, only));
         return ProjectNode.extending(decorrelator.attach(apply.input(), summary), Map.of(apply.result(), result));
+    }
+
+    private static Scalar anyIsNull(List<Scalar> comparisons, int side, Set<Symbol> nonNull) {
+        List<Scalar> values = Lists.map(comparisons, test -> ((Call) test).argument(side));
+        return Predicates.or(
+                Lists.map(Lists.filter(values, value -> !Nullability.isNonNull(value, nonNull)), Predicates::isNull));
     }
 
     /** Written with AND and OR, so that a filter above reduces it to plain tests of the marks. */

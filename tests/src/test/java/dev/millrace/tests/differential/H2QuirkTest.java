@@ -89,8 +89,6 @@ class H2QuirkTest {
             CHAR constant; SELECT * FROM (SELECT TRIM(c) AS v FROM padded) WHERE v = CAST('a' AS CHAR(4))
             MIN of CHAR; SELECT MIN(c), MAX(c) FROM padded
             MIN of CHAR; SELECT MIN(indexed), MAX(indexed) FROM padded
-            row value with NULLs; SELECT id, (9, 9) NOT IN (SELECT a, b FROM o) FROM padded
-            row value with NULLs; SELECT id FROM padded WHERE (id + 8, 9) NOT IN (SELECT a, b FROM o)
             QUALIFY; SELECT * FROM (SELECT id FROM o QUALIFY ROW_NUMBER() OVER (ORDER BY id) = 1) WHERE id = 3
             ROWNUM; SELECT * FROM (SELECT id, ROWNUM AS n FROM o) WHERE id = 3
             recursive CTE; WITH RECURSIVE r (n) AS (SELECT a FROM o WHERE a = 3 UNION SELECT n + 1 FROM r WHERE n < 5) SELECT n FROM r

@@ -55,12 +55,12 @@ class RemedyTest {
             SELECT a, b FROM t GROUP BY a | outside GROUP BY | ANY_VALUE | SELECT a, ANY_VALUE(b) FROM t GROUP BY a
             SELECT a FROM t WHERE c = 'x' OR c = 'y' | ORed | IN list | SELECT a FROM t WHERE c IN ('x', 'y')
             SELECT MAX(c) FROM t | CHAR | VARCHAR | SELECT MAX(CAST(c AS VARCHAR)) FROM t
-            SELECT a FROM (SELECT a FROM t QUALIFY RANK() OVER (ORDER BY b) = 1) | QUALIFY | outer WHERE \
+            SELECT a FROM (SELECT a FROM t QUALIFY RANK() OVER (ORDER BY b) = 1) WHERE a > 0 | QUALIFY | outer WHERE \
             | SELECT a FROM (SELECT a, RANK() OVER (ORDER BY b) r FROM t) WHERE r = 1
             (SELECT a FROM t LIMIT 2) ORDER BY a | parentheses | derived table | SELECT * FROM (SELECT a FROM t LIMIT 2) ORDER BY a
             SELECT 1 FROM t NATURAL JOIN u NATURAL JOIN u w | NATURAL | with ON \
             | SELECT 1 FROM t JOIN u ON t.a = u.a JOIN u w ON w.a = u.a
-            SELECT 1 FROM t WHERE (a, b) NOT IN (SELECT a, a FROM u) | row value | EXISTS \
+            SELECT 1 FROM t WHERE (a, v) <> ALL (SELECT a, a FROM u) | row value | EXISTS \
             | SELECT 1 FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.a = t.a AND u.a = t.b)
             SELECT DISTINCT i FROM w ORDER BY UPPER(i) | DISTINCT | select list \
             | SELECT DISTINCT i, UPPER(i) FROM w ORDER BY UPPER(i)
