@@ -18,6 +18,7 @@ import dev.millrace.cli.console.TextTable.Column;
 import dev.millrace.cli.database.Heap;
 import dev.millrace.cli.database.ScratchDatabase;
 import dev.millrace.cli.measure.Query;
+import dev.millrace.planner.expression.Lists;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -42,12 +43,14 @@ import picocli.CommandLine.Spec;
         name = "mixed",
         sortOptions = false,
         description =
-                "Times reports under a stream of commits, and a pool of connections that mixes them with look-ups.")
+                "Times reports and kept views under a stream of commits, and a pool of connections that mixes reports"
+                        + " with look-ups.")
 final class MixedCommand implements Callable<Integer> {
     private static final int MIN_ROWS = 10_000;
     private static final int MAX_ROWS = 100_000_000;
     private static final int HEAP_BYTES_PER_ROW = 250;
     private static final double MOST_SLOWDOWN = 2;
+    private static final double KEPT_SHARE = 0.1;
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private static final TextTable REPORTS = new TextTable(
@@ -60,12 +63,33 @@ final class MixedCommand implements Callable<Integer> {
             Column.left("route", 9),
             Column.left("at most 2x", 0));
 
+    private static final TextTable DASHBOARDS = new TextTable(
+            Column.left("report", 17),
+            Column.right("pause", 5),
+            Column.right("whole query", 0),
+            Column.right("kept view", 0),
+            Column.right("ratio", 6),
+            Column.left("route", 9),
+            Column.left("under 0.1x", 0));
     private static final TextTable THROUGHPUT = new TextTable(
             Column.left("per second", 0),
             Column.right("H2", 11),
             Column.right("Millrace", 11),
             Column.right("ratio", 7),
             Column.left("at least 1x", 0));
+
+    /** What can be timed. */
+    enum Part {
+        REPORTS,
+        DASHBOARDS,
+        POOLS;
+
+        /** As the option takes it. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
@@ -81,6 +105,13 @@ final class MixedCommand implements Callable<Integer> {
             description = "How long a report is timed at a stretch; the pools get six times as long"
                     + " (default: ${DEFAULT-VALUE}).")
     int spellMillis = 500;
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "PART",
+            description = "Some of reports, dashboards and pools (default: all).")
+    List<Part> parts = List.of(Part.values());
 
     @Mixin
     StorageOption storage = new StorageOption();
@@ -98,10 +129,12 @@ final class MixedCommand implements Callable<Integer> {
             try (Statement statement = database.h2().createStatement()) {
                 statement.execute("SET OPTIMIZE_REUSE_RESULTS 0");
             }
-            terminal.blankLine();
-            boolean same = timeReports(shop, terminal);
-            for (Roles roles : Roles.values()) {
-                timePools(shop, terminal, roles);
+            boolean same = !parts.contains(Part.REPORTS) || timeReports(shop, terminal);
+            same &= !parts.contains(Part.DASHBOARDS) || timeDashboards(shop, terminal);
+            if (parts.contains(Part.POOLS)) {
+                for (Roles roles : Roles.values()) {
+                    timePools(shop, terminal, roles);
+                }
             }
             return same ? ExitCode.OK : ExitCode.SOFTWARE;
         }
@@ -109,6 +142,7 @@ final class MixedCommand implements Callable<Integer> {
 
     /** Tells whether the answers after the writes are H2's. */
     private boolean timeReports(Shop shop, Terminal terminal) throws SQLException {
+        terminal.blankLine();
         terminal.line("Median time of a warm report, quiet and while another connection commits single rows:");
         terminal.line(REPORTS.heading());
         terminal.line(REPORTS.rule());
@@ -122,12 +156,55 @@ final class MixedCommand implements Callable<Integer> {
                 terminal.line(reportRow(report, Side.MILLRACE, PAUSE, timer));
                 timer.difference().ifPresent(difference -> differences.add(report.name() + ": " + difference));
             }
-            terminal.line("The writer made " + Figures.count(Math.round(writer.commitsPerSecond())) + " of "
-                    + Figures.count(SteadyWriter.COMMITS_PER_SECOND) + " commits a second. The answers after them "
-                    + (differences.isEmpty() ? "are H2's." : "DIFFER from H2's."));
+            return conclude(writer, differences, terminal);
         }
+    }
+
+    /** Tells whether the answers from the kept views are H2's. */
+    private boolean timeDashboards(Shop shop, Terminal terminal) throws SQLException {
+        terminal.blankLine();
+        terminal.line("Median time of a report under the same commits, computed whole and read from a kept view:");
+        terminal.line(DASHBOARDS.heading());
+        terminal.line(DASHBOARDS.rule());
+        List<String> differences = new ArrayList<>();
+        Duration spell = Duration.ofMillis(spellMillis);
+        try (SteadyWriter writer = new SteadyWriter(shop)) {
+            for (Query report : List.of(Shop.TOTALS, Shop.BASKETS)) {
+                terminal.status("Timing: " + report.name());
+                ReportUnderWrites whole = new ReportUnderWrites(shop, writer, report, spell);
+                ReportUnderWrites kept = new ReportUnderWrites(shop.keeping(report), writer, report, spell);
+                for (Duration pause : List.of(Duration.ZERO, PAUSE)) {
+                    terminal.line(dashboardRow(
+                            report, pause, whole.measure(Side.MILLRACE, pause), kept.measure(Side.MILLRACE, pause)));
+                }
+                kept.difference().ifPresent(difference -> differences.add(report.name() + ": " + difference));
+            }
+            return conclude(writer, differences, terminal);
+        }
+    }
+
+    private static boolean conclude(SteadyWriter writer, List<String> differences, Terminal terminal) {
+        terminal.line("The writer made " + Figures.count(Math.round(writer.commitsPerSecond())) + " of "
+                + Figures.count(SteadyWriter.COMMITS_PER_SECOND) + " commits a second. The answers after them "
+                + (differences.isEmpty() ? "are H2's." : "DIFFER from H2's."));
         differences.forEach(terminal::line);
         return differences.isEmpty();
+    }
+
+    private static String dashboardRow(Query report, Duration pause, Times whole, Times kept) {
+        double ratio = kept.busyNanos() / whole.busyNanos();
+        return DASHBOARDS.row(
+                report.name(),
+                describe(pause),
+                Figures.millis(whole.busyNanos()),
+                Figures.millis(kept.busyNanos()),
+                Figures.closeRatio(ratio),
+                String.join("+", Lists.union(whole.routes(), kept.routes())),
+                verdict(ratio < KEPT_SHARE));
+    }
+
+    private static String describe(Duration pause) {
+        return pause.isZero() ? "none" : pause.toMillis() + " ms";
     }
 
     private static String reportRow(Query report, Side side, Duration pause, ReportUnderWrites timer)
@@ -137,7 +214,7 @@ final class MixedCommand implements Callable<Integer> {
         return REPORTS.row(
                 report.name(),
                 side == Side.H2 ? "H2" : "Millrace",
-                pause.isZero() ? "none" : pause.toMillis() + " ms",
+                describe(pause),
                 Figures.millis(times.quietNanos()),
                 Figures.millis(times.busyNanos()),
                 Figures.closeRatio(ratio),

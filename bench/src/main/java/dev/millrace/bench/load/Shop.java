@@ -22,21 +22,29 @@ public final class Shop {
             FROM orders o WHERE o.status <> 'cancelled'
             GROUP BY o.customer ORDER BY revenue DESC, o.customer LIMIT 10""", List.of("revenue", "customer"));
 
+    /** Sums and averages over a filter. */
+    public static final Query BASKETS = new Query("baskets by size", """
+            SELECT o.quantity, COUNT(*) AS orders, SUM(o.total) AS revenue, AVG(o.total) AS average
+            FROM orders o WHERE o.status <> 'cancelled'
+            GROUP BY o.quantity ORDER BY o.quantity""", List.of("quantity"));
+
     static final String LOOK_UP = "SELECT quantity FROM orders WHERE id = ?";
 
     private static final int ORDERS_PER_CUSTOMER = 20;
 
     private final int orders;
     private final String h2Url;
+    private final String millraceSettings;
 
-    private Shop(int orders, String h2Url) {
+    private Shop(int orders, String h2Url, String millraceSettings) {
+        this.millraceSettings = millraceSettings;
         this.orders = orders;
         this.h2Url = h2Url;
     }
 
     /** Fills an empty database, which the connection keeps open. */
     public static Shop create(Connection h2, int orders) throws SQLException {
-        Shop shop = new Shop(orders, h2.getMetaData().getURL());
+        Shop shop = new Shop(orders, h2.getMetaData().getURL(), "");
         try (Statement statement = h2.createStatement()) {
             statement.execute("CREATE TABLE customer (id INT PRIMARY KEY, name VARCHAR(30), region VARCHAR(12))");
             statement.execute("INSERT INTO customer SELECT x, 'customer ' || x, 'region ' || MOD(x, 12)"
@@ -50,8 +58,17 @@ public final class Shop {
         return shop;
     }
 
+    /** The same shop with a view of a report, which Millrace's connections keep. */
+    public Shop keeping(Query report) throws SQLException {
+        try (Connection h2 = connect(Side.H2);
+                Statement statement = h2.createStatement()) {
+            statement.execute("CREATE OR REPLACE VIEW dashboard AS " + report.sql());
+        }
+        return new Shop(orders, h2Url, ";millrace.materialize=dashboard");
+    }
+
     public String url(Side side) {
-        return side.url(h2Url);
+        return side.url(h2Url) + (side == Side.MILLRACE ? millraceSettings : "");
     }
 
     public Connection connect(Side side) throws SQLException {

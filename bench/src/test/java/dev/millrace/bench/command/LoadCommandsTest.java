@@ -20,11 +20,12 @@ class LoadCommandsTest {
         assertEquals(0, run(new MixedCommand(), "--rows=20000", "--spell=10"), output::toString);
         assertEquals(4, lines("(totals by region|top ten customers) +Millrace .* [\\d.,]+x +\\S+ +(met|MISSED)"));
         assertEquals(4, lines("(reports|look-ups) +[\\d.,]+ +[\\d.,]+ +[\\d.,]+x +(met|MISSED)"));
-        assertEquals(1, lines("The writer made [1-9].* are H2's\\."));
+        assertEquals(4, lines("(totals by region|baskets by size) +(none|50 ms) .* [\\d.,]+x +\\S+ +(met|MISSED)"));
+        assertEquals(2, lines("The writer made [1-9].* are H2's\\."));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--rows=5", "--rows=2000000000", "--rows=many", "--spell=0"})
+    @ValueSource(strings = {"--rows=5", "--rows=2000000000", "--rows=many", "--spell=0", "--only=some"})
     void mixedRefusesBadInput(String option) {
         assertEquals(2, run(new MixedCommand(), option));
         assertTrue(output.toString().contains(option.substring(0, option.indexOf('='))), output::toString);

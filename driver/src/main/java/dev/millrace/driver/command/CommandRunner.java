@@ -112,7 +112,7 @@ public final class CommandRunner {
                 .with(SqlType.VARCHAR, "TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME")
                 .with(SqlType.BIGINT, "ROW_COUNT", "BYTES")
                 .with(SqlType.VARCHAR, "ENCODING")
-                .with(SqlType.BIGINT, "HITS", "REFRESHES");
+                .with(SqlType.BIGINT, "HITS", "REFRESHES", "INCREMENTAL_REFRESHES");
         List<ReadableTables.Entry> readable = router.readableTables();
         for (ReadableTables.Entry stored : readable) {
             for (ColumnUsage column : router.engine().store().usage(stored.identity())) {
@@ -125,7 +125,8 @@ public final class CommandRunner {
                         column.bytes(),
                         column.encoding(),
                         column.hits(),
-                        column.refreshes());
+                        column.refreshes(),
+                        null);
             }
         }
         for (ResultStore.Usage kept :
@@ -138,7 +139,8 @@ public final class CommandRunner {
                     kept.bytes(),
                     "kept result",
                     kept.hits(),
-                    kept.refreshes());
+                    kept.refreshes(),
+                    kept.incrementalRefreshes());
         }
         return table;
     }

@@ -99,11 +99,11 @@ final class SnapshotSource implements DataSource {
     }
 
     @Override
-    public RowSet kept(KeptResult result, Supplier<RowSet> compute) {
+    public RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultStore.Maintainer maintainer) {
         Host host = query.prepared().host();
         List<?> constants = Lists.map(
                 result.constants(), constant -> constant instanceof Call call ? host.evaluate(call) : constant);
-        return results.read(result, constants, Lists.map(result.tables(), this::snapshot), compute);
+        return results.read(result, constants, Lists.map(result.tables(), this::snapshot), compute, maintainer);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.Batch;
@@ -40,8 +41,9 @@ public interface DataSource {
      * keeps none.
      *
      * @param compute gives them from this source's snapshot
+     * @param maintainer derives them from those of another snapshot
      */
-    default RowSet kept(KeptResult result, Supplier<RowSet> compute) {
+    default RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultStore.Maintainer maintainer) {
         return compute.get();
     }
 }

@@ -25,7 +25,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** The dynamic filters of one run of a scan. They rule out segments, look rows up in an index, and test the rest. */
 final class ScanFilters {
@@ -94,8 +93,7 @@ final class ScanFilters {
     }
 
     private Optional<Source> lookUp(TableData table, int[] columns, int[] segments) {
-        long tableRows =
-                IntStream.range(0, table.segmentCount()).mapToLong(table::rows).sum();
+        long tableRows = table.rows();
         double scannedShare = (double) segments.length / table.segmentCount();
         Applied best = Collections.min(filters, Comparator.comparingDouble(filter -> share(filter, table, tableRows)));
         if (tableRows > Integer.MAX_VALUE / 4

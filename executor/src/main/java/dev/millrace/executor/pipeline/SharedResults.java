@@ -3,6 +3,7 @@ package dev.millrace.executor.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Lists;
@@ -12,6 +13,7 @@ import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.RecursiveNode;
+import dev.millrace.planner.plan.Refresh;
 import dev.millrace.planner.plan.WithNode;
 import java.util.HashMap;
 import java.util.List;
@@ -73,9 +75,17 @@ final class SharedResults {
         if (rows == null) {
             Supplier<RowSet> compute =
                     () -> requireNonNull(definitions.get(cte)).run().build();
-            rows = cte.kept() == null ? compute.get() : data.kept(cte.kept(), compute);
+            rows = cte.kept() == null ? compute.get() : kept(cte.kept(), compute);
             results.put(cte, rows);
         }
         return rows;
+    }
+
+    private RowSet kept(KeptResult result, Supplier<RowSet> compute) {
+        try (ResultStore.Maintainer maintainer = result.refresh() instanceof Refresh.Incremental incremental
+                ? new ViewMaintainer(result.tables(), incremental, data, compiler.context())
+                : ResultStore.Maintainer.NONE) {
+            return data.kept(result, compute, maintainer);
+        }
     }
 }

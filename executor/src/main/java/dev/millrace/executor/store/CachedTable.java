@@ -44,6 +44,7 @@ final class CachedTable {
     private final UsageCounts counts = new UsageCounts();
     private final Slot common = new Slot();
     private final Map<Viewpoint, Slot> privateVersions = new ConcurrentHashMap<>();
+    private final Set<RetainedColumns> retained = ConcurrentHashMap.newKeySet();
 
     /** Null while a load is using it. */
     private volatile @Nullable Suspended suspended;
@@ -87,6 +88,8 @@ final class CachedTable {
 
     /** Drops an idle column. Without its row keys a version cannot be patched, so they take it with them. */
     void evict(TableVersion version, StoredColumn column) {
+        Lists.filter(retained, columns -> columns.hasColumn(column.format().position()))
+                .forEach(RetainedColumns::evict);
         if (column.format().position() != Format.ROW_KEY) {
             version.columns().remove(column.format().position(), column);
         } else if (common.observed.refersTo(version)) {
@@ -95,8 +98,33 @@ final class CachedTable {
         }
     }
 
-    /** At most what the transactions' versions add to the common one: a column that differs at all counts in full. */
+    /** Keeps columns for a kept result, until that releases them or room is needed. */
+    RetainedColumns retain(RetainedColumns.Content content) {
+        RetainedColumns columns = new RetainedColumns(this, content);
+        retained.add(columns);
+        return columns;
+    }
+
+    void release(RetainedColumns columns) {
+        retained.remove(columns);
+    }
+
+    /** At most what the transactions' versions and the retained columns add to the common version. */
     long privateBytes() {
+        long bytes = transactionBytes();
+        for (RetainedColumns columns : retained) {
+            bytes += columns.ownBytes();
+        }
+        return bytes;
+    }
+
+    void evictPrivateVersions() {
+        privateVersions.clear();
+        Lists.filter(retained, columns -> columns.ownBytes() > 0).forEach(RetainedColumns::evict);
+    }
+
+    /** A column that differs at all counts in full. */
+    private long transactionBytes() {
         if (privateVersions.isEmpty()) {
             return 0;
         }
@@ -117,10 +145,6 @@ final class CachedTable {
 
     void evictPartialLoad() {
         suspended = null;
-    }
-
-    void evictPrivateVersions() {
-        privateVersions.clear();
     }
 
     void forgetEndedTransactions() {

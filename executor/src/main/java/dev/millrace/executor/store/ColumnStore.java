@@ -138,7 +138,7 @@ public final class ColumnStore implements MemoryBudget.Cache {
         return total;
     }
 
-    private synchronized CachedTable table(Object identity) {
+    synchronized CachedTable table(Object identity) {
         CachedTable table = tables.computeIfAbsent(identity, key -> new CachedTable(budget, segmentRows));
         if (tables.size() != all.size() || !all.contains(table)) {
             all = List.copyOf(tables.values());

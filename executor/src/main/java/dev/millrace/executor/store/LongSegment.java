@@ -115,6 +115,11 @@ public final class LongSegment extends Segment {
         return low;
     }
 
+    /** The same, with the value itself. */
+    int rowsThrough(long value) {
+        return value == Long.MAX_VALUE ? distances.length() : rowsBelow(value + 1);
+    }
+
     @Override
     @Nullable
     Segment spliced(Splices splices, Vector fresh) {

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The kept results of all databases in the JVM, softly held. Each remembers the fingerprints of its tables, and is
- * handed only to a statement whose snapshots do not differ from them.
+ * handed only to a statement whose snapshots do not differ from them. Another statement derives its own result from it
+ * if it can, or else computes one, and leaves that in its place.
  */
 public final class ResultStore implements MemoryBudget.Cache {
     private final ColumnStore columns;
@@ -38,8 +39,44 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     private record Key(String schema, String name, Object definition, List<TableIdentity> tables) {}
 
-    /** One kept result, as SHOW MILLRACE CACHE lists it. The counts are as in {@link ColumnUsage}. */
-    public record Usage(String schema, String name, long rows, long bytes, long hits, long refreshes) {}
+    /**
+     * One kept result, as SHOW MILLRACE CACHE lists it. The counts are as in {@link ColumnUsage}.
+     *
+     * @param incrementalRefreshes those of the refreshes that only followed the changed rows
+     */
+    public record Usage(
+            String schema, String name, long rows, long bytes, long hits, long refreshes, long incrementalRefreshes) {}
+
+    /** A table as it was for a result, and the keys outside which it is still so. */
+    public record TableChange(RetainedColumns columns, List<KeyRange> ranges) {}
+
+    /** Lets a result follow changes to its tables, within one statement. */
+    public interface Maintainer extends AutoCloseable {
+        /** For a result that can only be computed again. */
+        Maintainer NONE = new Maintainer() {
+            @Override
+            public List<TableData> columns() {
+                return List.of();
+            }
+
+            @Override
+            public Optional<RowSet> follow(RowSet outdated, List<TableChange> changes) {
+                return Optional.empty();
+            }
+
+            @Override
+            public void close() {}
+        };
+
+        /** For each table, the columns that the result depends on; none if they do not fit. */
+        List<TableData> columns();
+
+        /** The current result, reserved in the statement's memory; nothing if it has to be computed again. */
+        Optional<RowSet> follow(RowSet outdated, List<TableChange> changes);
+
+        @Override
+        void close();
+    }
 
     /** A result and what it was computed from. */
     private static final class Result {
@@ -54,22 +91,31 @@ public final class ResultStore implements MemoryBudget.Cache {
         }
     }
 
+    /** An entry continues those of the one that it replaces. */
+    private static final class Counts {
+        final AtomicLong hits = new AtomicLong();
+        final AtomicLong refreshes = new AtomicLong();
+        final AtomicLong incrementalRefreshes = new AtomicLong();
+    }
+
     private static final class Entry {
         final SoftReference<Result> result;
+
+        /** One for each table; none if the result cannot follow changes. */
+        final List<RetainedColumns> sources;
+
         final long rows;
         final long bytes;
-        final long refreshes;
-        final AtomicLong hits;
+        final Counts counts;
         final AtomicInteger readers = new AtomicInteger();
         volatile long lastUsed = System.nanoTime();
 
-        /** @param outdated the entry that this one replaces, whose counts it continues */
-        Entry(Result result, @Nullable Entry outdated) {
+        Entry(Result result, List<RetainedColumns> sources, Counts counts) {
             this.result = new SoftReference<>(result);
+            this.sources = sources;
             this.rows = result.rows.size();
             this.bytes = bytes(result.rows);
-            this.refreshes = outdated == null ? 0 : outdated.refreshes + 1;
-            this.hits = outdated == null ? new AtomicLong() : outdated.hits;
+            this.counts = counts;
         }
 
         /** Reading a soft reference would tell the collector that it is in use. */
@@ -117,19 +163,15 @@ public final class ResultStore implements MemoryBudget.Cache {
          * @param compute reads these snapshots, and reserves its result in the statement's memory
          */
         public RowSet read(
-                KeptResult definition, List<?> conditions, List<TableSnapshot> tables, Supplier<RowSet> compute) {
+                KeptResult definition,
+                List<?> conditions,
+                List<TableSnapshot> tables,
+                Supplier<RowSet> compute,
+                Maintainer maintainer) {
             Key key = new Key(
                     definition.schema(), definition.name(), definition.key(), Lists.map(tables, TableIdentity::new));
-            Optional<RowSet> current = current(key, conditions, tables);
-            if (current.isPresent()) {
-                return current.get();
-            }
-            Entry outdated = entries.remove(key);
-            RowSet rows = compute.get();
-            // A fingerprint is valid only once the store has caught up, and the plan need not have opened every table.
-            tables.forEach(table -> columns.open(table, Map.of(), workers).close());
-            entries.put(key, use(new Entry(new Result(rows, conditions, tables), outdated)));
-            return rows;
+            Reading reading = new Reading(key, conditions, tables, maintainer);
+            return reading.fromKept().orElseGet(() -> reading.computed(compute));
         }
 
         @Override
@@ -138,32 +180,85 @@ public final class ResultStore implements MemoryBudget.Cache {
             inUse.clear();
         }
 
-        private Optional<RowSet> current(Key key, List<?> conditions, List<TableSnapshot> tables) {
-            Entry entry = entries.get(key);
-            Result result = entry == null ? null : entry.result.get();
-            if (entry == null || result == null || !result.conditions.equals(conditions)) {
-                return Optional.empty();
-            }
-            List<TableSnapshot.Fingerprint> earlier = result.fingerprints;
-            List<TableSnapshot.Fingerprint> now = new ArrayList<>();
-            for (TableSnapshot table : tables) {
-                if (!table.differencesFrom(earlier.get(now.size())).isEmpty()) {
-                    return Optional.empty();
-                }
-                now.add(table.fingerprint());
-            }
-            // The newer fingerprints know where pages have been written to since.
-            result.fingerprints = now;
-            memory.reserve(use(entry).bytes);
-            entry.hits.incrementAndGet();
-            return Optional.of(result.rows);
-        }
-
         private Entry use(Entry entry) {
             entry.lastUsed = System.nanoTime();
             entry.readers.incrementAndGet();
             inUse.add(entry);
             return entry;
+        }
+
+        /** The statement's reading of one result. */
+        private final class Reading {
+            private final Key key;
+            private final List<?> conditions;
+            private final List<TableSnapshot> tables;
+            private final Maintainer maintainer;
+
+            Reading(Key key, List<?> conditions, List<TableSnapshot> tables, Maintainer maintainer) {
+                this.key = key;
+                this.conditions = conditions;
+                this.tables = tables;
+                this.maintainer = maintainer;
+            }
+
+            Optional<RowSet> fromKept() {
+                Entry entry = entries.get(key);
+                Result result = entry == null ? null : entry.result.get();
+                if (entry == null || result == null || !result.conditions.equals(conditions)) {
+                    return Optional.empty();
+                }
+                List<TableSnapshot.Fingerprint> earlier = result.fingerprints;
+                List<List<KeyRange>> ranges = new ArrayList<>();
+                tables.forEach(table -> ranges.add(table.differencesFrom(earlier.get(ranges.size()))));
+                if (!ranges.stream().allMatch(List::isEmpty)) {
+                    return entry.sources.isEmpty() ? Optional.empty() : followed(entry, result.rows, ranges);
+                }
+                // The newer fingerprints know where pages have been written to since.
+                result.fingerprints = Lists.map(tables, TableSnapshot::fingerprint);
+                memory.reserve(use(entry).bytes);
+                entry.counts.hits.incrementAndGet();
+                return Optional.of(result.rows);
+            }
+
+            RowSet computed(Supplier<RowSet> compute) {
+                Entry outdated = entries.remove(key);
+                drop(outdated);
+                RowSet rows = compute.get();
+                List<RetainedColumns.Content> sources = Lists.map(maintainer.columns(), TableData::content);
+                boolean canFollow = sources.stream().allMatch(source -> source.hasDeclaredScales(workers.token()));
+                Counts counts = outdated == null ? new Counts() : outdated.counts;
+                counts.refreshes.addAndGet(outdated == null ? 0 : 1);
+                keep(rows, canFollow ? sources : List.of(), counts);
+                return rows;
+            }
+
+            /** The outdated entry stays in place meanwhile, for other statements to start from. */
+            private Optional<RowSet> followed(Entry outdated, RowSet outdatedRows, List<List<KeyRange>> ranges) {
+                List<TableChange> changes = new ArrayList<>();
+                outdated.sources.forEach(source -> changes.add(new TableChange(source, ranges.get(changes.size()))));
+                memory.reserve(outdated.bytes);
+                Optional<RowSet> rows = maintainer.follow(outdatedRows, changes);
+                // The writes may have left the rows as they were.
+                memory.release(rows.equals(Optional.of(outdatedRows)) ? 0 : outdated.bytes);
+                rows.ifPresent(current -> {
+                    outdated.counts.refreshes.incrementAndGet();
+                    outdated.counts.incrementalRefreshes.incrementAndGet();
+                    keep(current, Lists.map(maintainer.columns(), TableData::content), outdated.counts);
+                });
+                return rows;
+            }
+
+            private void keep(RowSet rows, List<RetainedColumns.Content> sources, Counts counts) {
+                // A fingerprint is valid only once the store has caught up, and the plan need not have opened every
+                // table.
+                tables.forEach(table -> columns.open(table, Map.of(), workers).close());
+                List<RetainedColumns> retained = new ArrayList<>();
+                for (RetainedColumns.Content source : sources) {
+                    retained.add(columns.table(tables.get(retained.size()).identity())
+                            .retain(source));
+                }
+                drop(entries.put(key, use(new Entry(new Result(rows, conditions, tables), retained, counts))));
+            }
         }
     }
 
@@ -191,7 +286,13 @@ public final class ResultStore implements MemoryBudget.Cache {
                             .map(TableIdentity::get)
                             .allMatch(table -> table != null && identities.contains(table))) {
                 found.add(new Usage(
-                        key.schema(), key.name(), entry.rows, entry.bytes, entry.hits.get(), entry.refreshes));
+                        key.schema(),
+                        key.name(),
+                        entry.rows,
+                        entry.bytes,
+                        entry.counts.hits.get(),
+                        entry.counts.refreshes.get(),
+                        entry.counts.incrementalRefreshes.get()));
             }
         });
         found.sort(Comparator.comparing(Usage::schema).thenComparing(Usage::name));
@@ -200,11 +301,14 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     /** Forgets the results over any table whose identity passes the test, and those that the collector took. */
     public void forget(Predicate<Object> identity) {
-        entries.values().removeIf(entry -> entry.result.refersTo(null));
-        entries.keySet()
-                .removeIf(key -> key.tables().stream()
-                        .map(TableIdentity::get)
-                        .anyMatch(table -> table == null || identity.test(table)));
+        entries.forEach((key, entry) -> {
+            if (entry.result.refersTo(null)
+                    || key.tables().stream()
+                            .map(TableIdentity::get)
+                            .anyMatch(table -> table == null || identity.test(table))) {
+                remove(key, entry);
+            }
+        });
     }
 
     @Override
@@ -234,7 +338,7 @@ public final class ResultStore implements MemoryBudget.Cache {
         for (int index = 0; index < idle.size() && freed < bytes; index++) {
             Idle victim = idle.get(index);
             freed += victim.entry().heldBytes();
-            entries.remove(victim.key(), victim.entry());
+            remove(victim.key(), victim.entry());
         }
     }
 
@@ -243,6 +347,18 @@ public final class ResultStore implements MemoryBudget.Cache {
         return IntStream.range(0, rows.width())
                 .mapToLong(column -> bytes(rows.column(column)))
                 .sum();
+    }
+
+    private void remove(Key key, Entry entry) {
+        if (entries.remove(key, entry)) {
+            drop(entry);
+        }
+    }
+
+    private static void drop(@Nullable Entry removed) {
+        if (removed != null) {
+            removed.sources.forEach(RetainedColumns::release);
+        }
     }
 
     private static long bytes(Vector vector) {

@@ -120,6 +120,19 @@ final class StoredColumn {
         return segmentBytes;
     }
 
+    /** At most what it adds to another version of the column, if there is one. */
+    long bytesBeside(@Nullable StoredColumn other) {
+        if (other == null || !other.format.equals(format)) {
+            return bytes();
+        }
+        long bytes = 0;
+        for (int index = 0; other != this && index < segments.size(); index++) {
+            Segment segment = segments.get(index);
+            bytes += index < other.segments.size() && other.segment(index) == segment ? 0 : bytesOf(segment);
+        }
+        return bytes;
+    }
+
     /** The part of {@link #bytes} that belongs to no one segment. */
     long commonBytes() {
         return commonBytes + index.bytes();

@@ -24,6 +24,10 @@ public final class TableData implements AutoCloseable {
         return extents.size();
     }
 
+    public long rows() {
+        return TableVersion.rows(extents);
+    }
+
     public int rows(int segment) {
         return extents.get(segment).rows();
     }
@@ -61,6 +65,10 @@ public final class TableData implements AutoCloseable {
     public void close() {
         columns.values().forEach(column -> column.unpin(budget));
         columns.clear();
+    }
+
+    RetainedColumns.Content content() {
+        return new RetainedColumns.Content(extents, Map.copyOf(columns));
     }
 
     void add(StoredColumn column) {

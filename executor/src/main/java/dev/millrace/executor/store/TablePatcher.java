@@ -7,7 +7,6 @@ import dev.millrace.executor.store.TableLoader.Piece;
 import dev.millrace.executor.store.TableVersion.Extent;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ColumnData;
-import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -101,7 +99,7 @@ final class TablePatcher {
         try {
             for (KeyRange change : changes) {
                 int start = keys.rowsBelow(change.from());
-                int end = change.to() == Long.MAX_VALUE ? extent.rows() : keys.rowsBelow(change.to() + 1);
+                int end = keys.rowsThrough(change.to());
                 int before = collector.size();
                 collector.ensureCapacity(before + end - start + 1);
                 snapshot.read(change, collector);
@@ -143,23 +141,9 @@ final class TablePatcher {
         return encoded;
     }
 
-    /** Same in every respect that a query could show, such as a decimal's scale. */
     private static boolean areSame(Vector old, Vector fresh, int count) {
-        if (old instanceof LongVector first
-                && fresh instanceof LongVector second
-                && first.codec() == second.codec()
-                && first.scales() == null
-                && second.scales() == null) {
-            for (int row = 0; row < count; row++) {
-                boolean isNull = first.isNull(row);
-                if (isNull != second.isNull(row) || (!isNull && first.values()[row] != second.values()[row])) {
-                    return false;
-                }
-            }
-            return true;
-        }
         for (int row = 0; row < count; row++) {
-            if (!Objects.equals(old.get(row), fresh.get(row))) {
+            if (!Vector.areIdentical(old, row, fresh, row)) {
                 return false;
             }
         }

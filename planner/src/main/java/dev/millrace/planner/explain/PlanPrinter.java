@@ -13,12 +13,14 @@ import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.RangeNode;
 import dev.millrace.planner.plan.RecursiveNode;
+import dev.millrace.planner.plan.Refresh;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortNode;
@@ -34,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a plan as an indented tree, one operator to a line. */
 public final class PlanPrinter {
@@ -116,7 +119,8 @@ public final class PlanPrinter {
         }
         if (node instanceof WithNode with) {
             return (with.cte().isKept() ? "Kept " : "With ")
-                    + SqlText.displayName(with.cte().name());
+                    + SqlText.displayName(with.cte().name())
+                    + refresh(with.cte().kept());
         }
         if (node instanceof ValuesNode values) {
             return values(values.rows());
@@ -126,6 +130,15 @@ public final class PlanPrinter {
                     + (range.step() == 1 ? "" : " in steps of " + range.step());
         }
         return "UnionAll [" + scalars.list(node.outputs()) + "]";
+    }
+
+    private static String refresh(@Nullable KeptResult kept) {
+        if (kept == null || kept.origin() != KeptResult.Origin.VIEW) {
+            return "";
+        }
+        return kept.refresh() instanceof Refresh.Full full
+                ? " [computed again after writes: " + full.reason() + "]"
+                : " [follows writes]";
     }
 
     /** The table, its alias, and its columns, which need no qualifier here. */

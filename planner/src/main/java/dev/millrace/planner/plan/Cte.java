@@ -1,6 +1,7 @@
 package dev.millrace.planner.plan;
 
 import dev.millrace.planner.expression.Symbol;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,14 @@ public record Cte(int id, String name, Kind kind, @Nullable KeptResult kept, Fac
      * What readers may assume of the definition's columns.
      *
      * @param uniform those whose equal values are identical
+     * @param keys the sets of them on which no two rows agree
      */
-    public record Facts(Set<Symbol> nonNull, Set<Symbol> uniform) {
+    public record Facts(Set<Symbol> nonNull, Set<Symbol> uniform, List<Set<Symbol>> keys) {
         static final Facts NONE = new Facts(Set.of(), Set.of());
+
+        public Facts(Set<Symbol> nonNull, Set<Symbol> uniform) {
+            this(nonNull, uniform, List.of());
+        }
     }
 
     public Cte(int id, String name, Kind kind) {

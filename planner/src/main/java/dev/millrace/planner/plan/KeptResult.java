@@ -21,7 +21,8 @@ public record KeptResult(
         List<?> key,
         List<Symbol> columns,
         List<BaseTable> tables,
-        List<Scalar> constants) {
+        List<Scalar> constants,
+        Refresh refresh) {
     /** Why a result is kept. */
     public enum Origin {
         /** The user has named a view. */

@@ -9,6 +9,7 @@ import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.H2QueryNode;
@@ -161,6 +162,10 @@ public final class Keys {
         }
         if (plan instanceof H2QueryNode query) {
             return isUnique(query.source(), columns, ignoreNulls);
+        }
+        if (plan instanceof CteScanNode scan) {
+            List<Symbol> read = Lists.map(Lists.filter(scan.outputs(), columns::contains), scan::columnOf);
+            return scan.cte().facts().keys().stream().anyMatch(read::containsAll);
         }
         if (plan instanceof DistinctLimitNode distinct) {
             return columns.containsAll(distinct.keys());

@@ -16,16 +16,21 @@ public final class RemoveUnusedCTE implements Rewriter {
 
     @Override
     public Plan rewrite(Plan root, RewriteContext context) {
+        return simplify(root, context.symbols());
+    }
+
+    /** The same, outside the optimizer. */
+    public static Plan simplify(Plan root, SymbolAllocator symbols) {
         if (!(root instanceof WithNode with)) {
             return root;
         }
-        WithNode settled = new WithNode(with.cte(), with.definition(), rewrite(with.body(), context));
+        WithNode settled = new WithNode(with.cte(), with.definition(), simplify(with.body(), symbols));
         long readers = Plans.find(settled.body(), CteScanNode.class).stream()
                 .filter(scan -> scan.cte().equals(with.cte()))
                 .count();
         return readers > 1 || (readers == 1 && with.cte().kind() != Cte.Kind.PLAIN)
                 ? settled
-                : inline(settled, context.symbols());
+                : inline(settled, symbols);
     }
 
     /** The body, with a copy of the definition in the place of each reader. */

@@ -89,7 +89,8 @@ record JoinBlock(List<Plan> inputs, List<Scalar> conjuncts, Map<Symbol, Scalar> 
                 .toList();
     }
 
-    private static List<Scalar> take(List<Scalar> pending, Set<Symbol> available) {
+    /** Removes the conjuncts that can be tested on the columns from the list, and returns them. */
+    static List<Scalar> take(List<Scalar> pending, Set<Symbol> available) {
         List<Scalar> ready = Lists.filter(pending, conjunct -> Scalars.readsOnly(conjunct, available));
         pending.removeAll(ready);
         return ready;

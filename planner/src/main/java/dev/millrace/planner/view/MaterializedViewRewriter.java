@@ -102,7 +102,7 @@ public final class MaterializedViewRewriter implements Rewriter {
         if (plan instanceof FilterNode || plan instanceof ProjectNode || plan instanceof LimitNode) {
             return hasFixedOrder(plan.inputs().get(0));
         }
-        return plan instanceof AggregateNode aggregate && aggregate.isGlobal();
+        return plan instanceof WithNode with ? hasFixedOrder(with.body()) : Keys.isDistinctOn(plan, List.of());
     }
 
     private static Plan redirected(Plan node, Set<MaterializedView> views) {

@@ -16,6 +16,7 @@ import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Refresh;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.property.Nullability;
@@ -36,7 +37,8 @@ record Orphans(Cte cte, Plan definition) {
                 List.of(key, Lists.map(Lists.concat(columns, parents.outputs()), Symbol::type)),
                 columns,
                 List.of(child, parent),
-                List.of());
+                List.of(),
+                new Refresh.Full("it does not aggregate"));
         return new Orphans(
                 new Cte(symbols.nextId(), kept),
                 AggregateNode.distinct(unmatched(children, columns, parents), columns));

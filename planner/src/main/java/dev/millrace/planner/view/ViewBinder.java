@@ -10,18 +10,26 @@ import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.Cte;
+import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.MaterializedView;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
+import dev.millrace.planner.plan.Refresh;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.rewrite.RemoveUnusedCTE;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.UnsupportedQueryException;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,19 +60,27 @@ public final class ViewBinder {
         RecordingCatalog read = new RecordingCatalog();
         String sql = "SELECT * FROM " + SqlText.quoteName(view.schema()) + "." + SqlText.quoteName(view.name());
         QueryPlan query = new Binder(read, host, symbols).bind(sql, 0);
-        List<BaseTable> tables = Lists.distinct(Lists.map(Plans.find(query.root(), ScanNode.class), ScanNode::table));
-        if (tables.isEmpty()) {
+        if (tablesOf(query.root()).isEmpty()) {
             throw new UnsupportedQueryException("it reads no table");
         }
-        KeptResult kept = new KeptResult(
-                KeptResult.Origin.VIEW,
-                view.schema(),
-                view.name(),
-                List.of(settings, Lists.map(read.relations, ViewBinder::meaning)),
-                query.columns(),
-                tables,
-                constants(query.root()));
-        return new MaterializedView(new Cte(symbols.nextId(), kept), query, readAs);
+        Keeper keeper = new Keeper(view, List.of(settings, Lists.map(read.relations, ViewBinder::meaning)));
+        Plan plan = RemoveUnusedCTE.simplify(query.root(), symbols);
+        KeptResult kept;
+        try {
+            IncrementalView incremental = IncrementalView.of(plan, query.columns(), host, symbols);
+            plan = incremental.definition();
+            kept = keeper.describe(view.name(), plan, incremental.columns(), incremental.refresh());
+        } catch (UnsupportedQueryException e) {
+            plan = keeper.withKeptGroups(plan);
+            String reason = keeper.groups.isEmpty() ? keeper.obstacle(e) : "it reads kept groups";
+            kept = keeper.describe(view.name(), plan, query.columns(), new Refresh.Full(reason));
+        }
+        return new MaterializedView(
+                new Cte(symbols.nextId(), kept), new QueryPlan(plan, kept.columns(), query.hints()), readAs);
+    }
+
+    private static List<BaseTable> tablesOf(Plan plan) {
+        return Lists.distinct(Lists.map(Plans.find(plan, ScanNode.class), ScanNode::table));
     }
 
     /** All about a table or view that decides what a query over it gives, apart from the rows. */
@@ -89,6 +105,71 @@ public final class ViewBinder {
             constants.add(scalar);
         } else if (scalar instanceof Call call) {
             call.arguments().forEach(argument -> addConstants(argument, constants));
+        }
+    }
+
+    /** Describes the results that are kept for one view. */
+    private final class Keeper {
+        private final View view;
+        private final List<?> meaning;
+        private final Map<Cte, Plan> groups = new LinkedHashMap<>();
+        private @Nullable UnsupportedQueryException firstRefusal;
+
+        Keeper(View view, List<?> meaning) {
+            this.view = view;
+            this.meaning = meaning;
+        }
+
+        KeptResult describe(String name, Plan definition, List<Symbol> columns, Refresh refresh) {
+            return new KeptResult(
+                    KeptResult.Origin.VIEW,
+                    view.schema(),
+                    name,
+                    meaning,
+                    columns,
+                    tablesOf(definition),
+                    constants(definition),
+                    refresh);
+        }
+
+        /**
+         * A view with HAVING, a limit or a union cannot follow writes, but the aggregations in it may. Each of those is
+         * kept beside the view, which is then computed from its groups.
+         */
+        Plan withKeptGroups(Plan plan) {
+            Plan result =
+                    Plans.transformUp(plan, node -> node instanceof AggregateNode aggregate ? kept(aggregate) : node);
+            for (Map.Entry<Cte, Plan> kept : groups.entrySet()) {
+                result = new WithNode(kept.getKey(), kept.getValue(), result);
+            }
+            return result;
+        }
+
+        /** What is wrong with an aggregation says more than what is wrong with the operators above it. */
+        String obstacle(UnsupportedQueryException ofWholeView) {
+            return (firstRefusal == null ? ofWholeView : firstRefusal).reason().text();
+        }
+
+        private Plan kept(AggregateNode aggregate) {
+            Plans.Copy copy = Plans.copy(aggregate, symbols);
+            List<Symbol> columns = copy.plan().outputs();
+            IncrementalView incremental;
+            try {
+                incremental = IncrementalView.of(copy.plan(), columns, host, symbols);
+            } catch (UnsupportedQueryException e) {
+                firstRefusal = firstRefusal == null ? e : firstRefusal;
+                return aggregate;
+            }
+            String name = "GROUPS_OF_" + view.name() + (groups.isEmpty() ? "" : "_" + (groups.size() + 1));
+            Set<Symbol> keys = Set.copyOf(copy.renaming().symbols(aggregate.keys()));
+            Cte cte = new Cte(
+                    symbols.nextId(),
+                    name,
+                    Cte.Kind.KEPT,
+                    describe(name, incremental.definition(), incremental.columns(), incremental.refresh()),
+                    new Cte.Facts(Set.of(), keys, List.of(keys)));
+            groups.put(cte, incremental.definition());
+            return new CteScanNode(cte, aggregate.outputs(), columns);
         }
     }
 

@@ -40,6 +40,10 @@ class ViewMatchingTest {
             SELECT a, COUNT(b) n, SUM(b) s FROM e GROUP BY a | SELECT AVG(b), SUM(b), COUNT(b) FROM e
             SELECT COUNT(*) n, MAX(b) m FROM e | SELECT MAX(b), COUNT(*) FROM e
             SELECT a, SUM(b) s, MIN(b) lo, MAX(b) hi FROM t GROUP BY a | SELECT SUM(b), MAX(b) - MIN(b) FROM t WHERE a < 3
+            SELECT a, COUNT(b) n FROM t GROUP BY a | SELECT COUNT(*) FROM t
+            SELECT a, SUM(b) s, COUNT(*) n FROM t GROUP BY a | SELECT AVG(b) FROM t
+            SELECT a, AVG(b) m FROM t GROUP BY a | SELECT AVG(b) FROM t
+            SELECT a, AVG(b) m FROM t GROUP BY a, id | SELECT a, AVG(b) FROM t GROUP BY a
             SELECT a, SUM(b * id) s FROM t GROUP BY a | SELECT SUM(id * b) FROM t
             SELECT a, b, COUNT(b) n FROM t GROUP BY a, b | SELECT COUNT(*) FROM t WHERE b > 10
             SELECT a, COUNT(DISTINCT b) n, AVG(b) m FROM t GROUP BY a | SELECT a, COUNT(DISTINCT b), AVG(b) FROM t WHERE a > 1 GROUP BY a
@@ -82,10 +86,8 @@ class ViewMatchingTest {
             SELECT a, COUNT(DISTINCT b) n, SUM(DISTINCT b) s FROM t GROUP BY a | SELECT COUNT(DISTINCT b) FROM t
             SELECT a, COUNT(DISTINCT b) n, SUM(DISTINCT b) s FROM t GROUP BY a | SELECT a, SUM(b) FROM t GROUP BY a
             SELECT a, COUNT(b) n FROM t GROUP BY a | SELECT a, COUNT(DISTINCT b) FROM t GROUP BY a
-            SELECT a, COUNT(b) n FROM t GROUP BY a | SELECT COUNT(*) FROM t
-            SELECT a, SUM(b) s, COUNT(*) n FROM t GROUP BY a | SELECT AVG(b) FROM t
-            SELECT a, AVG(b) m FROM t GROUP BY a | SELECT AVG(b) FROM t
-            SELECT a, AVG(b) m FROM t GROUP BY a, id | SELECT a, AVG(b) FROM t GROUP BY a
+            SELECT a, COUNT(b) n, MEDIAN(b) m FROM t GROUP BY a | SELECT COUNT(*) FROM t
+            SELECT a, AVG(b) m, MEDIAN(b) d FROM t GROUP BY a | SELECT AVG(b) FROM t
             SELECT a, SUM(CAST(b AS REAL)) s FROM t GROUP BY a | SELECT SUM(CAST(b AS REAL)) FROM t
             SELECT a, COUNT(*) n FROM t GROUP BY a | SELECT SUM(c) FROM t JOIN u ON t.a = u.a
             SELECT a, SUM(b) s FROM t GROUP BY a HAVING SUM(b) > 10 | SELECT SUM(b) FROM t

@@ -1,0 +1,154 @@
+package dev.millrace.executor.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.memory.Shortages;
+import dev.millrace.executor.operator.ExecutionContext;
+import dev.millrace.executor.operator.KeptGroups;
+import dev.millrace.executor.profile.Profile;
+import dev.millrace.executor.store.ChangedRows;
+import dev.millrace.executor.store.ResultStore;
+import dev.millrace.executor.store.TableData;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.LimitNode;
+import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Refresh;
+import dev.millrace.planner.plan.UnionNode;
+import dev.millrace.planner.type.FallbackException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Brings a kept aggregation up to date from the changed rows of its tables, as {@link Refresh.Incremental} describes. */
+final class ViewMaintainer implements ResultStore.Maintainer {
+    /** Once more than one in so many rows is lost or gained, computing the result anew is about as fast. */
+    private static final int CHANGED_SHARE = 8;
+
+    /** So many joined rows are followed in any case. */
+    private static final int FEW_ROWS = 4096;
+
+    private final List<BaseTable> tables;
+    private final Refresh.Incremental refresh;
+    private final DataSource data;
+    private final Reservation resultMemory;
+    private final ExecutionContext context;
+    private final TableAccess access;
+    private final IdentityHashMap<Plan, RowSet> leaves = new IdentityHashMap<>();
+
+    /** @param outer its memory receives the result */
+    ViewMaintainer(List<BaseTable> tables, Refresh.Incremental refresh, DataSource data, ExecutionContext outer) {
+        this.tables = tables;
+        this.refresh = refresh;
+        this.data = data;
+        this.resultMemory = outer.memory();
+        this.context = new ExecutionContext(
+                outer.host(), outer.memory().part(), outer.workers(), outer.batchSize(), outer.loops(), Profile.OFF);
+        this.access = new TableAccess(ofAllInputs(Refresh.Input::scan), data, new Shortages(), true, context);
+    }
+
+    @Override
+    public List<TableData> columns() {
+        List<TableData> opened = new ArrayList<>();
+        for (BaseTable table : tables) {
+            TableData columns = access.open(table).orElse(null);
+            if (columns == null) {
+                return List.of();
+            }
+            opened.add(columns);
+        }
+        return opened;
+    }
+
+    @Override
+    public Optional<RowSet> follow(RowSet outdated, List<ResultStore.TableChange> changes) {
+        try {
+            return findChangedRows(changes) ? updated(outdated) : Optional.empty();
+        } catch (FallbackException e) {
+            // One table's new rows meet another's old ones, in pairs that no snapshot has and an expression may fail
+            // on.
+            context.token().check();
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        access.close();
+        context.memory().close();
+    }
+
+    /** Tells whether all were found, and are few enough. */
+    private boolean findChangedRows(List<ResultStore.TableChange> changes) {
+        List<TableData> current = columns();
+        if (current.isEmpty()) {
+            return false;
+        }
+        long largest = current.stream().mapToLong(TableData::rows).max().orElseThrow();
+        // A row of a small table is taken to join its share of the largest one.
+        double share = Math.max(1.0 / CHANGED_SHARE, FEW_ROWS / (largest + 1.0));
+        for (int index = 0; index < tables.size(); index++) {
+            BaseTable table = tables.get(index);
+            List<Refresh.Input> inputs =
+                    Lists.filter(refresh.inputs(), input -> input.scan().table().equals(table));
+            List<Integer> positions = inputs.stream()
+                    .flatMap(input -> input.scan().columns().stream())
+                    .distinct()
+                    .toList();
+            long limit = (long) (share * (current.get(index).rows() + 1));
+            RowSet rows = ChangedRows.between(
+                            changes.get(index), current.get(index), positions, limit, context.memory(), context.token())
+                    .orElse(null);
+            if (rows == null) {
+                return false;
+            }
+            for (Refresh.Input input : inputs) {
+                int[] own = input.scan().columns().stream()
+                        .mapToInt(positions::indexOf)
+                        .toArray();
+                leaves.put(input.changes(), rows.project(own).with(rows.column(positions.size())));
+            }
+        }
+        return true;
+    }
+
+    private Optional<RowSet> updated(RowSet outdated) {
+        Scans scans = new Scans(ofAllInputs(Refresh.Input::effect), data, access, context);
+        PipelineCompiler compiler = new PipelineCompiler(context, data, scans, this::compileLeaf);
+        RowSetBuilder effects =
+                new RowSetBuilder(refresh.inputs().get(0).effect().outputs().size(), context.memory());
+        for (Refresh.Input input : refresh.inputs()) {
+            if (requireNonNull(leaves.get(input.changes())).size() > 0) {
+                effects.append(run(input.effect(), compiler), 0);
+            }
+        }
+        if (effects.size() == 0) {
+            return Optional.of(outdated);
+        }
+        KeptGroups groups = new KeptGroups(refresh, outdated, context);
+        return groups.updateFor(effects.build()).map(update -> {
+            leaves.put(refresh.groups(), update.groups());
+            return groups.replacing(update.outdated(), run(refresh.rows(), compiler), resultMemory);
+        });
+    }
+
+    /** One root above a part of each input, in which to find their scans. It is never run. */
+    private Plan ofAllInputs(Function<Refresh.Input, Plan> part) {
+        return new UnionNode(Lists.map(refresh.inputs(), part), List.of(), List.of());
+    }
+
+    private static RowSet run(Plan plan, PipelineCompiler compiler) {
+        return compiler.collecting(plan, plan.outputs(), LimitNode.ALL).run().build();
+    }
+
+    private Optional<Pipeline> compileLeaf(Plan plan, List<Symbol> wanted) {
+        return Optional.ofNullable(leaves.get(plan))
+                .map(rows -> Pipeline.from(output -> output.stream(rows, plan.outputs(), wanted, context)));
+    }
+}

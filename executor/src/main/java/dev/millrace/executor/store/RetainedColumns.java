@@ -1,0 +1,114 @@
+package dev.millrace.executor.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.type.SqlType;
+import dev.millrace.planner.type.TypeKind;
+import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of one table that a kept result was computed from, softly held. They tell later which values the changed
+ * rows had, which H2 no longer knows. They share their segments with the store until the table is written.
+ */
+public final class RetainedColumns {
+    private final CachedTable table;
+    private final SoftReference<Content> held;
+
+    /** For accounting: reading a soft reference would tell the collector that it is in use. */
+    private final WeakReference<Content> observed;
+
+    /** @param columns by position; always has the row keys */
+    record Content(List<TableVersion.Extent> extents, Map<Integer, StoredColumn> columns) {
+        /** In Oracle's mode H2 stores a decimal with fewer digits as it is, and no plan knows the scale of its sum. */
+        boolean hasDeclaredScales(CancelToken token) {
+            VectorBuffer buffer = new VectorBuffer();
+            for (StoredColumn column : columns.values()) {
+                SqlType type = column.format().type();
+                for (int index = 0; type.kind() == TypeKind.NUMERIC && index < extents.size(); index++) {
+                    token.check();
+                    int rows = extents.get(index).rows();
+                    if (!hasScale(column.segment(index).slice(0, rows, buffer), rows, type.scale())) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
+
+        /** The same for some rows, with the columns at these positions. */
+        boolean hasDeclaredScales(RowSet rows, List<Integer> positions) {
+            for (int index = 0; index < positions.size(); index++) {
+                SqlType type = requireNonNull(columns.get(positions.get(index)))
+                        .format()
+                        .type();
+                if (type.kind() == TypeKind.NUMERIC && !hasScale(rows.column(index), rows.size(), type.scale())) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private static boolean hasScale(Vector decimals, int count, int scale) {
+            if (decimals instanceof LongVector longs
+                    && longs.scales() == null
+                    && longs.codec().scale() == scale) {
+                return true;
+            }
+            return IntStream.range(0, count)
+                    .allMatch(row -> !(decimals.get(row) instanceof BigDecimal value) || value.scale() == scale);
+        }
+    }
+
+    RetainedColumns(CachedTable table, Content content) {
+        this.table = table;
+        this.held = new SoftReference<>(content);
+        this.observed = new WeakReference<>(content);
+    }
+
+    /** Nothing once they have been evicted. */
+    Optional<Content> content() {
+        return Optional.ofNullable(held.get());
+    }
+
+    /** At most what they add to the version that most queries share. */
+    long ownBytes() {
+        Content content = observed.get();
+        if (content == null) {
+            return 0;
+        }
+        Map<Integer, StoredColumn> shared =
+                table.version().map(TableVersion::columns).orElse(Map.of());
+        long bytes = 0;
+        for (StoredColumn column : content.columns().values()) {
+            bytes += column.bytesBeside(shared.get(column.format().position()));
+        }
+        return bytes;
+    }
+
+    boolean hasColumn(int position) {
+        Content content = observed.get();
+        return content != null && content.columns().containsKey(position);
+    }
+
+    void evict() {
+        held.clear();
+        observed.clear();
+        release();
+    }
+
+    /** Their result has been dropped. A query that is just reading it may still use them. */
+    void release() {
+        table.release(this);
+    }
+}
