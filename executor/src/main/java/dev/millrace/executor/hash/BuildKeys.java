@@ -99,7 +99,7 @@ final class BuildKeys {
         memory.release(reservedBytes + (leftOut == null ? 0 : count));
     }
 
-    private static long[] copy(Vector column, int count, KeyEncoder encoder, Reservation memory, CancelToken token) {
+    static long[] copy(Vector column, int count, KeyEncoder encoder, Reservation memory, CancelToken token) {
         long[] keys = memory.longs(count);
         new RowSet(new Vector[] {column}, count)
                 .forEachBatch(

@@ -12,15 +12,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Keys of dictionary codes and numbers from narrow ranges, which a bitmap tells apart without any hashing. */
-public final class DenseKeys {
+final class DenseKeys {
     private static final int BITS_PER_ROW = 64;
     private static final int CHUNK = 2048;
 
     private DenseKeys() {}
 
     /** True on the first row of each key; nothing if the keys are not dense. */
-    public static Optional<Vector> markFirstRows(
-            RowSet keys, List<SqlType> types, Reservation memory, CancelToken token) {
+    static Optional<Vector> markFirstRows(RowSet keys, List<SqlType> types, Reservation memory, CancelToken token) {
         long[] ranges = new long[keys.width()];
         double bits = 1;
         for (int key = 0; key < ranges.length; key++) {

@@ -17,8 +17,12 @@ import java.util.Optional;
 
 /** Numbers the distinct keys of a stream of rows in order of first appearance, and keeps each key as first met. */
 public final class GroupTable {
+    private static final int CATCH_UP_ROWS = 2048;
+
     private final KeyParts parts;
+    /** Has the first so many keys. It is left behind while the cache knows them all. */
     private final KeyTable table;
+
     private final RowSetBuilder keys;
     private final SmallKeyCache cache;
     /** Of all but the keys. */
@@ -31,6 +35,7 @@ public final class GroupTable {
     private final VectorBuffer addedRows;
 
     private final FusedLoop loop;
+    private final CancelToken token;
 
     /** Whether the last batch had only keys that the cache knew, as the next then probably has. */
     private boolean settled;
@@ -41,6 +46,7 @@ public final class GroupTable {
     public record KeySpan(long first, long last) {}
 
     public GroupTable(List<SqlType> types, Host host, Reservation memory, LoopCache loops, CancelToken token) {
+        this.token = token;
         loop = loops.newLoop();
         index = memory.part();
         missed = new BatchSelector(index);
@@ -51,11 +57,16 @@ public final class GroupTable {
         parts = KeyParts.of(Lists.map(types, type -> new KeyEncoder(type, host, index)));
         table = new KeyTable(parts.width(), index, token);
         keys = new RowSetBuilder(types.size(), memory);
-        cache = new SmallKeyCache(types.size(), index);
+        cache = new SmallKeyCache(types, keys, index);
     }
 
     public int size() {
-        return table.size();
+        return keys.size();
+    }
+
+    /** Whether the latest keys have been found without hashing. */
+    public boolean hasDenseKeys() {
+        return cache.knowsAll();
     }
 
     /** Each group's key, in the order of the numbers. */
@@ -65,7 +76,7 @@ public final class GroupTable {
 
     /** The first and the last key, if there is one key column of plain numbers, which ascend from group to group. */
     public Optional<KeySpan> ascendingKeys() {
-        return table.ascends() && KeyEncoder.isPlain(table.key(0))
+        return keysAscend() && KeyEncoder.isPlain(table.key(0))
                 ? Optional.of(new KeySpan(table.key(0), table.key(size() - 1)))
                 : Optional.empty();
     }
@@ -82,15 +93,19 @@ public final class GroupTable {
         if (settled && cache.assignKnown(batch, groups, rows, loop)) {
             return;
         }
-        boolean ascending = expectedAscending > 0 && (size() == 0 || table.ascends());
+        boolean ascending = expectedAscending > 0 && (size() == 0 || keysAscend());
         if (ascending || !cache.locate(batch)) {
             settled = false;
+            cache.noteBypassed();
             lookUp(batch, groups);
             return;
         }
         int count = cache.get(batch.size(), groups, rows);
         settled = count == 0;
-        if (count > 0) {
+        if (count > 0 && cache.knowsAll()) {
+            int found = cache.addNew(rows, count, size(), groups);
+            keys.append(added.filter(batch, rows, found), found, expectedAscending);
+        } else if (count > 0) {
             int[] ids = missedIds.codes(count);
             lookUp(missed.filter(batch, rows, count), ids);
             for (int miss = 0; miss < count; miss++) {
@@ -112,7 +127,29 @@ public final class GroupTable {
         keys.release();
     }
 
+    private boolean keysAscend() {
+        while (table.size() < size() && (table.size() == 0 || table.ascends())) {
+            catchUp();
+        }
+        return table.ascends();
+    }
+
+    /** Gives the hash table some of the keys that it lacks. */
+    private void catchUp() {
+        token.check();
+        int from = table.size();
+        int count = Math.min(CATCH_UP_ROWS, size() - from);
+        try (Reservation scratch = index.part()) {
+            RowSet known = keys.build();
+            Batch batch = known.batch(from, count, BatchSelector.newBuffers(known.width(), scratch));
+            table.add(parts.encode(batch::vector, count), count, scratch.ints(count));
+        }
+    }
+
     private void lookUp(Batch batch, int[] groups) {
+        while (table.size() < size()) {
+            catchUp();
+        }
         int count = batch.size();
         long[][] encoded = parts.encode(batch::vector, count);
         int before = table.size();

@@ -60,6 +60,10 @@ final class KeyTable {
         if (slots.length > CACHED_SLOTS) {
             prefetch(hashes, row, count);
         }
+        if (width == 1) {
+            addSingle(keys[0], hashes, row, count, ids);
+            return;
+        }
         for (; row < count; row++) {
             int slot = slotOf(hashes[row], keys, row);
             if (slots[slot] == 0) {
@@ -106,6 +110,26 @@ final class KeyTable {
         }
         size = last + 1;
         return row;
+    }
+
+    private void addSingle(long[] keys, long[] tags, int from, int to, int[] ids) {
+        long[] table = slots;
+        long[] known = tuples;
+        int mask = table.length - 1;
+        for (int row = from; row < to; row++) {
+            int slot = (int) (tags[row] >>> shift);
+            long entry = table[slot];
+            while (entry != 0 && (tag(entry) != tags[row] || known[(int) entry - 1] != keys[row])) {
+                slot = (slot + 1) & mask;
+                entry = table[slot];
+            }
+            if (entry == 0) {
+                known[size] = keys[row];
+                entry = tags[row] | ++size;
+                table[slot] = entry;
+            }
+            ids[row] = (int) entry - 1;
+        }
     }
 
     /** Touches each key's first slot and the tuple there. No branch depends on these loads, so many are under way at once. */

@@ -5,22 +5,32 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds groups without hashing while the key columns have few possible values: dictionary codes or numbers from a
- * narrow range. Their combination indexes an array. It is only a cache in front of the hash table, so it can start
- * afresh when a batch does not fit its layout.
+ * narrow range. Their combination indexes an array, which is laid out anew when a batch does not fit it. While the
+ * array has every group, a key that it lacks is new. Otherwise it is only a cache in front of the hash table.
  */
 final class SmallKeyCache {
-    private static final long MAX_SLOTS = 1 << 19;
+    private static final long MAX_SLOTS = 1 << 21;
     /** Keys that keep outgrowing the layout, as ascending ones do, would only have it refilled over and over. */
-    private static final int MAX_LAYOUTS = 6;
+    private static final int MAX_LAYOUTS = 10;
     /** The array is worth allocating only after a number of rows in proportion to its size. */
     private static final int SLOTS_PER_ROW_SEEN = 32;
+
+    private final List<SqlType> types;
+    /** Of the groups so far. */
+    private final RowSetBuilder keys;
 
     private final Reservation memory;
     /** Per column, the codec or dictionary that its numbers belong to. */
@@ -32,10 +42,14 @@ final class SmallKeyCache {
     /** The group plus one; 0 if unknown. */
     private int[] groups = {};
 
+    private boolean knowsAll;
     private int layouts;
     private long rowsSeen;
 
-    SmallKeyCache(int width, Reservation memory) {
+    SmallKeyCache(List<SqlType> types, RowSetBuilder keys, Reservation memory) {
+        int width = types.size();
+        this.types = types;
+        this.keys = keys;
         this.memory = memory;
         this.slotBuffer = new VectorBuffer(memory);
         encodings = new Object[width];
@@ -56,21 +70,42 @@ final class SmallKeyCache {
     /** Works out each row's slot; false if this batch has to do without the cache. */
     boolean locate(Batch batch) {
         rowsSeen += batch.size();
-        if (layouts > MAX_LAYOUTS || (!fitsLayout(batch) && !layOut(batch))) {
+        if (layouts > MAX_LAYOUTS || (!fitsLayout(batch::vector) && !layOut(batch))) {
             return false;
         }
-        int count = batch.size();
-        int[] slots = slotBuffer.codes(count);
-        Arrays.fill(slots, 0, count, 0);
-        for (int column = 0; column < encodings.length; column++) {
-            int radix = radix(column);
-            if (batch.vector(column) instanceof DictionaryVector strings) {
-                addCodes(strings.codes(), radix, slots, count);
-            } else {
-                addNumbers((LongVector) batch.vector(column), lows[column], radix, slots, count);
-            }
-        }
+        knowsAll &= hasDistinctCodes();
+        writeSlots(batch::vector, batch.size(), slotBuffer.codes(batch.size()));
         return true;
+    }
+
+    /** Whether it has all groups, and each under one slot only. */
+    boolean knowsAll() {
+        return knowsAll;
+    }
+
+    /** Groups may be added behind its back. */
+    void noteBypassed() {
+        knowsAll = false;
+    }
+
+    /**
+     * Numbers the keys of the missed rows, if it {@link #knowsAll}. It leaves the first row of each in the list, and returns
+     * how many those are.
+     */
+    int addNew(int[] missedRows, int count, int firstGroup, int[] found) {
+        int[] slots = slotBuffer.codes(0);
+        int[] known = groups;
+        int added = 0;
+        for (int miss = 0; miss < count; miss++) {
+            int row = missedRows[miss];
+            int entry = known[slots[row]];
+            missedRows[added] = row;
+            added += entry == 0 ? 1 : 0;
+            entry = entry == 0 ? firstGroup + added : entry;
+            known[slots[row]] = entry;
+            found[row] = entry - 1;
+        }
+        return added;
     }
 
     /** Writes the groups of the located batch, and lists the rows for which it has none. */
@@ -98,6 +133,19 @@ final class SmallKeyCache {
     void release() {
         memory.release((long) Integer.BYTES * groups.length);
         groups = new int[0];
+        knowsAll = false;
+    }
+
+    private void writeSlots(IntFunction<Vector> columns, int count, int[] slots) {
+        Arrays.fill(slots, 0, count, 0);
+        for (int column = 0; column < encodings.length; column++) {
+            Vector vector = columns.apply(column);
+            if (vector instanceof DictionaryVector strings) {
+                addCodes(strings.codes(), radix(column), slots, count);
+            } else {
+                addNumbers((LongVector) vector, lows[column], radix(column), slots, count);
+            }
+        }
     }
 
     /** One more than the range, for NULL. */
@@ -119,9 +167,19 @@ final class SmallKeyCache {
         }
     }
 
-    private boolean fitsLayout(Batch batch) {
+    private boolean hasDistinctCodes() {
         for (int column = 0; column < encodings.length; column++) {
-            Vector vector = batch.vector(column);
+            if (encodings[column] instanceof StringDictionary dictionary
+                    && !dictionary.hasDistinctValues(types.get(column).kind())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean fitsLayout(IntFunction<Vector> columns) {
+        for (int column = 0; column < encodings.length; column++) {
+            Vector vector = columns.apply(column);
             if (encoding(vector) != encodings[column] || low(vector) < lows[column] || high(vector) > highs[column]) {
                 return false;
             }
@@ -138,11 +196,16 @@ final class SmallKeyCache {
                     || Math.max(Math.abs((double) low(vector)), Math.abs((double) high(vector))) > 0x1p52) {
                 return false;
             }
-            boolean widening = encoding(vector) == encodings[column];
             // Bounds come from segments, which tend to differ a little, so some margin saves most changes.
             long margin = vector instanceof LongVector ? (high(vector) - low(vector)) / 16 : 0;
-            lows[column] = Math.min(low(vector) - margin, widening ? lows[column] : Long.MAX_VALUE);
-            highs[column] = Math.max(high(vector) + margin, widening ? highs[column] : Long.MIN_VALUE);
+            if (encoding(vector) != encodings[column]) {
+                lows[column] = low(vector) - margin;
+                highs[column] = high(vector) + margin;
+            }
+            // Keys that drift, and dictionaries that grow, get room in proportion.
+            long room = (highs[column] - lows[column]) / 2;
+            lows[column] = low(vector) < lows[column] ? Math.min(low(vector), lows[column] - room) : lows[column];
+            highs[column] = high(vector) > highs[column] ? Math.max(high(vector), highs[column] + room) : highs[column];
             encodings[column] = encoding(vector);
             slots *= highs[column] - lows[column] + 2;
         }
@@ -150,6 +213,22 @@ final class SmallKeyCache {
             return false;
         }
         groups = memory.ints((int) slots);
+        knowsAll = keys.size() == 0 || refill(keys.build());
+        return true;
+    }
+
+    /** False if the known keys have another form. */
+    private boolean refill(RowSet known) {
+        if (!fitsLayout(known::column)) {
+            return false;
+        }
+        try (Reservation scratch = memory.part()) {
+            int[] slots = scratch.ints(known.size());
+            writeSlots(known::column, slots.length, slots);
+            for (int group = 0; group < slots.length; group++) {
+                groups[slots[group]] = group + 1;
+            }
+        }
         return true;
     }
 

@@ -4,6 +4,7 @@ import dev.millrace.executor.aggregate.Aggregates;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.LimitNode;
@@ -17,8 +18,7 @@ import java.util.function.Function;
  * and need no merging.
  */
 public final class AggregateSink implements Sink<AggregateSink.Run> {
-    private final List<Symbol> keys;
-    private final Function<Reservation, Aggregates> newAggregates;
+    private final Task task;
     private final int[] keyColumns;
     private final long groupLimit;
     private final ExecutionContext context;
@@ -26,6 +26,41 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
 
     /** Each may stay apart from the one before. */
     private final List<Groups> pieces = new ArrayList<>();
+
+    /**
+     * What is to be computed.
+     *
+     * @param layout the columns of the input
+     */
+    public record Task(
+            List<Symbol> keys,
+            List<AggregateCall> calls,
+            List<Symbol> layout,
+            Function<Reservation, Aggregates> newAggregates) {
+        /** Call this on the statement's thread. */
+        public static Task of(
+                List<Symbol> keys, List<AggregateCall> calls, List<Symbol> layout, ExecutionContext context) {
+            return new Task(
+                    keys,
+                    calls,
+                    layout,
+                    Aggregates.factory(
+                            calls, layout, context.host(), context.memory(), context.loops(), context.token()));
+        }
+
+        int[] keyColumns() {
+            return ExecutionContext.positions(keys, layout);
+        }
+
+        boolean keepsRows() {
+            return calls.stream().anyMatch(AggregateCall::keepsRows);
+        }
+
+        /** Whether all columns but the keys have a primitive form. */
+        boolean readsOnlyNumbers() {
+            return layout.stream().allMatch(column -> keys.contains(column) || LongCodec.of(column.type()) != null);
+        }
+    }
 
     /** The groups of one run. */
     public final class Run implements Operator {
@@ -43,6 +78,18 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
             return current.count() < groupLimit;
         }
 
+        int count() {
+            return current.count();
+        }
+
+        boolean needsNoHashing() {
+            return current.hasDenseKeys() || current.hasAscendingKeys();
+        }
+
+        void release() {
+            filled.forEach(Groups::release);
+        }
+
         private boolean keysHaveAscended() {
             return filled.size() == 1
                     ? current.hasAscendingKeys()
@@ -51,16 +98,9 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
     }
 
     /** @param groupLimit for a DistinctLimit, the number of groups at which it may stop */
-    public AggregateSink(
-            List<Symbol> keys,
-            List<AggregateCall> calls,
-            List<Symbol> layout,
-            long groupLimit,
-            ExecutionContext context) {
-        this.keys = keys;
-        this.newAggregates =
-                Aggregates.factory(calls, layout, context.host(), context.memory(), context.loops(), context.token());
-        this.keyColumns = ExecutionContext.positions(keys, layout);
+    public AggregateSink(Task task, long groupLimit, ExecutionContext context) {
+        this.task = task;
+        this.keyColumns = task.keyColumns();
         this.groupLimit = groupLimit;
         this.context = context;
         this.groupsPerPiece = 2 * context.chunks().rowsPerChunk();
@@ -116,7 +156,7 @@ public final class AggregateSink implements Sink<AggregateSink.Run> {
     }
 
     private Groups newGroups() {
-        return new Groups(keys, newAggregates, context);
+        return new Groups(task.keys(), task.newAggregates(), context);
     }
 
     private void append(Groups next) {

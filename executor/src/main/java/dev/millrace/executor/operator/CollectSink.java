@@ -33,6 +33,19 @@ public final class CollectSink implements Sink<CollectSink.Run> {
             room -= count;
             return room > 0;
         }
+
+        /** Pushes the rows so far, on this thread. */
+        void replay(Operator output, ExecutionContext context) {
+            for (RowSetBuilder piece : filled) {
+                context.token().check();
+                new RowSetSource(piece.build(), context.batchSize()).readAll(output, context.memory());
+            }
+        }
+
+        void release() {
+            filled.forEach(RowSetBuilder::release);
+            filled.clear();
+        }
     }
 
     public CollectSink(int width, long limit, ExecutionContext context) {

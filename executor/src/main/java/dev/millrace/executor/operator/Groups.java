@@ -40,6 +40,10 @@ final class Groups {
         return keyCount == 0 ? 1 : table.size();
     }
 
+    boolean hasDenseKeys() {
+        return table.hasDenseKeys();
+    }
+
     boolean hasAscendingKeys() {
         return table.ascendingKeys().isPresent();
     }

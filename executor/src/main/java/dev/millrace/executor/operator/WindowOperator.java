@@ -1,6 +1,8 @@
 package dev.millrace.executor.operator;
 
+import dev.millrace.executor.hash.RowGroups;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.GroupedOrder;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -15,10 +17,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Adds the results of window functions to rows. The window's partitions are dealt out by hash into shares that fit in the
- * cache, and each thread sorts and evaluates whole shares. The rows keep their order, so the hash leaves no trace.
+ * Adds the results of window functions to rows. The window's partitions are found by hash, and dealt out into shares that
+ * fit in the cache. Each thread sorts and evaluates whole shares. The rows keep their order.
  */
 public final class WindowOperator {
+    private static final int MAX_SHARES = 256;
+
     private final WindowNode window;
     private final RankLimit limit;
     private final ExecutionContext context;
@@ -45,24 +49,42 @@ public final class WindowOperator {
                 WindowEvaluator.Input all = new WindowEvaluator.Input(input, read, held.ints(rows.size()));
                 return inInputOrder(rows, List.of(evaluate(all, held, context.workers())), held);
             }
-            Repartition dealt = new Repartition(rows, layout, window.partition(), context.with(held));
-            return inInputOrder(rows, evaluateShares(input, dealt, held), held);
+            RowGroups partitions = new RowGroups(
+                    rows.project(ExecutionContext.positions(window.partition(), layout)),
+                    Lists.map(window.partition(), Symbol::type),
+                    context.host(),
+                    held,
+                    context.chunks());
+            return inInputOrder(rows, evaluateShares(input, partitions, held), held);
         }
     }
 
-    private List<Share> evaluateShares(RowSet input, Repartition dealt, Reservation held) {
-        int[] filled = dealt.filledPartitions();
+    private List<Share> evaluateShares(RowSet input, RowGroups partitions, Reservation held) {
+        // A power of two, so that a partition's low bits name its share, and the others its number there.
+        int wanted = Math.min(
+                partitions.count(), Math.min(MAX_SHARES, context.chunks().count(input.size())));
+        int count = Integer.highestOneBit(wanted);
+        int bits = Integer.numberOfTrailingZeros(count);
+        int[] partitionOf = partitions.groupOf();
+        int[] shareOf = held.ints(input.size());
+        for (int row = 0; row < shareOf.length; row++) {
+            shareOf[row] = partitionOf[row] & (count - 1);
+        }
+        GroupedOrder dealt = new GroupedOrder(input, shareOf, count, List.of(), held, context.workers());
         // H2's aggregates belong to the statement's thread.
-        boolean byShare = filled.length > 1 && window.calls().stream().allMatch(call -> call.spelling() == null);
+        boolean byShare = count > 1 && window.calls().stream().allMatch(call -> call.spelling() == null);
         Workers alone = context.workers().atMost(1);
-        Share[] shares = new Share[filled.length];
-        (byShare ? context.chunks().workersFor(input.size()) : alone).forEach(filled.length, index -> {
+        Share[] shares = new Share[count];
+        (byShare ? context.workers() : alone).forEach(count, index -> {
             try (Reservation scratch = held.part()) {
-                int[] listed = dealt.rows(filled[index], scratch);
-                WindowEvaluator.Input some = new WindowEvaluator.Input(
-                        input.reordered(listed, listed.length, scratch),
-                        read,
-                        dealt.keyNumbers(filled[index], scratch));
+                int[] listed = scratch.ints(dealt.size(index));
+                System.arraycopy(dealt.rows(), dealt.start(index), listed, 0, listed.length);
+                int[] numbers = scratch.ints(listed.length);
+                for (int row = 0; row < listed.length; row++) {
+                    numbers[row] = partitionOf[listed[row]] >>> bits;
+                }
+                WindowEvaluator.Input some =
+                        new WindowEvaluator.Input(input.reordered(listed, listed.length, scratch), read, numbers);
                 Share share = evaluate(some, held, byShare ? alone : context.workers());
                 Arrays.setAll(share.rows(), position -> listed[share.rows()[position]]);
                 shares[index] = share;

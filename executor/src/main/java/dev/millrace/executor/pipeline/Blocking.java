@@ -1,10 +1,10 @@
 package dev.millrace.executor.pipeline;
 
-import dev.millrace.executor.hash.DenseKeys;
+import dev.millrace.executor.hash.RowGroups;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.operator.AdaptiveAggregateSink;
 import dev.millrace.executor.operator.AggregateSink;
 import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.operator.Repartition;
 import dev.millrace.executor.operator.RowSetSource;
 import dev.millrace.executor.operator.Source;
 import dev.millrace.executor.operator.TopNSink;
@@ -18,7 +18,6 @@ import dev.millrace.executor.window.RankLimit;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.ExchangeNode;
@@ -46,11 +45,9 @@ final class Blocking {
 
     Pipeline compile(UnaryPlan plan, List<Symbol> wanted) {
         if (plan instanceof AggregateNode aggregate) {
-            return isRepartitioned(aggregate)
-                    ? groupByPartition(aggregate, wanted)
-                    : group(aggregate, aggregate.keys(), aggregate.calls(), LimitNode.ALL, wanted);
+            return aggregate(aggregate, wanted);
         } else if (plan instanceof DistinctLimitNode distinct) {
-            return group(distinct, distinct.keys(), List.of(), distinct.count(), wanted);
+            return distinctLimit(distinct, wanted);
         } else if (plan instanceof MarkDistinctNode mark) {
             return markDistinct(mark, wanted);
         } else if (plan instanceof WindowNode window) {
@@ -63,24 +60,23 @@ final class Blocking {
         return limit((LimitNode) plan, wanted);
     }
 
-    private Pipeline groupByPartition(AggregateNode aggregate, List<Symbol> wanted) {
-        List<Symbol> layout = List.copyOf(Scalars.symbols(aggregate.expressions()));
-        CollectingPipeline input = compiler.collecting(aggregate.input(), layout, LimitNode.ALL);
-        return from(() -> {
-            RowSetBuilder rows = input.run();
-            Source groups = new Repartition(rows.build(), layout, aggregate.keys(), context)
-                    .aggregate(aggregate.calls(), ExecutionContext.positions(wanted, aggregate.outputs()));
-            rows.release();
-            return groups;
-        });
-    }
-
-    private Pipeline group(
-            UnaryPlan node, List<Symbol> keys, List<AggregateCall> calls, long groupLimit, List<Symbol> wanted) {
+    private Pipeline aggregate(AggregateNode node, List<Symbol> wanted) {
         List<Symbol> layout = List.copyOf(Scalars.symbols(node.expressions()));
         Pipeline input = compiler.compile(node.input(), layout);
         return from(() -> {
-            AggregateSink sink = new AggregateSink(keys, calls, layout, groupLimit, context);
+            AdaptiveAggregateSink sink = new AdaptiveAggregateSink(
+                    AggregateSink.Task.of(node.keys(), node.calls(), layout, context), isRepartitioned(node), context);
+            input.run(sink);
+            return sink.finish(ExecutionContext.positions(wanted, node.outputs()));
+        });
+    }
+
+    private Pipeline distinctLimit(DistinctLimitNode node, List<Symbol> wanted) {
+        List<Symbol> layout = List.copyOf(Scalars.symbols(node.expressions()));
+        Pipeline input = compiler.compile(node.input(), layout);
+        return from(() -> {
+            AggregateSink sink = new AggregateSink(
+                    AggregateSink.Task.of(node.keys(), List.of(), layout, context), node.count(), context);
             input.run(sink);
             return sink.finish(ExecutionContext.positions(wanted, node.outputs()));
         });
@@ -95,10 +91,8 @@ final class Blocking {
             RowSet rows = collected.build();
             try (Reservation marking = context.memory().part()) {
                 RowSet keys = rows.project(ExecutionContext.positions(mark.keys(), layout));
-                Vector markers = DenseKeys.markFirstRows(
-                                keys, Lists.map(mark.keys(), Symbol::type), marking, context.token())
-                        .orElseGet(
-                                () -> new Repartition(rows, layout, mark.keys(), team.with(marking)).markFirstRows());
+                Vector markers = RowGroups.markFirstRows(
+                        keys, Lists.map(mark.keys(), Symbol::type), context.host(), marking, team.chunks());
                 output.stream(rows.with(markers), Lists.append(layout, mark.marker()), wanted, context);
             }
             collected.release();

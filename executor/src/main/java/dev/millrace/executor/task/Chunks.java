@@ -24,7 +24,7 @@ public record Chunks(Workers workers, int rowsPerChunk) {
         return count(rows) > 1 ? workers : new Workers(1, workers.token());
     }
 
-    private int count(int rows) {
+    public int count(int rows) {
         return (int) (((long) rows + rowsPerChunk - 1) / rowsPerChunk);
     }
 }

@@ -39,7 +39,8 @@ class AggregateSinkTest {
                 ExecutionContext.DEFAULT_BATCH_SIZE,
                 LoopCache.NONE,
                 Profile.OFF);
-        AggregateSink sink = new AggregateSink(List.of(key), List.of(sum), List.of(key), LimitNode.ALL, context);
+        AggregateSink sink = new AggregateSink(
+                AggregateSink.Task.of(List.of(key), List.of(sum), List.of(key), context), LimitNode.ALL, context);
         // The first merge makes the buffers for merging.
         addRun(sink);
         addRun(sink);
