@@ -59,6 +59,8 @@
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+            <!-- The route of the tests' small reports would otherwise depend on the clock. -->
+            <millrace.mode>engine</millrace.mode>
             <!-- Liquibase otherwise reports its use over the network. -->
             <liquibase.analytics.enabled>false</liquibase.analytics.enabled>
           </systemPropertyVariables>

@@ -27,7 +27,7 @@ class SqlLineIT {
                 Jars.path(jars),
                 "sqlline.SqlLine",
                 "-u",
-                Shop.newUrl(),
+                Shop.newUrl() + ";millrace.mode=engine",
                 "-n",
                 "sa",
                 "-p",
