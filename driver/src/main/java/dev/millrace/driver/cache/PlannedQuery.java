@@ -15,6 +15,7 @@ import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * All that is needed to run a query again with the same parameter values.
@@ -37,6 +38,9 @@ public record PlannedQuery(
         Shortages shortages) {
     /** Reading a row from a file takes about so many times what the cost model assumes, which is an in-memory database. */
     private static final double FILE_READING_SCALE = 5;
+
+    /** A pass over a file spends so much on each value, wanted or not. */
+    private static final double FILE_VALUE_NANOS = 15;
 
     /** A plan outlives this much growth or shrinkage of its tables. */
     private static final double TOLERATED_CHANGE = 0.25;
@@ -66,13 +70,21 @@ public record PlannedQuery(
         for (ScanNode scan : storedScans) {
             StoredTable table = requireNonNull(tables.get(scan.table()));
             long rows = table.rowCount();
-            nanos += distortion.rowCount((double) rows)
-                    * EngineCosts.loadingPerRow(scan, column -> store.unloadedShare(table.identity(), rows, column));
+            IntToDoubleFunction unloaded = column -> store.unloadedShare(table.identity(), rows, column);
+            double perRow = EngineCosts.loadingPerRow(scan, unloaded);
+            if (!table.isInMemory()) {
+                double passed = 0;
+                for (int column : scan.columns()) {
+                    passed = Math.max(passed, unloaded.applyAsDouble(column));
+                }
+                perRow += passed * FILE_VALUE_NANOS * scan.table().columns().size();
+            }
+            nanos += distortion.rowCount((double) rows) * perRow;
         }
         return nanos;
     }
 
-    /** How many times as long as the cost model assumes it takes to read a row from H2. */
+    /** How many times as long as the cost model assumes it takes H2 to read a row. */
     public double readingScale() {
         return tables.values().stream().allMatch(StoredTable::isInMemory) ? 1 : FILE_READING_SCALE;
     }

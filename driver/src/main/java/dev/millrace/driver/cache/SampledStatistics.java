@@ -57,7 +57,7 @@ public final class SampledStatistics implements Statistics {
     private final PlanningResources resources;
 
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
-    private final Set<TableSample.SampledColumn> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Object> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
     private long workingBytes;
 
     /**
@@ -203,7 +203,11 @@ public final class SampledStatistics implements Statistics {
     }
 
     private TableSample sample(BaseTable table) {
-        return samples.sample(table, stored(table));
+        TableSample sample = samples.sample(table, stored(table));
+        if (reserved.add(sample)) {
+            resources.reserve(sample.rowBytes());
+        }
+        return sample;
     }
 
     private StoredTable stored(BaseTable table) {

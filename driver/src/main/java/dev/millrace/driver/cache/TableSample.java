@@ -2,6 +2,7 @@ package dev.millrace.driver.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.driver.h2.storage.SampledRows;
 import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -38,7 +39,7 @@ final class TableSample {
     /** An estimate from a sample is this stale before it is taken again. */
     private static final double TOLERATED_GROWTH = 0.1;
 
-    private final long[] keys;
+    private final SampledRows rows;
     private final long tableRows;
     private final long modificationId;
     private final Map<Integer, SampledColumn> columns = new ConcurrentHashMap<>();
@@ -48,7 +49,7 @@ final class TableSample {
     TableSample(StoredTable table) {
         modificationId = table.modificationId();
         tableRows = table.rowCount();
-        keys = table.keysAt(positions(tableRows));
+        rows = new SampledRows(table, positions(tableRows));
     }
 
     /** @param exact whether the sample must be the one that would be taken now */
@@ -59,22 +60,26 @@ final class TableSample {
     }
 
     int size() {
-        return keys.length;
+        return rows.size();
+    }
+
+    /** What it takes on the heap without any column. */
+    long rowBytes() {
+        return rows.bytes();
     }
 
     /** An estimate of what it takes on the heap. */
     long bytes() {
-        double row = Long.BYTES
-                + columns.values().stream()
-                        .mapToDouble(column -> VALUE_BYTES + column.objectBytes())
-                        .sum();
-        return (long) (row * keys.length);
+        double row = columns.values().stream()
+                .mapToDouble(column -> VALUE_BYTES + column.objectBytes())
+                .sum();
+        return rows.bytes() + (long) (row * rows.size());
     }
 
     SampledColumn column(StoredTable table, int position, SqlType type) {
         SampledColumn column = columns.get(position);
         if (column == null || !column.type().equals(type)) {
-            @Nullable Object[] values = table.values(keys, position, type);
+            @Nullable Object[] values = rows.values(table, position, type);
             column = new SampledColumn(
                     type,
                     new VectorBuffer().encode(type, values, values.length),

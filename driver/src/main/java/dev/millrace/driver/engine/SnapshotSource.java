@@ -95,7 +95,7 @@ final class SnapshotSource implements DataSource {
         // Stored columns that another query has reserved already cost this one nothing.
         return StoredSize.of(table, stored, samples).fits(columns, (double) memory)
                 || columns.stream()
-                        .allMatch(column -> store.unloadedShare(stored.identity(), stored.rowCount(), column) < 1);
+                        .allMatch(column -> store.unloadedShare(stored.identity(), stored.rowCount(), column) < 0.5);
     }
 
     @Override

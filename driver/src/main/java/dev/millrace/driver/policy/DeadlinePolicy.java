@@ -143,7 +143,9 @@ public final class DeadlinePolicy implements Policy {
             return inH2(shape, call, Math.max(PATIENCE * ofH2, SLACK_NANOS), Reasons.H2_ESTIMATED_FASTER);
         }
         if (planOverrun > 0) {
-            return Step.runPlan(plan, 2 * Math.max(planOverrun, h2Overrun), Reasons.PLAN_TOOK_OVER);
+            double doubled = 2 * Math.max(planOverrun, h2Overrun);
+            double young = Math.min(MOST_OF_H2 * h2Overrun, call.planning().runningScale() * doubled);
+            return Step.runPlan(plan, Math.max(doubled, young), Reasons.PLAN_TOOK_OVER);
         }
         // A plan that has lost may have been held up, so each new try starts from its estimate.
         double warm = shape.isLedByPlan() ? shape.plan().expected(plan.warmNanos()) : plan.warmNanos();
@@ -185,7 +187,8 @@ public final class DeadlinePolicy implements Policy {
             return Step.inH2(Math.max(wanted / MOST_OF_H2, 2 * known), Reasons.H2_TRIED);
         }
         // Where H2 cannot be stopped, its turn is final, and so comes only after its own estimate.
-        double deadline = stoppable ? Math.min(allowed, Math.max(wanted, ofH2)) : Math.max(PATIENCE * ofPlan, ofH2);
+        double useful = call.planning().runningScale() * Math.max(wanted, ofH2);
+        double deadline = stoppable ? Math.min(allowed, useful) : Math.max(PATIENCE * ofPlan, ofH2);
         return Step.runPlan(
                 plan,
                 Math.max(deadline, forLoading) + slack(call),

@@ -22,6 +22,8 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
 
     private static final double HALF_COMPILED_PLANS = 30;
 
+    private static final double UNCOMPILED_RUNNING_SCALE = 4;
+
     /** For a text with so many words and values, in a JVM that has made so many plans. */
     public static PlanningCost of(int words, int values, long plansMade) {
         double plans = (double) plansMade;
@@ -32,6 +34,11 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
 
     public PlanningCost plus(double nanos) {
         return nanos == 0 ? this : new PlanningCost(warmNanos + nanos, startUpNanos);
+    }
+
+    /** How many times its estimate a plan may take while its code is not yet compiled. */
+    double runningScale() {
+        return 1 + (UNCOMPILED_RUNNING_SCALE - 1) * Math.min(1, startUpNanos / UNCOMPILED_NANOS);
     }
 
     double nanos() {

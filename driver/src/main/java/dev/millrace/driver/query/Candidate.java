@@ -30,7 +30,7 @@ public record Candidate(
         default void loadAhead(Runnable ended) {}
     }
 
-    /** @param readingScale how many times as long as the cost model assumes it takes either side to read a row from H2 */
+    /** @param readingScale how many times as long as the cost model assumes it takes H2 to read a row */
     static Estimates estimates(
             Contender contender, Decision decision, double loadingNanos, double readingScale, boolean openOrder) {
         return new Estimates(
@@ -38,7 +38,7 @@ public record Candidate(
                 decision.route(),
                 Math.max(1, readingScale * decision.originalCost()),
                 decision.route() == Route.H2 ? 0 : Math.max(1, decision.warmCost()),
-                readingScale * loadingNanos,
+                loadingNanos,
                 openOrder);
     }
 }

@@ -129,6 +129,15 @@ public final class MemoryBudget {
         return Math.max(0, halfOfFreeHeapUpTo(wanted) - reserved());
     }
 
+    /** How much could be reserved now without evicting anything. */
+    public synchronized long unused() {
+        long idle = 0;
+        for (Cache cache : caches) {
+            idle += cache.idleBytes();
+        }
+        return Math.max(0, available() - idle);
+    }
+
     private void await(BooleanSupplier hasRoom, CancelToken token) {
         long start = System.nanoTime();
         try {

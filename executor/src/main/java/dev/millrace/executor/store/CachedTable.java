@@ -49,7 +49,7 @@ final class CachedTable {
     /** Null while a load is using it. */
     private volatile @Nullable Suspended suspended;
 
-    private record Suspended(SoftReference<PartialLoad> load, long bytes) {}
+    private record Suspended(SoftReference<PartialLoad> load, long bytes, Map<Integer, Long> rows) {}
 
     /** Holds a version softly. */
     private static final class Slot {
@@ -137,7 +137,17 @@ final class CachedTable {
         return columns.stream().mapToLong(StoredColumn::bytes).sum();
     }
 
-    /** What interrupted loads have left. */
+    /** How many rows of a column have been read, whether or not it is whole; -1 if it has not been begun. */
+    long rowsRead(int column) {
+        TableVersion version = version().orElse(null);
+        if (version != null && version.columns().containsKey(column)) {
+            return version.rows();
+        }
+        Suspended left = suspended;
+        return left == null || left.load().refersTo(null) ? -1 : left.rows().getOrDefault(column, -1L);
+    }
+
+    /** What is in the {@link PartialLoad}. */
     long partialBytes() {
         Suspended left = suspended;
         return left == null || left.load().refersTo(null) ? 0 : left.bytes();
@@ -253,7 +263,8 @@ final class CachedTable {
         Suspended left = suspended;
         suspended = null;
         PartialLoad partial = left == null ? null : left.load().get();
-        if (partial == null) {
+        // It may be all spare columns, which must not take the room of those that are needed.
+        if (partial == null || partial.bytes() > loaded.available() / 2) {
             return new PartialLoad();
         }
         loaded.reserve(partial.bytes());
@@ -261,7 +272,8 @@ final class CachedTable {
     }
 
     private void keep(PartialLoad partial) {
-        suspended = partial.isEmpty() ? null : new Suspended(new SoftReference<>(partial), partial.bytes());
+        suspended =
+                partial.isEmpty() ? null : new Suspended(new SoftReference<>(partial), partial.bytes(), partial.rows());
     }
 
     /** Nothing if a full load is better. */

@@ -26,8 +26,18 @@ final class CodeSegment extends Segment {
 
     /** Nothing if the strings are too varied, or the dictionary is full. */
     static Optional<Segment> of(Vector strings, int count, int maxDistinct, StringDictionary dictionary) {
-        return codes(strings, count, maxDistinct, dictionary)
-                .map(codes -> new CodeSegment(dictionary, new NarrowArray(codes, count, 0, largest(codes))));
+        return codes(strings, count, maxDistinct, dictionary).map(codes -> of(dictionary, codes));
+    }
+
+    /** The same from bytes. */
+    static Optional<Segment> of(EncodedStrings strings, int count, int maxDistinct, StringDictionary dictionary) {
+        long[] numbers = new long[count];
+        return codes(strings.distinct(most(maxDistinct, dictionary), numbers), numbers, dictionary)
+                .map(codes -> of(dictionary, codes));
+    }
+
+    private static Segment of(StringDictionary dictionary, long[] codes) {
+        return new CodeSegment(dictionary, new NarrowArray(codes, codes.length, 0, largest(codes)));
     }
 
     @Override
@@ -68,31 +78,46 @@ final class CodeSegment extends Segment {
     }
 
     private static Optional<long[]> codes(Vector strings, int count, int maxDistinct, StringDictionary dictionary) {
-        Map<Object, Integer> localCodes = new HashMap<>();
-        List<Object> distinct = new ArrayList<>();
-        long[] codes = new long[count];
-        for (int row = 0; row < count; row++) {
-            Object value = strings.get(row);
-            if (value != null) {
-                Integer code = localCodes.get(value);
-                if (code == null) {
-                    if (distinct.size() == maxDistinct && !dictionary.takesAnyVariety()) {
-                        return Optional.empty();
-                    }
-                    distinct.add(value);
-                    code = distinct.size();
-                    localCodes.put(value, code);
-                }
-                codes[row] = code;
-            }
-        }
-        int[] shared = dictionary.addAll(distinct);
+        long[] numbers = new long[count];
+        return codes(distinct(strings, most(maxDistinct, dictionary), numbers), numbers, dictionary);
+    }
+
+    private static int most(int maxDistinct, StringDictionary dictionary) {
+        return dictionary.takesAnyVariety() ? Integer.MAX_VALUE : maxDistinct;
+    }
+
+    /** Turns places in a list of distinct values into the dictionary's codes. */
+    private static Optional<long[]> codes(
+            @Nullable List<Object> distinct, long[] numbers, StringDictionary dictionary) {
+        int[] shared = distinct == null ? null : dictionary.addAll(distinct);
         if (shared == null) {
             return Optional.empty();
         }
-        for (int row = 0; row < count; row++) {
-            codes[row] = codes[row] == 0 ? 0 : shared[(int) codes[row] - 1];
+        for (int row = 0; row < numbers.length; row++) {
+            numbers[row] = numbers[row] == 0 ? 0 : shared[(int) numbers[row] - 1];
         }
-        return Optional.of(codes);
+        return Optional.of(numbers);
+    }
+
+    /** As {@link EncodedStrings#distinct}, for objects. */
+    private static @Nullable List<Object> distinct(Vector values, int most, long[] numbers) {
+        Map<Object, Integer> known = new HashMap<>();
+        List<Object> distinct = new ArrayList<>();
+        for (int row = 0; row < numbers.length; row++) {
+            Object value = values.get(row);
+            if (value != null) {
+                Integer number = known.get(value);
+                if (number == null) {
+                    if (distinct.size() == most) {
+                        return null;
+                    }
+                    distinct.add(value);
+                    number = distinct.size();
+                    known.put(value, number);
+                }
+                numbers[row] = number;
+            }
+        }
+        return distinct;
     }
 }

@@ -68,11 +68,8 @@ public final class ColumnStore implements MemoryBudget.Cache {
      * @param rows how many the table has now
      */
     public double unloadedShare(Object identity, long rows, int column) {
-        return table(identity)
-                .version()
-                .filter(version -> version.columns().containsKey(column))
-                .map(version -> Math.min(1, Math.abs(rows - version.rows()) / (rows + 1.0)))
-                .orElse(1.0);
+        long read = table(identity).rowsRead(column);
+        return read < 0 ? 1 : Math.min(1, Math.abs(rows - read) / (rows + 1.0));
     }
 
     /** The columns that are stored for a table, in the version that most queries share. */

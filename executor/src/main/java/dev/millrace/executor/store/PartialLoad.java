@@ -6,7 +6,6 @@ import dev.millrace.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -15,24 +14,33 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The finished segments of columns that are not yet whole. They outlive an interrupted load, and the next one goes on from
- * there, on whatever snapshot it has. One load at a time uses it, on any of its threads.
+ * The segments that have been read and are in no version: those of an interrupted load, and {@link SpareColumns}. The next
+ * load goes on from there, on whatever snapshot it has. They are never patched, and so cost a write nothing. One load at a time uses it, on any of its threads.
  */
 final class PartialLoad {
-    private final Map<Integer, Column> columns = new HashMap<>();
+    private final Map<Integer, Format> columns = new HashMap<>();
 
     /** By their first keys. They do not overlap. */
     private final NavigableMap<Long, Part> parts = new TreeMap<>();
 
     private TableSnapshot.@Nullable Fingerprint fingerprint;
 
-    /** @param variety null unless it holds strings */
-    record Column(Format format, @Nullable StringVariety variety) {}
+    private @Nullable Set<Integer> spares;
 
     private record Part(Extent extent, Map<Integer, Segment> segments) {}
 
     synchronized boolean isEmpty() {
         return parts.isEmpty();
+    }
+
+    /** The positions of the spare columns of an unfinished pass; null if none have been chosen. */
+    @Nullable
+    Set<Integer> spares() {
+        return spares;
+    }
+
+    void setSpares(@Nullable Set<Integer> positions) {
+        spares = positions;
     }
 
     /** Drops the parts that a snapshot sees otherwise. It leaves the snapshot ready to give its fingerprint. */
@@ -50,8 +58,14 @@ final class PartialLoad {
 
     /** Drops the parts that do not line up with a version's segments. */
     synchronized void alignWith(List<Extent> extents) {
-        Set<Extent> wanted = new HashSet<>(extents);
-        parts.values().removeIf(part -> !wanted.contains(part.extent()));
+        Map<Long, Part> all = new HashMap<>(parts);
+        parts.clear();
+        for (Extent extent : extents) {
+            Part part = all.get(extent.keys().from());
+            if (part != null && part.extent().keys().to() == extent.keys().to()) {
+                parts.put(extent.keys().from(), part);
+            }
+        }
     }
 
     /** The keys of the parts, in order. */
@@ -63,15 +77,30 @@ final class PartialLoad {
         return ranges;
     }
 
-    /** The column that has been begun with this type, or else a new one for a table of so many rows. */
-    synchronized Column column(int position, SqlType type, long rows) {
-        Column column = columns.get(position);
-        if (column == null || !column.format().type().equals(type)) {
-            remove(List.of(position));
-            column = new Column(new Format(position, type), type.kind().isString() ? new StringVariety(rows) : null);
-            columns.put(position, column);
+    /** That of the column if it has been begun with this type, or else a new one. */
+    synchronized Format format(int position, SqlType type) {
+        Format format = columns.get(position);
+        if (format == null || !format.type().equals(type)) {
+            if (format != null) {
+                remove(List.of(position));
+            }
+            format = new Format(position, type);
+            columns.put(position, format);
         }
-        return column;
+        return format;
+    }
+
+    /** How many rows it has of each column. */
+    synchronized Map<Integer, Long> rows() {
+        Map<Integer, Long> rows = new HashMap<>();
+        for (Part part : parts.values()) {
+            for (Integer position : part.segments().keySet()) {
+                rows.put(
+                        position,
+                        rows.getOrDefault(position, 0L) + part.extent().rows());
+            }
+        }
+        return rows;
     }
 
     /** Null if it has not been read. */
@@ -107,8 +136,8 @@ final class PartialLoad {
 
     synchronized long bytes() {
         long bytes = fingerprint == null ? 0 : fingerprint.size() * TableSnapshot.Fingerprint.BYTES_PER_ROW;
-        for (Column column : columns.values()) {
-            bytes += column.format().dictionary().bytes();
+        for (Format format : columns.values()) {
+            bytes += format.dictionary().bytes();
         }
         for (Part part : parts.values()) {
             for (Segment segment : part.segments().values()) {

@@ -1,5 +1,7 @@
 package dev.millrace.executor.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
@@ -7,6 +9,8 @@ import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.type.SqlType;
@@ -17,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes rows from H2, value by value, and turns them into vectors. For each row the reader calls {@link #addRow}, and
- * then sets each column once.
+ * then sets each column once. It may also add many rows, and then set them column by column, each in the order of the rows.
  */
 public final class RowCollector {
     /** Values are reserved in steps of this size, to spare each the lock. */
     private static final long RESERVATION_STEP = 64 << 10;
+
+    private static final int ROWS_BETWEEN_CHECKS = 1024;
 
     private final int[] columns;
     private final List<SqlType> types;
@@ -34,7 +40,11 @@ public final class RowCollector {
     /** Per column, the values that have no encoding; empty until there is one. */
     private final @Nullable Object[][] objects;
 
+    /** Per column, the strings that have come as bytes; null until there is one. */
+    private final @Nullable TextCollector[] texts;
+
     private long[] keys = {};
+    private int size;
     private int row = -1;
     private int wantedRows = Integer.MAX_VALUE;
     private long unreservedBytes;
@@ -53,7 +63,11 @@ public final class RowCollector {
         this.columns = columns;
         this.types = types;
         this.memory = memory;
-        codecs = types.stream().map(LongCodec::of).toArray(LongCodec[]::new);
+        codecs = new LongCodec[columns.length];
+        for (int column = 0; column < columns.length; column++) {
+            codecs[column] = LongCodec.of(types.get(column));
+        }
+        texts = new TextCollector[columns.length];
         longs = new long[columns.length][0];
         nulls = new boolean[columns.length][0];
         objects = new Object[columns.length][0];
@@ -73,7 +87,7 @@ public final class RowCollector {
     }
 
     public int size() {
-        return row + 1;
+        return size;
     }
 
     /** Whether the reader may stop. */
@@ -95,11 +109,49 @@ public final class RowCollector {
     }
 
     public void addRow(long key) {
-        if (++row == keys.length) {
-            ensureCapacity(row + 1);
-        }
+        ensureCapacity(size + 1);
+        row = size++;
         token.checkAt(row);
         keys[row] = key;
+    }
+
+    /** Adds rows with some of the keys. */
+    public void addRows(long[] rowKeys, int from, int count) {
+        if (size / ROWS_BETWEEN_CHECKS != (size + count) / ROWS_BETWEEN_CHECKS) {
+            token.check();
+        }
+        ensureCapacity(size + count);
+        System.arraycopy(rowKeys, from, keys, size, count);
+        size += count;
+    }
+
+    /** Makes a row that has been added the one whose columns are set. */
+    public void moveTo(int other) {
+        row = other;
+    }
+
+    /** To set many rows of a column that has a {@link #codec}. It is valid until rows are added. */
+    public long[] longs(int column) {
+        return longs[column];
+    }
+
+    /** The same for NULLs, in any column. */
+    public boolean[] nulls(int column) {
+        return nulls[column];
+    }
+
+    /**
+     * Sets a row to a string without making an object of it.
+     *
+     * @param bytes have it from one position up to another, with one to three bytes for each UTF-16 unit
+     */
+    public void setEncoded(int column, int at, byte[] bytes, int from, int to, boolean ascii) {
+        TextCollector strings = texts[column];
+        if (strings == null) {
+            strings = new TextCollector(memory, keys.length);
+            texts[column] = strings;
+        }
+        strings.set(at, bytes, from, to - from, ascii);
     }
 
     /** Drops all rows past so many, of which the last may be incomplete. */
@@ -110,8 +162,11 @@ public final class RowCollector {
             if (objects[column].length > 0) {
                 Arrays.fill(objects[column], rows, end, null);
             }
+            if (texts[column] != null) {
+                texts[column].truncate(rows);
+            }
         }
-        row = rows - 1;
+        size = rows;
     }
 
     public void setLong(int column, long encoded) {
@@ -150,6 +205,10 @@ public final class RowCollector {
             objects[column] = memory.resize(objects[column], keys.length);
         }
         objects[column][row] = value;
+        account(bytes);
+    }
+
+    private void account(long bytes) {
         unreservedBytes += bytes;
         if (unreservedBytes > RESERVATION_STEP) {
             token.check();
@@ -162,9 +221,7 @@ public final class RowCollector {
     /** The columns, and after them the row keys. */
     public RowSet build() {
         Vector[] vectors = new Vector[columns.length + 1];
-        Arrays.setAll(
-                vectors,
-                column -> column < columns.length ? vector(column) : longVector(LongCodec.INTEGER, keys, null));
+        Arrays.setAll(vectors, this::vector);
         return new RowSet(vectors, size());
     }
 
@@ -178,26 +235,57 @@ public final class RowCollector {
         long bytes = reservedValueBytes + (long) Long.BYTES * keys.length;
         for (int column = 0; column < columns.length; column++) {
             bytes += nulls[column].length + (long) Long.BYTES * (longs[column].length + objects[column].length);
+            bytes += texts[column] == null ? 0 : texts[column].reservedBytes();
         }
         memory.release(bytes);
     }
 
-    private Vector vector(int column) {
+    /** Null unless all the column's strings have come as bytes. */
+    @Nullable
+    EncodedStrings encoded(int column) {
+        return column < columns.length && objects[column].length == 0 ? encodedPart(column) : null;
+    }
+
+    /** As in {@link #build}. */
+    Vector vector(int column) {
+        if (column == columns.length) {
+            return longVector(LongCodec.INTEGER, keys, null);
+        }
         LongCodec codec = codecs[column];
         if (codec != null && objects[column].length == 0) {
-            boolean anyNull = false;
-            for (int index = 0; index <= row; index++) {
-                anyNull |= nulls[column][index];
-            }
-            return longVector(codec, longs[column], anyNull ? nulls[column] : null);
+            return longVector(codec, longs[column], nullsIfAny(column));
         }
-        @Nullable Object[] values = objects[column].length == 0 ? new Object[size()] : objects[column];
-        for (int index = 0; codec != null && index <= row; index++) {
+        EncodedStrings strings = encodedPart(column);
+        Text text = strings == null || objects[column].length > 0 ? null : strings.asText();
+        if (text != null) {
+            account(text.heapBytes());
+            return new TextVector(text, null, new VectorBuffer(memory));
+        }
+        account(strings == null ? 0 : strings.objectBytes());
+        @Nullable Object[] values = objects[column].length == 0 ? new Object[size] : objects[column];
+        for (int index = 0; (codec != null || strings != null) && index < size; index++) {
             if (values[index] == null && !nulls[column][index]) {
-                values[index] = codec.decode(longs[column][index]);
+                values[index] = strings != null
+                        ? strings.get(index)
+                        : requireNonNull(codec).decode(longs[column][index]);
             }
         }
-        return new VectorBuffer().encode(types.get(column), values, size());
+        return new VectorBuffer().encode(types.get(column), values, size);
+    }
+
+    private @Nullable EncodedStrings encodedPart(int column) {
+        TextCollector strings = texts[column];
+        return strings == null ? null : strings.build(size, nullsIfAny(column));
+    }
+
+    private boolean @Nullable [] nullsIfAny(int column) {
+        boolean[] isNull = nulls[column];
+        for (int index = 0; index < size; index++) {
+            if (isNull[index]) {
+                return isNull;
+            }
+        }
+        return null;
     }
 
     private Vector longVector(LongCodec codec, long[] values, boolean @Nullable [] isNull) {

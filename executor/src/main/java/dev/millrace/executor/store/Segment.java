@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One column's values for a run of rows, in their stored form. It never changes. */
 public abstract sealed class Segment implements ColumnData
-        permits LongSegment, WideSegment, CodeSegment, TextSegment, PlainSegment {
+        permits LongSegment, WideSegment, CodeSegment, TextSegment, PlainSegment, EncodedStrings {
     /** The heap that it takes. */
     public abstract long bytes();
 

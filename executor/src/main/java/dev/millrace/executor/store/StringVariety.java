@@ -7,44 +7,61 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates how many distinct strings a column has, by counting those whose hash falls into a small part of its range. */
 final class StringVariety {
     /** About so many of the rows are counted. */
     private static final int SAMPLED_ROWS = 8192;
 
-    private static final int MULTIPLIER = 0x9E3779B9;
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     /** One hash in two to the power of this is counted. */
     private final int sampledBits;
 
-    private final long rows;
-    private final Set<Integer> hashes = new HashSet<>();
+    private final Set<Long> hashes = new HashSet<>();
     private long strings;
     private long sampledBytes;
 
     StringVariety(long rows) {
-        this.rows = rows;
         sampledBits = Math.min(Integer.SIZE - 1, Long.SIZE - Long.numberOfLeadingZeros(rows / SAMPLED_ROWS));
     }
 
-    /** May be called from any thread. */
+    /** May be called from any thread, as may the next. A string counts twice if it comes by both. */
     void add(Vector values, int count) {
-        Map<Integer, String> sample = new HashMap<>();
+        Map<Long, Integer> sample = new HashMap<>();
         int present = 0;
         for (int row = 0; row < count; row++) {
             if (values.get(row) instanceof String string) {
                 present++;
-                if (Integer.numberOfLeadingZeros(string.hashCode() * MULTIPLIER) >= sampledBits) {
-                    sample.put(string.hashCode(), string);
-                }
+                sample(string.hashCode() * MULTIPLIER, row, sample);
             }
         }
-        synchronized (this) {
-            // A piece that has changed during the load is added twice.
-            strings = Math.min(rows, strings + present);
-            sample.forEach((hash, string) -> sampledBytes += hashes.add(hash) ? ObjectVector.sizeOf(string) : 0);
+        add(present, sample, values::get);
+    }
+
+    void add(EncodedStrings values, int count) {
+        Map<Long, Integer> sample = new HashMap<>();
+        int present = 0;
+        for (int row = 0; row < count; row++) {
+            if (!values.isNull(row)) {
+                present++;
+                sample(values.hash(row), row, sample);
+            }
         }
+        add(present, sample, values::get);
+    }
+
+    private void sample(long hash, int row, Map<Long, Integer> sample) {
+        if (Long.numberOfLeadingZeros(hash) >= sampledBits) {
+            sample.put(hash, row);
+        }
+    }
+
+    private synchronized void add(int present, Map<Long, Integer> sample, IntFunction<@Nullable Object> values) {
+        strings += present;
+        sample.forEach((hash, row) -> sampledBytes += hashes.add(hash) ? ObjectVector.sizeOf(values.apply(row)) : 0);
     }
 
     synchronized long distinctValues() {

@@ -7,8 +7,8 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.store.StoredColumn.Format;
 import dev.millrace.executor.store.TableVersion.Extent;
 import dev.millrace.executor.task.Workers;
-import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.StringDictionary;
+import dev.millrace.executor.vector.Text;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.catalog.ColumnPart;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +35,6 @@ final class TableLoader {
     /** One segment of each of several columns. */
     record Piece(Extent extent, List<Segment> segments) {}
 
-    /** Is shown each column of a piece, by its place among the formats. */
-    interface Observer {
-        void read(int index, Vector values, int rows);
-    }
-
     /** @param loaded receives the size of each new segment */
     TableLoader(TableSnapshot snapshot, int segmentRows, MemoryBudget budget, Reservation loaded, Workers workers) {
         this.snapshot = snapshot;
@@ -52,9 +48,20 @@ final class TableLoader {
     List<Piece> readAnew(KeyRange range, List<Format> formats) {
         List<KeyRange> ranges = cut(range);
         Piece[] pieces = new Piece[ranges.size()];
-        workers.forEach(
-                pieces.length,
-                index -> pieces[index] = readPiece(ranges.get(index), formats, (column, values, rows) -> {}));
+        workers.forEach(pieces.length, index -> {
+            Piece piece = readPiece(ranges.get(index), formats, Long.MAX_VALUE);
+            List<Segment> segments = new ArrayList<>();
+            for (Segment segment : piece.segments()) {
+                segments.add(
+                        segment instanceof EncodedStrings
+                                ? encodeAgain(
+                                        formats.get(segments.size()),
+                                        segment,
+                                        piece.extent().rows())
+                                : segment);
+            }
+            pieces[index] = new Piece(piece.extent(), segments);
+        });
         return List.of(pieces);
     }
 
@@ -72,8 +79,9 @@ final class TableLoader {
         return ranges;
     }
 
-    long availableBytes() {
-        return loaded.available();
+    /** What the segments are reserved from. */
+    Reservation loaded() {
+        return loaded;
     }
 
     /** Collects the formats' columns, and after them the row keys. */
@@ -90,8 +98,28 @@ final class TableLoader {
     Segment encode(Format format, Vector vector, int count) {
         // Without rows a vector may have any representation, but the row keys must always be longs.
         Vector values = count == 0 ? new VectorBuffer().encode(format.type(), new Object[0], 0) : vector;
-        int maxDistinct = Math.max(MIN_DISTINCT_STRINGS, segmentRows / 4);
-        return requireNonNull(reserving(format, () -> format.encode(values, count, maxDistinct, sharesValues(format))));
+        return requireNonNull(
+                reserving(format, () -> format.encode(values, count, maxDistinct(), sharesValues(format))));
+    }
+
+    /** A segment of strings that takes the place of another, and is never {@link EncodedStrings}. */
+    Segment encodeAgain(Format format, Segment old, int count) {
+        try (Reservation scratch = new Reservation(budget)) {
+            Segment segment = null;
+            if (old instanceof EncodedStrings strings) {
+                Text text = strings.asText();
+                segment = reserving(
+                        format,
+                        () -> format.dictionary().takesAnyVariety()
+                                ? coded(format, strings, count, scratch).orElse(null)
+                                : text == null ? null : TextSegment.of(text));
+            }
+            if (segment == null) {
+                segment = encode(format, old.slice(0, count, new VectorBuffer(scratch)), count);
+            }
+            loaded.release(old.bytes());
+            return segment;
+        }
     }
 
     /** Makes a segment, if the maker can, and reserves its memory. */
@@ -104,25 +132,47 @@ final class TableLoader {
         return segment;
     }
 
+    private int maxDistinct() {
+        return Math.max(MIN_DISTINCT_STRINGS, segmentRows / 4);
+    }
+
+    private Optional<Segment> coded(Format format, EncodedStrings strings, int count, Reservation scratch) {
+        scratch.reserve(strings.objectBytes());
+        Optional<Segment> coded = CodeSegment.of(strings, count, maxDistinct(), format.dictionary());
+        scratch.release(strings.objectBytes());
+        return coded;
+    }
+
     /** The text of a CLOB is always a copy. */
     private boolean sharesValues(Format format) {
         return snapshot.sharesValues() && ColumnPart.at(format.position()) == ColumnPart.VALUE;
     }
 
-    Piece readPiece(KeyRange range, List<Format> formats, Observer observer) {
-        try (Reservation scratch = new Reservation(budget)) {
+    /**
+     * Strings that have come as bytes, and are too varied for the dictionary so far, stay {@link EncodedStrings}.
+     *
+     * @param mostBytes for decoding, beside the segments
+     */
+    Piece readPiece(KeyRange range, List<Format> formats, long mostBytes) {
+        try (Reservation whole = new Reservation(budget);
+                Reservation scratch = whole.part(mostBytes)) {
             RowCollector collector = newCollector(formats, scratch);
             collector.ensureCapacity((int) Math.min(segmentRows, snapshot.size()));
             snapshot.read(range, collector);
-            RowSet rows = collector.build();
+            int rows = collector.size();
             List<Segment> segments = new ArrayList<>();
             for (Format format : formats) {
                 workers.token().check();
-                Vector values = rows.column(segments.size());
-                observer.read(segments.size(), values, rows.size());
-                segments.add(encode(format, values, rows.size()));
+                EncodedStrings strings = collector.encoded(segments.size());
+                segments.add(
+                        strings == null
+                                ? encode(format, collector.vector(segments.size()), rows)
+                                : requireNonNull(reserving(
+                                        format,
+                                        () -> coded(format, strings, rows, scratch)
+                                                .orElse(strings))));
             }
-            return new Piece(new Extent(range, rows.size()), segments);
+            return new Piece(new Extent(range, rows), segments);
         }
     }
 

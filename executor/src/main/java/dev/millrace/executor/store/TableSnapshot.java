@@ -1,6 +1,8 @@
 package dev.millrace.executor.store;
 
+import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,9 @@ public interface TableSnapshot {
 
     /** Whether the values that it hands out stay on the heap anyway, as they do in an in-memory database. */
     boolean sharesValues();
+
+    /** The type at each position whose values cost little more to decode than to step over. */
+    Map<Integer, SqlType> columnsAtHand();
 
     /** About how many rows there are. */
     long size();

@@ -20,6 +20,10 @@ final class TextSegment extends Segment {
         this.shared = shared;
     }
 
+    static Segment of(Text text) {
+        return new TextSegment(text, null);
+    }
+
     static Optional<Segment> of(Vector strings, int count, boolean sharedValues) {
         return Optional.ofNullable(Text.of(strings, count, Text.MAX_MEAN_LENGTH * count))
                 .map(text -> new TextSegment(text, sharedValues ? new PlainSegment(strings, count, true) : null));

@@ -3,8 +3,6 @@ package dev.millrace.executor.vector;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +16,17 @@ public final class StringDictionary {
 
     public static final int MAX_CAPACITY = 1 << 23;
 
-    /** A node and a slot of the map, a boxed code, a place among the entries, and a rank. */
-    public static final int ENTRY_BYTES = 68;
+    /** Two or three slots, a place among the entries, and a rank. */
+    public static final int ENTRY_BYTES = 36;
 
-    private final Map<Object, Integer> codes = new ConcurrentHashMap<>();
+    private static final int MULTIPLIER = 0x9E3779B9;
+
+    /**
+     * An open hash table that is at most half full. A slot is 0, or a hash above a code. Readers take no lock: they trust only
+     * codes below a size that they have read, and the slots on the way to those no longer change.
+     */
+    private volatile long[] slots = new long[32];
+
     private volatile @Nullable Object[] entries = new Object[16];
     private volatile int capacity = USUAL_CAPACITY;
     private volatile boolean takesAnyVariety;
@@ -35,7 +40,8 @@ public final class StringDictionary {
     private record Ranks(TypeKind kind, int[] byCode) {}
 
     /** Makes room for a column whose values repeat, but too far apart for a single segment to show it. */
-    public void expect(long distinctValues) {
+    public synchronized void expect(long distinctValues) {
+        makeRoom((int) Math.min(MAX_CAPACITY, distinctValues));
         capacity = (int) Math.min(MAX_CAPACITY, Math.max(USUAL_CAPACITY, 2 * distinctValues));
         takesAnyVariety = true;
     }
@@ -59,8 +65,9 @@ public final class StringDictionary {
 
     /** 0 unless the value has a code below the limit, which is an earlier {@link #size}. */
     public int codeOf(Object value, int limit) {
-        Integer code = codes.get(value);
-        return code == null || code >= limit ? 0 : code;
+        long[] table = slots;
+        int code = (int) table[find(table, entries, value, limit)];
+        return code < limit ? code : 0;
     }
 
     /** Indexed by code; it covers every code that the caller has seen. */
@@ -97,26 +104,68 @@ public final class StringDictionary {
         if (size + missing > capacity) {
             return false;
         }
+        makeRoom(size + missing);
+        long[] table = slots;
+        @Nullable Object[] known = entries;
         int next = size;
         long addedBytes = 0;
-        @Nullable
-        Object[] table = entries.length >= next + missing ? entries : Arrays.copyOf(entries, 2 * (next + missing));
         for (int index = 0; index < result.length; index++) {
             if (result[index] == 0) {
                 Object value = values.get(index);
-                Integer known = codes.putIfAbsent(value, next);
-                result[index] = known == null ? next++ : known;
-                if (known == null) {
-                    table[result[index]] = value;
-                    notePadding(value, table[1]);
+                int slot = find(table, known, value, next);
+                if (table[slot] == 0) {
+                    known[next] = value;
+                    table[slot] = ((long) hash(value) << Integer.SIZE) | next++;
+                    notePadding(value, known[1]);
                     addedBytes += ENTRY_BYTES + ObjectVector.sizeOf(value);
                 }
+                result[index] = (int) table[slot];
             }
         }
-        entries = table;
         size = next;
         bytes += addedBytes;
         return true;
+    }
+
+    /** The slot of the value if its code is below the limit; else one that was empty. */
+    private static int find(long[] table, @Nullable Object[] known, Object value, int limit) {
+        int hash = hash(value);
+        int slot = home(hash, table);
+        for (long entry = table[slot]; entry != 0; entry = table[slot]) {
+            if ((int) (entry >>> Integer.SIZE) == hash && (int) entry < limit && value.equals(known[(int) entry])) {
+                break;
+            }
+            slot = (slot + 1) & (table.length - 1);
+        }
+        return slot;
+    }
+
+    private static int hash(Object value) {
+        return value.hashCode() * MULTIPLIER;
+    }
+
+    private static int home(int hash, long[] table) {
+        return hash >>> (Integer.numberOfLeadingZeros(table.length) + 1);
+    }
+
+    private void makeRoom(int codes) {
+        if (entries.length < codes) {
+            entries = Arrays.copyOf(entries, codes + codes / 2);
+        }
+        if (slots.length >= 2 * codes) {
+            return;
+        }
+        long[] table = new long[Integer.highestOneBit(4 * codes - 1)];
+        for (long entry : slots) {
+            if (entry != 0) {
+                int slot = home((int) (entry >>> Integer.SIZE), table);
+                while (table[slot] != 0) {
+                    slot = (slot + 1) & (table.length - 1);
+                }
+                table[slot] = entry;
+            }
+        }
+        slots = table;
     }
 
     private void notePadding(Object added, @Nullable Object first) {

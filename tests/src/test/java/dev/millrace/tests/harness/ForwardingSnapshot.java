@@ -3,7 +3,9 @@ package dev.millrace.tests.harness;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.store.TableSnapshot;
+import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Passes every call on, for tests that watch or disturb what the column store reads. */
@@ -27,6 +29,11 @@ public class ForwardingSnapshot implements TableSnapshot {
     @Override
     public boolean sharesValues() {
         return snapshot.sharesValues();
+    }
+
+    @Override
+    public Map<Integer, SqlType> columnsAtHand() {
+        return snapshot.columnsAtHand();
     }
 
     @Override

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Columns that are decoded from a file's bytes are what H2 reads there. */
 class LeafDecodingTest {
     private static final int ROWS = 1500;
+    private static final int TRIALS = Integer.getInteger("stress.rounds", 25);
 
     /** Beside {@link TypeExamples}: each length of a number or string, on both sides of what a tag can hold. */
     private static final List<String> VARIED_COLUMNS = List.of(
@@ -80,12 +81,15 @@ class LeafDecodingTest {
                 database.engine().store().evict(Long.MAX_VALUE);
                 database.assertSameInEngine("SELECT " + chosen + "c" + (columns.size() - 1) + " FROM t");
             }
+            database.assertSameInEngine("SELECT c0, LENGTH(c%1$d), c%1$d LIKE '%%dd' FROM t WHERE c%1$d NOT LIKE 'ddd'"
+                    .formatted(readable));
         }
     }
 
-    @Test
-    void leavesStayOutOfThePageCacheAfterWritesToo() throws SQLException {
-        String location = TestDatabase.fileLocation(directory);
+    @ParameterizedTest
+    @ValueSource(strings = {"", ";COMPRESS=TRUE"})
+    void leavesStayOutOfThePageCacheAfterWritesToo(String settings) throws SQLException {
+        String location = TestDatabase.fileLocation(directory) + settings;
         create(location, VARIED_COLUMNS, "UPDATE t SET c0 = 1 WHERE MOD(c0, 5) = 0", "INSERT INTO t SELECT * FROM t");
         try (TestDatabase database = TestDatabase.at(location, EngineVariant.DEFAULT)) {
             FileStore<?> file = ((SessionLocal) ((JdbcConnection) database.h2()).getSession())
@@ -121,17 +125,20 @@ class LeafDecodingTest {
     }
 
     /** The rows have no checksum, so H2 may read other values from a damaged leaf, and Millrace must then read the same. */
-    @Test
-    void damagedLeafGivesH2sErrorOrH2sValues() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"", ";COMPRESS=TRUE"})
+    void damagedLeafGivesH2sErrorOrH2sValues(String settings) throws Exception {
         create(
-                TestDatabase.fileLocation(directory),
+                TestDatabase.fileLocation(directory) + settings,
                 Lists.append(VARIED_COLUMNS.subList(0, 7), "VARCHAR | 'mark' || x"));
         byte[] whole = Files.readAllBytes(directory.resolve("test.mv.db"));
         Random random = new Random(1);
         int errors = 0;
-        for (int trial = 0; trial < 40; trial++) {
+        for (int trial = 0; trial < TRIALS; trial++) {
             byte[] damaged = whole.clone();
-            int row = new String(whole, ISO_8859_1).lastIndexOf("mark" + (201 + 20 * random.nextInt(35)));
+            String text = new String(whole, ISO_8859_1);
+            int from = text.indexOf("mark");
+            int row = text.indexOf("mark", from + random.nextInt(text.lastIndexOf("mark") - from));
             damaged[row - random.nextInt(200)] ^= (byte) (1 << random.nextInt(7));
             Path copy = Files.createDirectory(directory.resolve("copy" + trial));
             Files.write(copy.resolve("test.mv.db"), damaged);
@@ -144,7 +151,7 @@ class LeafDecodingTest {
                 errors += ours.failure().isPresent() ? 1 : 0;
             }
         }
-        assertTrue(errors > 0 && errors < 40, errors + " errors");
+        assertTrue(errors > 0 && errors < TRIALS, errors + " errors");
     }
 
     private static String pickFrom(String type, String values) {

@@ -17,6 +17,7 @@ import org.h2.index.Index;
 import org.h2.index.IndexCondition;
 import org.h2.index.IndexSort;
 import org.h2.index.RegularQueryExpressionIndex;
+import org.h2.mvstore.MVStore;
 import org.h2.mvstore.db.MVTable;
 import org.h2.table.Column;
 import org.h2.table.DualTable;
@@ -34,6 +35,12 @@ final class H2PlanReader {
 
     /** What H2 spends at least on a row that it scans. */
     private static final double ROW_NANOS = 80;
+
+    /** What it spends at least on a value that it reads from the file, and what that takes at least in its cache. */
+    private static final double DECODED_VALUE_NANOS = 45;
+
+    private static final double CACHED_VALUE_BYTES = 16;
+    private static final double MEGABYTE = 1 << 20;
 
     private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
@@ -87,12 +94,12 @@ final class H2PlanReader {
      * @param limited whether the caller may want only the first rows
      */
     static double leastNanos(Query query, boolean limited) {
-        return ROW_NANOS * scannedRows(query, limited, true);
+        return scanNanos(query, limited, true);
     }
 
     /** The same with the scans that H2 makes unless an outer table has no row for them, or it has kept their result. */
     static double likelyNanos(Query query, boolean limited) {
-        return ROW_NANOS * scannedRows(query, limited, false);
+        return scanNanos(query, limited, false);
     }
 
     /** Tools ask for no rows to learn the columns. */
@@ -159,37 +166,46 @@ final class H2PlanReader {
         return query instanceof SelectUnion union ? countSelects(union.getLeft()) + countSelects(union.getRight()) : 1;
     }
 
-    private static double scannedRows(Query query, boolean limited, boolean certain) {
+    private static double scanNanos(Query query, boolean limited, boolean certain) {
         if (query instanceof SelectUnion union) {
             return limited && streams(union)
                     ? 0
-                    : scannedRows(union.getLeft(), limited, certain) + scannedRows(union.getRight(), limited, certain);
+                    : scanNanos(union.getLeft(), limited, certain) + scanNanos(union.getRight(), limited, certain);
         }
         if (!(query instanceof Select select) || select.isQuickAggregateQuery()) {
             return 0;
         }
         boolean stops = limited && stopsAtLimit(select);
         TableFilter first = select.getTopTableFilter();
-        double rows = scannedRows(first, stops, certain);
+        double nanos = scanNanos(first, stops, certain);
         for (TableFilter inner = first.getJoin(); inner != null && !certain && !stops; inner = inner.getJoin()) {
-            rows += scannedRows(inner, false, false);
+            nanos += scanNanos(inner, false, false);
         }
-        return rows;
+        return nanos;
     }
 
-    private static double scannedRows(TableFilter filter, boolean stops, boolean certain) {
+    private static double scanNanos(TableFilter filter, boolean stops, boolean certain) {
         if (!H2Internals.indexConditions(filter).isEmpty()) {
             return 0;
         }
         if (filter.getIndex() instanceof RegularQueryExpressionIndex derived) {
-            return certain ? 0 : scannedRows(derived.getQuery(), true, false);
+            return certain ? 0 : scanNanos(derived.getQuery(), true, false);
         }
         // DISTINCT can skip through an index.
         boolean skips =
                 !filter.getIndex().getIndexType().isScan() && filter.getSelect().isAnyDistinct();
-        return !stops && !skips && filter.getTable() instanceof MVTable table
-                ? (double) table.getRowCountApproximation(filter.getSession())
-                : 0;
+        if (stops || skips || !(filter.getTable() instanceof MVTable table)) {
+            return 0;
+        }
+        double rows = (double) table.getRowCountApproximation(filter.getSession());
+        int columns = (filter.getIndex().getIndexType().isScan()
+                        ? table.getColumns()
+                        : filter.getIndex().getColumns())
+                .length;
+        MVStore store = table.getDatabase().getStore().getMvStore();
+        // A scan of more than the page cache holds finds nothing there, and makes an object of each value.
+        boolean decodes = store.isPersistent() && rows * columns * CACHED_VALUE_BYTES > store.getCacheSize() * MEGABYTE;
+        return rows * (ROW_NANOS + (decodes ? DECODED_VALUE_NANOS * columns : 0));
     }
 
     private static double mostRows(Query query) {

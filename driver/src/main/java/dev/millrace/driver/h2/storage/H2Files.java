@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The members of H2's file store that are not public. Without them, rows are read through H2's pages. */
 final class H2Files {
+    private static final long LENGTH_BITS = 0b111110;
+
     private static final @Nullable Method CHUNK =
             optionalMember(() -> FileStore.class.getDeclaredMethod("getChunk", long.class));
     private static final @Nullable Method PAGE_BYTES = optionalMember(
@@ -66,27 +68,35 @@ final class H2Files {
         return null;
     }
 
-    /** The child's position if it is a leaf that H2 too would read from the file; else 0. */
-    static long savedLeaf(Page<?, ?> parent, int child) {
-        Page.PageReference<?, ?> reference =
-                call(() -> (Page.PageReference<?, ?>[]) requireNonNull(CHILDREN).get(parent))[child];
-        // A page has its position before its chunk is written, and is let go only after that.
-        if (reference.getPage() != null) {
-            return 0;
+    /** For the children from the first to the last, the position if it is a leaf that H2 too would read from the file; else 0. */
+    static long[] savedLeaves(Page<?, ?> parent, int first, int last) {
+        Page.PageReference<?, ?>[] children =
+                call(() -> (Page.PageReference<?, ?>[]) requireNonNull(CHILDREN).get(parent));
+        long[] positions = new long[last - first + 1];
+        for (int child = first; child <= last; child++) {
+            // A page has its position before its chunk is written, and is let go only after that.
+            if (children[child].getPage() == null) {
+                VarHandle.acquireFence();
+                long position = ShadowPage.saved(parent.getChildPagePos(child));
+                positions[child - first] = DataUtils.isLeafPosition(position) ? position : 0;
+            }
         }
-        VarHandle.acquireFence();
-        long position = ShadowPage.saved(parent.getChildPagePos(child));
-        return DataUtils.isLeafPosition(position) ? position : 0;
+        return positions;
     }
 
-    /** Decrypted, and past the page cache. It follows a chunk that is being moved. */
-    static ByteBuffer pageBytes(FileStore<?> file, long position) {
+    /**
+     * At least so many bytes from a page on, or else the rest of its chunk. They are decrypted, and come past the page cache.
+     * It follows a chunk that is being moved.
+     */
+    static ByteBuffer pageBytes(FileStore<?> file, long position, int length) {
+        // H2 takes the length to read from the position.
+        long widened = (position & ~LENGTH_BITS) | ((long) DataUtils.encodeLength(length) << 1);
         return call(() -> (ByteBuffer) requireNonNull(PAGE_BYTES)
                 .invoke(
                         requireNonNull(CHUNK).invoke(file, position),
                         file,
                         DataUtils.getPageOffset(position),
-                        position));
+                        widened));
     }
 
     static Value readValue(ValueDataType format, ByteBuffer bytes, @Nullable TypeInfo type) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.h2.value.H2Types;
 import dev.millrace.driver.h2.value.H2Values;
 import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,6 +29,7 @@ import org.h2.mvstore.Page;
 import org.h2.mvstore.tx.Transaction;
 import org.h2.mvstore.tx.TransactionMap;
 import org.h2.result.SearchRow;
+import org.h2.table.Column;
 import org.h2.value.ValueNumeric;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,7 @@ public final class H2Snapshot implements TableSnapshot {
 
     private final MVMap<Long, VersionedValue<SearchRow>> map;
     private final Page<Long, VersionedValue<SearchRow>> root;
+    private final Column[] columns;
     private final IntPredicate visible;
     /** Above READ COMMITTED, the session's own writes by key; empty for a deleted row. */
     private final NavigableMap<Long, Optional<SearchRow>> ownWrites = new TreeMap<>();
@@ -67,6 +71,7 @@ public final class H2Snapshot implements TableSnapshot {
     H2Snapshot(StoredTable table) {
         viewpoint = Optional.empty();
         map = table.rows();
+        columns = table.table().getColumns();
         epoch = map.getStore().getCurrentVersion() / VERSIONS_PER_EPOCH;
         H2Internals.MapSnapshot snapshot =
                 H2Internals.latest(map, table.table().getDatabase().getStore().getTransactionStore());
@@ -78,6 +83,7 @@ public final class H2Snapshot implements TableSnapshot {
         Transaction transaction = session.getTransaction();
         viewpoint = TransactionViewpoint.of(session);
         map = table.rows();
+        columns = table.table().getColumns();
         epoch = map.getStore().getCurrentVersion() / VERSIONS_PER_EPOCH;
         TransactionMap<Long, SearchRow> view = transaction.openMapX(map);
         H2Internals.MapSnapshot snapshot = H2Internals.snapshot(view);
@@ -111,6 +117,18 @@ public final class H2Snapshot implements TableSnapshot {
     }
 
     @Override
+    public Map<Integer, SqlType> columnsAtHand() {
+        Map<Integer, SqlType> types = new TreeMap<>();
+        for (Column column : sharesValues() ? new Column[0] : columns) {
+            SqlType type = H2Types.fromH2(column.getType());
+            if (ColumnDecoder.isQuick(type)) {
+                types.put(column.getColumnId(), type);
+            }
+        }
+        return types;
+    }
+
+    @Override
     public long size() {
         return root.getTotalCount();
     }
@@ -123,6 +141,10 @@ public final class H2Snapshot implements TableSnapshot {
             int child = 0;
             while (remaining >= H2Internals.childCount(page, child)) {
                 remaining -= H2Internals.childCount(page, child++);
+            }
+            LeafReader leaf = opened(page, child);
+            if (leaf != null) {
+                return leaf.keys()[(int) remaining];
             }
             page = page.getChildPage(child);
         }
@@ -200,6 +222,16 @@ public final class H2Snapshot implements TableSnapshot {
         return new State(size(), epoch, requireNonNull(shadow), entries, ownWriteRanges());
     }
 
+    /** The child with its keys, if it is a leaf that can be read past H2's page cache. */
+    private @Nullable LeafReader opened(Page<Long, ?> parent, int child) {
+        LeafReader leaf = LeafReader.of(map);
+        return leaf != null
+                        && leaf.open(H2Files.savedLeaves(parent, child, child), 0)
+                        && leaf.count() == H2Internals.childCount(parent, child)
+                ? leaf
+                : null;
+    }
+
     private static int childWith(Page<Long, ?> page, long key) {
         return key == Long.MAX_VALUE ? page.getKeyCount() : keysBelow(page, key + 1);
     }
@@ -239,7 +271,8 @@ public final class H2Snapshot implements TableSnapshot {
         RangeReader(KeyRange range, RowCollector into) {
             this.range = range;
             this.into = into;
-            this.decoder = LeafDecoder.of(map, into);
+            LeafReader leaf = LeafReader.of(map);
+            this.decoder = leaf == null ? null : new LeafDecoder(leaf, into);
             this.pendingWrites = new ArrayDeque<>(
                     ownWrites.subMap(range.from(), true, range.to(), true).entrySet());
         }
@@ -249,24 +282,23 @@ public final class H2Snapshot implements TableSnapshot {
                 readLeaf(page);
                 return;
             }
+            int first = childWith(page, range.from());
             int last = childWith(page, range.to());
-            for (int child = childWith(page, range.from()); child <= last && !into.isFull(); child++) {
-                if (!decode(page, child)) {
+            long[] leaves = decoder == null ? new long[0] : H2Files.savedLeaves(page, first, last);
+            for (int child = first; child <= last && !into.isFull(); child++) {
+                if (decoder == null
+                        || !isBeforeOwnWrites(page, child)
+                        || !decoder.tryRead(leaves, child - first, range)) {
                     read(page.getChildPage(child));
                 }
             }
         }
 
         /** Own writes have to be merged in row by row, which only {@link #readLeaf} does. */
-        private boolean decode(Page<Long, VersionedValue<SearchRow>> parent, int child) {
-            boolean beforeOwnWrites = pendingWrites.isEmpty()
+        private boolean isBeforeOwnWrites(Page<Long, VersionedValue<SearchRow>> parent, int child) {
+            return pendingWrites.isEmpty()
                     || (child < parent.getKeyCount()
                             && parent.getKey(child) <= pendingWrites.element().getKey());
-            if (decoder == null || !beforeOwnWrites) {
-                return false;
-            }
-            long position = H2Files.savedLeaf(parent, child);
-            return position != 0 && decoder.tryRead(position, H2Internals.childCount(parent, child), range);
         }
 
         /** Adds the own writes up to a key, and tells whether one of them replaces that key's row. */

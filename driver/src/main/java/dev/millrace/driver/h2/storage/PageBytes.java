@@ -1,24 +1,24 @@
 package dev.millrace.driver.h2.storage;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.h2.mvstore.DataUtils;
 
 /** A position in the bytes of a page. Reading past the array's end throws, and the caller checks the page's own. */
 final class PageBytes {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    /** Strings are tested in whole words, so an array should have so many bytes after its last value. */
+    static final int PADDING = Long.BYTES;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    private final byte[] bytes;
+    private byte[] bytes = {};
     private int position;
 
-    PageBytes(byte[] bytes, int position) {
-        this.bytes = bytes;
-        this.position = position;
+    void reset(byte[] other, int start) {
+        bytes = other;
+        position = start;
     }
 
     byte[] array() {
@@ -35,6 +35,12 @@ final class PageBytes {
 
     void skip(int count) {
         position += requireLength(count);
+    }
+
+    /** Moves to just after that byte. */
+    int tagAt(int start) {
+        position = start + 1;
+        return bytes[start] & 0xFF;
     }
 
     int unsignedByte() {
@@ -61,18 +67,16 @@ final class PageBytes {
         return (int) (first >= 0 ? first : longerVarLong(first & 0x7F, Integer.SIZE));
     }
 
-    /** The length counts UTF-16 units, of one to three bytes each. */
-    String string(int length) {
-        if (isAscii(requireLength(length))) {
-            position += length;
-            return new String(bytes, position - length, length, ISO_8859_1);
+    /** The same for a number whose end is known. The position stays. */
+    long varLongUpTo(int end) {
+        long value = 0;
+        for (int index = end - 1; index >= position; index--) {
+            value = (value << 7) | (bytes[index] & 0x7F);
         }
-        ByteBuffer rest = rest();
-        String text = DataUtils.readString(rest, length);
-        position = rest.position();
-        return text;
+        return value;
     }
 
+    /** The length counts UTF-16 units, of one to three bytes each. */
     void skipString(int length) {
         if (isAscii(requireLength(length))) {
             position += length;
@@ -101,16 +105,15 @@ final class PageBytes {
         return value;
     }
 
-    private boolean isAscii(int length) {
-        int end = position + length;
+    /** Whether the next so many bytes are. */
+    boolean isAscii(int length) {
         int index = position;
+        int left = length;
         long seen = 0;
-        for (; index + Long.BYTES <= end; index += Long.BYTES) {
+        for (; left >= Long.BYTES; left -= Long.BYTES, index += Long.BYTES) {
             seen |= (long) WORDS.get(bytes, index);
         }
-        for (; index < end; index++) {
-            seen |= bytes[index];
-        }
+        seen |= (long) WORDS.get(bytes, index) & ((1L << (Byte.SIZE * left)) - 1);
         return (seen & HIGH_BITS) == 0;
     }
 

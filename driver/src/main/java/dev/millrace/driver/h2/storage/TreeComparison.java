@@ -148,7 +148,13 @@ final class TreeComparison {
         ShadowPage entered = new ShadowPage(separators);
         Place around = near == null ? null : near.around(bounds);
         for (int index = 0; index < entered.childCount(); index++) {
-            visit(Child.of(page, index), entered.boundsOf(index, bounds), entered, around);
+            long position = ShadowPage.saved(page.getChildPagePos(index));
+            if (around == null && position != 0 && DataUtils.isLeafPosition(position)) {
+                // A short cut for nearly all pages of a first load.
+                entered.setPosition(index, position);
+            } else {
+                visit(Child.of(page, index), entered.boundsOf(index, bounds), entered, around);
+            }
         }
         return entered;
     }

@@ -1,0 +1,169 @@
+package dev.millrace.executor.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings as they come from a file, with one to three bytes for each UTF-16 unit. A load keeps them so until it has seen the
+ * whole column and can choose its form. It tells them apart by their bytes, and makes an object only of each distinct one.
+ */
+final class EncodedStrings extends Segment {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    /** Its bytes are characters only if they are all ASCII. */
+    private final Text encoded;
+
+    private final int rows;
+    private final boolean ascii;
+
+    EncodedStrings(Text encoded, int rows, boolean ascii) {
+        this.encoded = encoded;
+        this.rows = rows;
+        this.ascii = ascii;
+    }
+
+    @Override
+    public long bytes() {
+        return encoded.heapBytes();
+    }
+
+    /** At least what its strings take as objects. */
+    long objectBytes() {
+        return ObjectVector.sizeOf("") * rows + (long) Character.BYTES * encoded.start(rows);
+    }
+
+    @Override
+    public Vector slice(int from, int count, VectorBuffer buffer) {
+        int[] listed = new int[count];
+        Arrays.setAll(listed, index -> from + index);
+        return gather(listed, count, buffer);
+    }
+
+    @Override
+    public Vector gather(int[] listed, int count, VectorBuffer buffer) {
+        buffer.holdValues(objectBytes());
+        @Nullable Object[] strings = buffer.objects(count);
+        for (int index = 0; index < count; index++) {
+            strings[index] = get(listed[index]);
+        }
+        return new ObjectVector(strings);
+    }
+
+    @Override
+    @Nullable
+    Segment spliced(Splices splices, Vector fresh) {
+        return null;
+    }
+
+    /** The same strings without a copy; null unless they are short, and ASCII. */
+    @Nullable
+    Text asText() {
+        return ascii && encoded.start(rows) <= (long) Text.MAX_MEAN_LENGTH * rows ? encoded : null;
+    }
+
+    boolean isNull(int row) {
+        return encoded.isNull(row);
+    }
+
+    @Nullable
+    String get(int row) {
+        if (ascii || isNull(row)) {
+            return encoded.get(row);
+        }
+        byte[] bytes = encoded.bytes();
+        char[] units = new char[encoded.length(row)];
+        int length = 0;
+        int end = encoded.start(row + 1);
+        for (int index = encoded.start(row); index < end; length++) {
+            int unit = bytes[index++] & 0xFF;
+            if (unit >= 0xE0) {
+                unit = ((unit & 0xF) << 12) | ((bytes[index] & 0x3F) << 6) | (bytes[index + 1] & 0x3F);
+                index += 2;
+            } else if (unit >= 0x80) {
+                unit = ((unit & 0x1F) << 6) | (bytes[index++] & 0x3F);
+            }
+            units[length] = (char) unit;
+        }
+        return new String(units, 0, length);
+    }
+
+    /** Its high bits are the best. Strings of the same length below eight have the same hash only if they are equal. */
+    long hash(int row) {
+        byte[] bytes = encoded.bytes();
+        int index = encoded.start(row);
+        int left = encoded.length(row);
+        long hash = left;
+        for (; left >= Long.BYTES; left -= Long.BYTES, index += Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ (long) WORDS.get(bytes, index)) * MULTIPLIER, Integer.SIZE);
+        }
+        return (hash ^ ((long) WORDS.get(bytes, index) & ((1L << (Byte.SIZE * left)) - 1))) * MULTIPLIER;
+    }
+
+    /**
+     * The distinct strings in the order of their first rows; null if there are more than so many.
+     *
+     * @param numbers receives each row's place in that list, counted from 1, and stays 0 for NULL
+     */
+    @Nullable
+    List<Object> distinct(int most, long[] numbers) {
+        int capacity = Math.min(most, rows);
+        int shift = Long.numberOfLeadingZeros(2L * capacity + 1);
+        int[] slots = new int[1 << (Long.SIZE - shift)];
+        long[] hashes = new long[capacity + 1];
+        int[] firstRows = new int[capacity + 1];
+        int count = 0;
+        for (int row = 0; row < rows; row++) {
+            if (isNull(row)) {
+                continue;
+            }
+            long hash = hash(row);
+            int slot = (int) (hash >>> shift);
+            int number = slots[slot];
+            while (number != 0 && !(hashes[number] == hash && areEqual(firstRows[number], row))) {
+                slot = (slot + 1) & (slots.length - 1);
+                number = slots[slot];
+            }
+            if (number == 0) {
+                if (count == capacity) {
+                    return null;
+                }
+                number = ++count;
+                slots[slot] = number;
+                hashes[number] = hash;
+                firstRows[number] = row;
+            }
+            numbers[row] = number;
+        }
+        return strings(firstRows, count);
+    }
+
+    private List<Object> strings(int[] firstRows, int count) {
+        List<Object> strings = new ArrayList<>(count);
+        for (int number = 1; number <= count; number++) {
+            strings.add(requireNonNull(get(firstRows[number])));
+        }
+        return strings;
+    }
+
+    /** For two rows with the same hash. */
+    private boolean areEqual(int first, int second) {
+        int length = encoded.length(first);
+        int from = encoded.start(first);
+        int other = encoded.start(second);
+        byte[] bytes = encoded.bytes();
+        return length == encoded.length(second)
+                && (length < Long.BYTES || Arrays.equals(bytes, from, from + length, bytes, other, other + length));
+    }
+}
