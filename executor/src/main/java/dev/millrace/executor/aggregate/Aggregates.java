@@ -319,7 +319,8 @@ public final class Aggregates {
                         : new ExactSum(memory);
             case LOG -> new ValueLog(memory);
             case MIN, MAX, ANY_VALUE ->
-                new ValuePicker(AggregateFunction.valueOf(slot.state().name()), type.kind(), host.order(type), memory);
+                new ValuePicker(
+                        AggregateFunction.valueOf(slot.state().name()), type.kind(), host.order(type), memory, token);
         };
         feeds.add(new Feed(accumulator, layout.indexOf(slot.argument())));
         return accumulator;

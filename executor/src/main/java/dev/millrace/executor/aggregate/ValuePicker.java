@@ -3,9 +3,13 @@ package dev.millrace.executor.aggregate;
 import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.DictionaryRanks;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.plan.AggregateFunction;
@@ -19,11 +23,15 @@ final class ValuePicker implements Accumulator {
     private final Comparator<Object> order;
     private final TypeKind kind;
     private final Reservation memory;
+    private final CancelToken token;
     private final VectorBuffer groupsMet;
     /** Per group, one more than its best row in the current batch; 0 between batches. */
     private int[] bestRows = {};
-    /** While all values have come in one encoding, they are kept as longs; then as objects. */
+    /** While all values have come in one encoding, they are kept as longs or codes; then as objects. */
     private @Nullable LongCodec codec;
+
+    private @Nullable StringDictionary dictionary;
+    private int[] codes = {};
 
     private boolean asObjects;
     private long[] longs = {};
@@ -34,7 +42,13 @@ final class ValuePicker implements Accumulator {
     private long objectBytes;
     private long reservedBytes;
 
-    ValuePicker(AggregateFunction function, TypeKind kind, Comparator<Object> order, Reservation memory) {
+    ValuePicker(
+            AggregateFunction function,
+            TypeKind kind,
+            Comparator<Object> order,
+            Reservation memory,
+            CancelToken token) {
+        this.token = token;
         this.function = function;
         this.kind = kind;
         this.groupsMet = new VectorBuffer(memory);
@@ -50,12 +64,26 @@ final class ValuePicker implements Accumulator {
         } else if (codec != null) {
             longs = memory.resize(longs, capacity);
             seen = memory.resize(seen, capacity);
+        } else if (dictionary != null) {
+            codes = memory.resize(codes, capacity);
         }
     }
 
     @Override
     public void add(Vector values, int @Nullable [] groups, int count) {
         if (!asObjects
+                && codec == null
+                && values instanceof DictionaryVector coded
+                && (dictionary == null || dictionary == coded.dictionary())) {
+            if (dictionary == null) {
+                dictionary = coded.dictionary();
+                resize(capacity);
+            }
+            addCodes(coded, groups, count);
+            return;
+        }
+        if (!asObjects
+                && dictionary == null
                 && values instanceof LongVector encoded
                 && encoded.scales() == null
                 && (codec == null || codec == encoded.codec())) {
@@ -75,6 +103,24 @@ final class ValuePicker implements Accumulator {
             }
         }
         reserveObjects();
+    }
+
+    private void addCodes(DictionaryVector values, int @Nullable [] groups, int count) {
+        boolean compares = function != AggregateFunction.ANY_VALUE;
+        int[] ranks =
+                compares ? DictionaryRanks.ifWorthIt(values.dictionary(), count, order, kind, memory, token) : null;
+        @Nullable Object[] entries = values.dictionary().entries();
+        for (int row = 0; row < count; row++) {
+            int group = groups == null ? 0 : groups[row];
+            int code = values.codes()[row];
+            int best = codes[group];
+            if (best == 0) {
+                codes[group] = code;
+            } else if (compares && code != 0 && code != best) {
+                int sign = ranks != null ? ranks[code] - ranks[best] : order.compare(entries[code], entries[best]);
+                codes[group] = isBetter(sign) ? code : best;
+            }
+        }
     }
 
     /** Makes an object only of each group's best row in the batch. */
@@ -121,18 +167,24 @@ final class ValuePicker implements Accumulator {
     }
 
     private boolean hasValue(int group) {
-        return asObjects ? objects[group] != null : codec != null && seen[group];
+        if (asObjects) {
+            return objects[group] != null;
+        }
+        return dictionary != null ? codes[group] != 0 : codec != null && seen[group];
     }
 
     @Override
     public void absorb(Accumulator later, int[] groups, int groupCount) {
         ValuePicker other = (ValuePicker) later;
-        if (other.asObjects || other.codec != null) {
+        if (other.asObjects || other.codec != null || other.dictionary != null) {
             add(other.result(groupCount), groups, groupCount);
         }
     }
 
     Vector result(int groupCount) {
+        if (!asObjects && dictionary != null) {
+            return new DictionaryVector(dictionary, codes);
+        }
         if (asObjects || codec == null) {
             switchToObjects();
             return new ObjectVector(objects);
@@ -176,8 +228,12 @@ final class ValuePicker implements Accumulator {
         }
         asObjects = true;
         resize(capacity);
-        for (int group = 0; codec != null && group < capacity; group++) {
-            objects[group] = seen[group] ? codec.decode(longs[group]) : null;
+        for (int group = 0; (codec != null || dictionary != null) && group < capacity; group++) {
+            if (dictionary != null) {
+                objects[group] = dictionary.entries()[codes[group]];
+            } else if (codec != null && seen[group]) {
+                objects[group] = codec.decode(longs[group]);
+            }
             objectBytes += ObjectVector.sizeOf(objects[group]);
         }
     }

@@ -74,7 +74,7 @@ final class CallEvaluator implements Evaluator {
     }
 
     private @Nullable Vector perDistinctArguments(Vector[] vectors, int count) {
-        memo = memo == null ? new Memo(context) : memo;
+        memo = memo == null ? new Memo(call, context) : memo;
         try (EvaluationContext.Temporaries temporaries = context.borrow()) {
             Vector[] keys = new Vector[varying.length];
             for (int index = 0; index < keys.length; index++) {

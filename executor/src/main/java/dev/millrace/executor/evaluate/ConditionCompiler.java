@@ -62,14 +62,22 @@ public final class ConditionCompiler {
         DomainTranslator.Extraction extraction = context.domains(conjuncts);
         List<Conjunction.Term> terms = new ArrayList<>();
         extraction.domains().forEach((symbol, domain) -> {
-            Condition condition = onOneString(symbol, false, compiler -> compiler.within(symbol, domain));
+            Condition condition = onOneString(
+                    symbol,
+                    List.of(symbol, domain.ranges(), domain.nullAllowed()),
+                    false,
+                    compiler -> compiler.within(symbol, domain));
             terms.add(
                     new Conjunction.Term(condition, symbol.type().kind().isString() ? 2 * CHEAP : CHEAP, false, false));
         });
         for (Scalar conjunct : extraction.remainder()) {
             Set<Symbol> symbols = Scalars.symbols(conjunct);
             Condition condition = symbols.size() == 1
-                    ? onOneString(symbols.iterator().next(), mayFail(conjunct), compiler -> compiler.single(conjunct))
+                    ? onOneString(
+                            symbols.iterator().next(),
+                            conjunct,
+                            mayFail(conjunct),
+                            compiler -> compiler.single(conjunct))
                     : single(conjunct);
             boolean strings = symbols.stream().anyMatch(symbol -> LongCodec.of(symbol.type()) == null);
             terms.add(new Conjunction.Term(
@@ -79,12 +87,14 @@ public final class ConditionCompiler {
     }
 
     /** A condition that reads one string column is worked out once per dictionary entry. */
-    private Condition onOneString(Symbol symbol, boolean mayFail, Function<ConditionCompiler, Condition> compile) {
+    private Condition onOneString(
+            Symbol symbol, Object meaning, boolean mayFail, Function<ConditionCompiler, Condition> compile) {
         if (!symbol.type().mayHaveDictionary()) {
             return compile.apply(this);
         }
         return new DictionaryCondition(
                 layout.indexOf(symbol),
+                meaning,
                 compile.apply(new ConditionCompiler(List.of(symbol), context)),
                 mayFail,
                 context);

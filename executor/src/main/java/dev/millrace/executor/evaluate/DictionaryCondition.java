@@ -5,7 +5,6 @@ import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.DictionaryVector;
-import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +18,31 @@ final class DictionaryCondition implements FusableCondition {
     private static final int SMALL_DICTIONARY = 4096;
 
     private final int[] column;
+    /** Equal for the other threads' copies of the condition. */
+    private final Object meaning;
+
     private final boolean mayFail;
     private final Condition condition;
     private final EvaluationContext context;
+    private final Entries entries;
     private @Nullable StringDictionary dictionary;
-    /** Per code; 0 while unknown. The low bit is the result. */
+    /** Per code; 0 while unknown. The low bit is the result. Other threads may be filling in the same array. */
     private byte[] verdicts = {};
+    /** A bit for each code that this thread has taken on. */
+    private long[] taken = {};
+    /** Below this code all verdicts are known. */
+    private int complete;
 
-    private boolean complete;
+    private long ownBytes;
 
     /** @param condition over batches that have only this column */
-    DictionaryCondition(int column, Condition condition, boolean mayFail, EvaluationContext context) {
+    DictionaryCondition(int column, Object meaning, Condition condition, boolean mayFail, EvaluationContext context) {
         this.context = context;
+        this.meaning = meaning;
         this.mayFail = mayFail;
         this.column = new int[] {column};
         this.condition = condition;
+        this.entries = new Entries(context);
     }
 
     @Override
@@ -55,60 +64,94 @@ final class DictionaryCondition implements FusableCondition {
         if (allKnown != 0) {
             return kept;
         }
-        learn(strings, batch.size(), rows);
+        learn(strings.dictionary(), codes, batch.size());
         return select(batch, rows);
     }
 
     @Override
     public boolean addTo(FusedLoop loop, Batch batch) {
         BoundedValues codes = mayFail ? null : batch.column(column[0]).bounded();
-        if (codes == null
-                || !(codes.encoding() instanceof StringDictionary strings)
-                || strings.size() > SMALL_DICTIONARY) {
+        if (codes == null || !(codes.encoding() instanceof StringDictionary strings)) {
             return false;
         }
+        int size = strings.size();
         adopt(strings);
-        if (!complete) {
-            int[] all = new int[verdicts.length];
-            learn(new DictionaryVector(strings, all), LongLoops.selectAll(all.length, all), new int[all.length]);
-            complete = true;
+        if (complete < size) {
+            if (size > SMALL_DICTIONARY) {
+                return false;
+            }
+            int[] all = new int[size];
+            learn(strings, all, LongLoops.selectAll(size, all));
+            complete = size;
         }
         loop.requireEntry(codes, verdicts, PASSES);
         return true;
     }
 
     private void adopt(StringDictionary strings) {
-        if (dictionary != strings || verdicts.length < strings.size()) {
-            verdicts = context.memory().resize(verdicts, strings.size());
-            Arrays.fill(verdicts, (byte) 0);
-            dictionary = strings;
-            complete = false;
-        }
-    }
-
-    private void learn(DictionaryVector strings, int count, int[] scratch) {
-        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
-            learn(strings, count, scratch, temporaries.rows(count));
-        }
-    }
-
-    private void learn(DictionaryVector strings, int count, int[] scratch, int[] unknown) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            int code = strings.codes()[row];
-            if (verdicts[code] == 0) {
-                verdicts[code] = FAILS;
-                unknown[found++] = code;
-            }
-        }
-        if (found == 0) {
+        if (dictionary == strings && verdicts.length >= strings.size()) {
             return;
         }
-        @Nullable Object[] entries = new Object[found];
-        Arrays.setAll(entries, index -> strings.dictionary().entries()[unknown[index]]);
-        int passed = condition.select(Batch.of(found, new ObjectVector(entries)), scratch);
-        for (int index = 0; index < passed; index++) {
-            verdicts[unknown[scratch[index]]] = PASSES;
+        // A dictionary that grows is probably being made by this query, and goes on growing.
+        int size = strings.size();
+        int length = dictionary == strings ? 2 * size : size;
+        dictionary = strings;
+        DomainCondition.Points points = condition instanceof DomainCondition domain ? domain.textPoints() : null;
+        byte[] shared = points == null ? context.shared().verdicts(meaning, strings) : null;
+        length = shared == null ? length : shared.length;
+        context.memory().release(ownBytes);
+        ownBytes = 0;
+        long bytes = (shared == null ? length : 0L) + length / Byte.SIZE;
+        context.memory().reserve(bytes);
+        ownBytes = bytes;
+        verdicts = shared == null ? new byte[length] : shared;
+        taken = new long[length / Long.SIZE + 1];
+        complete = 0;
+        if (points != null) {
+            fill(points, strings, size);
         }
+    }
+
+    /** Looks the constants up, and reads no entry. */
+    private void fill(DomainCondition.Points points, StringDictionary strings, int size) {
+        Arrays.fill(verdicts, 0, size, points.allowed() ? FAILS : PASSES);
+        for (Object value : points.values()) {
+            verdicts[strings.codeOf(value, size)] = points.allowed() ? PASSES : FAILS;
+        }
+        verdicts[0] = points.nullAllowed() ? PASSES : FAILS;
+        complete = size;
+    }
+
+    private void learn(StringDictionary strings, int[] codes, int count) {
+        try (EvaluationContext.Temporaries temporaries = context.borrow()) {
+            int[] unknown = temporaries.rows(count);
+            int[] passing = temporaries.rows(count);
+            entries.read(strings, unknown, takeUnknown(codes, count, unknown), (batch, places) -> {
+                int passed = condition.select(batch, passing);
+                for (int row = 0, next = 0; row < batch.size(); row++) {
+                    boolean passes = next < passed && passing[next] == row;
+                    verdicts[unknown[places[row]]] = passes ? PASSES : FAILS;
+                    next += passes ? 1 : 0;
+                }
+            });
+        }
+    }
+
+    /** Lists each code without a verdict once. */
+    private int takeUnknown(int[] codes, int count, int[] unknown) {
+        byte[] known = verdicts;
+        int candidates = 0;
+        for (int row = 0; row < count; row++) {
+            unknown[candidates] = codes[row];
+            candidates += (known[codes[row]] - 1) >>> (Integer.SIZE - 1);
+        }
+        int found = 0;
+        for (int index = 0; index < candidates; index++) {
+            int code = unknown[index];
+            unknown[found] = code;
+            found += (int) (~taken[code / Long.SIZE] >>> code) & 1;
+            taken[code / Long.SIZE] |= 1L << code;
+        }
+        return found;
     }
 }

@@ -20,6 +20,7 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,9 @@ final class DomainCondition implements FusableCondition {
             return high != null && value.compare(high) > (range.highIncluded() ? 0 : -1) ? 1 : 0;
         }
     }
+
+    /** Values that are the only ones allowed, or the only ones that are not. */
+    record Points(List<Object> values, boolean allowed, boolean nullAllowed) {}
 
     DomainCondition(
             Evaluator operand, FusedLoop.Operand fused, Domain domain, TypeKind kind, EvaluationContext context) {
@@ -100,6 +104,18 @@ final class DomainCondition implements FusableCondition {
         return values != null
                 && values.encoding() instanceof LongCodec encoding
                 && loop.requireInRanges(values, ranges(encoding));
+    }
+
+    /** Null unless the domain is one of VARCHAR that only tests for equality. */
+    @Nullable
+    Points textPoints() {
+        for (boolean allowed : new boolean[] {true, false}) {
+            List<Domain.Range> listed = (allowed ? domain : domain.complement(false)).ranges();
+            if (kind == TypeKind.VARCHAR && listed.stream().allMatch(Domain.Range::isPoint)) {
+                return new Points(Lists.map(listed, range -> value(range.low())), allowed, domain.nullAllowed());
+            }
+        }
+        return null;
     }
 
     private LongRanges ranges(LongCodec encoding) {

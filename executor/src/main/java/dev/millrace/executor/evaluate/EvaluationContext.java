@@ -40,6 +40,7 @@ public final class EvaluationContext {
     private final CancelToken token;
     private final int threads;
     private final Profile profile;
+    private final SharedValues shared;
     private final Map<Literal, Evaluator> constants = new HashMap<>();
     private final List<Temporaries> levels = new ArrayList<>();
     private int depth;
@@ -81,11 +82,13 @@ public final class EvaluationContext {
     }
 
     public EvaluationContext(Host host, Reservation memory, CancelToken token) {
-        this(host, memory, token, 1, Profile.OFF);
+        this(host, memory, token, 1, Profile.OFF, SharedValues.NONE);
     }
 
     /** For one of so many threads that do the same work. */
-    public EvaluationContext(Host host, Reservation memory, CancelToken token, int threads, Profile profile) {
+    public EvaluationContext(
+            Host host, Reservation memory, CancelToken token, int threads, Profile profile, SharedValues shared) {
+        this.shared = shared;
         this.threads = threads;
         this.profile = profile;
         this.host = host;
@@ -109,6 +112,10 @@ public final class EvaluationContext {
         DomainTranslator.Extraction extraction = DomainTranslator.extract(conjuncts, token::check);
         memory.release(domainBytes(extraction.remainder()));
         return extraction;
+    }
+
+    SharedValues shared() {
+        return shared;
     }
 
     Host host() {

@@ -75,7 +75,7 @@ public final class ExpressionCompiler {
             return call(call);
         }
         return new PerEntryEvaluator(
-                position(symbols.get(0)), new ExpressionCompiler(symbols, context, true).call(call), context);
+                position(symbols.get(0)), call, new ExpressionCompiler(symbols, context, true).call(call), context);
     }
 
     private int position(Symbol symbol) {
@@ -89,8 +89,7 @@ public final class ExpressionCompiler {
     private Evaluator call(Call call) {
         if (call.is(Operation.CASE) || call.is(Operation.COALESCE)) {
             return ValueOrNull.appliesTo(call)
-                    ? new ValueOrNull(
-                            compileCondition(call.argument(0)), compile(call.argument(1)), context.newBuffer())
+                    ? new ValueOrNull(compileCondition(call.argument(0)), compile(call.argument(1)), context)
                     : new CaseEvaluator(call, layout, context);
         }
         if (ConditionCompiler.isNative(call) && nestedTruthValues(call) <= MAX_NESTED_TRUTH_VALUES) {

@@ -3,10 +3,13 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.executor.vector.VectorBuilder;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.type.TypeKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class Memo {
     /** An array over a dictionary is worth allocating only after a number of rows in proportion. */
     private static final int ENTRIES_PER_ROW_SEEN = 256;
 
+    private final Call call;
     private final EvaluationContext context;
     private final VectorBuffer buffer;
     private @Nullable Contents contents;
@@ -59,8 +63,15 @@ final class Memo {
             }
             int[] codes = key.codes();
             int[] known = numbersByCode;
-            int added = 0;
+            int unknown = 0;
             for (int row = 0; row < count; row++) {
+                numbers[row] = known[codes[row]] - 1;
+                newRows[unknown] = row;
+                unknown += numbers[row] >>> (Integer.SIZE - 1);
+            }
+            int added = 0;
+            for (int index = 0; index < unknown; index++) {
+                int row = newRows[index];
                 if (known[codes[row]] == 0) {
                     newRows[added++] = row;
                     known[codes[row]] = results.size() + added;
@@ -71,7 +82,9 @@ final class Memo {
         }
     }
 
-    Memo(EvaluationContext context) {
+    /** @param call what is computed */
+    Memo(Call call, EvaluationContext context) {
+        this.call = call;
         this.context = context;
         this.buffer = context.newBuffer();
     }
@@ -80,6 +93,8 @@ final class Memo {
     @Nullable
     Vector evaluate(Vector[] keys, int count, Computation computation) {
         rowsSeen += count;
+        // Strings that seldom repeat would only fill a dictionary.
+        boolean codesResults = keys.length == 1 && !(keys[0] instanceof ObjectVector);
         DictionaryVector codes = keys.length == 1 && keys[0] instanceof DictionaryVector entries ? entries : null;
         if (givenUp
                 || count == 0
@@ -97,7 +112,9 @@ final class Memo {
                     ? known.assignByCode(codes, count, numbers, newRows)
                     : known.index.assign(keys, count, numbers, newRows);
             if (added > 0) {
-                known.results.append(computation.apply(newRows, added), added);
+                Vector fresh = computation.apply(newRows, added);
+                boolean asCodes = codesResults && call.type().kind() == TypeKind.VARCHAR;
+                known.results.append(asCodes ? context.shared().interned(call, fresh, added) : fresh, added);
             }
             known.rows += count;
             return known.results.build().gather(numbers, count, buffer);

@@ -2,9 +2,11 @@ package dev.millrace.executor.evaluate;
 
 import dev.millrace.executor.kernel.TextBuilder;
 import dev.millrace.executor.kernel.TextCursor;
+import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
@@ -47,7 +49,7 @@ final class VectorMerger {
             return parts.get(0).values();
         }
         LongCodec codec = commonCodec();
-        Vector merged = codec == null ? null : mergeLongs(codec, size);
+        Vector merged = codec == null ? mergeCodes(size) : mergeLongs(codec, size);
         if (merged != null) {
             return merged;
         }
@@ -85,6 +87,39 @@ final class VectorMerger {
             text.endRow();
         }
         return text.build();
+    }
+
+    /** Null unless one dictionary has all values, as it often has a constant beside its column. */
+    private @Nullable Vector mergeCodes(int size) {
+        StringDictionary dictionary = null;
+        for (Part part : parts) {
+            dictionary = part.values() instanceof DictionaryVector coded ? coded.dictionary() : dictionary;
+        }
+        if (dictionary == null) {
+            return null;
+        }
+        int[] codes = buffer.codes(size);
+        for (Part part : parts) {
+            if (part.values() instanceof DictionaryVector coded && coded.dictionary() == dictionary) {
+                for (int index = 0; index < part.count(); index++) {
+                    codes[part.rows()[index]] = coded.codes()[index];
+                }
+            } else if (!scatterConstant(part, dictionary, codes)) {
+                return null;
+            }
+        }
+        return new DictionaryVector(dictionary, codes);
+    }
+
+    private static boolean scatterConstant(Part part, StringDictionary dictionary, int[] codes) {
+        Object constant = part.values().get(0);
+        int code = constant instanceof String ? dictionary.codeOf(constant, dictionary.size()) : 0;
+        boolean fits = constant == null || code != 0;
+        for (int index = 0; fits && index < part.count(); index++) {
+            fits = part.values().get(index) == constant;
+            codes[part.rows()[index]] = code;
+        }
+        return fits;
     }
 
     private @Nullable LongCodec commonCodec() {

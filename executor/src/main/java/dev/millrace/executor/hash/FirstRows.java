@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Should two differ, all is done again with another seed, so the hash leaves no trace.
  */
 final class FirstRows {
-    private static final int CHUNKS_PER_PARTITION = 2;
     private static final int MAX_PARTITION_BITS = 10;
 
     private final List<KeyColumn> columns;
@@ -43,7 +42,7 @@ final class FirstRows {
         this.size = firsts.length;
         this.chunks = chunks;
         this.scratch = scratch;
-        int wanted = chunks.count(size) / CHUNKS_PER_PARTITION;
+        int wanted = Math.max(0, chunks.count(size) - 1);
         this.partitionBits = Math.min(MAX_PARTITION_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(wanted));
         this.partitions = 1 << partitionBits;
         this.dealtHashes = scratch.longs(size);
@@ -117,22 +116,19 @@ final class FirstRows {
         return (int) hash >>> (Integer.SIZE - MAX_PARTITION_BITS) & (partitions - 1);
     }
 
-    /** One thread's partitions share a table. */
     private void matchPartitions(AtomicInteger next) {
         try (Reservation own = scratch.part()) {
             int chunkCount = chunks.count(size);
-            int[] table = {};
+            Table table = new Table(own);
             for (int partition = next.getAndIncrement(); partition < partitions; partition = next.getAndIncrement()) {
-                long rows = 0;
+                int rows = 0;
                 for (int chunk = 0; chunk < chunkCount; chunk++) {
                     rows += ends[chunk * partitions + partition] - start(chunk, partition);
                 }
-                int slots = Reservation.grownCapacity(0, Long.highestOneBit(3 * rows + 1) << 1);
-                table = table.length < slots ? own.resize(table, slots) : table;
-                Arrays.fill(table, 0, slots, 0);
+                table.reset(rows);
                 for (int chunk = 0; chunk < chunkCount; chunk++) {
                     chunks.workers().token().check();
-                    match(start(chunk, partition), ends[chunk * partitions + partition], table, slots - 1);
+                    table.match(start(chunk, partition), ends[chunk * partitions + partition]);
                 }
             }
         }
@@ -142,23 +138,6 @@ final class FirstRows {
         return chunk == 0 && partition == 0 ? 0 : ends[chunk * partitions + partition - 1];
     }
 
-    /** @param table holds a position plus one, or 0 */
-    private void match(int from, int to, int[] table, int mask) {
-        long[] hashes = dealtHashes;
-        for (int position = from; position < to; position++) {
-            long hash = hashes[position];
-            int slot = (int) (hash >>> Integer.SIZE) & mask;
-            int entry = table[slot];
-            while (entry != 0 && hashes[entry - 1] != hash) {
-                slot = (slot + 1) & mask;
-                entry = table[slot];
-            }
-            entry = entry == 0 ? position + 1 : entry;
-            table[slot] = entry;
-            firsts[position] = dealtRows[entry - 1];
-        }
-    }
-
     private void restoreOrder(int from, int to) {
         try (Reservation own = scratch.part()) {
             int[] byRow = own.ints(to - from);
@@ -166,6 +145,51 @@ final class FirstRows {
                 byRow[dealtRows[position] - from] = firsts[position];
             }
             System.arraycopy(byRow, 0, firsts, from, byRow.length);
+        }
+    }
+
+    /** The distinct hashes of one partition at a time, numbered from 1, each with its first row. */
+    private final class Table {
+        private final Reservation memory;
+        private int[] slots = {};
+        private long[] hashes = {};
+        private int[] rows = {};
+        private int mask;
+        private int count;
+
+        Table(Reservation memory) {
+            this.memory = memory;
+        }
+
+        void reset(int mostRows) {
+            int length = Reservation.grownCapacity(0, Long.highestOneBit(2L * mostRows + 1) << 1);
+            slots = slots.length < length ? memory.resize(slots, length) : slots;
+            Arrays.fill(slots, 0, length, 0);
+            if (rows.length <= mostRows) {
+                hashes = memory.resize(hashes, length / 2);
+                rows = memory.resize(rows, length / 2);
+            }
+            mask = length - 1;
+            count = 0;
+        }
+
+        void match(int from, int to) {
+            for (int position = from; position < to; position++) {
+                long hash = dealtHashes[position];
+                int slot = (int) (hash >>> Integer.SIZE) & mask;
+                int entry = slots[slot];
+                while (entry != 0 && hashes[entry] != hash) {
+                    slot = (slot + 1) & mask;
+                    entry = slots[slot];
+                }
+                if (entry == 0) {
+                    entry = ++count;
+                    slots[slot] = entry;
+                    hashes[entry] = hash;
+                    rows[entry] = dealtRows[position];
+                }
+                firsts[position] = rows[entry];
+            }
         }
     }
 }

@@ -2,12 +2,15 @@ package dev.millrace.executor.hash;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.kernel.Words;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.StringDictionary;
+import dev.millrace.executor.vector.Text;
+import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.executor.vector.WideCodec;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each value of a key column a long, equal exactly for values that H2 finds equal, whatever their
- * representation. Numbers and dates stand for themselves. NULL and all other values get codes from a reserved band at
+ * representation. Numbers, dates and very short strings stand for themselves. NULL and all other values get codes from a reserved band at
  * the bottom of the range.
  */
 public final class KeyEncoder {
@@ -55,7 +58,10 @@ public final class KeyEncoder {
     /** The dictionary whose codes below {@link #firstInterned} serve as they are, if the first values came from one. */
     private @Nullable StringDictionary adopted;
 
+    /** While all values have come as its codes, any code will do, also of an entry that is added meanwhile. */
     private int firstInterned = 1;
+
+    private boolean hasEncoded;
     private @Nullable StringDictionary translated;
     /** Per code of that dictionary, its key; 0 until it has been looked up. */
     private long[] translation = {};
@@ -111,7 +117,7 @@ public final class KeyEncoder {
         KeyEncoder reader = new KeyEncoder(kind, codec, wideCodec, interned, false, scratch);
         reader.part = part;
         reader.adopted = adopted;
-        reader.firstInterned = firstInterned;
+        reader.firstInterned = limitCodes();
         return reader;
     }
 
@@ -135,6 +141,10 @@ public final class KeyEncoder {
 
     /** The keys, valid until the next call and for as long as the vector is. */
     public long[] encode(Vector values, int count) {
+        adoptIfFirst(values);
+        if (packsStrings() && values instanceof TextVector text && packAll(text, count, buffer.longs(count))) {
+            return buffer.longs(count);
+        }
         Vector vector = part == Part.WHOLE ? values.materialized() : halvesOf(values, count);
         if (codec != null && vector instanceof LongVector longs && longs.codec().scale() <= codec.scale()) {
             LongVector aligned = longs.rescaled(codec, count, rescaling);
@@ -147,7 +157,7 @@ public final class KeyEncoder {
             encodeCodes(strings, count, keys);
         } else if (vector instanceof WideVector decimals && decimals.codec() == wideCodec) {
             encodeDecimals(decimals, count, keys);
-        } else if (kind == TypeKind.VARCHAR && adopted == null && vector instanceof ObjectVector strings) {
+        } else if (packsStrings() && vector instanceof ObjectVector strings) {
             encodeStrings(strings.values(), count, keys);
         } else {
             Object previous = null;
@@ -159,6 +169,14 @@ public final class KeyEncoder {
             }
         }
         return keys;
+    }
+
+    private void adoptIfFirst(Vector values) {
+        if (adds && !hasEncoded && kind == TypeKind.VARCHAR && values instanceof DictionaryVector strings) {
+            adopted = strings.dictionary();
+            firstInterned = Integer.MAX_VALUE;
+        }
+        hasEncoded = true;
     }
 
     private KeyEncoder half(Part which) {
@@ -216,17 +234,14 @@ public final class KeyEncoder {
             if (row > 0 && string == strings[row - 1]) {
                 keys[row] = keys[row - 1];
             } else {
-                keys[row] = string == null ? NULL : intern(string, (int) keys[row]);
+                long packed = string instanceof String text ? packed(text) : NULL;
+                keys[row] = string == null || packed != ABSENT ? packed : intern(string, (int) keys[row]);
             }
         }
     }
 
     private void encodeCodes(DictionaryVector strings, int count, long[] keys) {
         StringDictionary dictionary = strings.dictionary();
-        if (adds && adopted == null && internedCount == 0 && kind == TypeKind.VARCHAR) {
-            adopted = dictionary;
-            firstInterned = dictionary.size();
-        }
         int[] codes = strings.codes();
         if (dictionary == adopted) {
             for (int row = 0; row < count; row++) {
@@ -257,7 +272,11 @@ public final class KeyEncoder {
         if (codec != null && codec.fits(value) && isPlain(codec.encode(value))) {
             return codec.encode(value);
         }
-        int code = adopted == null ? 0 : adopted.codeOf(value, firstInterned);
+        long packed = packsStrings() ? packed((String) value) : ABSENT;
+        if (packed != ABSENT) {
+            return packed;
+        }
+        int code = adopted == null ? 0 : adopted.codeOf(value, limitCodes());
         if (code != 0) {
             return NULL + code;
         }
@@ -266,6 +285,50 @@ public final class KeyEncoder {
             canonical = WideDecimal.orSame((BigDecimal) canonical, wideCodec);
         }
         return intern(canonical, interned.hash(canonical));
+    }
+
+    /** Leaves the keys past the adopted dictionary's present codes to other values, and returns the first of them. */
+    private int limitCodes() {
+        if (adopted != null && firstInterned == Integer.MAX_VALUE) {
+            firstInterned = adopted.size();
+        }
+        return firstInterned;
+    }
+
+    private boolean packsStrings() {
+        return kind == TypeKind.VARCHAR && adopted == null;
+    }
+
+    /** False if a string is too long. */
+    private static boolean packAll(TextVector strings, int count, long[] keys) {
+        Text text = strings.text();
+        for (int row = 0; row < count; row++) {
+            int position = strings.position(row);
+            int length = text.length(position);
+            if (length >= Long.BYTES) {
+                return false;
+            }
+            long characters = Words.get(text.bytes(), text.start(position)) & ~(-1L << (Byte.SIZE * length));
+            keys[row] = text.isNull(position) ? NULL : packed(characters, length);
+        }
+        return true;
+    }
+
+    /** {@link #ABSENT} unless it has at most seven characters, all of Latin-1. */
+    private static long packed(String string) {
+        long characters = 0;
+        for (int index = 0; index < string.length(); index++) {
+            if (string.length() >= Long.BYTES || string.charAt(index) > 0xFF) {
+                return ABSENT;
+            }
+            characters |= (long) string.charAt(index) << (Byte.SIZE * index);
+        }
+        return packed(characters, string.length());
+    }
+
+    /** Never 0, which {@link #translation} needs for itself. */
+    private static long packed(long characters, int length) {
+        return characters | (length + 1L) << (Long.SIZE - Byte.SIZE);
     }
 
     private long intern(Object canonical, int hash) {

@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Reads and writes eight bytes of text at a time. The first is the lowest. */
-final class Words {
+public final class Words {
     static final long LOW_BITS = 0x0101_0101_0101_0101L;
     static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
@@ -13,7 +13,7 @@ final class Words {
 
     private Words() {}
 
-    static long get(byte[] bytes, int position) {
+    public static long get(byte[] bytes, int position) {
         return (long) VIEW.get(bytes, position);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.DictionaryRanks;
 import dev.millrace.executor.sort.QuickSelect;
 import dev.millrace.executor.sort.RowSorter;
 import dev.millrace.executor.sort.SortColumn;
@@ -11,6 +12,8 @@ import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
 import dev.millrace.executor.vector.BoundedValues;
+import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -38,6 +41,7 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         private final Reservation scratch = context.memory().part();
         private final BatchSelector selector = new BatchSelector(scratch);
         private final VectorBuffer candidates = new VectorBuffer(scratch);
+        private final VectorBuffer rankBuffer = new VectorBuffer(scratch);
         private RowSetBuilder rows = new RowSetBuilder(width, context.memory());
         /** The keys of the last row kept at the latest cut, as vectors of one row. */
         private @Nullable List<Vector> threshold;
@@ -75,15 +79,20 @@ public final class TopNSink implements Sink<TopNSink.Run> {
 
         /** The rows that the first key alone does not rule out. */
         private int selectByFirstKey(Batch batch, int[] better) {
-            if (!(batch.vector(keys.get(0).column()) instanceof LongVector values)) {
+            Vector first = batch.vector(keys.get(0).column());
+            Vector limit = threshold == null ? null : threshold.get(0);
+            int[] ranks = first instanceof DictionaryVector coded ? ranks(keys.get(0), coded, batch.size()) : null;
+            if (ranks != null && first instanceof DictionaryVector coded) {
+                first = ranked(coded, batch.size(), ranks, rankBuffer);
+                limit = limit instanceof DictionaryVector last && last.dictionary() == coded.dictionary()
+                        ? ranked(last, 1, ranks, new VectorBuffer())
+                        : null;
+            }
+            if (!(first instanceof LongVector values)) {
                 return LongLoops.selectAll(batch.size(), better);
             }
-            LongVector bound = threshold != null
-                            && threshold.get(0) instanceof LongVector last
-                            && values.codec() == last.codec()
-                            && !last.isNull(0)
-                    ? last
-                    : null;
+            LongVector bound =
+                    limit instanceof LongVector last && values.codec() == last.codec() && !last.isNull(0) ? last : null;
             int found = bound != null
                     ? selectUpTo(bound.values()[0], values, batch.size(), better)
                     : LongLoops.selectAll(batch.size(), better);
@@ -99,6 +108,23 @@ public final class TopNSink implements Sink<TopNSink.Run> {
             }
             int position = (int) (keys.get(0).descending() ? found - count : count - 1);
             return selectUpTo(QuickSelect.valueAt(copy, found, position), values, batch.size(), better);
+        }
+
+        private int @Nullable [] ranks(SortColumn key, DictionaryVector coded, int comparisons) {
+            return DictionaryRanks.ifWorthIt(
+                    coded.dictionary(), comparisons, key.order(), key.kind(), scratch, context.token());
+        }
+
+        private static Vector ranked(DictionaryVector coded, int size, int[] ranks, VectorBuffer buffer) {
+            long[] values = buffer.longs(size);
+            boolean[] nulls = buffer.nulls(size);
+            boolean anyNull = false;
+            for (int row = 0; row < size; row++) {
+                values[row] = ranks[coded.codes()[row]];
+                nulls[row] = coded.isNull(row);
+                anyNull |= nulls[row];
+            }
+            return new LongVector(LongCodec.INTEGER, values, anyNull ? nulls : null, null, 0, ranks.length);
         }
 
         private int selectUpTo(long last, LongVector values, int size, int[] selected) {
@@ -120,6 +146,12 @@ public final class TopNSink implements Sink<TopNSink.Run> {
         }
 
         private int retainPreceding(List<Vector> last, Batch batch, int[] better, int found) {
+            // Where many rows get this far, they tie in the first key.
+            if (keys.size() > 1
+                    && found > batch.size() / 2
+                    && batch.vector(keys.get(1).column()) instanceof DictionaryVector second) {
+                ranks(keys.get(1), second, found);
+            }
             int kept = 0;
             for (int index = 0; index < found; index++) {
                 better[kept] = better[index];

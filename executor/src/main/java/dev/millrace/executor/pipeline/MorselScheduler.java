@@ -150,6 +150,10 @@ final class MorselScheduler<R extends Operator> {
         workers.run(team.size(), worker -> {
             for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
                 work(range, team.get(worker), readers.get(worker));
+                if (range.failure != null) {
+                    // Its evaluators have stopped halfway, so what they remember cannot be trusted.
+                    return;
+                }
             }
         });
     }

@@ -78,7 +78,7 @@ public final class QueryRun {
 
     private ResultRows inMemory(ExecutionContext fitted) {
         try (Reservation memory = context.memory().part()) {
-            ExecutionContext attempt = fitted.with(memory);
+            ExecutionContext attempt = fitted.with(memory).sharingValues();
             RowSet rows;
             try (Scans scans = new Scans(
                     query.root(), data, new TableAccess(query.root(), data, shortages, true, attempt), attempt)) {
@@ -88,7 +88,7 @@ public final class QueryRun {
                         .build();
             }
             if (mayStayOnHeap(memory.peakBytes()) || mayStayOnHeap(SpooledResult.heapBytes(rows))) {
-                return rows.project(ExecutionContext.positions(query.columns(), columns));
+                return rows.detached().project(ExecutionContext.positions(query.columns(), columns));
             }
             return spooled(
                     output -> output.inParallel().run(new RowSetSource(rows, fitted.batchSize()), fitted), fitted);

@@ -2,6 +2,7 @@ package dev.millrace.executor.sort;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
@@ -47,6 +48,16 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst, Com
         }
         if (left instanceof WideVector first && right instanceof WideVector second && first.codec() == second.codec()) {
             return first.compare(leftRow, second, rightRow);
+        }
+        if (left instanceof DictionaryVector first
+                && right instanceof DictionaryVector second
+                && first.dictionary() == second.dictionary()) {
+            int code = first.codes()[leftRow];
+            int other = second.codes()[rightRow];
+            int[] ranks = first.dictionary().keptRanks(kind);
+            if (code == other || ranks != null) {
+                return ranks == null ? 0 : Integer.compare(ranks[code], ranks[other]);
+            }
         }
         return order.compare(requireNonNull(left.get(leftRow)), requireNonNull(right.get(rightRow)));
     }

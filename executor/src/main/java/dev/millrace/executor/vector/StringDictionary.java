@@ -3,6 +3,7 @@ package dev.millrace.executor.vector;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,14 @@ public final class StringDictionary {
 
     public static final int MAX_CAPACITY = 1 << 23;
 
-    /** Two or three slots, a place among the entries, and a rank. */
-    public static final int ENTRY_BYTES = 36;
+    /** Two or three slots, a place among the entries and in their text, and a rank. */
+    public static final int ENTRY_BYTES = 41;
+
+    /** Smaller dictionaries stay in the cache as they are. */
+    private static final int SMALLEST_AS_TEXT = 64;
+
+    /** Ranking an entry takes about as long as so many comparisons. */
+    private static final int COMPARISONS_PER_RANK = 4;
 
     private static final int MULTIPLIER = 0x9E3779B9;
 
@@ -35,9 +42,22 @@ public final class StringDictionary {
     private volatile boolean hasPadding;
     private volatile boolean lengthsDiffer;
     private volatile @Nullable Ranks ranks;
+    private volatile @Nullable Text text;
+
+    /** The work that has been done without those two. Each is made once that would have paid for it. */
+    private final AtomicLong entriesRead = new AtomicLong();
+
+    private final AtomicLong comparisons = new AtomicLong();
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Ranks(TypeKind kind, int[] byCode) {}
+
+    /** For the results of a function, of which any number may differ. */
+    public static StringDictionary ofMaxCapacity() {
+        StringDictionary dictionary = new StringDictionary();
+        dictionary.capacity = MAX_CAPACITY;
+        return dictionary;
+    }
 
     /** Makes room for a column whose values repeat, but too far apart for a single segment to show it. */
     public synchronized void expect(long distinctValues) {
@@ -61,6 +81,32 @@ public final class StringDictionary {
             missing += result[index] == 0 ? 1 : 0;
         }
         return missing == 0 || addMissing(values, result, missing) ? result : null;
+    }
+
+    /** The same for values that are probably missing, and may repeat. */
+    public int @Nullable [] addNew(List<?> values) {
+        int[] result = new int[values.size()];
+        return values.isEmpty() || addMissing(values, result, result.length) ? result : null;
+    }
+
+    /**
+     * The first entries as text, by code, for one who is about to read so many; null while there is none. An entry that is
+     * not a Latin-1 string is NULL there. Its bytes are counted already, as a string is taken to have two for each character.
+     */
+    public @Nullable Text textAfterReading(int count) {
+        Text known = text;
+        int current = size;
+        boolean lags = current >= SMALLEST_AS_TEXT && (known == null || known.size() < current - current / 4);
+        if (lags && isPaidFor(entriesRead, count, current)) {
+            known = Text.ofThoseThatFit(entries, current);
+            text = known;
+        }
+        return known;
+    }
+
+    /** Notes comparisons of entries that are about to be made without ranks; true if the caller should rank them now. */
+    public boolean needsRanksAfter(int count) {
+        return isPaidFor(comparisons, count, (long) COMPARISONS_PER_RANK * size);
     }
 
     /** 0 unless the value has a code below the limit, which is an earlier {@link #size}. */
@@ -98,6 +144,12 @@ public final class StringDictionary {
     /** Keeps each code's place in the order of a kind, for later sorts. */
     public void keepRanks(TypeKind kind, int[] byCode) {
         ranks = new Ranks(kind, byCode);
+    }
+
+    /** True for only one of the threads that reach the price together. */
+    private static boolean isPaidFor(AtomicLong work, int added, long price) {
+        long total = work.addAndGet(added);
+        return total > price && work.compareAndSet(total, 0);
     }
 
     private synchronized boolean addMissing(List<?> values, int[] result, int missing) {

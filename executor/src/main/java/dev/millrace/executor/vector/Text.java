@@ -53,6 +53,24 @@ public final class Text {
         return new Text(bytes, starts, nulls);
     }
 
+    /** The first values, with NULL in place of each that is long, or no Latin-1 string. */
+    static Text ofThoseThatFit(@Nullable Object[] values, int count) {
+        int[] starts = new int[count + 1];
+        boolean[] nulls = new boolean[count];
+        for (int row = 0; row < count; row++) {
+            int length = values[row] instanceof String string && isLatin1(string) ? string.length() : -1;
+            nulls[row] = length < 0 || length > 2 * MAX_MEAN_LENGTH || starts[row] > Integer.MAX_VALUE / 2;
+            starts[row + 1] = starts[row] + (nulls[row] ? 0 : length);
+        }
+        byte[] bytes = new byte[starts[count] + PADDING];
+        for (int row = 0; row < count; row++) {
+            if (!nulls[row] && values[row] instanceof String string) {
+                copy(string, bytes, starts[row]);
+            }
+        }
+        return new Text(bytes, starts, nulls);
+    }
+
     public int size() {
         return starts.length - 1;
     }
@@ -86,6 +104,14 @@ public final class Text {
 
     public long heapBytes() {
         return bytes.length + (long) Integer.BYTES * starts.length + (nulls == null ? 0 : nulls.length);
+    }
+
+    private static boolean isLatin1(String string) {
+        int allBits = 0;
+        for (int index = 0; index < string.length(); index++) {
+            allBits |= string.charAt(index);
+        }
+        return allBits <= 0xFF;
     }
 
     private static boolean copy(String string, byte[] into, int start) {

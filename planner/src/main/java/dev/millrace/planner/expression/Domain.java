@@ -67,7 +67,7 @@ public record Domain(List<Range> ranges, boolean nullAllowed, Comparator<Object>
     }
 
     /** All other values; NULL too if {@code flipNull} and it was not allowed. */
-    Domain complement(boolean flipNull) {
+    public Domain complement(boolean flipNull) {
         List<Range> gaps = new ArrayList<>();
         Range rest = Range.ALL;
         for (Range range : ranges) {
