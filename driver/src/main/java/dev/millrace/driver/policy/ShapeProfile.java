@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lead who starts the next call; null before the first
  * @param preview from the latest call, so that H2 need not prepare a query that it is not going to run
- * @param plan with its planning, and without loading
+ * @param plan with its planning and the conversion of its rows, and without loading
  * @param savings what the side that is behind may spend on a try
  * @param reason why H2 leads, if it does
  * @param refused whether that is because Millrace has given the query up
@@ -164,11 +164,10 @@ public record ShapeProfile(
 
     /** The first planning of a shape is not repeated, nor is loading. */
     private double recurringNanos(Call call, Estimates estimates) {
-        long loading = estimates.isCold() || !isLedByPlan()
-                ? ((Outcome.Answered) call.last().outcome()).loadingNanos()
-                : 0;
+        Outcome.Answered answered = (Outcome.Answered) call.last().outcome();
+        long loading = estimates.isCold() || !isLedByPlan() ? answered.loadingNanos() : 0;
         long planning = isLedByPlan() ? call.nanosIn(Step.Action.MAKE_PLAN) : 0;
-        return (double) (call.last().nanos() - loading + planning);
+        return (double) (Math.max(0, call.last().nanos() - loading) + planning + answered.fetchingNanos());
     }
 
     private ShapeProfile ledBy(Call call, Timing ofH2, Timing ofPlan, Savings untilTrial) {

@@ -52,7 +52,7 @@ final class EmbeddedPlans {
                 .sees(earlier.roots())) {
             return null;
         }
-        return new Answer(earlier.query().decision().route(), earlier.rows(), -1, 0);
+        return new Answer(earlier.query().decision().route(), earlier.rows(), -1, 0, 0);
     }
 
     /** As {@link Database.Execution#plan}. A new plan takes the place of the cached one. */

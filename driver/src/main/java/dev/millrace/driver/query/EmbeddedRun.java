@@ -58,7 +58,8 @@ record EmbeddedRun(
                     plan.decision().route(),
                     H2Results.of(plan.prepared().columns(), rows),
                     rows.size(),
-                    loadingNanos.sum());
+                    loadingNanos.sum(),
+rows.size() * H2Results.conversionNanos(plan.prepared().columns()));
         }
     }
 

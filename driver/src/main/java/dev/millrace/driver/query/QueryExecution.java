@@ -179,7 +179,7 @@ public final class QueryExecution implements AutoCloseable {
         return attempt(step, () -> {
             Answer answer = requireNonNull(candidate).runner().run(step.deadline(), Profile.OFF);
             route = answer.route();
-            return deliver(step, answer.rows(), answer.loadingNanos());
+            return deliver(step, answer.rows(), new Outcome.Answered(answer.loadingNanos(), answer.fetchingNanos()));
         });
     }
 
@@ -190,7 +190,7 @@ public final class QueryExecution implements AutoCloseable {
             H2Results.Result rows = ownRunFailed || preview.kind() == H2Preview.Kind.STREAMS
                     ? null
                     : execution.tryInH2(step.deadline());
-            return rows == null ? Outcome.ANSWERED : deliver(step, rows, 0);
+            return rows == null ? Outcome.ANSWERED : deliver(step, rows, Outcome.ANSWERED);
         });
         if (!(outcome instanceof Outcome.Answered) || rowCount >= 0) {
             return outcome;
@@ -228,14 +228,14 @@ public final class QueryExecution implements AutoCloseable {
         return rowCount >= 0;
     }
 
-    private Outcome deliver(Step step, H2Results.Result rows, long loadingNanos) throws SQLException {
+    private Outcome deliver(Step step, H2Results.Result rows, Outcome answered) throws SQLException {
         Contender pin = claim(step);
         if (pin != step.contender()) {
             rows.discard();
             return new Outcome.Superseded(pin);
         }
         put(rows);
-        return new Outcome.Answered(loadingNanos);
+        return answered;
     }
 
     private void put(H2Results.Result rows) throws SQLException {

@@ -50,7 +50,7 @@ record RemoteRun(RemoteSession session, Engine engine, Query query, RemotePlan p
                     engine.context(plan.host(), memory, workers, profile));
             ResultRows rows = engine.budget()
                     .holdingPlan(PlanSize.bytes(plan.decision().plan().root()), cancelled, run::run);
-            return new Answer(plan.decision().route(), H2Results.of(plan.columns(), rows), rows.size(), 0);
+            return new Answer(plan.decision().route(), H2Results.of(plan.columns(), rows), rows.size(), 0, 0);
         }
     }
 

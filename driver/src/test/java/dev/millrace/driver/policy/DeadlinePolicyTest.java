@@ -64,6 +64,18 @@ class DeadlinePolicyTest {
     }
 
     @Test
+    void planWhoseRowsAreSlowToReadLosesToH2() {
+        query.h2 = 20 * MILLI;
+        query.fetching = 50 * MILLI;
+        int runsOfThePlan = 0;
+        for (int call = 0; call < 300; call++) {
+            query.call();
+            runsOfThePlan += query.actions().contains(RUN_PLAN) ? 1 : 0;
+        }
+        assertTrue(runsOfThePlan > 0 && runsOfThePlan < 10, runsOfThePlan + " runs");
+    }
+
+    @Test
     void youngJvmGivesH2AsLongAsLoadingThePlannerWouldTake() {
         query.h2 = 200 * MILLI;
         query.planningCost = PlanningCost.of(20, 2, 0);

@@ -14,6 +14,7 @@ final class SimulatedQuery {
     double h2 = MILLI;
     double plan = MILLI;
     double loading;
+    double fetching;
     double firstPlanning = PLANNING.warmNanos();
     double laterPlanning = 0.1 * MILLI;
 
@@ -89,7 +90,7 @@ final class SimulatedQuery {
                 if (!takes(loading + plan, step)) {
                     return Outcome.OVERRAN;
                 }
-                Outcome answered = new Outcome.Answered((long) loading);
+                Outcome answered = new Outcome.Answered((long) loading, (long) fetching);
                 loading = 0;
                 return answered;
         }

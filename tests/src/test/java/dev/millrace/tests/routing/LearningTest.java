@@ -1,5 +1,6 @@
 package dev.millrace.tests.routing;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.driver.engine.Engine;
@@ -78,6 +79,20 @@ class LearningTest {
         }));
         run(second, JOIN, 8999).assertEngine("the next connection");
         assertEquals(Contender.ENGINE_PLAN, leads.get(0));
+    }
+
+    @Test
+    void rowsThatAreYetToBeConvertedCountTowardsAPlansTime() throws SQLException {
+        String sql = "SELECT * FROM t WHERE id + 0 > ?";
+        run(database.connect("", preferring(Contender.ENGINE_PLAN)), sql, 0).assertEngine(sql);
+        List<Double> nanos = new ArrayList<>();
+        Connection next = database.connect("", Policies.of((shape, call) -> {
+            nanos.add(shape.plan().nanos());
+            return Policies.byEstimates(shape, call);
+        }));
+        run(next, sql, 1);
+        // The clock has stood still.
+        assertTrue(nanos.get(0) > 9000, nanos::toString);
     }
 
     @Test

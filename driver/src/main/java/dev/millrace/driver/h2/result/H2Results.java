@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a statement of H2's a result that Millrace has produced, as if the statement had run. */
 public final class H2Results {
+    /** Making one of H2's values around a number or an object that is there, and making any other. */
+    private static final long WRAPPING_NANOS = 10;
+
+    private static final long BUILDING_NANOS = 40;
+
     private H2Results() {}
 
     /** Rows that are ready to become a statement's result. */
@@ -49,6 +54,18 @@ public final class H2Results {
     public static Result of(List<ResultColumn> columns, ResultRows rows) {
         Result result = of(new EngineResult(columns, rows, null));
         return rows instanceof RowSet ? result : new SpilledResult(result, rows);
+    }
+
+    /** About what it takes to turn one row of the engine's into H2's values, which is done when it is read. */
+    public static long conversionNanos(List<ResultColumn> columns) {
+        long nanos = 0;
+        for (ResultColumn column : columns) {
+            nanos += switch (column.type().kind()) {
+                case NUMERIC, DECFLOAT, CHAR, DATE, TIME, TIME_TZ, TIMESTAMP, TIMESTAMP_TZ, UUID -> BUILDING_NANOS;
+                default -> WRAPPING_NANOS;
+            };
+        }
+        return nanos;
     }
 
     /** A result that can be put on statements again and again, and converts each row for H2 only once. */
