@@ -8,6 +8,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.function.Consumer;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
+import org.h2.command.CommandRemote;
 import org.h2.command.Prepared;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
@@ -89,6 +91,9 @@ public final class H2Internals {
     /** H2 2.3 has it in the superclass. */
     private static final @Nullable Field SESSION_STATE =
             member(() -> ofType(List.class, fieldOrInherited(SessionRemote.class, "sessionState")));
+
+    private static final @Nullable Field ID_ON_SERVER =
+            member(() -> ofType(int.class, CommandRemote.class.getDeclaredField("id")));
 
     private static final @Nullable Field INDEX_CONDITIONS =
             member(() -> TableFilter.class.getDeclaredField("indexConditions"));
@@ -188,6 +193,23 @@ public final class H2Internals {
     public static Collection<?> commonTableExpressions(Query query) {
         return call(
                 () -> requireNonNull(WITH_CLAUSE).get(query) instanceof Map<?, ?> tables ? tables.values() : List.of());
+    }
+
+    /** Unlike getResultSet, this does not throw once the connection is broken. */
+    public static boolean hasResult(Statement statement) {
+        return call(() -> requireNonNull(RESULT_SET).get(statement) != null);
+    }
+
+    public static int idOnServer(CommandRemote command) {
+        return call(() -> requireNonNull(ID_ON_SERVER).getInt(command));
+    }
+
+    /** Makes the command seem so old that H2 prepares it on the server again before its next run. */
+    public static void expire(CommandRemote command) {
+        call(() -> {
+            requireNonNull(ID_ON_SERVER).setInt(command, Integer.MIN_VALUE);
+            return command;
+        });
     }
 
     /** Sets the System.nanoTime from which H2 takes the running statement for cancelled; 0 for never. */

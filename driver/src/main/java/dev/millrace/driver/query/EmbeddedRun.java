@@ -59,7 +59,7 @@ record EmbeddedRun(
                     H2Results.of(plan.prepared().columns(), rows),
                     rows.size(),
                     loadingNanos.sum(),
-rows.size() * H2Results.conversionNanos(plan.prepared().columns()));
+                    rows.size() * H2Results.conversionNanos(plan.prepared().columns()));
         }
     }
 

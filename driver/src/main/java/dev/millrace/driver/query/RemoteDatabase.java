@@ -8,6 +8,7 @@ import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.catalog.ReadableTables;
 import dev.millrace.driver.h2.remote.RemoteCatalog;
+import dev.millrace.driver.h2.remote.RemotePreparation;
 import dev.millrace.driver.h2.remote.RemoteSession;
 import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.h2.value.H2Parameters;
@@ -140,6 +141,7 @@ final class RemoteDatabase implements Database {
         private final long start;
         private final long startByClock = clock.getAsLong();
         private final CancelToken cancelled = new CancelToken();
+        private @Nullable RemotePreparation preparation;
         private boolean oneTable;
         private long changes = DataVersion.UNKNOWN;
 
@@ -224,7 +226,9 @@ final class RemoteDatabase implements Database {
         }
 
         @Override
-        public void handOver() {}
+        public void handOver() {
+            preparation = RemotePreparation.of(query.statement());
+        }
 
         /** Only planning tells which tables it reads, so all schemas share their pins. */
         @Override
@@ -252,6 +256,9 @@ final class RemoteDatabase implements Database {
 
         @Override
         public void close() {
+            if (preparation != null) {
+                preparation.expireIfFailed();
+            }
             if (oneTable && clock.getAsLong() - startByClock > WORTH_ASKING_NANOS) {
                 views = null;
             }

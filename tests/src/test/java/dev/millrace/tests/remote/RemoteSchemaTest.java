@@ -9,11 +9,13 @@ import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,6 +71,21 @@ class RemoteSchemaTest {
         assertAllInEngine(database);
         database.execute(change);
         assertAllInEngine(database);
+    }
+
+    /** Whatever number of other statements makes H2's client prepare it again, one of these runs is the first after. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aStatementThatHasBecomeInvalidDoesNotBreakTheConnection() throws SQLException {
+        try (PreparedStatement statement = database.millrace().prepareStatement("SELECT k, SUM(n) FROM t GROUP BY k")) {
+            statement.executeQuery().close();
+            database.execute("ALTER TABLE t ALTER COLUMN n RENAME TO m");
+            for (int run = 0; run < 70; run++) {
+                assertEquals("42S22", Answer.of(statement::executeQuery).sqlState());
+            }
+            database.execute("ALTER TABLE t ALTER COLUMN m RENAME TO n");
+            assertEquals(2, Answer.of(statement::executeQuery).rows().size());
+        }
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.millrace.tests.routing;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.engine.EngineOptions;
