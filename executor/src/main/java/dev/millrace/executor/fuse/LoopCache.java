@@ -14,7 +14,7 @@ public final class LoopCache implements MemoryBudget.Cache {
     public static final LoopCache NONE = new LoopCache(Long.MAX_VALUE, Integer.MAX_VALUE);
 
     /** Kernels take about as long for so many rows as a new class needs to become fast. */
-    private static final long HOT_ROWS = 3_000_000;
+    private static final long HOT_ROWS = 12_000_000;
 
     /** For fewer rows, describing the loop takes longer than it saves. */
     private static final int SMALLEST_BATCH = 96;
