@@ -129,9 +129,26 @@ final class KeyBitmap implements KeyIndex {
     @Override
     public int find(long[][] keys, int count, int[] rows, int[] ids) {
         long[] column = keys[0];
+        if (size == outside) {
+            return findWithoutGaps(column, count, rows, ids);
+        }
         int found = select(column, count, rows);
         for (int index = 0; index < found; index++) {
             ids[index] = id(column[rows[index]]);
+        }
+        return found;
+    }
+
+    /** The usual case of generated keys, whose offsets are their numbers. */
+    private int findWithoutGaps(long[] keys, int count, int[] rows, int[] ids) {
+        long first = min;
+        long beyond = outside;
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            long offset = keys[row] - first;
+            rows[found] = row;
+            ids[found] = (int) offset;
+            found += (int) ((~offset & (offset - beyond)) >>> 63);
         }
         return found;
     }
