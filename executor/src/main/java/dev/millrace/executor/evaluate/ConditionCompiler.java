@@ -150,11 +150,7 @@ public final class ConditionCompiler {
     private Condition within(Scalar operand, Domain domain) {
         context.reserve(EvaluationContext.EVALUATOR_BYTES);
         return new DomainCondition(
-                values().compile(operand),
-                FusedLoop.operands(layout).apply(operand),
-                domain,
-                operand.type().kind(),
-                context);
+                values().compile(operand), FusedLoop.operands(layout).apply(operand), domain, operand, context);
     }
 
     private ExpressionCompiler values() {

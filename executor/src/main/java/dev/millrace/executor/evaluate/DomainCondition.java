@@ -17,6 +17,8 @@ import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Domain;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.ValueOrder;
 import java.util.HashSet;
@@ -33,6 +35,7 @@ final class DomainCondition implements FusableCondition {
     private final FusedLoop.Operand fused;
     private final Domain domain;
     private final TypeKind kind;
+    private final boolean testsColumn;
     /** The allowed values, if they are all single points. */
     private final @Nullable Set<Object> points;
 
@@ -64,13 +67,14 @@ final class DomainCondition implements FusableCondition {
     record Points(List<Object> values, boolean allowed, boolean nullAllowed) {}
 
     DomainCondition(
-            Evaluator operand, FusedLoop.Operand fused, Domain domain, TypeKind kind, EvaluationContext context) {
+            Evaluator operand, FusedLoop.Operand fused, Domain domain, Scalar tested, EvaluationContext context) {
         this.buffer = context.newBuffer();
         this.memory = context.memory();
         this.operand = operand;
         this.fused = fused;
         this.domain = domain;
-        this.kind = kind;
+        this.kind = tested.type().kind();
+        this.testsColumn = tested instanceof Symbol;
         boolean hashable = (kind.isString() || kind == TypeKind.UUID)
                 && domain.ranges().stream().allMatch(Domain.Range::isPoint);
         points = hashable
@@ -106,12 +110,12 @@ final class DomainCondition implements FusableCondition {
                 && loop.requireInRanges(values, ranges(encoding));
     }
 
-    /** Null unless the domain is one of VARCHAR that only tests for equality. */
+    /** Null unless it tests a column of VARCHAR itself, and only for equality. */
     @Nullable
     Points textPoints() {
         for (boolean allowed : new boolean[] {true, false}) {
             List<Domain.Range> listed = (allowed ? domain : domain.complement(false)).ranges();
-            if (kind == TypeKind.VARCHAR && listed.stream().allMatch(Domain.Range::isPoint)) {
+            if (testsColumn && kind == TypeKind.VARCHAR && listed.stream().allMatch(Domain.Range::isPoint)) {
                 return new Points(Lists.map(listed, range -> value(range.low())), allowed, domain.nullAllowed());
             }
         }
