@@ -53,7 +53,8 @@ public final class H2Snapshot implements TableSnapshot {
 
     private final Optional<Viewpoint> viewpoint;
     private final long epoch;
-    private @Nullable ShadowPage shadow;
+    /** The latest. A kept result and the column store often ask for the same one. */
+    private @Nullable TreeComparison trees;
 
     /** By transaction, where it has uncommitted entries: outside the ranges that differ, and in those read so far. */
     private final Map<Integer, List<KeyRange>> uncommittedElsewhere = new HashMap<>();
@@ -168,9 +169,10 @@ public final class H2Snapshot implements TableSnapshot {
     @Override
     public List<KeyRange> differencesFrom(@Nullable Fingerprint earlier) {
         State old = earlier instanceof State state && state.epoch() == epoch ? state : null;
-        TreeComparison trees =
-                H2FailureException.guard(() -> new TreeComparison(root, old == null ? null : old.shadow()));
-        shadow = trees.shadow();
+        ShadowPage shadow = old == null ? null : old.shadow();
+        if (trees == null || !trees.holdsFor(shadow)) {
+            trees = H2FailureException.guard(() -> new TreeComparison(root, shadow));
+        }
         uncommittedElsewhere.clear();
         uncommittedRead.clear();
         if (old == null) {
@@ -219,7 +221,7 @@ public final class H2Snapshot implements TableSnapshot {
         List<Uncommitted> entries = new ArrayList<>();
         uncommitted.forEach(
                 (transaction, ranges) -> entries.add(new Uncommitted(transaction, visible.test(transaction), ranges)));
-        return new State(size(), epoch, requireNonNull(shadow), entries, ownWriteRanges());
+        return new State(size(), epoch, requireNonNull(trees).shadow(), entries, ownWriteRanges());
     }
 
     /** The child with its keys, if it is a leaf that can be read past H2's page cache. */

@@ -47,6 +47,10 @@ final class ShadowPage {
         return positions.length;
     }
 
+    boolean hasSeparators(long[] others) {
+        return Arrays.equals(separators, others);
+    }
+
     int childWith(long key) {
         int found = Arrays.binarySearch(separators, key);
         return found >= 0 ? found + 1 : -found - 1;

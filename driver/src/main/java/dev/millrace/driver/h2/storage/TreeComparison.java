@@ -21,6 +21,9 @@ final class TreeComparison {
 
     private final List<KeyRange> differences = new ArrayList<>();
 
+    /** That of the earlier tree's root; null if there is none. */
+    private final @Nullable ShadowPage earlierRoot;
+
     /** Has the root as its one child. */
     private final ShadowPage shadow = new ShadowPage(new long[0]);
 
@@ -54,10 +57,8 @@ final class TreeComparison {
             int index,
             long position,
             @Nullable Page<Long, ?> page) {
-        static Child of(Page<Long, ?> parent, int index) {
-            long position = ShadowPage.saved(parent.getChildPagePos(index));
-            // A concurrent save sets the position and then clears the reference; the read above must not serve again.
-            VarHandle.acquireFence();
+        /** @param position from {@link #positionsOf} */
+        static Child of(Page<Long, ?> parent, int index, long position) {
             return new Child(parent, index, position, position == 0 ? parent.getChildPage(index) : null);
         }
 
@@ -78,11 +79,17 @@ final class TreeComparison {
 
     /** @param earlier null if there is none, which makes everything differ */
     TreeComparison(Page<Long, ?> root, @Nullable ShadowPage earlier) {
+        earlierRoot = earlier == null ? null : earlier.below(0);
         Child child = new Child(null, 0, ShadowPage.saved(root.getPos()), root);
         visit(child, KeyRange.ALL, shadow, earlier == null ? null : new Place(earlier, KeyRange.ALL));
         if (undecided != null) {
             differences.add(undecided);
         }
+    }
+
+    /** Whether a comparison of the same tree with another shadow would find just this again. */
+    boolean holdsFor(@Nullable ShadowPage earlier) {
+        return earlierRoot != null && earlier != null && earlier.below(0) == earlierRoot;
     }
 
     ShadowPage shadow() {
@@ -147,16 +154,55 @@ final class TreeComparison {
         Arrays.setAll(separators, page::getKey);
         ShadowPage entered = new ShadowPage(separators);
         Place around = near == null ? null : near.around(bounds);
-        for (int index = 0; index < entered.childCount(); index++) {
-            long position = ShadowPage.saved(page.getChildPagePos(index));
-            if (around == null && position != 0 && DataUtils.isLeafPosition(position)) {
+        long[] positions = positionsOf(page);
+        ShadowPage twin = around != null && around.bounds().equals(bounds) && around.page().hasSeparators(separators)
+                ? around.page()
+                : null;
+        int index = 0;
+        while (index < positions.length) {
+            int end = twin == null ? index : shareRun(page, positions, index, twin, entered);
+            if (end > index) {
+                same(entered.boundsOf(index, bounds).from(), entered.boundsOf(end - 1, bounds).to());
+                index = end;
+            } else if (around == null && positions[index] != 0 && DataUtils.isLeafPosition(positions[index])) {
                 // A short cut for nearly all pages of a first load.
-                entered.setPosition(index, position);
+                entered.setPosition(index, positions[index]);
+                index++;
             } else {
-                visit(Child.of(page, index), entered.boundsOf(index, bounds), entered, around);
+                visit(Child.of(page, index, positions[index]), entered.boundsOf(index, bounds), entered, around);
+                index++;
             }
         }
         return entered;
+    }
+
+    /**
+     * Most writes copy a page only to replace one child, so the others are where they were and need no search. This takes
+     * over those from one on, and gives the first that is not known to be the same.
+     *
+     * @param twin an earlier page whose children had the same bounds
+     */
+    private static int shareRun(Page<Long, ?> page, long[] positions, int from, ShadowPage twin, ShadowPage into) {
+        int index = from;
+        while (index < positions.length
+                && (positions[index] == 0
+                        ? twin.is(index, page.getChildPage(index))
+                        : twin.knowsPosition(index) && twin.isAt(index, positions[index]))) {
+            into.share(index, twin, index);
+            index++;
+        }
+        return index;
+    }
+
+    /** Where each child is in the file; 0 if it is not known to be saved. */
+    private static long[] positionsOf(Page<Long, ?> page) {
+        long[] positions = new long[page.getKeyCount() + 1];
+        for (int index = 0; index < positions.length; index++) {
+            positions[index] = ShadowPage.saved(page.getChildPagePos(index));
+        }
+        // A concurrent save sets a position and then clears the reference; the reads above must not serve again.
+        VarHandle.acquireFence();
+        return positions;
     }
 
     /** Called in the order of the first key; a range may lie within an earlier one. */
