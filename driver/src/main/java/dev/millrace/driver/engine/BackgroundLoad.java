@@ -1,18 +1,15 @@
 package dev.millrace.driver.engine;
 
 import dev.millrace.driver.cache.StoredSize;
-import dev.millrace.driver.h2.storage.CommittedSnapshot;
 import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.task.QueryCancelledException;
-import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.type.FallbackException;
+import dev.millrace.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
 
 /**
  * Loads columns into the store on an idle core, from committed rows and without a session. It gives way between two pieces,
@@ -38,7 +35,7 @@ public final class BackgroundLoad implements Chores.Chore {
 
     @Override
     public boolean advance(CancelToken stop) {
-        while (!unloaded.isEmpty() && !mustYield() && load(unloaded.element(), stop)) {
+        while (!unloaded.isEmpty() && !BackgroundReading.mustYield() && load(unloaded.element(), stop)) {
             unloaded.remove();
         }
         if (unloaded.isEmpty()) {
@@ -49,33 +46,12 @@ public final class BackgroundLoad implements Chores.Chore {
 
     /** False if it has given way. */
     private boolean load(Columns columns, CancelToken stop) {
-        StoredTable table = columns.table();
-        Lock reading = Lifecycle.backgroundReading();
-        if (!reading.tryLock()) {
-            return false;
-        }
-        try {
-            if (stop.isCancelled() || table.isOutOfReach() || !fits(columns)) {
-                return true;
-            }
-            CancelToken token = new CancelToken(
-                    () -> stop.isCancelled() || Lifecycle.isConnectionClosing() || table.isOutOfReach());
-            try (CommittedSnapshot committed = new CommittedSnapshot(table)) {
-                return engine.store()
-                        .loadAhead(
-                                committed.snapshot(),
-                                SnapshotSource.types(columns.definition(), columns.positions()),
-                                new Workers(1, token),
-                                BackgroundLoad::mustYield);
-            }
-        } catch (QueryCancelledException interrupted) {
-            return false;
-        } catch (FallbackException expected) {
-            // The other tables may still fit, or exist.
-            return true;
-        } finally {
-            reading.unlock();
-        }
+        Map<Integer, SqlType> types = SnapshotSource.types(columns.definition(), columns.positions());
+        return BackgroundReading.read(
+                columns.table(),
+                stop,
+                (committed, workers) -> !fits(columns)
+                        || engine.store().loadAhead(committed, types, workers, BackgroundReading::mustYield));
     }
 
     private boolean fits(Columns columns) {
@@ -83,10 +59,5 @@ public final class BackgroundLoad implements Chores.Chore {
                 .fits(
                         columns.positions(),
                         MEMORY_SHARE * (double) engine.budget().available());
-    }
-
-    /** A query in the engine can use all cores. */
-    private static boolean mustYield() {
-        return !Lifecycle.hasIdleCore() || Workers.isAnyQueryComputing();
     }
 }

@@ -32,8 +32,9 @@ public final class Chores {
         boolean advance(CancelToken stop);
     }
 
+    /** Unless an equal one is waiting. */
     synchronized void add(Chore chore) {
-        if (queue.size() < MAX_WAITING) {
+        if (queue.size() < MAX_WAITING && !queue.contains(chore)) {
             queue.add(chore);
         }
         if (thread == null) {

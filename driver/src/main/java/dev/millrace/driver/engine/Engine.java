@@ -145,7 +145,13 @@ public final class Engine {
                     disk(),
                     query.shortages(),
                     context(query.prepared().host(), memory, workers, profile));
-            return budget.holdingPlan(query.bytes(), workers.token(), run::run);
+            ResultRows rows = budget.holdingPlan(query.bytes(), workers.token(), run::run);
+            for (StoredTable table : query.tables().values()) {
+                if (kept.hasFollowed(table.identity())) {
+                    WriteTracing.start(results, table);
+                }
+            }
+            return rows;
         }
     }
 }

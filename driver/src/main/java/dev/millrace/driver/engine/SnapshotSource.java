@@ -10,6 +10,7 @@ import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.executor.store.ResultMaintainer;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.TableSnapshot;
@@ -99,7 +100,7 @@ final class SnapshotSource implements DataSource {
     }
 
     @Override
-    public RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultStore.Maintainer maintainer) {
+    public RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultMaintainer maintainer) {
         Host host = query.prepared().host();
         List<?> constants = Lists.map(
                 result.constants(), constant -> constant instanceof Call call ? host.evaluate(call) : constant);

@@ -1,7 +1,7 @@
 package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.memory.Reservation;
-import dev.millrace.executor.store.ResultStore;
+import dev.millrace.executor.store.ResultMaintainer;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.vector.Batch;
@@ -43,7 +43,7 @@ public interface DataSource {
      * @param compute gives them from this source's snapshot
      * @param maintainer derives them from those of another snapshot
      */
-    default RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultStore.Maintainer maintainer) {
+    default RowSet kept(KeptResult result, Supplier<RowSet> compute, ResultMaintainer maintainer) {
         return compute.get();
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace.executor.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.operator.ExecutionContext;
-import dev.millrace.executor.store.ResultStore;
+import dev.millrace.executor.store.ResultMaintainer;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
 import dev.millrace.planner.expression.Lists;
@@ -82,9 +82,9 @@ final class SharedResults {
     }
 
     private RowSet kept(KeptResult result, Supplier<RowSet> compute) {
-        try (ResultStore.Maintainer maintainer = result.refresh() instanceof Refresh.Incremental incremental
+        try (ResultMaintainer maintainer = result.refresh() instanceof Refresh.Incremental incremental
                 ? new ViewMaintainer(result.tables(), incremental, data, compiler.context())
-                : ResultStore.Maintainer.NONE) {
+                : ResultMaintainer.NONE) {
             return data.kept(result, compute, maintainer);
         }
     }

@@ -8,7 +8,7 @@ import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.KeptGroups;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.store.ChangedRows;
-import dev.millrace.executor.store.ResultStore;
+import dev.millrace.executor.store.ResultMaintainer;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.RowSetBuilder;
@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Brings a kept aggregation up to date from the changed rows of its tables, as {@link Refresh.Incremental} describes. */
-final class ViewMaintainer implements ResultStore.Maintainer {
+final class ViewMaintainer implements ResultMaintainer {
     /** Once more than one in so many rows is lost or gained, computing the result anew is about as fast. */
     private static final int CHANGED_SHARE = 8;
 
@@ -67,7 +67,7 @@ final class ViewMaintainer implements ResultStore.Maintainer {
     }
 
     @Override
-    public Optional<RowSet> follow(RowSet outdated, List<ResultStore.TableChange> changes) {
+    public Optional<RowSet> follow(RowSet outdated, List<ResultMaintainer.TableChange> changes) {
         try {
             return findChangedRows(changes) ? updated(outdated) : Optional.empty();
         } catch (FallbackException e) {
@@ -85,7 +85,7 @@ final class ViewMaintainer implements ResultStore.Maintainer {
     }
 
     /** Tells whether all were found, and are few enough. */
-    private boolean findChangedRows(List<ResultStore.TableChange> changes) {
+    private boolean findChangedRows(List<ResultMaintainer.TableChange> changes) {
         List<TableData> current = columns();
         if (current.isEmpty()) {
             return false;

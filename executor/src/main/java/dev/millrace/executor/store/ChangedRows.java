@@ -45,7 +45,7 @@ public final class ChangedRows {
      * is gone, or if a decimal lacks its column's scale.
      */
     public static Optional<RowSet> between(
-            ResultStore.TableChange earlier,
+            ResultMaintainer.TableChange earlier,
             TableData current,
             List<Integer> positions,
             long limit,

@@ -9,20 +9,26 @@ import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.WideVector;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.KeptResult;
+import dev.millrace.planner.type.SqlType;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -34,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * if it can, or else computes one, and leaves that in its place.
  */
 public final class ResultStore implements MemoryBudget.Cache {
+    /** Bounds the memory and the time of tracing for a result that nobody reads. */
+    private static final int MAX_TRACED_RANGES = 4096;
+
     private final ColumnStore columns;
     private final Map<Key, Entry> entries = new ConcurrentHashMap<>();
 
@@ -47,47 +56,19 @@ public final class ResultStore implements MemoryBudget.Cache {
     public record Usage(
             String schema, String name, long rows, long bytes, long hits, long refreshes, long incrementalRefreshes) {}
 
-    /** A table as it was for a result, and the keys outside which it is still so. */
-    public record TableChange(RetainedColumns columns, List<KeyRange> ranges) {}
-
-    /** Lets a result follow changes to its tables, within one statement. */
-    public interface Maintainer extends AutoCloseable {
-        /** For a result that can only be computed again. */
-        Maintainer NONE = new Maintainer() {
-            @Override
-            public List<TableData> columns() {
-                return List.of();
-            }
-
-            @Override
-            public Optional<RowSet> follow(RowSet outdated, List<TableChange> changes) {
-                return Optional.empty();
-            }
-
-            @Override
-            public void close() {}
-        };
-
-        /** For each table, the columns that the result depends on; none if they do not fit. */
-        List<TableData> columns();
-
-        /** The current result, reserved in the statement's memory; nothing if it has to be computed again. */
-        Optional<RowSet> follow(RowSet outdated, List<TableChange> changes);
-
-        @Override
-        void close();
-    }
-
     /** A result and what it was computed from. */
     private static final class Result {
         final RowSet rows;
         final List<?> conditions;
-        volatile List<TableSnapshot.Fingerprint> fingerprints;
+
+        /** For each table. Any of those that threads put here is right, so they need not agree. */
+        final AtomicReferenceArray<TableProgress> progress;
 
         Result(RowSet rows, List<?> conditions, List<TableSnapshot> tables) {
             this.rows = rows;
             this.conditions = conditions;
-            this.fingerprints = Lists.map(tables, TableSnapshot::fingerprint);
+            this.progress = new AtomicReferenceArray<>(
+                    tables.stream().map(TableProgress::current).toArray(TableProgress[]::new));
         }
     }
 
@@ -124,6 +105,17 @@ public final class ResultStore implements MemoryBudget.Cache {
         }
     }
 
+    /** A result that can follow writes to the table at this position among its own. */
+    private record Follower(Entry entry, Result result, int table) {
+        TableProgress progress() {
+            return result.progress.get(table);
+        }
+
+        RetainedColumns columns() {
+            return entry.sources.get(table);
+        }
+    }
+
     /** Stands for a table without keeping it alive. */
     private static final class TableIdentity extends WeakReference<Object> {
         private final int hash;
@@ -150,6 +142,7 @@ public final class ResultStore implements MemoryBudget.Cache {
         private final Reservation memory;
         private final Workers workers;
         private final List<Entry> inUse = new ArrayList<>();
+        private final Set<Object> written = new HashSet<>();
 
         private Reader(Reservation memory, Workers workers) {
             this.memory = memory;
@@ -167,11 +160,16 @@ public final class ResultStore implements MemoryBudget.Cache {
                 List<?> conditions,
                 List<TableSnapshot> tables,
                 Supplier<RowSet> compute,
-                Maintainer maintainer) {
+                ResultMaintainer maintainer) {
             Key key = new Key(
                     definition.schema(), definition.name(), definition.key(), Lists.map(tables, TableIdentity::new));
             Reading reading = new Reading(key, conditions, tables, maintainer);
             return reading.fromKept().orElseGet(() -> reading.computed(compute));
+        }
+
+        /** Whether a result has followed writes to the table with this identity. */
+        public boolean hasFollowed(Object table) {
+            return written.contains(table);
         }
 
         @Override
@@ -192,9 +190,9 @@ public final class ResultStore implements MemoryBudget.Cache {
             private final Key key;
             private final List<?> conditions;
             private final List<TableSnapshot> tables;
-            private final Maintainer maintainer;
+            private final ResultMaintainer maintainer;
 
-            Reading(Key key, List<?> conditions, List<TableSnapshot> tables, Maintainer maintainer) {
+            Reading(Key key, List<?> conditions, List<TableSnapshot> tables, ResultMaintainer maintainer) {
                 this.key = key;
                 this.conditions = conditions;
                 this.tables = tables;
@@ -207,14 +205,16 @@ public final class ResultStore implements MemoryBudget.Cache {
                 if (entry == null || result == null || !result.conditions.equals(conditions)) {
                     return Optional.empty();
                 }
-                List<TableSnapshot.Fingerprint> earlier = result.fingerprints;
                 List<List<KeyRange>> ranges = new ArrayList<>();
-                tables.forEach(table -> ranges.add(table.differencesFrom(earlier.get(ranges.size()))));
+                tables.forEach(
+                        table -> ranges.add(result.progress.get(ranges.size()).changesIn(table)));
                 if (!ranges.stream().allMatch(List::isEmpty)) {
                     return entry.sources.isEmpty() ? Optional.empty() : followed(entry, result.rows, ranges);
                 }
                 // The newer fingerprints know where pages have been written to since.
-                result.fingerprints = Lists.map(tables, TableSnapshot::fingerprint);
+                for (int index = 0; index < tables.size(); index++) {
+                    result.progress.set(index, TableProgress.current(tables.get(index)));
+                }
                 memory.reserve(use(entry).bytes);
                 entry.counts.hits.incrementAndGet();
                 return Optional.of(result.rows);
@@ -234,13 +234,19 @@ public final class ResultStore implements MemoryBudget.Cache {
 
             /** The outdated entry stays in place meanwhile, for other statements to start from. */
             private Optional<RowSet> followed(Entry outdated, RowSet outdatedRows, List<List<KeyRange>> ranges) {
-                List<TableChange> changes = new ArrayList<>();
-                outdated.sources.forEach(source -> changes.add(new TableChange(source, ranges.get(changes.size()))));
+                List<ResultMaintainer.TableChange> changes = new ArrayList<>();
+                outdated.sources.forEach(
+                        source -> changes.add(new ResultMaintainer.TableChange(source, ranges.get(changes.size()))));
                 memory.reserve(outdated.bytes);
                 Optional<RowSet> rows = maintainer.follow(outdatedRows, changes);
                 // The writes may have left the rows as they were.
                 memory.release(rows.equals(Optional.of(outdatedRows)) ? 0 : outdated.bytes);
                 rows.ifPresent(current -> {
+                    for (int index = 0; index < tables.size(); index++) {
+                        if (!ranges.get(index).isEmpty()) {
+                            written.add(tables.get(index).identity());
+                        }
+                    }
                     outdated.counts.refreshes.incrementAndGet();
                     outdated.counts.incrementalRefreshes.incrementAndGet();
                     keep(current, Lists.map(maintainer.columns(), TableData::content), outdated.counts);
@@ -275,6 +281,41 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     public Reader reader(Reservation memory, Workers workers) {
         return new Reader(memory, workers);
+    }
+
+    /** Whether a result that has been read since that {@link System#nanoTime} would gain from {@link #trace}. */
+    public boolean isWorthTracing(Object table, long since) {
+        return followers(table).stream().anyMatch(follower -> follower.entry().lastUsed - since >= 0);
+    }
+
+    /**
+     * Notes where a table has changed for the results that follow it, and patches their columns in the column store. That
+     * leaves less to the next statement that reads them, whatever its snapshot is.
+     *
+     * @return false if it has given way, as {@link ColumnStore#loadAhead} does
+     */
+    public boolean trace(TableSnapshot table, Workers workers, BooleanSupplier yields) {
+        List<Follower> followers = followers(table.identity());
+        if (followers.isEmpty()) {
+            return true;
+        }
+        List<List<KeyRange>> changes =
+                Lists.map(followers, follower -> follower.progress().changesIn(table));
+        Map<Integer, SqlType> types = new TreeMap<>();
+        followers.forEach(follower -> types.putAll(follower.columns().types()));
+        // Only then is the snapshot's fingerprint valid.
+        if (!columns.loadAhead(table, types, workers, yields)) {
+            return false;
+        }
+        TableSnapshot.Fingerprint fingerprint = table.fingerprint();
+        for (int index = 0; index < followers.size(); index++) {
+            Follower follower = followers.get(index);
+            // Too many ranges are given up for all keys, which only says less.
+            List<KeyRange> changed =
+                    changes.get(index).size() > MAX_TRACED_RANGES ? List.of(KeyRange.ALL) : changes.get(index);
+            follower.result().progress.set(follower.table(), new TableProgress(fingerprint, changed));
+        }
+        return true;
     }
 
     /** The results that were computed from none but the tables with these identities, by schema and name. */
@@ -347,6 +388,19 @@ public final class ResultStore implements MemoryBudget.Cache {
         return IntStream.range(0, rows.width())
                 .mapToLong(column -> bytes(rows.column(column)))
                 .sum();
+    }
+
+    private List<Follower> followers(Object table) {
+        List<Follower> found = new ArrayList<>();
+        entries.forEach((key, entry) -> {
+            for (int index = 0; index < entry.sources.size(); index++) {
+                Result result = table.equals(key.tables().get(index).get()) ? entry.result.get() : null;
+                if (result != null && entry.sources.get(index).hasColumn(ColumnPart.ROW_KEY)) {
+                    found.add(new Follower(entry, result, index));
+                }
+            }
+        });
+        return found;
     }
 
     private void remove(Key key, Entry entry) {

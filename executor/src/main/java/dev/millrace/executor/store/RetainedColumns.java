@@ -7,11 +7,13 @@ import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,6 +96,19 @@ public final class RetainedColumns {
             bytes += column.bytesBeside(shared.get(column.format().position()));
         }
         return bytes;
+    }
+
+    /** As {@link ColumnStore#open} takes them. */
+    Map<Integer, SqlType> types() {
+        Map<Integer, SqlType> types = new HashMap<>();
+        Content content = observed.get();
+        if (content != null) {
+            content.columns()
+                    .forEach((position, column) ->
+                            types.put(position, column.format().type()));
+        }
+        types.remove(ColumnPart.ROW_KEY);
+        return types;
     }
 
     boolean hasColumn(int position) {

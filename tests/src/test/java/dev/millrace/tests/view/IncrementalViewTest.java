@@ -2,18 +2,22 @@ package dev.millrace.tests.view;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -162,6 +166,29 @@ class IncrementalViewTest {
         assertEquals(new Refreshes(1, 1), Refreshes.of(reader.millrace(), "V"));
         assertEquals(store.totalBytes(), store.idleBytes());
         assertEquals(0, database.engine().budget().reserved());
+    }
+
+    @Test
+    @Timeout(60)
+    void commitsToALargeTableAreTracedBetweenReadings() throws Exception {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+        database.execute("CREATE TABLE large (id INT PRIMARY KEY) AS SELECT x FROM SYSTEM_RANGE(1, 100100)");
+        assertEquals(FOLLOWED, after("SELECT SUM(id) s FROM large", "DELETE FROM large WHERE id = 1"));
+        database.execute("DELETE FROM large WHERE id IN (5, 70000)");
+        while (storedRows() != 100_097) {
+            Thread.sleep(5);
+        }
+        database.execute("DELETE FROM large WHERE id = 900");
+        reader.assertSameInEngine(ALL);
+        assertEquals(new Refreshes(2, 0), Refreshes.of(reader.millrace(), "V"));
+    }
+
+    private long storedRows() throws SQLException {
+        try (Statement statement = reader.millrace().createStatement();
+                ResultSet cache = statement.executeQuery("SHOW MILLRACE CACHE")) {
+            assertTrue(cache.next());
+            return cache.getLong("ROW_COUNT");
+        }
     }
 
     private void define(String view) throws SQLException {

@@ -2,6 +2,12 @@ package dev.millrace.tests.view;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.driver.h2.catalog.H2Catalog;
+import dev.millrace.driver.h2.embedded.H2Session;
+import dev.millrace.driver.h2.storage.CommittedSnapshot;
+import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
+import dev.millrace.planner.catalog.Relation;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.TestDatabase;
@@ -55,6 +61,9 @@ class RandomWritesTest {
             for (int step = 0; step < STEPS; step++) {
                 int index = random.nextInt(sessions.size());
                 step(sessions.get(index), index, random);
+                if (random.nextInt(3) == 0) {
+                    trace(database, "FDE".charAt(random.nextInt(3)));
+                }
                 if (onFile && step % 40 == 0) {
                     database.execute("CHECKPOINT");
                 }
@@ -110,6 +119,17 @@ class RandomWritesTest {
             default -> write(session, index, random);
         }
         readSome(session, random);
+    }
+
+    /** As the background thread does for a large table. */
+    private static void trace(TestDatabase database, char table) {
+        H2Catalog catalog = new H2Session(database.h2()).newCatalog();
+        Relation relation = catalog.find(null, String.valueOf(table)).orElseThrow();
+        try (CommittedSnapshot committed =
+                new CommittedSnapshot(catalog.tables().get(relation))) {
+            Workers workers = new Workers(1, new CancelToken());
+            assertTrue(database.engine().results().trace(committed.snapshot(), workers, () -> false));
+        }
     }
 
     private static void readSome(ConnectionPair session, Random random) throws SQLException {

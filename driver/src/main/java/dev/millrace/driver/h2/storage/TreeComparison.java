@@ -155,14 +155,18 @@ final class TreeComparison {
         ShadowPage entered = new ShadowPage(separators);
         Place around = near == null ? null : near.around(bounds);
         long[] positions = positionsOf(page);
-        ShadowPage twin = around != null && around.bounds().equals(bounds) && around.page().hasSeparators(separators)
+        ShadowPage twin = around != null
+                        && around.bounds().equals(bounds)
+                        && around.page().hasSeparators(separators)
                 ? around.page()
                 : null;
         int index = 0;
         while (index < positions.length) {
             int end = twin == null ? index : shareRun(page, positions, index, twin, entered);
             if (end > index) {
-                same(entered.boundsOf(index, bounds).from(), entered.boundsOf(end - 1, bounds).to());
+                same(
+                        entered.boundsOf(index, bounds).from(),
+                        entered.boundsOf(end - 1, bounds).to());
                 index = end;
             } else if (around == null && positions[index] != 0 && DataUtils.isLeafPosition(positions[index])) {
                 // A short cut for nearly all pages of a first load.
