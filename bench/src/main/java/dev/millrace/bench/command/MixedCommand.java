@@ -51,6 +51,7 @@ final class MixedCommand implements Callable<Integer> {
     private static final int HEAP_BYTES_PER_ROW = 250;
     private static final double MOST_SLOWDOWN = 2;
     private static final double KEPT_SHARE = 0.1;
+    private static final int WARM_UP_SPELLS = 10;
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private static final TextTable REPORTS = new TextTable(
@@ -173,6 +174,8 @@ final class MixedCommand implements Callable<Integer> {
                 terminal.status("Timing: " + report.name());
                 ReportUnderWrites whole = new ReportUnderWrites(shop, writer, report, spell);
                 ReportUnderWrites kept = new ReportUnderWrites(shop.keeping(report), writer, report, spell);
+                whole.warmUp(WARM_UP_SPELLS);
+                kept.warmUp(WARM_UP_SPELLS);
                 for (Duration pause : List.of(Duration.ZERO, PAUSE)) {
                     terminal.line(dashboardRow(
                             report, pause, whole.measure(Side.MILLRACE, pause), kept.measure(Side.MILLRACE, pause)));

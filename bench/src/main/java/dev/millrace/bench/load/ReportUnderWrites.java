@@ -41,6 +41,17 @@ public final class ReportUnderWrites {
         this.spellNanos = spell.toNanos();
     }
 
+    /** Runs the report under writes for some spells. The compiler needs thousands of calls of a short one. */
+    public void warmUp(int spells) throws SQLException {
+        try (Connection connection = shop.connect(Side.MILLRACE);
+                PreparedStatement statement = connection.prepareStatement(report.sql())) {
+            Runs runs = new Runs(Side.MILLRACE, statement);
+            for (int spell = 0; spell < spells; spell++) {
+                writer.during(() -> runs.add(Duration.ZERO));
+            }
+        }
+    }
+
     /** Times the report through one driver, with a pause before each run in which commits pile up. */
     public Times measure(Side side, Duration pause) throws SQLException {
         try (Connection connection = shop.connect(side);

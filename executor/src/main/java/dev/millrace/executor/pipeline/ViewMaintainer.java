@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Brings a kept aggregation up to date from the changed rows of its tables, as {@link Refresh.Incremental} describes. */
 final class ViewMaintainer implements ResultMaintainer {
@@ -50,7 +49,8 @@ final class ViewMaintainer implements ResultMaintainer {
         this.resultMemory = outer.memory();
         this.context = new ExecutionContext(
                 outer.host(), outer.memory().part(), outer.workers(), outer.batchSize(), outer.loops(), Profile.OFF);
-        this.access = new TableAccess(ofAllInputs(Refresh.Input::scan), data, new Shortages(), true, context);
+        this.access = new TableAccess(
+                above(Lists.map(refresh.inputs(), Refresh.Input::scan)), data, new Shortages(), true, context);
     }
 
     @Override
@@ -119,15 +119,19 @@ final class ViewMaintainer implements ResultMaintainer {
     }
 
     private Optional<RowSet> updated(RowSet outdated) {
-        Scans scans = new Scans(ofAllInputs(Refresh.Input::effect), data, access, context);
-        PipelineCompiler compiler = new PipelineCompiler(context, data, scans, this::compileLeaf);
-        RowSetBuilder effects =
-                new RowSetBuilder(refresh.inputs().get(0).effect().outputs().size(), context.memory());
-        for (Refresh.Input input : refresh.inputs()) {
-            if (requireNonNull(leaves.get(input.changes())).size() > 0) {
-                effects.append(run(input.effect(), compiler), 0);
-            }
+        List<Refresh.Input> changed = Lists.filter(
+                refresh.inputs(),
+                input -> requireNonNull(leaves.get(input.changes())).size() > 0);
+        if (changed.isEmpty()) {
+            return Optional.of(outdated);
         }
+        List<Plan> plans = Lists.append(
+                Lists.map(changed.subList(0, changed.size() - 1), Refresh.Input::effect),
+                changed.get(changed.size() - 1).effectAlone());
+        Scans scans = new Scans(above(plans), data, access, context);
+        PipelineCompiler compiler = new PipelineCompiler(context, data, scans, this::compileLeaf);
+        RowSetBuilder effects = new RowSetBuilder(plans.get(0).outputs().size(), context.memory());
+        plans.forEach(plan -> effects.append(run(plan, compiler), 0));
         if (effects.size() == 0) {
             return Optional.of(outdated);
         }
@@ -138,9 +142,9 @@ final class ViewMaintainer implements ResultMaintainer {
         });
     }
 
-    /** One root above a part of each input, in which to find their scans. It is never run. */
-    private Plan ofAllInputs(Function<Refresh.Input, Plan> part) {
-        return new UnionNode(Lists.map(refresh.inputs(), part), List.of(), List.of());
+    /** One root in which to find the scans of several plans. It is never run. */
+    private static Plan above(List<Plan> plans) {
+        return new UnionNode(plans, List.of(), List.of());
     }
 
     private static RowSet run(Plan plan, PipelineCompiler compiler) {

@@ -44,8 +44,9 @@ public sealed interface Refresh {
      * @param changes stands for the rows in which its table differs: the scan's outputs, and then a sign that is -1 for
      *     a lost row and 1 for a gained one
      * @param effect what they do to the groups: keys, a sign, and the measures of the joined rows with that sign
+     * @param effectAlone the same in fewer steps, provided that no later input has changes
      */
-    record Input(ScanNode scan, ValuesNode changes, AggregateNode effect) {}
+    record Input(ScanNode scan, ValuesNode changes, AggregateNode effect, AggregateNode effectAlone) {}
 
     /**
      * A COUNT, SUM, MIN or MAX.

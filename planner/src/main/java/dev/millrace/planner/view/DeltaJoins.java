@@ -66,13 +66,11 @@ final class DeltaJoins {
     List<Refresh.Input> inputs(Map<Symbol, Scalar> values, List<Symbol> keys, List<AggregateCall> calls) {
         List<Refresh.Input> inputs = new ArrayList<>();
         for (int changed = 0; changed < scans.size(); changed++) {
-            Term term = new Term(changed);
-            Symbol sign = newSign();
-            Map<Symbol, Scalar> signed = new LinkedHashMap<>(values);
-            signed.put(sign, term.sign);
-            AggregateNode effect =
-                    new AggregateNode(ProjectNode.of(term.rows, signed), Lists.append(keys, sign), calls);
-            inputs.add(new Refresh.Input(scans.get(changed), changes.get(changed), effect));
+            inputs.add(new Refresh.Input(
+                    scans.get(changed),
+                    changes.get(changed),
+                    new Term(changed, true).aggregated(values, keys, calls),
+                    new Term(changed, false).aggregated(values, keys, calls)));
         }
         return List.copyOf(inputs);
     }
@@ -91,7 +89,7 @@ final class DeltaJoins {
         private Plan rows;
         private Scalar sign;
 
-        Term(int changed) {
+        Term(int changed, boolean laterOnesChanged) {
             rows = filtered(changes.get(changed));
             sign = signOf(changed);
             List<ScanNode> others = new ArrayList<>(scans);
@@ -104,8 +102,15 @@ final class DeltaJoins {
                                 Keys.matchesAtMostOne(scan, condition(scan).rightKeys())))
                         .orElseThrow(() -> new UnsupportedQueryException("it has a join without an equality"));
                 others.remove(next);
-                join(next, scans.indexOf(next) > changed);
+                join(next, laterOnesChanged && scans.indexOf(next) > changed);
             }
+        }
+
+        AggregateNode aggregated(Map<Symbol, Scalar> values, List<Symbol> keys, List<AggregateCall> calls) {
+            Symbol column = newSign();
+            Map<Symbol, Scalar> signed = new LinkedHashMap<>(values);
+            signed.put(column, sign);
+            return new AggregateNode(ProjectNode.of(rows, signed), Lists.append(keys, column), calls);
         }
 
         private JoinCondition condition(ScanNode scan) {
