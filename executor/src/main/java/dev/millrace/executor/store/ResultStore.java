@@ -1,5 +1,7 @@
 package dev.millrace.executor.store;
 
+import dev.millrace.executor.store.ResultEntry.Result;
+import dev.millrace.executor.store.ResultEntry.Counts;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.Workers;
@@ -44,7 +46,7 @@ public final class ResultStore implements MemoryBudget.Cache {
     private static final int MAX_TRACED_RANGES = 4096;
 
     private final ColumnStore columns;
-    private final Map<Key, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<Key, ResultEntry> entries = new ConcurrentHashMap<>();
 
     private record Key(String schema, String name, Object definition, List<TableIdentity> tables) {}
 
@@ -56,57 +58,8 @@ public final class ResultStore implements MemoryBudget.Cache {
     public record Usage(
             String schema, String name, long rows, long bytes, long hits, long refreshes, long incrementalRefreshes) {}
 
-    /** A result and what it was computed from. */
-    private static final class Result {
-        final RowSet rows;
-        final List<?> conditions;
-
-        /** For each table. Any of those that threads put here is right, so they need not agree. */
-        final AtomicReferenceArray<TableProgress> progress;
-
-        Result(RowSet rows, List<?> conditions, List<TableSnapshot> tables) {
-            this.rows = rows;
-            this.conditions = conditions;
-            this.progress = new AtomicReferenceArray<>(
-                    tables.stream().map(TableProgress::current).toArray(TableProgress[]::new));
-        }
-    }
-
-    /** An entry continues those of the one that it replaces. */
-    private static final class Counts {
-        final AtomicLong hits = new AtomicLong();
-        final AtomicLong refreshes = new AtomicLong();
-        final AtomicLong incrementalRefreshes = new AtomicLong();
-    }
-
-    private static final class Entry {
-        final SoftReference<Result> result;
-
-        /** One for each table; none if the result cannot follow changes. */
-        final List<RetainedColumns> sources;
-
-        final long rows;
-        final long bytes;
-        final Counts counts;
-        final AtomicInteger readers = new AtomicInteger();
-        volatile long lastUsed = System.nanoTime();
-
-        Entry(Result result, List<RetainedColumns> sources, Counts counts) {
-            this.result = new SoftReference<>(result);
-            this.sources = sources;
-            this.rows = result.rows.size();
-            this.bytes = bytes(result.rows);
-            this.counts = counts;
-        }
-
-        /** Reading a soft reference would tell the collector that it is in use. */
-        long heldBytes() {
-            return result.refersTo(null) ? 0 : bytes;
-        }
-    }
-
     /** A result that can follow writes to the table at this position among its own. */
-    private record Follower(Entry entry, Result result, int table) {
+    private record Follower(ResultEntry entry, Result result, int table) {
         TableProgress progress() {
             return result.progress.get(table);
         }
@@ -141,7 +94,7 @@ public final class ResultStore implements MemoryBudget.Cache {
     public final class Reader implements AutoCloseable {
         private final Reservation memory;
         private final Workers workers;
-        private final List<Entry> inUse = new ArrayList<>();
+        private final List<ResultEntry> inUse = new ArrayList<>();
         private final Set<Object> written = new HashSet<>();
 
         private Reader(Reservation memory, Workers workers) {
@@ -178,7 +131,7 @@ public final class ResultStore implements MemoryBudget.Cache {
             inUse.clear();
         }
 
-        private Entry use(Entry entry) {
+        private ResultEntry use(ResultEntry entry) {
             entry.lastUsed = System.nanoTime();
             entry.readers.incrementAndGet();
             inUse.add(entry);
@@ -200,7 +153,7 @@ public final class ResultStore implements MemoryBudget.Cache {
             }
 
             Optional<RowSet> fromKept() {
-                Entry entry = entries.get(key);
+                ResultEntry entry = entries.get(key);
                 Result result = entry == null ? null : entry.result.get();
                 if (entry == null || result == null || !result.conditions.equals(conditions)) {
                     return Optional.empty();
@@ -221,7 +174,7 @@ public final class ResultStore implements MemoryBudget.Cache {
             }
 
             RowSet computed(Supplier<RowSet> compute) {
-                Entry outdated = entries.remove(key);
+                ResultEntry outdated = entries.remove(key);
                 drop(outdated);
                 RowSet rows = compute.get();
                 List<RetainedColumns.Content> sources = Lists.map(maintainer.columns(), TableData::content);
@@ -233,7 +186,7 @@ public final class ResultStore implements MemoryBudget.Cache {
             }
 
             /** The outdated entry stays in place meanwhile, for other statements to start from. */
-            private Optional<RowSet> followed(Entry outdated, RowSet outdatedRows, List<List<KeyRange>> ranges) {
+            private Optional<RowSet> followed(ResultEntry outdated, RowSet outdatedRows, List<List<KeyRange>> ranges) {
                 List<ResultMaintainer.TableChange> changes = new ArrayList<>();
                 outdated.sources.forEach(
                         source -> changes.add(new ResultMaintainer.TableChange(source, ranges.get(changes.size()))));
@@ -263,7 +216,7 @@ public final class ResultStore implements MemoryBudget.Cache {
                     retained.add(columns.table(tables.get(retained.size()).identity())
                             .retain(source));
                 }
-                drop(entries.put(key, use(new Entry(new Result(rows, conditions, tables), retained, counts))));
+                drop(entries.put(key, use(new ResultEntry(new Result(rows, conditions, tables), retained, counts))));
             }
         }
     }
@@ -354,20 +307,20 @@ public final class ResultStore implements MemoryBudget.Cache {
 
     @Override
     public long totalBytes() {
-        return entries.values().stream().mapToLong(Entry::heldBytes).sum();
+        return entries.values().stream().mapToLong(ResultEntry::heldBytes).sum();
     }
 
     @Override
     public long idleBytes() {
         return entries.values().stream()
                 .filter(entry -> entry.readers.get() == 0)
-                .mapToLong(Entry::heldBytes)
+                .mapToLong(ResultEntry::heldBytes)
                 .sum();
     }
 
     @Override
     public void evict(long bytes) {
-        record Idle(Key key, Entry entry, long lastUsed) {}
+        record Idle(Key key, ResultEntry entry, long lastUsed) {}
         List<Idle> idle = new ArrayList<>();
         entries.forEach((key, entry) -> {
             if (entry.readers.get() == 0) {
@@ -403,13 +356,13 @@ public final class ResultStore implements MemoryBudget.Cache {
         return found;
     }
 
-    private void remove(Key key, Entry entry) {
+    private void remove(Key key, ResultEntry entry) {
         if (entries.remove(key, entry)) {
             drop(entry);
         }
     }
 
-    private static void drop(@Nullable Entry removed) {
+    private static void drop(@Nullable ResultEntry removed) {
         if (removed != null) {
             removed.sources.forEach(RetainedColumns::release);
         }

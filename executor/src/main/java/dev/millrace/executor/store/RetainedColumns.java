@@ -1,5 +1,6 @@
 package dev.millrace.executor.store;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.task.CancelToken;
@@ -29,6 +30,11 @@ public final class RetainedColumns {
 
     /** For accounting: reading a soft reference would tell the collector that it is in use. */
     private final WeakReference<Content> observed;
+
+    private volatile @Nullable Size size;
+
+    /** The budget asks for it with every reservation. It holds until a patch gives the table new extents. */
+    private record Size(WeakReference<List<TableVersion.Extent>> beside, long bytes) {}
 
     /** @param columns by position; always has the row keys */
     record Content(List<TableVersion.Extent> extents, Map<Integer, StoredColumn> columns) {
@@ -89,12 +95,16 @@ public final class RetainedColumns {
         if (content == null) {
             return 0;
         }
-        Map<Integer, StoredColumn> shared =
-                table.version().map(TableVersion::columns).orElse(Map.of());
+        TableVersion shared = table.version().orElse(null);
+        Size known = size;
+        if (known != null && shared != null && known.beside().refersTo(shared.extents())) {
+            return known.bytes();
+        }
         long bytes = 0;
         for (StoredColumn column : content.columns().values()) {
-            bytes += column.bytesBeside(shared.get(column.format().position()));
+            bytes += column.bytesBeside(shared == null ? null : shared.columns().get(column.format().position()));
         }
+        size = shared == null ? null : new Size(new WeakReference<>(shared.extents()), bytes);
         return bytes;
     }
 
