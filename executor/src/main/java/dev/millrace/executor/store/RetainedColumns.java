@@ -1,6 +1,5 @@
 package dev.millrace.executor.store;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.task.CancelToken;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of one table that a kept result was computed from, softly held. They tell later which values the changed
@@ -102,7 +102,8 @@ public final class RetainedColumns {
         }
         long bytes = 0;
         for (StoredColumn column : content.columns().values()) {
-            bytes += column.bytesBeside(shared == null ? null : shared.columns().get(column.format().position()));
+            bytes += column.bytesBeside(
+                    shared == null ? null : shared.columns().get(column.format().position()));
         }
         size = shared == null ? null : new Size(new WeakReference<>(shared.extents()), bytes);
         return bytes;

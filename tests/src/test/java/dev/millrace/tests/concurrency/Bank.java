@@ -26,6 +26,9 @@ final class Bank {
 
     static final String FILL_NOTICES = "INSERT INTO notice SELECT x FROM SYSTEM_RANGE(1, " + NOTICES + ")";
 
+    /** The setting under which the totals come from kept views. */
+    static final String KEEPING_VIEWS = ";millrace.materialize=paid,received,journalled";
+
     /** H2's own list of a query's tables misses those of a view on a view. */
     private static final String TOTALS = """
             SELECT 0, lane, -SUM(balance) FROM payer GROUP BY lane
@@ -85,7 +88,10 @@ final class Bank {
                 "INSERT INTO payee" + accounts,
                 FILL_NOTICES,
                 "CREATE VIEW inner_view AS SELECT lane, balance FROM payee",
-                "CREATE VIEW outer_view AS SELECT lane, balance FROM inner_view");
+                "CREATE VIEW outer_view AS SELECT lane, balance FROM inner_view",
+                "CREATE VIEW paid AS SELECT lane, SUM(balance) total FROM payer GROUP BY lane",
+                "CREATE VIEW received AS SELECT lane, SUM(balance) total FROM outer_view GROUP BY lane",
+                "CREATE VIEW journalled AS SELECT lane, SUM(balance) total FROM journal GROUP BY lane");
     }
 
     static void check(boolean holds, String fault, Object seen) {

@@ -2,11 +2,13 @@ package dev.millrace.tests.concurrency;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.executor.store.ResultStore;
 import dev.millrace.tests.concurrency.Auditor.Level;
 import dev.millrace.tests.concurrency.Bank.Totals;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Routing;
+import dev.millrace.tests.harness.StoreProbe;
 import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,12 +18,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Writers move money through plain H2 connections while readers at every isolation level add it up in the engine, and
@@ -39,9 +43,9 @@ class BankStressTest {
     private final Crowd crowd = new Crowd();
     private final List<AtomicInteger> audits = new ArrayList<>();
 
-    @ParameterizedTest(name = "on file: {0}")
-    @ValueSource(booleans = {false, true})
-    void noReadIsTornOrStale(boolean onFile, @TempDir Path directory) throws Throwable {
+    @ParameterizedTest(name = "on file: {0}, from kept views: {1}")
+    @CsvSource({"false, false", "true, false", "true, true"})
+    void noReadIsTornOrStale(boolean onFile, boolean keepsViews, @TempDir Path directory) throws Throwable {
         // In memory Millrace may also reuse results, which must be as fresh as any.
         String location = onFile
                 ? directory.resolve("bank") + ";RETENTION_TIME=0;OPTIMIZE_REUSE_RESULTS=FALSE"
@@ -56,7 +60,11 @@ class BankStressTest {
                 crowd.add("teller " + lane, () -> maintenance.betweenSchemaChanges(teller::transact));
             }
             for (Level level : Level.values()) {
-                addAuditor(database.connect(""), maintenance, level);
+                addAuditor(database.connect(keepsViews ? Bank.KEEPING_VIEWS : ""), maintenance, level);
+            }
+            AtomicBoolean followed = new AtomicBoolean();
+            if (keepsViews) {
+                addTracer(database, maintenance, followed);
             }
             AtomicInteger auditsAtLastChange = new AtomicInteger();
             crowd.add("maintenance", () -> {
@@ -69,7 +77,8 @@ class BankStressTest {
             });
             crowd.runUntil(() -> leastAudits() >= ROUNDS
                     && Arrays.stream(bank.finishedCommits(), 0, WRITERS).allMatch(commits -> commits >= ROUNDS)
-                    && maintenance.hasMadeEverySchemaChange());
+                    && maintenance.hasMadeEverySchemaChange()
+                    && followed.get() == keepsViews);
             for (String table : List.of("payer", "payee")) {
                 database.assertSameInEngine("SELECT * FROM " + table + " ORDER BY id");
             }
@@ -101,6 +110,25 @@ class BankStressTest {
                 done.incrementAndGet();
             }
         });
+    }
+
+    /** Does what the background thread does for larger tables, and notes when a view has followed writes. */
+    private void addTracer(TestDatabase database, Maintenance maintenance, AtomicBoolean followed) throws SQLException {
+        StoreProbe probe =
+                new StoreProbe(database.connectToH2(""), database.engine().store());
+        ResultStore results = database.engine().results();
+        crowd.add(
+                "tracer",
+                () -> maintenance.betweenSchemaChanges(() -> {
+                    for (String table : List.of("PAYER", "PAYEE", "JOURNAL")) {
+                        Object identity = probe.trace(table, results);
+                        if (results.usage(Set.of(identity)).stream()
+                                .anyMatch(view -> view.incrementalRefreshes() > 0)) {
+                            followed.set(true);
+                        }
+                    }
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+                }));
     }
 
     private int leastAudits() {

@@ -4,12 +4,16 @@ import dev.millrace.driver.h2.catalog.H2Catalog;
 import dev.millrace.driver.h2.embedded.H2Session;
 import dev.millrace.driver.h2.embedded.SessionStatement;
 import dev.millrace.driver.h2.embedded.StatementScope;
+import dev.millrace.driver.h2.storage.CommittedSnapshot;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.store.ColumnStore;
 import dev.millrace.executor.store.KeyRange;
+import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.store.RowCollector;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.executor.store.TableSnapshot;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.QueryCancelledException;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.type.SqlType;
@@ -43,6 +47,19 @@ public final class StoreProbe {
     public long refresh(String table, int... columns) {
         open(table, columns).close();
         return rowsRead;
+    }
+
+    /** Traces a table's commits for the kept results, as the background thread does, and returns its identity. */
+    public Object trace(String table, ResultStore results) {
+        H2Catalog catalog = session.newCatalog();
+        Relation relation = catalog.find(null, table).orElseThrow();
+        StoredTable stored = catalog.tables().get(relation);
+        try (CommittedSnapshot committed = new CommittedSnapshot(stored)) {
+            results.trace(committed.snapshot(), new Workers(1, new CancelToken()), () -> false);
+        } catch (QueryCancelledException gaveWay) {
+            // A query has come for the table in the middle of a load.
+        }
+        return stored.identity();
     }
 
     /** By the last {@link #refresh} or {@link #open}, even if it failed. */

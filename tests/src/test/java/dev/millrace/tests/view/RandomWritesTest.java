@@ -2,14 +2,9 @@ package dev.millrace.tests.view;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.millrace.driver.h2.catalog.H2Catalog;
-import dev.millrace.driver.h2.embedded.H2Session;
-import dev.millrace.driver.h2.storage.CommittedSnapshot;
-import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.task.Workers;
-import dev.millrace.planner.catalog.Relation;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.StoreProbe;
 import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -58,11 +53,14 @@ class RandomWritesTest {
         String location = onFile ? TestDatabase.fileLocation(directory) : TestDatabase.newMemoryLocation();
         try (TestDatabase database = TestDatabase.at(location + ";OPTIMIZE_REUSE_RESULTS=FALSE", variant)) {
             List<ConnectionPair> sessions = setUp(database, random);
+            StoreProbe probe = new StoreProbe(database.h2(), database.engine().store());
             for (int step = 0; step < STEPS; step++) {
                 int index = random.nextInt(sessions.size());
                 step(sessions.get(index), index, random);
                 if (random.nextInt(3) == 0) {
-                    trace(database, "FDE".charAt(random.nextInt(3)));
+                    probe.trace(
+                            List.of("F", "D", "E").get(random.nextInt(3)),
+                            database.engine().results());
                 }
                 if (onFile && step % 40 == 0) {
                     database.execute("CHECKPOINT");
@@ -119,17 +117,6 @@ class RandomWritesTest {
             default -> write(session, index, random);
         }
         readSome(session, random);
-    }
-
-    /** As the background thread does for a large table. */
-    private static void trace(TestDatabase database, char table) {
-        H2Catalog catalog = new H2Session(database.h2()).newCatalog();
-        Relation relation = catalog.find(null, String.valueOf(table)).orElseThrow();
-        try (CommittedSnapshot committed =
-                new CommittedSnapshot(catalog.tables().get(relation))) {
-            Workers workers = new Workers(1, new CancelToken());
-            assertTrue(database.engine().results().trace(committed.snapshot(), workers, () -> false));
-        }
     }
 
     private static void readSome(ConnectionPair session, Random random) throws SQLException {
