@@ -32,8 +32,11 @@ public final class DeadlinePolicy implements Policy {
     /** Savings go into loading only for a plan that is then so many times as fast. */
     private static final double CLEAR_WIN = 2;
 
-    /** H2 is tried at once if it may be so many times as fast as the plan. */
+    /** H2 is tried early if it may be so many times as fast as the plan. */
     private static final double SUSPECTED_LOSS = 1.5;
+
+    /** In a young JVM a plan first gets so many more runs, since the JIT compiler has yet to speed them up. */
+    private static final int RUNS_TO_WARM_UP = 2;
 
     /** A trial that cannot be stopped is risked only if H2 is expected to take at most so many times the plan's time. */
     private static final double UNSTOPPABLE_TRIAL = 10;
@@ -106,7 +109,11 @@ public final class DeadlinePolicy implements Policy {
         if (!call.h2().isStoppable() || !shape.plan().exact() || call.h2().leastNanos() > ofPlan) {
             return false;
         }
-        return shape.savings().afford(0) || (!shape.h2().exact() && SUSPECTED_LOSS * knownOfH2(shape, call) < ofPlan);
+        double warmingUp = shape.savings().balance() < RUNS_TO_WARM_UP
+                ? PATIENCE * call.planning().startUpNanos()
+                : 0;
+        return shape.savings().afford(0)
+                || (!shape.h2().exact() && SUSPECTED_LOSS * knownOfH2(shape, call) < ofPlan - warmingUp);
     }
 
     /** Such a trial runs to its end, so it needs a fair chance to win. */
