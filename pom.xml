@@ -125,6 +125,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- The names of local variables would add a tenth to the driver's jar. -->
+            <debuglevel>source,lines</debuglevel>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -12,6 +12,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <tests.jvm>-XX:TieredStopAtLevel=1</tests.jvm>
     <older-h2.skip>false</older-h2.skip>
     <older-h2.tests>H2VersionTest,SemanticsTest,DialectTest,H2QuirkTest,FreshnessTest,SchemaChangeTest,RightsTest,ParameterTest,StatementTest,ResultSetTest,GeneratedSqlTest,VerifyModeTest,PickedFileTest,StatementLifeTest</older-h2.tests>
   </properties>
@@ -60,6 +61,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Most tests use one thread, and are over before the optimizing compiler would have paid for itself. -->
+          <forkCount>2</forkCount>
+          <argLine>${tests.jvm}</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- The tests that reach into H2, again with the same driver binary on each older version. -->
@@ -130,6 +144,7 @@
       <properties>
         <fuzz.seed>1000</fuzz.seed>
         <fuzz.count>100000</fuzz.count>
+        <tests.jvm>-XX:TieredStopAtLevel=4</tests.jvm>
         <older-h2.skip>true</older-h2.skip>
       </properties>
       <build>
@@ -153,6 +168,7 @@
       <properties>
         <stress.seed>1000</stress.seed>
         <stress.rounds>5000</stress.rounds>
+        <tests.jvm>-XX:TieredStopAtLevel=4</tests.jvm>
         <older-h2.skip>true</older-h2.skip>
       </properties>
       <build>
