@@ -5,6 +5,7 @@ import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -65,6 +66,11 @@ public final class PlanSize {
                             .flatMap(List::stream)
                             .mapToLong(PlanSize::bytes)
                             .sum();
+        }
+        if (node instanceof ForeignScanNode scan) {
+            return bytes
+                    + ObjectVector.sizeOf(scan.table().sql())
+                    + (long) COLUMN_BYTES * scan.table().columns().size();
         }
         if (node instanceof H2QueryNode query) {
             return bytes + ObjectVector.sizeOf(query.sql()) + bytes(query.source());

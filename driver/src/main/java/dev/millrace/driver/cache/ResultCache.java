@@ -5,6 +5,7 @@ import dev.millrace.driver.h2.storage.TableRoots;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import java.util.Optional;
@@ -43,8 +44,7 @@ public final class ResultCache {
     /** Does nothing for a query that could give other rows on the same tables, as one with CURRENT_DATE does. */
     public void put(String sql, PlanCache.Key key, PlannedQuery query, TableRoots roots, RowSet result) {
         Plan plan = query.decision().plan().root();
-        if (query.prepared().deterministic()
-                && !Plans.contains(plan, node -> node.expressions().stream().anyMatch(Scalars::readsSession))) {
+        if (query.prepared().deterministic() && !Plans.contains(plan, ResultCache::mayChangeUnseen)) {
             RowSet rows = result.detached();
             long bytes = 2L * sql.length()
                     + key.bytes()
@@ -60,6 +60,10 @@ public final class ResultCache {
                             H2Results.repeatable(query.prepared().columns(), rows),
                             bytes));
         }
+    }
+
+    private static boolean mayChangeUnseen(Plan node) {
+        return node instanceof ForeignScanNode || node.expressions().stream().anyMatch(Scalars::readsSession);
     }
 
     public void clear() {

@@ -151,7 +151,8 @@ public final class SampledStatistics implements Statistics {
         List<Symbol> layout = List.copyOf(Scalars.symbols(condition));
         int sampled = sample(scan.table()).size();
         int size = Math.min(sampled, mostRows);
-        if (size == 0) {
+        // A user's function may be slow, and should not see rows for the sake of an estimate.
+        if (size == 0 || Scalars.runsUserCode(condition)) {
             return OptionalDouble.empty();
         }
         Vector[] vectors = layout.stream()

@@ -7,6 +7,7 @@ import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.Extensions;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.Literal;
@@ -100,6 +101,11 @@ final class PlanningMemory implements PlanningResources, AutoCloseable {
             @Override
             public Optional<Relation> findOnSearchPath(String name) {
                 return addView(catalog.findOnSearchPath(name));
+            }
+
+            @Override
+            public Extensions extensions() {
+                return catalog.extensions();
             }
 
             @Override

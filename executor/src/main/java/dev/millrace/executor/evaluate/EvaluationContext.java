@@ -45,6 +45,7 @@ public final class EvaluationContext {
     private final List<Temporaries> levels = new ArrayList<>();
     private int depth;
     private int steps;
+    private boolean runsUserCode;
     /** Negative until something is to be remembered. */
     private long rememberable = -1;
 
@@ -101,6 +102,11 @@ public final class EvaluationContext {
         return memory;
     }
 
+    /** Whether any of the evaluators so far must stay on the statement's thread. */
+    public boolean runsUserCode() {
+        return runsUserCode;
+    }
+
     public VectorBuffer newBuffer() {
         return new VectorBuffer(memory);
     }
@@ -135,6 +141,7 @@ public final class EvaluationContext {
     /** H2's evaluator for a call. */
     Host.RowFunction compile(Call call) {
         reserve(H2_CALL_BYTES + (long) H2_ARGUMENT_BYTES * call.arguments().size());
+        runsUserCode |= call.is(Operation.USER_CODE);
         Host.RowFunction function = host.compile(call);
         return LargeObjectCalls.mayLoadContent(call) ? new LargeArguments(call, function, memory, token) : function;
     }

@@ -43,6 +43,9 @@ final class MorselScheduler<R extends Operator> {
     private final List<Range> ranges = new ArrayList<>();
     private final Queue<Range> unclaimed = new ArrayDeque<>();
 
+    /** If so, the calling thread does all the work. */
+    private boolean runsUserCode;
+
     /** Adjacent morsels, which one thread works through. */
     private final class Range {
         final int start;
@@ -72,6 +75,7 @@ final class MorselScheduler<R extends Operator> {
             for (int stage = stages.size() - 1; stage >= 0; stage--) {
                 chain = stages.get(stage).create(chain, own);
             }
+            runsUserCode |= own.runsUserCode();
             Operator first = chain;
             return source.reader(
                     batch -> {
@@ -147,7 +151,7 @@ final class MorselScheduler<R extends Operator> {
                 .toList();
         List<IntPredicate> readers = Lists.map(team, worker -> worker.reader(scratch));
         Range first = split(morsels);
-        workers.run(team.size(), worker -> {
+        workers.run(runsUserCode ? 1 : team.size(), worker -> {
             for (Range range = worker == 0 ? first : steal(); range != null; range = steal()) {
                 work(range, team.get(worker), readers.get(worker));
                 if (range.failure != null) {

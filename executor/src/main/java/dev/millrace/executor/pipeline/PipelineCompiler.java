@@ -24,6 +24,7 @@ import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LeafPlan;
@@ -96,6 +97,9 @@ final class PipelineCompiler {
 
     /** As {@link #compile}, for a node that the profile has entered already. */
     Pipeline compileUnmetered(Plan plan, List<Symbol> wanted) {
+        if (plan instanceof ForeignScanNode scan) {
+            return compileUnmetered(scan.query(), wanted);
+        }
         Optional<Pipeline> substitute = substitution.compile(plan, wanted);
         if (substitute.isPresent()) {
             return substitute.get();

@@ -13,6 +13,7 @@ public sealed interface Expression extends Node
                 Expression.Parameter,
                 Expression.Position,
                 Expression.SessionValue,
+                Expression.Variable,
                 Expression.Row,
                 Expression.Array,
                 Expression.Arithmetic,
@@ -76,6 +77,14 @@ public sealed interface Expression extends Node
         @Override
         public void writeTo(NodeWriter out) {
             out.text(sql);
+        }
+    }
+
+    /** {@code @name}. */
+    record Variable(String name) implements Expression {
+        @Override
+        public void writeTo(NodeWriter out) {
+            out.text("@").name(name);
         }
     }
 
@@ -147,7 +156,11 @@ public sealed interface Expression extends Node
         }
     }
 
-    /** A call with nothing but commas between its arguments, so that its name says all about it. */
+    /**
+     * A call with nothing but commas between its arguments, so that its name says all about it.
+     *
+     * @param name as SQL: in upper case, or else quoted, as it is if it has a schema
+     */
     record Function(String name, List<Expression> arguments) implements Expression {
         @Override
         public void writeTo(NodeWriter out) {

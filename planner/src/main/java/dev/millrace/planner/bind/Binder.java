@@ -4,16 +4,19 @@ import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.ForeignTable;
 import dev.millrace.planner.catalog.TableColumn;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.parse.Reading;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.HintScope;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -23,6 +26,7 @@ import dev.millrace.planner.quirks.Quirks;
 import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.ReasonCode;
+import dev.millrace.planner.type.TypeKind;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,6 +51,7 @@ public final class Binder {
     private final List<HintScope> hints = new ArrayList<>();
     private final Map<String, Definition> views = new HashMap<>();
 
+    private final Map<String, Definition> foreignTables = new HashMap<>();
     private final Map<String, Query> trees = new HashMap<>();
 
     /** A bound CTE or view, which its readers share. */
@@ -183,6 +188,25 @@ public final class Binder {
             views.put(key, definition);
         }
         return definition;
+    }
+
+    /** H2 produces the rows once, for all that read them. */
+    Definition foreign(ForeignTable table) {
+        return foreignTables.computeIfAbsent(table.sql(), sql -> {
+            List<Field> fields = new ArrayList<>();
+            List<Symbol> outputs = new ArrayList<>();
+            List<String> names = new ArrayList<>();
+            for (TableColumn column : table.columns()) {
+                Symbol symbol = symbols.create(column.name(), column.type());
+                fields.add(new Field(dialect.comparable(column.name()), symbol, column.visible()));
+                if (column.type().kind() != TypeKind.UNSUPPORTED) {
+                    outputs.add(symbol);
+                    names.add(column.name());
+                }
+            }
+            Plan scan = new ForeignScanNode(table, List.copyOf(outputs), List.copyOf(names));
+            return define(table.name(), Cte.Kind.HELD, new BoundQuery(scan, fields));
+        });
     }
 
     private static String key(View view) {

@@ -95,6 +95,10 @@ final class CallFactory {
         return typed(Operation.OTHER, template, arguments);
     }
 
+    Scalar userCode(SqlTemplate template, List<Scalar> arguments) {
+        return typed(Operation.USER_CODE, template, arguments);
+    }
+
     Scalar sessionValue(SqlTemplate template) {
         return new Call(Operation.SESSION_VALUE, List.of(), host.sessionValueType(template), template);
     }
@@ -121,6 +125,13 @@ final class CallFactory {
                 FoldedCalls.checkNestedSeparators(arguments);
                 yield other(template, arguments);
             }
+            // H2 makes the same replacement.
+            case "TRUNC", "TRUNCATE" ->
+                arguments.size() == 1
+                                && !Scalars.isConstant(arguments.get(0))
+                                && arguments.get(0).type().name().startsWith("TIMESTAMP")
+                        ? other(SqlTemplate.of("DATE_TRUNC(DAY, ", ")"), arguments)
+                        : form(template, arguments);
             case "DECODE" -> FoldedCalls.checkedChoice(other(template, arguments));
             default -> form(template, arguments);
         };
@@ -212,7 +223,7 @@ final class CallFactory {
         FoldedCalls.checkComparedConstant(right, first);
         Optional<SqlType> common = ComparisonTypes.of(first, second, host);
         boolean isEquality = comparison == Operation.EQUAL || comparison == Operation.NOT_DISTINCT;
-        if (common.isEmpty() && isEquality && !Scalars.isConstant(first) && !Scalars.isConstant(second)) {
+        if (common.isEmpty() && isEquality && !(first instanceof Literal) && !(second instanceof Literal)) {
             common = ComparisonTypes.ofKeys(first.type(), second.type());
         }
         if (common.isEmpty()) {
@@ -335,7 +346,7 @@ final class CallFactory {
 
     /** The other operations mean the same on constants, and are left unmarked so that equal ones are found equal. */
     private static Set<Integer> varyingInH2(Operation operation, List<Scalar> arguments) {
-        if (operation != Operation.OTHER && operation != Operation.LIKE) {
+        if (operation != Operation.OTHER && operation != Operation.USER_CODE && operation != Operation.LIKE) {
             return Set.of();
         }
         return IntStream.range(0, arguments.size())

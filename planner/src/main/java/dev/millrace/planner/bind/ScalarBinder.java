@@ -220,7 +220,7 @@ final class ScalarBinder {
             return calls.form(form.template(), bindAll(form.arguments()));
         }
         if (expression instanceof Expression.Cast cast) {
-            return calls.cast(cast.template(), bind(cast.value()));
+            return new ExtensionBinder(context).cast(cast, bind(cast.value()));
         }
         if (expression instanceof Expression.Negation negation) {
             return calls.arithmetic(Operation.NEGATE, List.of(bind(negation.operand())));
@@ -238,7 +238,9 @@ final class ScalarBinder {
         if (expression instanceof Expression.SessionValue value) {
             return calls.sessionValue(SqlTemplate.of(value.sql()));
         }
-        return function(expression);
+        return expression instanceof Expression.Variable variable
+                ? new ExtensionBinder(context).variable(variable.name())
+                : function(expression);
     }
 
     private Scalar function(Expression call) {
@@ -253,8 +255,7 @@ final class ScalarBinder {
             return grouping.aggregate(aggregate.get());
         }
         if (call instanceof Expression.Function function) {
-            QueryUseOptimizerChecker.checkFunction(function.name());
-            return calls.function(function.name(), bindAll(function.arguments()));
+            return new ExtensionBinder(context).function(function, this);
         }
         throw call instanceof Expression.Aggregate unknown
                 ? refuse(ReasonCode.FUNCTION, "the function " + unknown.name())

@@ -4,12 +4,13 @@ import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.FromItem;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.catalog.ForeignTable;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.catalog.TableColumn;
 import dev.millrace.planner.catalog.View;
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
@@ -42,6 +43,11 @@ final class TableBinder {
         }
         if (item instanceof FromItem.Derived derived) {
             return result(new QueryBinder(context.forDerivedTable()).bind(derived.query()), null, alias, item);
+        }
+        if (item instanceof FromItem.TableFunction function && !TableFunctionBinder.isRange(function.call())) {
+            ForeignTable table = new TableFunctionBinder(context).foreign(function.call());
+            String exposed = alias == null ? context.name(table.name()) : alias;
+            return result(read(context.binder().foreign(table), exposed), null, exposed, item);
         }
         // Only as a query of its own may VALUES name an enclosing query's columns; H2 has checked that.
         return result(new TableFunctionBinder(context).bind(item), null, alias == null ? ownName(item) : alias, item);
@@ -79,9 +85,13 @@ final class TableBinder {
             return result(new BoundQuery(ValuesNode.SINGLE_ROW, List.of()), null, exposed, table);
         }
         Relation relation = stored.orElseThrow(() -> refuse("the table " + name));
-        BoundQuery query = relation instanceof View view
-                ? read(context.binder().view(view), exposed)
-                : scan((BaseTable) relation, exposed);
+        BoundQuery query = relation instanceof BaseTable base
+                ? scan(base, exposed)
+                : read(
+                        relation instanceof View view
+                                ? context.binder().view(view)
+                                : context.binder().foreign((ForeignTable) relation),
+                        exposed);
         return result(query, alias == null ? context.dialect().comparable(relation.schema()) : null, exposed, table);
     }
 
@@ -113,17 +123,19 @@ final class TableBinder {
 
     private BoundQuery read(Binder.Definition definition, String alias) {
         List<Field> fields = new ArrayList<>();
+        List<Symbol> outputs = new ArrayList<>();
+        List<Symbol> columns = new ArrayList<>();
+        boolean foreign = definition.query().plan() instanceof ForeignScanNode;
         for (Field field : definition.query().fields()) {
             Symbol source = field.symbol();
             Symbol own = context.symbols().create(field.name() == null ? source.name() : field.name(), source.type());
             own.qualifyBy(alias);
-            fields.add(new Field(field.name(), own, true));
+            fields.add(new Field(field.name(), own, !foreign || field.visible()));
+            if (!foreign || source.type().kind() != TypeKind.UNSUPPORTED) {
+                outputs.add(own);
+                columns.add(source);
+            }
         }
-        return new BoundQuery(
-                new CteScanNode(
-                        definition.cte(),
-                        Lists.map(fields, Field::symbol),
-                        definition.query().symbols()),
-                fields);
+        return new BoundQuery(new CteScanNode(definition.cte(), List.copyOf(outputs), List.copyOf(columns)), fields);
     }
 }

@@ -4,6 +4,9 @@ import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.ast.FromItem;
+import dev.millrace.planner.ast.Nodes;
+import dev.millrace.planner.catalog.ForeignTable;
+import dev.millrace.planner.catalog.QualifiedName;
 import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
@@ -21,7 +24,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Binds the tables that are not stored anywhere: VALUES, SYSTEM_RANGE, and those made of arrays. */
+/** Binds the tables that are not stored anywhere: VALUES, SYSTEM_RANGE, those made of arrays, and the calls of table functions. */
 final class TableFunctionBinder {
     private final BlockContext enclosing;
     private final BlockContext context;
@@ -44,11 +47,44 @@ final class TableFunctionBinder {
         if (item instanceof FromItem.Unnest unnest) {
             return query(new ArrayTableBinder(enclosing).unnest(unnest.arrays(), unnest.withOrdinality()));
         }
-        Expression.Function call = ((FromItem.TableFunction) item).call();
-        if (!call.name().equals("SYSTEM_RANGE") && !call.name().equals("GENERATE_SERIES")) {
-            throw refuse(ReasonCode.TABLE_NOT_STORED, "the table function " + call.name());
+        return range(Lists.map(((FromItem.TableFunction) item).call().arguments(), this::bound));
+    }
+
+    static boolean isRange(Expression.Function call) {
+        return call.name().equals("SYSTEM_RANGE") || call.name().equals("GENERATE_SERIES");
+    }
+
+    /** H2 lets the arguments read no table, so they are known as soon as the parameters are. */
+    ForeignTable foreign(Expression.Function call) {
+        List<String> values = new ArrayList<>();
+        List<String> withoutParameters = new ArrayList<>();
+        for (Expression written : call.arguments()) {
+            Scalar bound = new ScalarBinder(enclosing, scope).bind(written);
+            Scalar value = bound instanceof BoundParameter parameter
+                    ? parameter.bound()
+                    : enclosing.calls().valueForThisExecution(bound);
+            if (!(value instanceof Literal literal)) {
+                throw refuse(
+                        ReasonCode.TABLE_NOT_STORED,
+                        "the table function " + call.name() + " over anything but constants and parameters");
+            }
+            String sql = context.binder().host().sql(literal);
+            values.add(sql);
+            withoutParameters.add(Nodes.contains(written, Expression.Parameter.class) ? "NULL" : sql);
         }
-        return range(Lists.map(call.arguments(), this::bound));
+        ForeignTable table = describe(call, values);
+        // H2 may have asked for the columns before the parameters were set.
+        if (!withoutParameters.equals(values)
+                && !describe(call, withoutParameters).columns().equals(table.columns())) {
+            throw refuse(ReasonCode.TABLE_NOT_STORED, "a table function whose columns depend on a parameter");
+        }
+        return table;
+    }
+
+    private ForeignTable describe(Expression.Function call, List<String> arguments) {
+        return QualifiedName.parse(call.name())
+                .flatMap(name -> context.binder().catalog().extensions().tableFunction(name, arguments))
+                .orElseThrow(() -> refuse(ReasonCode.TABLE_NOT_STORED, "the table function " + call.name()));
     }
 
     private BoundQuery values(List<List<Expression>> written) {

@@ -17,6 +17,10 @@ public interface Catalog {
     /** Finds a table or view along the schema search path, which H2 tries last. */
     Optional<Relation> findOnSearchPath(String name);
 
+    default Extensions extensions() {
+        return Extensions.NONE;
+    }
+
     /**
      * Whether H2 makes the same of two queries: it parses both, and prints them alike.
      *

@@ -32,6 +32,11 @@ public record QualifiedName(@Nullable Token schema, Token name) {
         return Optional.of(List.copyOf(names));
     }
 
+    /** Reads one SQL name; nothing if the text is anything else. */
+    public static Optional<QualifiedName> parse(String text) {
+        return parse(Lexer.tokenize(text));
+    }
+
     /** As it was written. {@link #parseList} reads it back. */
     @Override
     public String toString() {

@@ -8,6 +8,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinNode;
@@ -84,6 +85,9 @@ public final class EngineCosts {
     private static double inMemory(Plan node, double rows, double[] inputRows, Statistics statistics) {
         if (node instanceof ScanNode scan) {
             return rows * SCAN_VALUE * Math.max(1, scan.outputs().size()) + rows * reading(scan, statistics);
+        }
+        if (node instanceof ForeignScanNode) {
+            return rows * H2Costs.FOREIGN_ROW + transfer(rows, node.outputs().size());
         }
         if (node instanceof RecursiveNode) {
             return RECURSION + rows * COPY_VALUE * node.outputs().size();
@@ -261,7 +265,7 @@ public final class EngineCosts {
             return 0;
         }
         double own = switch (call.operation()) {
-            case OTHER, CAST, DIVIDE -> H2_EVALUATOR;
+            case OTHER, USER_CODE, CAST, DIVIDE -> H2_EVALUATOR;
             case LIKE, SUBSTRING -> STRING_TEST;
             default -> KERNEL;
         };

@@ -16,6 +16,7 @@ import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LimitNode;
@@ -209,6 +210,12 @@ public final class Estimator {
         }
         if (plan instanceof H2QueryNode query) {
             return rows(query.source());
+        }
+        if (plan instanceof ForeignScanNode scan) {
+            double count = (double) scan.table().rows();
+            scan.outputs()
+                    .forEach(output -> definitions.putIfAbsent(output, () -> new ColumnEstimate(count, 0, count)));
+            return count;
         }
         if (plan instanceof RangeNode range) {
             double count = Math.max(1, range.count());

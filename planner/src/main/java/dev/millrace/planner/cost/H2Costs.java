@@ -11,6 +11,7 @@ import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
@@ -45,6 +46,10 @@ import org.jspecify.annotations.Nullable;
 public final class H2Costs {
     static final double EXPRESSION = 25;
     static final double RESULT_ROW = 60;
+
+    /** Parsing a line of a file, or taking a row from a function or another database. */
+    static final double FOREIGN_ROW = 500;
+
     private static final double START_UP = 2_000;
     private static final double PREPARE = 50_000;
     /** H2 may plan generated SQL worse than is assumed here, and nothing of its work is kept, so it must win clearly. */
@@ -189,6 +194,9 @@ public final class H2Costs {
                             .total())
                     .sum();
             return new H2Work(total, 0, estimator.rows(plan), List.of());
+        }
+        if (plan instanceof ForeignScanNode) {
+            return new H2Work(FOREIGN_ROW * estimator.rows(plan), 0, estimator.rows(plan), List.of());
         }
         if (H2JoinCosts.isBlock(plan)) {
             return new H2JoinCosts(this, plan, fixed).work(wanted);

@@ -10,6 +10,7 @@ import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FetchNode;
 import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinNode;
@@ -124,6 +125,10 @@ public final class PlanPrinter {
         }
         if (node instanceof ValuesNode values) {
             return values(values.rows());
+        }
+        if (node instanceof ForeignScanNode scan) {
+            return "Produce " + SqlText.displayName(scan.table().name()) + " in H2 [" + scalars.list(scan.outputs())
+                    + "]";
         }
         if (node instanceof RangeNode range) {
             return "Range " + scalars.print(range.output()) + ": " + range.count() + " values from " + range.first()

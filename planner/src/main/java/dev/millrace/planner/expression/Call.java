@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operator or function applied to arguments.
  *
- * @param spelling the SQL of a CAST, SESSION_VALUE or OTHER operation; null for those that have a usual spelling
+ * @param spelling the SQL of a CAST, SESSION_VALUE, USER_CODE or OTHER operation; null for those that have a usual spelling
  * @param varyingInH2 the positions of the arguments that were no constants as written. H2 gives some calls another
  *     meaning on constants, so it must not take for one what a rewrite has put there.
  */

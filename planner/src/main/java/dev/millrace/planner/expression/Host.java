@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * H2's own rules for types and values, so that Millrace writes none of them a second time. Methods must be called on
- * the thread that runs the statement; the functions and comparators that they return may move to another.
+ * the thread that runs the statement; the functions and comparators that they return may move to another,
+ * unless they run {@link Operation#USER_CODE}.
  *
  * <p>{@link #literal}, {@link #analyze} and {@link #convert} refuse a constant for which H2 has to read its clock.
  */
@@ -27,7 +28,7 @@ public interface Host {
     /**
      * Types a call as H2 does when it prepares a query.
      *
-     * @throws UnsupportedQueryException unless the call is a deterministic built-in of a type that the engine can hold
+     * @throws UnsupportedQueryException unless the call is deterministic, and of a type that the engine can hold
      */
     Analysis analyze(SqlTemplate template, List<Scalar> arguments);
 
@@ -59,6 +60,9 @@ public interface Host {
 
     /** The elements of an array that is not NULL, each with its own type. */
     List<Literal> elements(Literal array);
+
+    /** A literal that H2 reads as the constant. */
+    String sql(Literal constant);
 
     /** The type of a UNION over the two. */
     SqlType commonType(SqlType left, SqlType right);

@@ -39,8 +39,13 @@ public enum Operation {
     AVERAGE("AVERAGE"),
     /** Fails when evaluated: a scalar subquery had more than one row. */
     TOO_MANY_ROWS("TOO_MANY_ROWS"),
-    /** CURRENT_DATE, CURRENT_USER and their kin: constant during one execution, but not from one to the next. */
+    /** A variable, or CURRENT_DATE and its kin: constant during one execution, but not from one to the next. */
     SESSION_VALUE(""),
+    /**
+     * A user's deterministic function, or a cast to a domain with constraints. It runs on the statement's thread, and is
+     * never folded into a plan, which may outlive its definition.
+     */
+    USER_CODE(""),
     OTHER("");
 
     private final String sql;

@@ -74,6 +74,10 @@ public final class Scalars {
         return contains(scalar, part -> part instanceof Call call && call.is(Operation.SESSION_VALUE));
     }
 
+    public static boolean runsUserCode(Scalar scalar) {
+        return contains(scalar, part -> part instanceof Call call && call.is(Operation.USER_CODE));
+    }
+
     public static Scalar substitute(Scalar scalar, Map<Symbol, ? extends Scalar> replacements) {
         return rewrite(scalar, part -> {
             Scalar replacement = part instanceof Symbol symbol ? replacements.get(symbol) : null;

@@ -19,7 +19,7 @@ public record SqlTemplate(List<String> fragments) {
         return separated("", " " + operator + " ", "", arity);
     }
 
-    /** The usual spelling of an operation. CAST, SESSION_VALUE and OTHER have none. */
+    /** The usual spelling of an operation. CAST, SESSION_VALUE, USER_CODE and OTHER have none. */
     public static SqlTemplate of(Operation operation, int arity) {
         return switch (operation) {
             case NEGATE, NOT -> of(operation.sql() + " ", "");
@@ -30,7 +30,7 @@ public record SqlTemplate(List<String> fragments) {
             case COALESCE, CONVERT, YEAR, MONTH, DAY, SUBSTRING, AVERAGE, TOO_MANY_ROWS ->
                 function(operation.sql(), arity);
 
-            case CAST, SESSION_VALUE, OTHER ->
+            case CAST, SESSION_VALUE, USER_CODE, OTHER ->
                 throw new IllegalArgumentException(operation + " needs its own template");
             default -> infix(operation.sql(), arity);
         };

@@ -145,6 +145,7 @@ final class PartialAggregates {
                         && (call.is(Operation.DIVIDE)
                                 || call.is(Operation.MODULO)
                                 || call.is(Operation.CAST)
+                                || call.is(Operation.USER_CODE)
                                 || call.is(Operation.OTHER)));
         return Scalars.readsOnly(value, own) && !mayFail && (!padded || Predicates.isNullWhen(value, own));
     }

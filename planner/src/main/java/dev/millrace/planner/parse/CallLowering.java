@@ -7,7 +7,6 @@ import dev.millrace.planner.ast.Window;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.SqlTemplate;
-import dev.millrace.planner.type.ReasonCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,7 +26,12 @@ final class CallLowering {
     }
 
     Expression call(Parts node) {
-        String callee = lowering.callee(node).orElseThrow(() -> refuse(ReasonCode.FUNCTION, "a user-defined function"));
+        List<String> names = node.texts("nameparts");
+        if (names.size() > 1) {
+            return new Expression.Function(
+                    lowering.functionName(names), lowering.expressions(Lowering.arguments(node)));
+        }
+        String callee = names.get(0);
         if (!node.children("orderByElements").isEmpty()) {
             throw refuse("an ordered aggregate");
         }
@@ -110,7 +114,7 @@ final class CallLowering {
         if (special.isPresent()) {
             return special(special.get(), lowering.expressions(written), filter);
         }
-        String name = lowering.dialect().comparable(vocabulary.name(callee));
+        String name = lowering.functionName(List.of(callee));
         // This flag stands for the keyword ALL, which is the default.
         boolean distinct = node.ignoring("allColumns").flag("distinct");
         boolean star = written.size() == 1 && written.get(0).is(AllColumns.class);
@@ -143,6 +147,8 @@ final class CallLowering {
         return switch (name) {
             case Vocabulary.SESSION_VALUE ->
                 new Expression.SessionValue(template.fragments().get(0));
+            case Vocabulary.VARIABLE ->
+                new Expression.Variable(template.fragments().get(0));
             case "CAST", "CONVERT" -> new Expression.Cast(arguments.get(0), castType(template));
             case "SUBSTRING", "SUBSTR" -> substring(name, template, arguments);
             default -> new Expression.Form(template, arguments);

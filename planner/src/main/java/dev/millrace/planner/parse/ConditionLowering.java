@@ -145,6 +145,9 @@ final class ConditionLowering {
         if (node.is(InExpression.class)) {
             return in(left, negated, node.child("rightExpression"));
         }
+        if (node.is(LikeExpression.class) && node.text("likeKeyWord").equals(Vocabulary.INTERSECTS) && !negated) {
+            return new Expression.Form(SqlTemplate.infix("&&", 2), List.of(left, operand(node, "rightExpression")));
+        }
         if (node.is(LikeExpression.class)) {
             return new Condition.Like(
                     left,

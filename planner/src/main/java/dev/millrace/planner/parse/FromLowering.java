@@ -148,15 +148,9 @@ final class FromLowering {
         List<String> names = call.texts("nameparts");
         String callee = names.get(names.size() - 1);
         Optional<Vocabulary.Marker> marker = lowering.vocabulary().marker(callee);
-        if (names.size() > 1) {
-            throw refuse(
-                    ReasonCode.TABLE_NOT_STORED,
-                    "the table function " + lowering.vocabulary().name(callee));
-        }
         List<Expression> arguments = lowering.expressions(Lowering.arguments(call));
-        if (marker.isEmpty()) {
-            String name = lowering.dialect().comparable(lowering.vocabulary().name(callee));
-            return new FromItem.TableFunction(new Expression.Function(name, arguments), alias);
+        if (marker.isEmpty() || names.size() > 1) {
+            return new FromItem.TableFunction(new Expression.Function(lowering.functionName(names), arguments), alias);
         }
         return switch (marker.get()) {
             case VALUES -> new FromItem.Rows(new Query.Values(Lists.map(arguments, Expression.Row.class::cast)), alias);

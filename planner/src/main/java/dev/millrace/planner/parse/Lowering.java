@@ -7,10 +7,12 @@ import dev.millrace.planner.ast.Query;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.syntax.Dialect;
+import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -69,6 +71,15 @@ record Lowering(Vocabulary vocabulary, Dialect dialect, Runnable checkpoint) {
     Optional<String> callee(Parts node) {
         List<String> names = node.is(Function.class) ? node.texts("nameparts") : List.of();
         return names.size() == 1 ? Optional.of(names.get(0)) : Optional.empty();
+    }
+
+    /** As {@link Expression.Function#name}, from the placeholders between the dots. */
+    String functionName(List<String> placeholders) {
+        List<String> names = Lists.map(placeholders, vocabulary::name);
+        String first = dialect.comparable(names.get(0));
+        return names.size() == 1 && first.equals(first.toUpperCase(Locale.ENGLISH))
+                ? first
+                : String.join(".", Lists.map(names, SqlText::quoteName));
     }
 
     boolean isMarked(Parts node, Vocabulary.Marker marker) {

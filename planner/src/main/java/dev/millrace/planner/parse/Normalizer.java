@@ -64,7 +64,9 @@ final class Normalizer {
         }
         if (text.isAfterOperand()
                 && !(token.kind() == Token.Kind.WORD && dialect.nonKeywords().contains(token.text()))) {
-            Optional<PostfixSyntax> postfix = PostfixSyntax.read(tokens, index);
+            Optional<PostfixSyntax> postfix = text.follows(")") && token.is(".")
+                    ? PostfixSyntax.field(tokens, index)
+                    : PostfixSyntax.read(tokens, index);
             if (postfix.isPresent()) {
                 return postfix(postfix.get());
             }
@@ -105,7 +107,9 @@ final class Normalizer {
         if (end > index) {
             return end;
         }
-        if (call && QueryUseOptimizerChecker.isFunction(word)) {
+        if (call && text.follows(".")) {
+            text.operand(vocabulary.addName(dialect.storedName(tokens.get(index))));
+        } else if (call && QueryUseOptimizerChecker.isFunction(word)) {
             text.operand(vocabulary.addName(word));
         } else if (QueryUseOptimizerChecker.KEYWORDS.contains(word) || keywords.isKeywordHere(index)) {
             text.write(word, OPERAND_ENDS.contains(word));
@@ -151,14 +155,12 @@ final class Normalizer {
 
     private int symbol(int index) {
         String symbol = tokens.get(index).text();
-        if (symbol.equals("~") || symbol.equals("!~")) {
-            boolean ignoresCase = tokens.get(index + 1).is("*");
-            text.keyword("||");
-            withoutArguments(Vocabulary.MATCH, SqlTemplate.infix(ignoresCase ? symbol + "*" : symbol, 2));
-            text.keyword("||");
-            return ignoresCase ? index + 2 : index + 1;
+        int end = specialSymbol(index);
+        if (end > index) {
+            return end;
         }
-        if (symbol.equals(":")
+        if (symbol.equals("@")
+                || symbol.equals(":")
                 || symbol.equals("::")
                 || symbol.equals("[")
                 || (symbol.equals(".") && text.follows(")"))) {
@@ -173,6 +175,27 @@ final class Normalizer {
         boolean mayOpenWindow = symbol.equals("(") && (text.follows("OVER") || text.follows("AS"));
         text.write(symbol, symbol.equals(")"));
         return mayOpenWindow ? constructs.parentWindow(index) : index + 1;
+    }
+
+    /** Writes a symbol that JSqlParser lacks or misreads, and returns its end; the index itself for any other. */
+    private int specialSymbol(int index) {
+        String symbol = tokens.get(index).text();
+        if (symbol.equals("~") || symbol.equals("!~")) {
+            boolean ignoresCase = tokens.get(index + 1).is("*");
+            text.keyword("||");
+            withoutArguments(Vocabulary.MATCH, SqlTemplate.infix(ignoresCase ? symbol + "*" : symbol, 2));
+            text.keyword("||");
+            return ignoresCase ? index + 2 : index + 1;
+        }
+        if (symbol.equals("@") && tokens.isName(index + 1)) {
+            withoutArguments(Vocabulary.VARIABLE, SqlTemplate.of(dialect.storedName(tokens.get(index + 1))));
+            return index + 2;
+        }
+        if (symbol.equals("&&")) {
+            text.keyword(Vocabulary.INTERSECTS);
+            return index + 1;
+        }
+        return index;
     }
 
     /** In {@code COUNT((a, b))}, JSqlParser would take the row's fields for two arguments. */

@@ -48,6 +48,17 @@ record PostfixSyntax(Vocabulary.SpecialCall call, SpecialSyntax.Range argument, 
         return Optional.empty();
     }
 
+    /** The field of a row or of a JSON object, at a dot that follows a parenthesis. */
+    static Optional<PostfixSyntax> field(TokenList tokens, int dot) {
+        return tokens.isName(dot + 1)
+                ? unary(
+                        ".",
+                        SqlTemplate.of(
+                                "(", ")." + tokens.asWritten(dot + 1, dot + 2).strip()),
+                        dot + 2)
+                : Optional.empty();
+    }
+
     /** H2 takes all the rest of the expression for the zone, so that must be one literal, parameter or column. */
     private static int zoneEnd(TokenList tokens, int start) {
         int end = Math.max(tokens.literalEnd(start), start + 1);

@@ -13,7 +13,8 @@ import java.util.Set;
  * {@code a = b IS NULL} is {@code (a = b) IS NULL}, and it ends an ESCAPE clause at the next AND or OR.
  */
 final class PredicateGrouping {
-    private static final Set<String> OPERATORS = words("= <> != < <= > >= IS IN BETWEEN LIKE ILIKE REGEXP");
+    private static final Set<String> OPERATORS =
+            words("= <> != < <= > >= IS IN BETWEEN LIKE ILIKE REGEXP " + Vocabulary.INTERSECTS);
     private static final Set<String> NEGATABLE = words("IN BETWEEN LIKE ILIKE REGEXP");
 
     /** Pieces that a condition may follow, and those whose BETWEEN belongs to a frame. */

@@ -2,6 +2,7 @@ package dev.millrace.planner.parse;
 
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
+import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.ReasonCode;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ public final class QueryUseOptimizerChecker {
             "OLD TABLE",
             "a data change delta table");
 
-    private static final Set<String> SYMBOLS = words("( ) [ ] , . : + - * / % || :: ~ !~ = <> != < <= > >=");
+    private static final Set<String> SYMBOLS = words("( ) [ ] , . : + - * / % || :: ~ !~ && @ = <> != < <= > >=");
 
     /** Built-ins whose result depends on their arguments and the session's time zone alone. */
     private static final Set<String> FUNCTIONS = words("""
@@ -58,7 +59,7 @@ public final class QueryUseOptimizerChecker {
             MONTHNAME NULLIF NVL NVL2 OCTET_LENGTH ORA_HASH PARSEDATETIME PI POSITION POWER QUARTER QUOTE_IDENT
             RADIANS RAWTOHEX REGEXP_LIKE REGEXP_REPLACE REGEXP_SUBSTR REPEAT REPLACE RIGHT ROTATELEFT ROTATERIGHT
             ROUND ROUNDMAGIC RPAD RSHIFT RTRIM SECOND SIGN SIN SINH SOUNDEX SPACE SQRT STRINGDECODE STRINGENCODE
-            STRINGTOUTF8 SUBSTR SUBSTRING TAN TANH TIMESTAMPADD TIMESTAMPDIFF TO_CHAR TRANSLATE TRIM TRIM_ARRAY
+            STRINGTOUTF8 SUBSTR SUBSTRING TAN TANH TIMESTAMPADD TIMESTAMPDIFF TO_CHAR TO_DATE TO_TIMESTAMP TRANSLATE TRIM TRIM_ARRAY
             TRUNC TRUNCATE TRUNCATE_VALUE UCASE ULSHIFT UPPER URSHIFT UTF8TOSTRING WEEK XMLATTR XMLCDATA XMLCOMMENT
             XMLNODE XMLSTARTDOC XMLTEXT YEAR ZERO""");
 
@@ -124,6 +125,14 @@ public final class QueryUseOptimizerChecker {
         }
     }
 
+    /** Refuses a type, given as SQL, unless it is a built-in one that may be planned. */
+    public static void checkType(String type) {
+        Token first = new Lexer(type).next();
+        if (!first.isAnyOf(TokenList.TYPE_NAMES)) {
+            throw refuse("a CAST to " + first.text());
+        }
+    }
+
     static Set<String> words(String list) {
         return Set.of(list.strip().split("\\s+"));
     }
@@ -147,7 +156,9 @@ public final class QueryUseOptimizerChecker {
             throw refuse("a Unicode name or an unfinished token");
         }
         if (token.kind() == Token.Kind.SYMBOL && !SYMBOLS.contains(token.text())) {
-            throw token.is("@") ? refuse(ReasonCode.VARIABLE, "a variable") : refuse("the symbol " + token.text());
+            throw token.is(":=")
+                    ? refuse(ReasonCode.VARIABLE, "an assignment to a variable")
+                    : refuse("the symbol " + token.text());
         }
     }
 }

@@ -19,9 +19,9 @@ final class TokenList {
     private static final Token NOTHING = new Token(Token.Kind.END, "", 0);
     private static final Set<String> LITERAL_PREFIXES = words("DATE TIME TIMESTAMP UUID JSON GEOMETRY D E T TS");
 
-    private static final Set<String> TYPE_NAMES = words("""
+    static final Set<String> TYPE_NAMES = words("""
             BIGINT BINARY BIT BOOL BOOLEAN CHAR CHARACTER DATE DATETIME DEC DECFLOAT DECIMAL DOUBLE ENUM FLOAT FLOAT4 FLOAT8
-            INT INT2 INT4 INT8 INTEGER INTERVAL JSON LONGTEXT LONGVARBINARY LONGVARCHAR MEDIUMINT NATIONAL NCHAR NUMBER NUMERIC NVARCHAR REAL SIGNED SMALLINT TEXT TIME
+            GEOMETRY INT INT2 INT4 INT8 INTEGER INTERVAL JSON LONGTEXT LONGVARBINARY LONGVARCHAR MEDIUMINT NATIONAL NCHAR NUMBER NUMERIC NVARCHAR REAL SIGNED SMALLINT TEXT TIME
             TIMESTAMP TINYINT UUID VARBINARY VARCHAR VARCHAR2 VARCHAR_IGNORECASE""");
 
     private static final Set<String> TYPE_SUFFIXES = words("PRECISION VARYING ARRAY");
@@ -175,6 +175,10 @@ final class TokenList {
         }
     }
 
+    boolean isName(int index) {
+        return get(index).kind() == Token.Kind.WORD || get(index).kind() == Token.Kind.QUOTED_NAME;
+    }
+
     /** The end of one word and its optional precision. */
     int afterPrecision(int start) {
         return get(start + 1).is("(") ? afterNested(start + 1) : start + 1;
@@ -203,9 +207,13 @@ final class TokenList {
         return text.toString();
     }
 
-    /** A type name, and the FORMAT clause of a CAST, as SQL. Domains, which bring checks, are not on the list. */
+    /** A type name, and the FORMAT clause of a CAST, as SQL. Any other name may be a domain's. */
     String typeText(int from, int to) {
         if (!get(from).isAnyOf(TYPE_NAMES)) {
+            if (isName(from)
+                    && (to == from + 1 || (to == from + 3 && get(from + 1).is(".")))) {
+                return asWritten(from, to).strip();
+            }
             throw refuse("a CAST to " + get(from).text());
         }
         for (int index = from; index < to; index++) {

@@ -19,6 +19,12 @@ final class Vocabulary {
     /** The special call, without arguments, for CURRENT_DATE and its kin. */
     static final String SESSION_VALUE = "SESSION VALUE";
 
+    /** The special call, without arguments, whose template is the name of a variable. */
+    static final String VARIABLE = "@";
+
+    /** Stands for {@code &&}, since JSqlParser reads it as a predicate and H2 has no use for it. */
+    static final String INTERSECTS = "RLIKE";
+
     /** {@code a IS JSON} and its kin are written as {@code a = f()}, with this special call. */
     static final String TYPE_TEST = "IS";
 

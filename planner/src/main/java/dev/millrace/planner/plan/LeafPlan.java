@@ -5,7 +5,7 @@ import java.util.List;
 
 /** An operator without inputs. */
 public sealed interface LeafPlan extends Plan
-        permits ScanNode, ValuesNode, RangeNode, CteScanNode, H2QueryNode, GroupReference {
+        permits ScanNode, ForeignScanNode, ValuesNode, RangeNode, CteScanNode, H2QueryNode, GroupReference {
     @Override
     default List<Plan> inputs() {
         return List.of();

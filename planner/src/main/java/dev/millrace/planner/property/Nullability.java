@@ -21,6 +21,7 @@ import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.UnaryPlan;
 import dev.millrace.planner.plan.UnionNode;
 import dev.millrace.planner.plan.WithNode;
+import dev.millrace.planner.type.TypeKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,8 @@ public final class Nullability {
         return switch (call.operation()) {
             case IS_NULL, NOT_DISTINCT -> true;
             case COALESCE -> call.arguments().stream().anyMatch(argument -> isNonNull(argument, nonNull));
-            case CASE, LIKE, TOO_MANY_ROWS, OTHER -> false;
+            case CASE, LIKE, TOO_MANY_ROWS, USER_CODE, OTHER -> false;
+            case SESSION_VALUE -> call.type().kind() != TypeKind.NULL;
             default -> call.arguments().stream().allMatch(argument -> isNonNull(argument, nonNull));
         };
     }

@@ -38,6 +38,9 @@ public final class ImplicitClock {
     /** The FORMAT of a cast takes the century and the month from the clock. */
     private static final Pattern WHOLE_FORMAT = Pattern.compile("(?is).* FORMAT (?=.*YYYY)(?=.*(MM|DDD)).*");
 
+    /** So does a format of TO_DATE, unless it has these. */
+    private static final Pattern YEAR_AND_MONTH = Pattern.compile("(?is)(?=.*YYYY)(?=.*(MM|MON|DDD)).*");
+
     private enum Temporal {
         TIME,
         ZONED_TIME,
@@ -122,6 +125,13 @@ public final class ImplicitClock {
             return knownText(arguments.get(1))
                     .filter(pattern -> WHOLE_DATE
                             .matcher(pattern.replaceAll("'[^']*'|\\[.*]", ""))
+                            .matches())
+                    .isEmpty();
+        }
+        if (Set.of("TO_DATE(", "TO_TIMESTAMP(").contains(template.fragments().get(0))) {
+            return knownText(arguments.get(1))
+                    .filter(format -> YEAR_AND_MONTH
+                            .matcher(format.replaceAll("\"[^\"]*\"", ""))
                             .matches())
                     .isEmpty();
         }

@@ -9,6 +9,7 @@ import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.ApplyNode;
 import dev.millrace.planner.plan.Cte;
 import dev.millrace.planner.plan.CteScanNode;
+import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -52,6 +53,9 @@ public final class ColumnPruning implements Rewriter {
 
         @Override
         protected Plan visitPlan(Plan plan, Set<Symbol> needed) {
+            if (plan instanceof ForeignScanNode scan) {
+                return scan.withOutputs(Lists.filter(scan.outputs(), needed::contains));
+            }
             return rewriteInputs(plan, plus(needed, plan.expressions()));
         }
 

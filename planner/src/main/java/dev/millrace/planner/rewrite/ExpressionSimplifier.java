@@ -66,6 +66,7 @@ public final class ExpressionSimplifier {
 
         boolean foldable = !call.is(Operation.TOO_MANY_ROWS)
                 && !call.is(Operation.SESSION_VALUE)
+                && !call.is(Operation.USER_CODE)
                 && call.arguments().stream()
                         .allMatch(argument -> argument instanceof Literal || argument instanceof BoundParameter);
         return foldable ? context.host().evaluate(call).map(Scalar.class::cast).orElse(call) : call;

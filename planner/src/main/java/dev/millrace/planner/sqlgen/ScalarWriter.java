@@ -42,7 +42,7 @@ final class ScalarWriter {
         Call call = (Call) scalar;
         return switch (call.operation()) {
             case CONVERT -> conversion(call, columns);
-            case DIVIDE, MODULO, CAST, SUBSTRING, TOO_MANY_ROWS, SESSION_VALUE, OTHER ->
+            case DIVIDE, MODULO, CAST, SUBSTRING, TOO_MANY_ROWS, SESSION_VALUE, USER_CODE, OTHER ->
                 throw new NotExpressibleException();
             case AND, OR, NOT, IS_NULL, CASE, COALESCE, YEAR, MONTH, DAY -> plain(call, columns);
             case ADD, SUBTRACT, MULTIPLY, NEGATE -> {

@@ -37,6 +37,9 @@ public final class GuardSubqueries implements Rewriter {
     private static final double MOST_ROWS = 0.5;
     /** A filter that keeps no more than this share may well keep nothing. */
     private static final double HARDLY_ANY_ROWS = 0.001;
+    /** How often earlier subqueries decide a condition for every row. */
+    private static final double CLOSED_GATES = 0.1;
+
     /** Holding fewer rows than this costs too little to weigh. */
     private static final double MANY_ROWS = 100_000;
 
@@ -116,12 +119,15 @@ public final class GuardSubqueries implements Rewriter {
 
         /** Holding fixes the order of the joins, which costs more than sparing a semi join that is less than half the work. */
         private boolean isOneOfSeveralSemiJoins(ApplyNode apply, Scalar guard) {
-            return apply.kind() == ApplyNode.Kind.EXISTS
-                    && apply.isCorrelated()
-                    && isCorrelatedByKeys(apply.subquery())
+            boolean isSemiJoin = apply.isCorrelated()
+                    ? apply.kind() == ApplyNode.Kind.EXISTS && isCorrelatedByKeys(apply.subquery())
+                    : apply.kind() == ApplyNode.Kind.IN;
+            // An uncorrelated one is spared only if no row at all reaches it.
+            double spared = rowsRead(apply.subquery()) * (apply.isCorrelated() ? 1 : CLOSED_GATES);
+            return isSemiJoin
                     && Scalars.readsOnly(
                             guard, Lists.map(Plans.find(apply.input(), ApplyNode.class), ApplyNode::result))
-                    && rowsRead(apply.subquery()) < rowsRead(apply.input());
+                    && spared < rowsRead(apply.input());
         }
 
         /** Only a sample is believed, since a wrong guess could cost any amount. */

@@ -125,6 +125,11 @@ public final class MemoizingHost implements Host {
     }
 
     @Override
+    public String sql(Literal constant) {
+        return host.sql(constant);
+    }
+
+    @Override
     public SqlType commonType(SqlType left, SqlType right) {
         return host.commonType(left, right);
     }

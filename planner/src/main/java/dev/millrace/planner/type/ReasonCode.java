@@ -51,8 +51,9 @@ public enum ReasonCode {
     ROWNUM("limit rows with FETCH FIRST n ROWS ONLY, and number them with ROW_NUMBER() OVER ()"),
     ROWID("use the table's primary key"),
     FOR_UPDATE("leave out FOR UPDATE if the query only reads"),
-    VARIABLE("pass the value as a parameter"),
-    FUNCTION("use a deterministic built-in function, or compute the value beforehand and pass it as a parameter"),
+    VARIABLE("assign it with SET beforehand, or pass the value as a parameter"),
+    FUNCTION(
+            "use a built-in function or one that is declared DETERMINISTIC, or compute the value beforehand and pass it as a parameter"),
     LARGE_OBJECT(
             "select or search a CLOB or BLOB column as it is, or leave the value out and fetch it by key afterwards"),
     UNTYPED_PARAMETER("give the parameter a type, as in CAST(? AS INTEGER)"),

@@ -3,6 +3,7 @@ package dev.millrace.planner.view;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.ForeignTable;
 import dev.millrace.planner.catalog.Relation;
 import dev.millrace.planner.catalog.View;
 import dev.millrace.planner.expression.Call;
@@ -193,6 +194,9 @@ public final class ViewBinder {
         }
 
         private Optional<Relation> recorded(Optional<Relation> found) {
+            if (found.orElse(null) instanceof ForeignTable table) {
+                throw new UnsupportedQueryException("nothing tells when " + table.name() + " changes");
+            }
             found.ifPresent(relations::add);
             return found;
         }

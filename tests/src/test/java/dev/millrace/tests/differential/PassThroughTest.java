@@ -31,9 +31,7 @@ public class PassThroughTest {
             "CREATE TABLE t (id INT PRIMARY KEY, a INT, body JAVA_OBJECT) AS VALUES (1, 5, X'01'), (2, NULL, NULL), (3, 7, X'02')",
             "CREATE SEQUENCE s",
             "CREATE CONSTANT answer VALUE 42",
-            "CREATE DOMAIN positive AS INT CHECK (VALUE > 0)",
             "CREATE ALIAS counted FOR '" + PassThroughTest.class.getName() + ".counted'",
-            "CREATE ALIAS pure DETERMINISTIC FOR 'java.lang.Integer.bitCount'",
             "CREATE AGGREGATE tally FOR '" + Tally.class.getName() + "'",
             "CREATE TABLE watched (a INT) AS VALUES 1",
             "CREATE TRIGGER watcher BEFORE SELECT ON watched CALL '" + Watcher.class.getName() + "'",
@@ -83,16 +81,14 @@ public class PassThroughTest {
             RANDOM_UUID | SELECT COUNT(DISTINCT RANDOM_UUID()) FROM t
             SECURE_RAND | SELECT COUNT(SECURE_RAND(id)) FROM t
             SESSION_ID | SELECT COUNT(SESSION_ID()) FROM t
-            PURE | SELECT pure(a) FROM t
-            user-defined | SELECT public.pure(a) FROM t
+            not declared DETERMINISTIC | SELECT public.counted(id) FROM t
             TALLY | SELECT tally(a) FROM t
             TALLY | SELECT tally(a) OVER () FROM t
             sequence | SELECT COUNT(NEXT VALUE FOR s) FROM t
             NEXTVAL | SELECT COUNT(NEXTVAL('S')) FROM t
-            variable | SELECT id FROM t WHERE @v IS NULL
-            variable | SELECT SET(@last, id) FROM t
+            variable | SELECT @v := id FROM t
+            SET | SELECT SET(@last, id) FROM t
             ANSWER | SELECT id + answer FROM t
-            POSITIVE | SELECT CAST(a AS positive) FROM t
             ROWNUM | SELECT id FROM t WHERE ROWNUM() < 3
             _ROWID_ | SELECT _ROWID_ FROM t
             FOR UPDATE | SELECT id FROM t WHERE a > 5 FOR UPDATE
@@ -100,7 +96,7 @@ public class PassThroughTest {
             data change | SELECT COUNT(*) FROM OLD TABLE (DELETE FROM t WHERE id > 5)
             SELECT trigger | SELECT a FROM watched
             SELECT trigger | SELECT id FROM t WHERE id IN (SELECT a FROM over_watched)
-            does not store | SELECT COUNT(*) FROM information_schema.tables
+            does not store | SELECT COUNT(*) FROM information_schema.sessions
             several statements | SELECT id FROM t; SELECT a FROM t
             JAVA_OBJECT | SELECT OCTET_LENGTH(body) FROM t
             JAVA_OBJECT | SELECT COUNT(*) FROM (SELECT DISTINCT * FROM t)
@@ -124,10 +120,11 @@ public class PassThroughTest {
     }
 
     @Test
-    void linkedTableStaysInH2() throws SQLException {
+    void linkToAQueryStaysInH2() throws SQLException {
         try (TestDatabase other =
                 TestDatabase.inMemory(EngineVariant.DEFAULT, "CREATE TABLE far (a INT) AS VALUES 5, 6")) {
-            database.execute("CREATE LINKED TABLE near ('', 'jdbc:h2:" + other.location() + "', '', '', 'FAR')");
+            database.execute(
+                    "CREATE LINKED TABLE near ('', 'jdbc:h2:" + other.location() + "', '', '', '(SELECT a FROM far)')");
             database.assertSameInH2("SELECT id FROM t JOIN near USING (a)", "NEAR");
         }
     }

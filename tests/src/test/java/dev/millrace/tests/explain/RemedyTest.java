@@ -45,13 +45,13 @@ class RemedyTest {
             SELECT ROWNUM(), a FROM t | ROWNUM | ROW_NUMBER | SELECT ROW_NUMBER() OVER (), a FROM t
             SELECT _ROWID_ FROM t | _ROWID_ | primary key | SELECT a FROM t
             SELECT a FROM t FOR UPDATE | FOR UPDATE | leave out | SELECT a FROM t
-            SELECT a FROM t WHERE b = @x | variable | parameter | SELECT a FROM t WHERE b = 1
+            SELECT a FROM t WHERE b = (@x := 1) | variable | parameter | SELECT a FROM t WHERE b = 1
             SELECT a FROM t WHERE b > RAND() | RAND | parameter | SELECT a FROM t WHERE b > 0.5
             SELECT twice(a, a) FROM t | function | built-in | SELECT a + a FROM t
             SELECT a, note FROM t | NOTE | by key | SELECT a FROM t
             SELECT a FROM t WHERE b = ? | not set | PreparedStatement | SELECT a FROM t WHERE b = 1
             SELECT a FROM t; SELECT b FROM t | several | by itself | SELECT a FROM t;
-            SELECT COUNT(*) FROM INFORMATION_SCHEMA.USERS | USERS | temporary table | SELECT COUNT(*) FROM u
+            SELECT COUNT(*) FROM INFORMATION_SCHEMA.LOCKS | LOCKS | temporary table | SELECT COUNT(*) FROM u
             SELECT a, b FROM t GROUP BY a | outside GROUP BY | ANY_VALUE | SELECT a, ANY_VALUE(b) FROM t GROUP BY a
             SELECT a FROM t WHERE c = 'x' OR c = 'y' | ORed | IN list | SELECT a FROM t WHERE c IN ('x', 'y')
             SELECT MAX(c) FROM t | CHAR | VARCHAR | SELECT MAX(CAST(c AS VARCHAR)) FROM t

@@ -85,7 +85,9 @@ final class Arena implements AutoCloseable {
         h2 = DriverManager.getConnection("jdbc:h2:" + location + ";QUERY_TIMEOUT=250;TRACE_LEVEL_FILE=0");
         definer = DriverManager.getConnection("jdbc:h2:" + location + ";TRACE_LEVEL_FILE=0");
         millrace = connect();
-        Sql.execute(millrace, Hazard.DECLARATION);
+        Sql.execute(millrace, Hazard.DECLARATION, UserObjects.DECLARATIONS);
+        Sql.execute(h2, UserObjects.ASSIGNMENTS);
+        Sql.execute(definer, UserObjects.ASSIGNMENTS);
     }
 
     /** Runs statements in the engine where it can, and returns those that succeeded. */
@@ -211,10 +213,12 @@ final class Arena implements AutoCloseable {
     }
 
     private Connection connect() throws SQLException {
-        return MillraceConnection.open(
+        Connection connection = MillraceConnection.open(
                 ConnectionRequest.parse("jdbc:millrace:h2:" + location + ";QUERY_TIMEOUT=20000", new Properties()),
                 Policies.of(policy),
                 () -> engine);
+        Sql.execute(connection, UserObjects.ASSIGNMENTS);
+        return connection;
     }
 
     private boolean dependsOnThreads(Question question, Tuning tuning) throws SQLException {

@@ -58,8 +58,22 @@ final class Conditions {
                     first,
                     dice.pick(fitting).sql());
         }
+        if (form < 33) {
+            return condition(
+                    "(# IN (#, #, #))",
+                    second.sql(),
+                    first,
+                    dice.pick(fitting).sql(),
+                    expressions.constant(second.family()));
+        }
+        if (form < 36) {
+            return condition("((# IS NULL) OR (# = #))", dice.percent(50) ? first : second.sql(), first, second.sql());
+        }
+        if (form < 40 && Set.of(Family.INTEGER, Family.DECIMAL, Family.UUID).contains(second.family())) {
+            return condition("(CAST(# AS VARCHAR) = #)", first, second.sql());
+        }
         Namespace rightOnly = Namespace.NONE.withValues(List.of(second));
-        Fragment other = form < 42 ? expressions.of(second.family(), rightOnly, 1) : second.sql();
+        Fragment other = form < 52 ? expressions.of(second.family(), rightOnly, 1) : second.sql();
         String operator = dice.percent(60) ? "=" : dice.oneOf(COMPARISONS + ";IS NOT DISTINCT FROM");
         return dice.percent(50)
                 ? condition("(# # #)", first, operator, other)
@@ -145,10 +159,10 @@ final class Conditions {
         if (form == 2 && dice.percent(40)) {
             Family second = expressions.familyIn(scope);
             return condition(
-                    "((#, #) #IN (#))",
+                    "((#, #) # (#))",
                     operand,
                     expressions.leaf(second, scope),
-                    not,
+                    dice.percent(60) ? not + "IN" : dice.oneOf(COMPARISONS) + dice.oneOf(" ANY; ALL"),
                     queries.subquery(List.of(family, second), scope));
         }
         Fragment query = queries.subquery(List.of(comparableWith(family)), scope);

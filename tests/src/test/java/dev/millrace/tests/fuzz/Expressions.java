@@ -34,7 +34,7 @@ final class Expressions {
             "($i + $k);($k * $i);($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
                     + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
                     + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT);"
-                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5);LENGTH($l)",
+                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5);FOLDED($i);FOLDED($i);CAST($i AS WHOLE);CAST($i AS MODEST);(ROW($i, $s)).C1;LENGTH($l)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
                     + "ROUND($n, 1);ROUND($n, $z);TRUNC($n, $z);($n / $z);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"
@@ -44,7 +44,7 @@ final class Expressions {
             "($f + $f);($f - $f);($f * $f);(- $f);ABS($f);CAST($i AS DOUBLE);CAST($n AS DOUBLE);($f / 2);CAST($i AS REAL);"
                     + "($f * $n);($f + $i);CAST($n AS REAL);($f * 1.5);($f / 100.0);($f - $n)",
             Family.TEXT,
-            "($s || $k);($s || $s);UPPER($s);LOWER($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
+            "($s || $k);($s || $s);UPPER($s);LOWER($s);MIRRORED($s);SUBSTRING($s, $i, 2);SUBSTRING($s FROM 2);TRIM($s);CAST($i AS VARCHAR);"
                     + "CONCAT($s, $i);LEFT($s, 1);REPLACE($s, 'a', 'b');CAST($s AS VARCHAR(1));RTRIM($c);"
                     + "SUBSTRING($s, $i, $i);CAST($d AS VARCHAR);($s || $i);CONCAT_WS('-', $s, $s);LPAD($s, $z, '.');RIGHT($s, $z);REPEAT($s, $z);CAST($u AS VARCHAR);CAST($l AS VARCHAR)",
             Family.PADDED,
@@ -117,6 +117,9 @@ final class Expressions {
         List<Namespace.Value> fitting = Lists.filter(visible, value -> value.family() == family);
         if (!fitting.isEmpty() && dice.percent(90)) {
             return dice.pick(fitting).sql();
+        }
+        if (UserObjects.WITH_VARIABLE.contains(family) && dice.percent(8)) {
+            return family.mark(Fragment.of(UserObjects.variable(family)));
         }
         if (dice.percent(8)) {
             return family.mark(Fragment.of("CAST(NULL AS #)", family.type(dice)));

@@ -172,6 +172,10 @@ final class Queries {
         if (dice.percent(1)) {
             return arrayTable();
         }
+        if (dice.percent(3)) {
+            Fragment call = Fragment.of("(SELECT * FROM NUMBERS(#) f(c0, c1, c2))", dice.between(0, 9));
+            return new TableRef(call, List.of(Family.INTEGER, Family.INTEGER, Family.TEXT), true, 10);
+        }
         if (dice.percent(1)) {
             Fragment range =
                     Fragment.of("(SELECT * FROM SYSTEM_RANGE(#, #) r(c0))", dice.between(-1, 2), dice.between(0, 7));

@@ -232,8 +232,11 @@ final class Selects {
         // The columns of a single table need no grouping if its first one, which is unique, has it.
         boolean byRow = input.sql().sql().matches(" FROM t\\d a\\d+( WHERE .*)?")
                 && keys.contains(rows.values().get(0));
+        // In a join H2 fails unless the rest of a key's table happens to be determined, or not to vary.
+        List<Namespace.Value> others =
+                dice.percent(10) ? Lists.filter(rows.values(), sameTableAs(keys.get(0))) : List.of();
         Namespace groups = new Namespace(
-                Lists.concat(byRow ? rows.values() : keys, aggregates),
+                Lists.concat(byRow ? rows.values() : Lists.union(keys, others), aggregates),
                 keys,
                 outerAfterGrouping(rows),
                 keys,

@@ -7,6 +7,7 @@ import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.driver.h2.value.H2Types;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.catalog.Catalog;
+import dev.millrace.planner.catalog.Extensions;
 import dev.millrace.planner.catalog.ForeignKey;
 import dev.millrace.planner.catalog.QualifiedName;
 import dev.millrace.planner.catalog.Relation;
@@ -37,7 +38,9 @@ import org.h2.schema.Schema;
 import org.h2.table.Column;
 import org.h2.table.IndexColumn;
 import org.h2.table.Table;
+import org.h2.table.TableLink;
 import org.h2.table.TableView;
+import org.h2.util.HasSQL;
 import org.jspecify.annotations.Nullable;
 
 /** The schema as one session sees it, for binding one query. It remembers the tables that it was asked for. */
@@ -47,6 +50,7 @@ public final class H2Catalog implements Catalog {
     private final ConfirmedReadings readings;
     private final Map<Table, Relation> relations = new HashMap<>();
     private final Map<BaseTable, StoredTable> tables = new LinkedHashMap<>();
+    private @Nullable Extensions extensions;
 
     public H2Catalog(SessionLocal session, ConfirmedReadings readings) {
         this.readings = readings;
@@ -78,6 +82,14 @@ public final class H2Catalog implements Catalog {
                 : Arrays.stream(path)
                         .flatMap(schema -> find(schema, name).stream())
                         .findFirst();
+    }
+
+    @Override
+    public Extensions extensions() {
+        if (extensions == null) {
+            extensions = new H2Extensions(session, facts);
+        }
+        return extensions;
     }
 
     @Override
@@ -146,6 +158,13 @@ public final class H2Catalog implements Catalog {
         }
         if (table instanceof TableView view && !view.isInvalid()) {
             return new View(table.getSchema().getName(), table.getName(), List.copyOf(columns), view.getQuerySQL());
+        }
+        if (ForeignTables.isReadable(table)) {
+            String sql = table.getSQL(HasSQL.DEFAULT_SQL_FLAGS);
+            long rows = table instanceof TableLink link
+                    ? facts.watch(sql, () -> ForeignTables.rowsOfLink(link, session))
+                    : ForeignTables.USUAL_ROWS;
+            return ForeignTables.describe(table, sql, rows);
         }
         if (!(table instanceof MVTable stored)) {
             throw UnsupportedQueryException.refuse(

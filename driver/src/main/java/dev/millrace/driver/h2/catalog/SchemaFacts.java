@@ -4,6 +4,7 @@ import dev.millrace.driver.h2.H2Dialect;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.H2Internals;
 import dev.millrace.driver.h2.WeakIdentity;
+import dev.millrace.planner.expression.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.h2.engine.Database;
 import org.h2.engine.DbObject;
 import org.h2.engine.Right;
@@ -35,7 +37,12 @@ public final class SchemaFacts {
     /** H2 keeps no record of temporary tables and users in its system table, so they can change under the same stamp. */
     private final Set<Name> unstamped = new HashSet<>();
 
+    /** Nor does the stamp cover variables, files and other databases. */
+    private final Map<String, Watched> watched = new LinkedHashMap<>();
+
     private @Nullable SchemaStamp verifiedAt;
+
+    private record Watched(Supplier<?> source, Object value) {}
 
     private record Name(String schema, String name) {}
 
@@ -47,7 +54,7 @@ public final class SchemaFacts {
     /** Whether all facts are still as they were recorded. */
     public boolean holdAt(SchemaStamp current) {
         if (current == verifiedAt) {
-            return unstamped.isEmpty() || H2FailureException.guard(() -> holdFor(unstamped));
+            return (unstamped.isEmpty() && watched.isEmpty()) || H2FailureException.guard(() -> holdFor(unstamped));
         }
         boolean hold = H2FailureException.guard(this::hold);
         verifiedAt = hold ? current : null;
@@ -62,7 +69,11 @@ public final class SchemaFacts {
     /** The same for the names that have been looked up. */
     public List<?> detachedNames() {
         return List.of(
-                session.getUser().isValid(), List.copyOf(ofNames.keySet()), detached(List.copyOf(ofNames.values())));
+                session.getUser().isValid(),
+                List.copyOf(ofNames.keySet()),
+                detached(List.copyOf(ofNames.values())),
+                List.copyOf(watched.keySet()),
+                detached(Lists.map(watched.values(), Watched::value)));
     }
 
     /** Records what a name stands for, or that it is unused. Call this before reading, so that no change is missed. */
@@ -77,6 +88,13 @@ public final class SchemaFacts {
                     }
                     return describe(table);
                 }));
+    }
+
+    /** Reads a fact that must be read again before each use of the plan. Objects of H2's must stand in lists. */
+    <T> T watch(String key, Supplier<T> source) {
+        T value = source.get();
+        watched.putIfAbsent(key, new Watched(source, value));
+        return value;
     }
 
     private static List<?> detached(List<?> facts) {
@@ -95,7 +113,9 @@ public final class SchemaFacts {
     }
 
     private boolean holdFor(Set<Name> names) {
-        return names.stream().allMatch(name -> describe(resolve(name)).equals(ofNames.get(name)));
+        return names.stream().allMatch(name -> describe(resolve(name)).equals(ofNames.get(name)))
+                && watched.values().stream()
+                        .allMatch(fact -> fact.value().equals(fact.source().get()));
     }
 
     private List<?> describeSession() {
@@ -140,7 +160,7 @@ public final class SchemaFacts {
     }
 
     /** A rename keeps the object. */
-    private static List<?> named(Collection<? extends DbObject> objects) {
+    static List<?> named(Collection<? extends DbObject> objects) {
         return objects.stream().map(object -> List.of(object, object.getName())).toList();
     }
 

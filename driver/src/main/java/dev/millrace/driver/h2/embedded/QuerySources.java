@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2.embedded;
 
 import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.h2.catalog.ForeignTables;
 import dev.millrace.driver.policy.DataVersion;
 import dev.millrace.driver.policy.H2Preview;
 import dev.millrace.planner.syntax.Lexer;
@@ -15,6 +16,7 @@ import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.mvstore.db.MVTable;
+import org.h2.schema.FunctionAlias;
 import org.h2.schema.Schema;
 import org.h2.table.CTE;
 import org.h2.table.DualTable;
@@ -49,7 +51,7 @@ public final class QuerySources {
     private final List<WeakReference<MVTable>> tables = new ArrayList<>();
 
     private boolean hasSideEffects;
-    private boolean hasInnerRecursion;
+    private boolean isUnstoppable;
 
     private QuerySources() {}
 
@@ -76,7 +78,7 @@ public final class QuerySources {
         if (hasSideEffects) {
             return H2Preview.Kind.SIDE_EFFECTS;
         }
-        return hasInnerRecursion ? H2Preview.Kind.UNSTOPPABLE : H2Preview.Kind.STOPPABLE;
+        return isUnstoppable ? H2Preview.Kind.UNSTOPPABLE : H2Preview.Kind.STOPPABLE;
     }
 
     /** A change counts once it is committed. */
@@ -113,6 +115,9 @@ public final class QuerySources {
                 readText(view.getQuerySQL(), session, false);
             }
             add(derived.getQuery(), deterministic, seen);
+        } else if (ForeignTables.isFile(table)) {
+            // H2 reads the whole file before it looks at a deadline.
+            isUnstoppable = true;
         } else {
             hasSideEffects |= !isPure(table);
         }
@@ -124,6 +129,7 @@ public final class QuerySources {
                 || table instanceof RangeTable
                 || table instanceof TableValueConstructorTable
                 || table instanceof ShadowTable
+                || ForeignTables.isReadable(table)
                 || (table instanceof FunctionTable && table.isDeterministic());
     }
 
@@ -136,20 +142,21 @@ public final class QuerySources {
             hasSideEffects |= token.isAnyOf(EFFECTS)
                     || token.kind() == Token.Kind.INVALID
                     || (previous.is("NEXT") && token.is("VALUE"))
-                    || (token.is("(") && isUsersRoutine(previous, session));
-            hasInnerRecursion |= token.is("RECURSIVE") && !reachable;
+                    || (token.is("(") && isVolatileRoutine(previous, session));
+            isUnstoppable |= token.is("RECURSIVE") && !reachable;
             reachable = false;
             previous = token;
         }
     }
 
-    private static boolean isUsersRoutine(Token name, SessionLocal session) {
+    private static boolean isVolatileRoutine(Token name, SessionLocal session) {
         if (name.kind() != Token.Kind.WORD && name.kind() != Token.Kind.QUOTED_NAME) {
             return false;
         }
         for (Schema schema : session.getDatabase().getAllSchemasNoMeta()) {
             for (DbObject routine : schema.getAllFunctionsAndAggregates()) {
-                if (routine.getName().equalsIgnoreCase(name.text())) {
+                if (routine.getName().equalsIgnoreCase(name.text())
+                        && !(routine instanceof FunctionAlias function && function.isDeterministic())) {
                     return true;
                 }
             }

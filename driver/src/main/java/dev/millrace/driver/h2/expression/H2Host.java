@@ -45,6 +45,7 @@ import org.h2.expression.condition.CompareLike;
 import org.h2.expression.function.CurrentDateTimeValueFunction;
 import org.h2.message.DbException;
 import org.h2.util.DateTimeUtils;
+import org.h2.util.HasSQL;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueArray;
@@ -189,6 +190,11 @@ public final class H2Host implements Host {
     }
 
     @Override
+    public String sql(Literal constant) {
+        return H2Values.toH2(constant.value(), constant.type()).getSQL(HasSQL.DEFAULT_SQL_FLAGS);
+    }
+
+    @Override
     public SqlType commonType(SqlType left, SqlType right) {
         TypeInfo first = H2Types.toH2(left);
         TypeInfo second = H2Types.toH2(right);
@@ -223,7 +229,11 @@ public final class H2Host implements Host {
                 .toArray();
         boolean patternVaries =
                 expression instanceof CompareLike && IntStream.of(varying).anyMatch(index -> index > 0);
+        Thread required = call.is(Operation.USER_CODE) ? Thread.currentThread() : null;
         return arguments -> {
+            if (required != null && !required.equals(Thread.currentThread())) {
+                throw UnsupportedQueryException.refuse("a user's code in a step that runs on several threads");
+            }
             for (int index : varying) {
                 resolver.set(
                         index,

@@ -67,7 +67,8 @@ final class TemplateExpression implements ColumnResolver {
 
     Expression prepare(SqlTemplate template, SessionLocal session) {
         Expression parsed = parse(sql(template), session);
-        if (parsed instanceof JavaFunction) {
+        // The binder quotes the name of a function that it knows to be a user's.
+        if (parsed instanceof JavaFunction && !template.fragments().get(0).startsWith("\"")) {
             throw new UnsupportedQueryException(
                     ReasonCode.FUNCTION, "not supported by the engine: a user-defined function");
         }
