@@ -153,6 +153,11 @@ public final class MillraceDataSource implements DataSource {
         setSetting(Setting.MATERIALIZE.key(), views);
     }
 
+    /** Tables or columns to load in the background after connecting, separated by commas. */
+    public void setPreload(@Nullable String names) {
+        setSetting(Setting.PRELOAD.key(), names);
+    }
+
     /** Queries that take this many milliseconds or longer are logged; 0 for none. */
     public void setSlowQueryMs(int millis) {
         setSetting(Setting.SLOW_QUERY_MS.key(), Integer.toString(millis));

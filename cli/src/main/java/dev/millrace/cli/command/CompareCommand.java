@@ -4,6 +4,7 @@ import dev.millrace.cli.compare.Comparison;
 import dev.millrace.cli.compare.Outcome;
 import dev.millrace.cli.compare.Summary;
 import dev.millrace.cli.compare.Verdict;
+import dev.millrace.cli.console.LoadWatcher;
 import dev.millrace.cli.console.Terminal;
 import dev.millrace.cli.database.DatabaseUrl;
 import dev.millrace.cli.database.UserDatabase;
@@ -119,7 +120,9 @@ public final class CompareCommand implements Callable<Integer> {
         ComparisonTable table = new ComparisonTable(terminal);
         table.printHeading();
         List<Outcome> outcomes = new ArrayList<>();
-        try (Comparison comparison = new Comparison(database, repeats(), capSeconds)) {
+        LoadWatcher watcher = LoadWatcher.on(terminal);
+        try (watcher;
+                Comparison comparison = new Comparison(database, repeats(), capSeconds)) {
             for (ScriptStatement statement : statements) {
                 String progress = "[" + (outcomes.size() + 1) + "/" + statements.size() + "] line " + statement.line();
                 Outcome outcome = comparison.of(statement, status -> terminal.status(progress + ": " + status));

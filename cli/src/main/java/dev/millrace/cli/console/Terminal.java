@@ -11,6 +11,7 @@ public final class Terminal implements AutoCloseable {
 
     private final PrintWriter out;
     private final boolean interactive;
+    private String status = "";
     private int statusLength;
 
     public Terminal(PrintWriter out, boolean interactive) {
@@ -23,8 +24,9 @@ public final class Terminal implements AutoCloseable {
         return new Terminal(out, console().isPresent());
     }
 
-    public void line(String text) {
-        status("");
+    public synchronized void line(String text) {
+        status = "";
+        draw("");
         out.println(text);
         out.flush();
     }
@@ -34,7 +36,21 @@ public final class Terminal implements AutoCloseable {
     }
 
     /** Says what is going on, until the next status or line. */
-    public void status(String text) {
+    public synchronized void status(String text) {
+        status = text;
+        draw(text);
+    }
+
+    /** Adds to the status, in place of what was added before. For any thread. */
+    synchronized void detail(String text) {
+        draw(status.isEmpty() || text.isEmpty() ? status + text : status + ", " + text);
+    }
+
+    boolean isInteractive() {
+        return interactive;
+    }
+
+    private void draw(String text) {
         if (!interactive) {
             return;
         }

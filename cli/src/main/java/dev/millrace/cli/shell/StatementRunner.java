@@ -1,7 +1,9 @@
 package dev.millrace.cli.shell;
 
 import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.console.LoadWatcher;
 import dev.millrace.cli.console.Messages;
+import dev.millrace.cli.console.Terminal;
 import dev.millrace.cli.database.UserDatabase;
 import dev.millrace.cli.input.ScriptStatement;
 import dev.millrace.cli.measure.Routing;
@@ -30,8 +32,12 @@ public final class StatementRunner {
         try (Statement statement = database.millrace().createStatement()) {
             cancelled = false;
             running = statement;
+            LoadWatcher watcher = LoadWatcher.on(Terminal.of(out));
             long start = System.nanoTime();
-            boolean hasRows = statement.execute(script.sql());
+            boolean hasRows;
+            try (watcher) {
+                hasRows = statement.execute(script.sql());
+            }
             String time = Figures.millis((double) (System.nanoTime() - start));
             if (!hasRows) {
                 // SHUTDOWN leaves nothing to ask.

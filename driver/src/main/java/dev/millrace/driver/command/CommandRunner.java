@@ -2,6 +2,7 @@ package dev.millrace.driver.command;
 
 import dev.millrace.driver.config.Setting;
 import dev.millrace.driver.config.Settings;
+import dev.millrace.driver.engine.BackgroundLoad;
 import dev.millrace.driver.h2.catalog.ReadableTables;
 import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.monitor.ShapeHistory;
@@ -115,7 +116,10 @@ public final class CommandRunner {
                 .with(SqlType.BIGINT, "HITS", "REFRESHES", "INCREMENTAL_REFRESHES");
         List<ReadableTables.Entry> readable = router.readableTables();
         for (ReadableTables.Entry stored : readable) {
+            // Asked first, so that a column which is finished meanwhile is not missed.
+            Set<Integer> pending = BackgroundLoad.pending(router.engine(), stored.identity());
             for (ColumnUsage column : router.engine().store().usage(stored.identity())) {
+                pending.remove(column.position());
                 String name = ColumnPart.nameAt(column.position(), stored.columns());
                 table.add(
                         stored.schema(),
@@ -127,6 +131,11 @@ public final class CommandRunner {
                         column.hits(),
                         column.refreshes(),
                         null);
+            }
+            for (int position : pending) {
+                long rows = Math.max(0, router.engine().store().rowsRead(stored.identity(), position));
+                String name = ColumnPart.nameAt(position, stored.columns());
+                table.add(stored.schema(), stored.name(), name, rows, 0L, "loading", 0L, 0L, null);
             }
         }
         for (ResultStore.Usage kept :

@@ -14,6 +14,7 @@ public enum Setting {
     MEMORY("The budget of the column store and all running queries in this JVM; a quarter of the heap by default"),
     DISABLE("Rewriters and rules to switch off, by name, separated by commas"),
     MATERIALIZE("Views whose results are kept to answer other queries, by name, separated by commas"),
+    PRELOAD("Tables or columns to load in the background after connecting, separated by commas; * for all"),
     SLOW_QUERY_MS("Queries that take this many milliseconds or longer are logged, without their values; 0 for none");
 
     /** What a setting's name starts with in a URL or a property. */

@@ -28,6 +28,7 @@ public record Settings(
         OptionalLong memory,
         Set<String> disabled,
         List<QualifiedName> materialized,
+        Preloaded preloaded,
         int slowQueryMillis,
         Map<Setting, Origin> origins) {
     private static final int MAX_THREADS = 1024;
@@ -42,6 +43,7 @@ public record Settings(
                 OptionalLong.empty(),
                 Set.of(),
                 List.of(),
+                Preloaded.NOTHING,
                 0,
                 Map.of());
     }
@@ -66,6 +68,7 @@ public record Settings(
                 setting == Setting.MEMORY ? OptionalLong.of(bytes(value, text)) : memory,
                 setting == Setting.DISABLE ? rewriters(text) : disabled,
                 setting == Setting.MATERIALIZE ? views(text) : materialized,
+                setting == Setting.PRELOAD ? Preloaded.parse(text) : preloaded,
                 setting == Setting.SLOW_QUERY_MS ? millis(value, text) : slowQueryMillis,
                 Map.copyOf(given));
     }
@@ -73,7 +76,7 @@ public record Settings(
     public Settings withMode(Mode other) {
         return other == mode
                 ? this
-                : new Settings(other, threads, memory, disabled, materialized, slowQueryMillis, origins);
+                : new Settings(other, threads, memory, disabled, materialized, preloaded, slowQueryMillis, origins);
     }
 
     /** With the JVM's budget as it is now, which another connection may have changed. */
@@ -91,6 +94,7 @@ public record Settings(
             case MEMORY -> size(memory.orElseGet(Settings::defaultMemory));
             case DISABLE -> String.join(", ", new TreeSet<>(disabled));
             case MATERIALIZE -> String.join(", ", Lists.map(materialized, QualifiedName::toString));
+            case PRELOAD -> preloaded.toString();
             case SLOW_QUERY_MS -> Integer.toString(slowQueryMillis);
         };
     }

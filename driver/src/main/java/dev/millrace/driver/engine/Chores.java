@@ -4,6 +4,7 @@ import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ public final class Chores {
                 stop();
             }
         }
+    }
+
+    /** With the one that is being done. */
+    synchronized List<Chore> unfinished() {
+        return List.copyOf(queue);
     }
 
     /** Drops all chores, and returns the thread that may still be at one. */

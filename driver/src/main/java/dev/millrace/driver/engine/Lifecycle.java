@@ -120,6 +120,10 @@ public final class Lifecycle {
         SHARED.enqueue(chore);
     }
 
+    static List<Chores.Chore> chores() {
+        return SHARED.chores.unfinished();
+    }
+
     /** To be held while one of H2's connections is closed. It waits for a background read to give way. */
     public static Lock closingConnection() {
         return SHARED.closing.readLock();

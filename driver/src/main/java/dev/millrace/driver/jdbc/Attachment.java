@@ -42,6 +42,7 @@ record Attachment(
             BudgetRights.onConnect(h2, settings, leased);
             RemoteTransaction transaction = RemoteSession.isRemote(h2) ? new RemoteTransaction(h2) : null;
             Router router = new Router(h2, settings, dispatcher, leased, lease.openResults(), transaction);
+            router.preload();
             return Optional.of(new Attachment(h2, router, new RecentTexts(), lease, transaction));
         } catch (LinkageError error) {
             lease.close();

@@ -1,5 +1,6 @@
 package dev.millrace.driver.query;
 
+import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.catalog.ReadableTables;
 import dev.millrace.driver.h2.result.H2Results;
@@ -32,6 +33,9 @@ public interface Database {
 
     /** The tables that the column store may hold and the user may read. */
     List<ReadableTables.Entry> readableTables();
+
+    /** Begins to load what the setting {@code preload} names, if there is a column store to load it into. */
+    default void preload(Settings settings) {}
 
     void forgetPlans();
 

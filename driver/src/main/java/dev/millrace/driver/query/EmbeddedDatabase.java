@@ -1,5 +1,6 @@
 package dev.millrace.driver.query;
 
+import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.engine.Engine;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.catalog.ReadableTables;
@@ -66,6 +67,11 @@ final class EmbeddedDatabase implements Database {
     @Override
     public List<ReadableTables.Entry> readableTables() {
         return session.readableTables().list();
+    }
+
+    @Override
+    public void preload(Settings settings) {
+        Preload.start(session, engine.get(), settings);
     }
 
     @Override

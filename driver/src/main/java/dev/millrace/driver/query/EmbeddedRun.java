@@ -74,7 +74,7 @@ record EmbeddedRun(
                     .positions()
                     .addAll(scan.columns());
         }
-        Lifecycle.add(new BackgroundLoad(engine, List.copyOf(tables.values()), ended));
+        Lifecycle.add(BackgroundLoad.forQuery(engine, List.copyOf(tables.values()), ended));
     }
 
     /** Whether the statement's snapshot is the one that an earlier result was computed from. */

@@ -34,11 +34,15 @@ final class PlannerWarmUp {
     }
 
     static void consider(ShapeProfile shape) {
-        if (PLANS_MADE.get() == 0
-                && shape.lead() == Contender.H2
+        if (shape.lead() == Contender.H2
                 && shape.preview().isStoppable()
-                && shape.savings().balance() > WORTH_LOADING_NANOS
-                && REQUESTED.compareAndSet(false, true)) {
+                && shape.savings().balance() > WORTH_LOADING_NANOS) {
+            request();
+        }
+    }
+
+    static void request() {
+        if (PLANS_MADE.get() == 0 && REQUESTED.compareAndSet(false, true)) {
             Lifecycle.add(PlannerWarmUp::rehearse);
         }
     }

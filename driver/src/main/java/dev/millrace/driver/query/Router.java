@@ -206,6 +206,24 @@ public final class Router {
         if (database != null) {
             database.forgetPlans();
         }
+        if (setting == Setting.PRELOAD) {
+            preload();
+        }
+    }
+
+    /** Begins to load what the setting of that name lists. */
+    public void preload() {
+        if (settings.preloaded().isEmpty() || settings.mode() == Mode.OFF) {
+            return;
+        }
+        try {
+            withDatabase(target -> {
+                target.preload(settings);
+                return target;
+            });
+        } catch (RuntimeException disturbed) {
+            // DDL in another session takes H2's objects apart. Queries load what they need themselves.
+        }
     }
 
     public Settings settings() {

@@ -49,6 +49,11 @@ final class CachedTable {
     /** Null while a load is using it. */
     private volatile @Nullable Suspended suspended;
 
+    /** Null unless a load is running. */
+    private volatile @Nullable Running running;
+
+    private record Running(PartialLoad load, Set<Integer> positions, long rows) {}
+
     private record Suspended(SoftReference<PartialLoad> load, long bytes, Map<Integer, Long> rows) {}
 
     /** Holds a version softly. */
@@ -137,14 +142,31 @@ final class CachedTable {
         return columns.stream().mapToLong(StoredColumn::bytes).sum();
     }
 
-    /** How many rows of a column have been read, whether or not it is whole; -1 if it has not been begun. */
+    /** As {@link ColumnStore#rowsRead}. */
     long rowsRead(int column) {
         TableVersion version = version().orElse(null);
         if (version != null && version.columns().containsKey(column)) {
             return version.rows();
         }
+        Running now = running;
+        if (now != null) {
+            return now.load().rows().getOrDefault(column, -1L);
+        }
         Suspended left = suspended;
         return left == null || left.load().refersTo(null) ? -1 : left.rows().getOrDefault(column, -1L);
+    }
+
+    LoadProgress progress() {
+        Running now = running;
+        if (now == null) {
+            return LoadProgress.NONE;
+        }
+        Map<Integer, Long> rows = now.load().rows();
+        long least = now.rows();
+        for (int position : now.positions()) {
+            least = Math.min(least, rows.getOrDefault(position, 0L));
+        }
+        return new LoadProgress(least, now.rows());
     }
 
     /** What is in the {@link PartialLoad}. */
@@ -221,10 +243,14 @@ final class CachedTable {
                 PartialLoad partial = takePartialLoad(loaded);
                 ColumnLoad load = new ColumnLoad(snapshot, loader, partial, budget, workers, yields);
                 try {
+                    running = new Running(
+                            partial, (version == null ? wanted : version.missing(wanted)).keySet(), snapshot.size());
                     version = completed(version, snapshot, wanted, load, loaded);
                 } catch (QueryCancelledException interrupted) {
                     keep(partial);
                     throw interrupted;
+                } finally {
+                    running = null;
                 }
                 keep(partial);
             }

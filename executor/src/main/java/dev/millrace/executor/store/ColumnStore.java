@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -68,8 +69,35 @@ public final class ColumnStore implements MemoryBudget.Cache {
      * @param rows how many the table has now
      */
     public double unloadedShare(Object identity, long rows, int column) {
-        long read = table(identity).rowsRead(column);
+        long read = rowsRead(identity, column);
         return read < 0 ? 1 : Math.min(1, Math.abs(rows - read) / (rows + 1.0));
+    }
+
+    /** How many rows of a column have been read, whether or not it is whole; -1 if it has not been begun. */
+    public long rowsRead(Object identity, int column) {
+        return table(identity).rowsRead(column);
+    }
+
+    /** The positions of a table's whole columns. */
+    public Set<Integer> storedColumns(Object identity) {
+        return table(identity)
+                .version()
+                .map(version -> Set.copyOf(version.columns().keySet()))
+                .orElse(Set.of());
+    }
+
+    /** What it keeps of a table beside its whole columns. */
+    public long unfinishedBytes(Object identity) {
+        return table(identity).partialBytes();
+    }
+
+    /** Of all loads that are running now. */
+    public LoadProgress progress() {
+        LoadProgress progress = LoadProgress.NONE;
+        for (CachedTable table : all) {
+            progress = progress.plus(table.progress());
+        }
+        return progress;
     }
 
     /** The columns that are stored for a table, in the version that most queries share. */

@@ -18,6 +18,7 @@ import dev.millrace.driver.h2.storage.TableRoots;
 import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.syntax.Dialect;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -156,6 +157,14 @@ public final class H2Session {
         } catch (DbException closed) {
             return null;
         }
+    }
+
+    public Dialect dialect() {
+        return H2Dialect.of(session);
+    }
+
+    public String currentSchema() {
+        return session.getCurrentSchemaName();
     }
 
     public boolean isLazy() {
