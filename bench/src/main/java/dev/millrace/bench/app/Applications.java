@@ -7,10 +7,11 @@ import java.util.List;
 public final class Applications {
     private Applications() {}
 
+    static Workload named(String name) {
+        return name.equals("shop") ? Workload.shop() : Workload.read(Applications.class, name);
+    }
+
     public static List<Workload> all() {
-        return List.of(
-                Workload.shop(),
-                Workload.read(Applications.class, "visits"),
-                Workload.read(Applications.class, "fleet"));
+        return List.of(named("shop"), named("visits"), named("fleet"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.bench.command;
 
 import dev.millrace.bench.app.Applications;
+import dev.millrace.bench.app.FirstRuns;
 import dev.millrace.bench.database.DuckDb;
 import dev.millrace.cli.command.Converters;
 import dev.millrace.cli.console.Figures;
@@ -59,6 +60,12 @@ final class AppCommand implements Callable<Integer> {
             description = "Size of the data; 1 is over a million rows in each database (default: ${DEFAULT-VALUE}).")
     double scale = 1;
 
+    @Option(names = "--first", description = "Run each query once, in a new JVM for each application and each side.")
+    boolean first;
+
+    @Option(names = "--alone", description = "As --first, with a new JVM for each query.")
+    boolean alone;
+
     @Mixin
     RunOptions options = new RunOptions();
 
@@ -75,6 +82,39 @@ final class AppCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, IOException, BadInputException {
         List<Workload> workloads = selectedWorkloads();
+        return first || alone ? timeFirstRuns(workloads) : timeInThisJvm(workloads);
+    }
+
+    private int timeFirstRuns(List<Workload> workloads) throws SQLException, IOException, BadInputException {
+        FirstRuns.Options chosen = new FirstRuns.Options(
+                directory,
+                scale,
+                alone,
+                options.threads,
+                options.h2CapSeconds,
+                options.timeoutSeconds,
+                peerOption.jar(spec));
+        try (Terminal terminal = Terminal.of(spec.commandLine().getOut())) {
+            terminal.line(
+                    "Each query runs once, in a new JVM for each side and each " + (alone ? "query." : "application."));
+            terminal.line("Times include fetching every cell, and for a JVM's first query opening the database.");
+            List<FirstRuns.Result> all = new ArrayList<>();
+            List<String> summaries = new ArrayList<>();
+            for (Workload workload : workloads) {
+                List<FirstRuns.Result> results = new FirstRuns(chosen, terminal).measure(workload);
+                summaries.add(FirstRuns.summary(workload.name(), results));
+                all.addAll(results);
+            }
+            terminal.blankLine();
+            summaries.forEach(terminal::line);
+            if (workloads.size() > 1) {
+                terminal.line(FirstRuns.summary("all", all));
+            }
+            return all.stream().anyMatch(FirstRuns.Result::isWrong) ? ExitCode.SOFTWARE : ExitCode.OK;
+        }
+    }
+
+    private int timeInThisJvm(List<Workload> workloads) throws SQLException, IOException, BadInputException {
         try (Terminal terminal = Terminal.of(spec.commandLine().getOut());
                 DuckDb peer = peerOption.open(spec)) {
             int exitCode = ExitCode.OK;

@@ -23,6 +23,12 @@ final class PeerOption {
     /** Null if it was not asked for. */
     @Nullable
     DuckDb open(CommandSpec spec) throws SQLException, IOException, BadInputException {
+        Path jar = jar(spec);
+        return jar == null ? null : DuckDb.open(jar, "");
+    }
+
+    @Nullable
+    Path jar(CommandSpec spec) {
         if (duckDbJar == null) {
             if (duckDb) {
                 throw new ParameterException(
@@ -33,6 +39,6 @@ final class PeerOption {
         if (!Files.isRegularFile(duckDbJar)) {
             throw new ParameterException(spec.commandLine(), "'" + duckDbJar + "' is not a file");
         }
-        return DuckDb.open(duckDbJar);
+        return duckDbJar;
     }
 }

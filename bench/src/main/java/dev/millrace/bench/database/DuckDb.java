@@ -28,8 +28,12 @@ public final class DuckDb implements AutoCloseable {
         this.connection = connection;
     }
 
-    /** Starts it from a jar of org.duckdb:duckdb_jdbc. */
-    public static DuckDb open(Path jar) throws SQLException, IOException, BadInputException {
+    /**
+     * Starts it from a jar of org.duckdb:duckdb_jdbc.
+     *
+     * @param file its database; empty for one in memory
+     */
+    public static DuckDb open(Path jar, String file) throws SQLException, IOException, BadInputException {
         Properties settings = new Properties();
         // DuckDB would download extensions, and spill into the working directory.
         settings.setProperty("autoinstall_known_extensions", "false");
@@ -41,7 +45,7 @@ public final class DuckDb implements AutoCloseable {
                     .asSubclass(Driver.class)
                     .getConstructor()
                     .newInstance();
-            return new DuckDb(driver.connect("jdbc:duckdb:", settings));
+            return new DuckDb(driver.connect("jdbc:duckdb:" + file, settings));
         } catch (ReflectiveOperationException | LinkageError e) {
             throw new BadInputException(jar + " has no DuckDB driver that runs here: " + e.getMessage());
         }
@@ -61,11 +65,17 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** Copies the tables of H2's default schema without their keys, and makes division and the order of NULLs as in H2. */
-    public void mirror(Connection h2) throws SQLException, IOException {
+    /** Its connection, with division and the order of NULLs as in H2. */
+    public Connection computingAsH2() throws SQLException {
         execute("SET integer_division = true");
         execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
         execute("SET TimeZone = 'UTC'");
+        return connection;
+    }
+
+    /** Copies the tables of H2's default schema without their keys, and goes on {@link #computingAsH2}. */
+    public void mirror(Connection h2) throws SQLException, IOException {
+        computingAsH2();
         try (TemporaryDirectory directory = new TemporaryDirectory(Path.of(System.getProperty("java.io.tmpdir")));
                 ResultSet tables = h2.getMetaData().getTables(null, "PUBLIC", null, new String[] {"BASE TABLE"})) {
             while (tables.next()) {

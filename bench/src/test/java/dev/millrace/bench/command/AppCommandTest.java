@@ -43,6 +43,14 @@ class AppCommandTest {
                 .assertLine("count-filtered differs: warm run 1 of Millrace: .*");
     }
 
+    @Test
+    void firstRunsAreTimedInNewJvms() {
+        run("bench", "app", "--scale=0.002", "--first", "--only=^visits/.*(count-filtered|contains)")
+                .assertExit(0)
+                .assertLine("count-filtered .* same")
+                .assertLine("visits: run once, against H2 .*");
+    }
+
     /** No build fetches DuckDB: run this with -Dduckdb.jar=/absolute/path. */
     @Test
     @EnabledIfSystemProperty(named = "duckdb.jar", matches = ".+")
