@@ -210,7 +210,9 @@ final class ColumnLoad {
     }
 
     private StringVariety variety(List<Segment> segments, List<Extent> extents) {
-        StringVariety variety = new StringVariety(snapshot.size());
+        StringVariety variety = new StringVariety(
+                snapshot.size(),
+                !Lists.filter(segments, EncodedStrings.class::isInstance).isEmpty());
         workers.forEach(extents.size(), index -> {
             int rows = extents.get(index).rows();
             if (segments.get(index) instanceof EncodedStrings strings) {

@@ -22,6 +22,9 @@ final class EncodedStrings extends Segment {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
+    /** Only strings that are made to collide take more. */
+    private static final int MAX_PROBES = 256;
+
     /** Its bytes are characters only if they are all ASCII. */
     private final Text encoded;
 
@@ -101,9 +104,29 @@ final class EncodedStrings extends Segment {
 
     /** Its high bits are the best. Strings of the same length below eight have the same hash only if they are equal. */
     long hash(int row) {
-        byte[] bytes = encoded.bytes();
-        int index = encoded.start(row);
-        int left = encoded.length(row);
+        return hash(encoded.bytes(), encoded.start(row), encoded.length(row));
+    }
+
+    /** The same for a string that has come as an object. */
+    static long hash(String string) {
+        byte[] bytes = new byte[3 * string.length() + Text.PADDING];
+        int length = 0;
+        for (int index = 0; index < string.length(); index++) {
+            char unit = string.charAt(index);
+            if (unit >= 0x800) {
+                bytes[length++] = (byte) (0xE0 | (unit >> 12));
+            }
+            if (unit >= 0x80) {
+                bytes[length++] = (byte) ((unit >= 0x800 ? 0 : 0xC0) | ((unit >> 6) & 0x3F));
+            }
+            bytes[length++] = (byte) (unit >= 0x80 ? unit & 0x3F : unit);
+        }
+        return hash(bytes, 0, length);
+    }
+
+    private static long hash(byte[] bytes, int from, int length) {
+        int index = from;
+        int left = length;
         long hash = left;
         for (; left >= Long.BYTES; left -= Long.BYTES, index += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ (long) WORDS.get(bytes, index)) * MULTIPLIER, Integer.SIZE);
@@ -112,7 +135,7 @@ final class EncodedStrings extends Segment {
     }
 
     /**
-     * The distinct strings in the order of their first rows; null if there are more than so many.
+     * The distinct strings in the order of their first rows; null if there are more than so many, or their hashes collide.
      *
      * @param numbers receives each row's place in that list, counted from 1, and stays 0 for NULL
      */
@@ -131,7 +154,12 @@ final class EncodedStrings extends Segment {
             long hash = hash(row);
             int slot = (int) (hash >>> shift);
             int number = slots[slot];
-            while (number != 0 && !(hashes[number] == hash && areEqual(firstRows[number], row))) {
+            for (int probes = 0;
+                    number != 0 && !(hashes[number] == hash && areEqual(firstRows[number], row));
+                    probes++) {
+                if (probes == MAX_PROBES) {
+                    return null;
+                }
                 slot = (slot + 1) & (slots.length - 1);
                 number = slots[slot];
             }

@@ -20,22 +20,25 @@ final class StringVariety {
     /** One hash in two to the power of this is counted. */
     private final int sampledBits;
 
+    private final boolean anyEncoded;
     private final Set<Long> hashes = new HashSet<>();
     private long strings;
     private long sampledBytes;
 
-    StringVariety(long rows) {
+    /** @param anyEncoded whether some will come as bytes, so that all must be hashed as those are */
+    StringVariety(long rows, boolean anyEncoded) {
+        this.anyEncoded = anyEncoded;
         sampledBits = Math.min(Integer.SIZE - 1, Long.SIZE - Long.numberOfLeadingZeros(rows / SAMPLED_ROWS));
     }
 
-    /** May be called from any thread, as may the next. A string counts twice if it comes by both. */
+    /** May be called from any thread, as may the next. */
     void add(Vector values, int count) {
         Map<Long, Integer> sample = new HashMap<>();
         int present = 0;
         for (int row = 0; row < count; row++) {
             if (values.get(row) instanceof String string) {
                 present++;
-                sample(string.hashCode() * MULTIPLIER, row, sample);
+                sample(anyEncoded ? EncodedStrings.hash(string) : string.hashCode() * MULTIPLIER, row, sample);
             }
         }
         add(present, sample, values::get);

@@ -28,6 +28,12 @@ public final class StringDictionary {
 
     private static final int MULTIPLIER = 0x9E3779B9;
 
+    /** Unknown outside this JVM, so that only values with equal hash codes can be made to collide. It affects no code. */
+    private static final int SEED = (int) System.nanoTime();
+
+    /** Chance never puts a value so far from its own slot. With values that do, the work would be quadratic. */
+    private static final int MAX_DISTANCE = 256;
+
     /**
      * An open hash table that is at most half full. A slot is 0, or a hash above a code. Readers take no lock: they trust only
      * codes below a size that they have read, and the slots on the way to those no longer change.
@@ -161,11 +167,13 @@ public final class StringDictionary {
         @Nullable Object[] known = entries;
         int next = size;
         long addedBytes = 0;
-        for (int index = 0; index < result.length; index++) {
+        boolean crowded = false;
+        for (int index = 0; index < result.length && !crowded; index++) {
             if (result[index] == 0) {
                 Object value = values.get(index);
                 int slot = find(table, known, value, next);
-                if (table[slot] == 0) {
+                crowded = table[slot] == 0 && ((slot - home(hash(value), table)) & (table.length - 1)) > MAX_DISTANCE;
+                if (table[slot] == 0 && !crowded) {
                     known[next] = value;
                     table[slot] = ((long) hash(value) << Integer.SIZE) | next++;
                     notePadding(value, known[1]);
@@ -176,7 +184,7 @@ public final class StringDictionary {
         }
         size = next;
         bytes += addedBytes;
-        return true;
+        return !crowded;
     }
 
     /** The slot of the value if its code is below the limit; else one that was empty. */
@@ -193,7 +201,8 @@ public final class StringDictionary {
     }
 
     private static int hash(Object value) {
-        return value.hashCode() * MULTIPLIER;
+        int mixed = (value.hashCode() ^ SEED) * MULTIPLIER;
+        return (mixed ^ (mixed >>> Short.SIZE)) * MULTIPLIER;
     }
 
     private static int home(int hash, long[] table) {
