@@ -1,22 +1,19 @@
 package dev.millrace.driver.engine;
 
-import java.util.function.BooleanSupplier;
-import dev.millrace.planner.type.SqlType;
-import dev.millrace.executor.task.Workers;
-import java.util.Map;
 import dev.millrace.driver.cache.StoredSize;
 import dev.millrace.driver.h2.H2Library;
-import dev.millrace.driver.h2.storage.CommittedSnapshot;
 import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.task.CancelToken;
+import dev.millrace.executor.task.Workers;
 import dev.millrace.planner.catalog.BaseTable;
-import dev.millrace.planner.type.FallbackException;
+import dev.millrace.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 
 /**
  * Loads columns into the store on idle cores, from committed rows and without a session. It gives way between two pieces,

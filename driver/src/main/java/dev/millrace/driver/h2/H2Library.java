@@ -22,6 +22,8 @@ import org.h2.jdbc.JdbcStatement;
 public final class H2Library {
     private static final Pattern SUPPORTED = Pattern.compile("2\\.3\\.23[2-9].*|2\\.[45]\\..*");
 
+    private static final boolean IS_TESTED = TestedReleases.includeThisH2();
+
     /** Of the classes that every connection uses, whatever the route of its statements. */
     private static final Optional<String> WRAPPER_PROBLEM = checkWrapper();
 
@@ -84,6 +86,11 @@ public final class H2Library {
         return problem;
     }
 
+    /** What {@link #checkEngine} skips for one of the {@link TestedReleases}, and the build does for each of them. */
+    public static Optional<String> checkAllLinks() {
+        return changed(H2Linkage.ofDriver());
+    }
+
     /** Throws {@link UnsupportedQueryException} if {@link #checkEngine} finds a problem. */
     public static void requireEngine() {
         checkEngine().ifPresent(reason -> {
@@ -118,6 +125,9 @@ public final class H2Library {
 
     private static Optional<String> checkWrapper() {
         try {
+            if (IS_TESTED) {
+                return H2Internals.missingForWrapper();
+            }
             return H2Linkage.ofClasses(
                             Login.class, Namespace.class, SessionWatch.class, RemoteTransaction.class, H2Results.class)
                     .or(H2Internals::missingForWrapper);
@@ -132,6 +142,6 @@ public final class H2Library {
 
     /** Initialized on first use. */
     private static final class WholeDriver {
-        static final Optional<String> PROBLEM = changed(H2Linkage.ofDriver());
+        static final Optional<String> PROBLEM = IS_TESTED ? Optional.empty() : checkAllLinks();
     }
 }

@@ -26,9 +26,6 @@ public final class DeadlinePolicy implements Policy {
     /** Loaded columns serve later calls and other queries, so one call is charged only this share. */
     private static final double LOADING_SHARE = 0.5;
 
-    /** The same for loading the planner, which serves every heavy query of the JVM. */
-    private static final double START_UP_SHARE = 0.02;
-
     /** Savings go into loading only for a plan that is then so many times as fast. */
     private static final double CLEAR_WIN = 2;
 
@@ -90,7 +87,7 @@ public final class DeadlinePolicy implements Policy {
             return isTrialDue(shape, call) ? Step.inH2(shape.plan().nanos(), Reasons.H2_TRIED) : makePlan(shape, call);
         }
         if (shape.lead() == null) {
-            boolean heavy = call.h2().likelyNanos() > planning.warmNanos() + START_UP_SHARE * planning.startUpNanos();
+            boolean heavy = planning.runningScale() * call.h2().likelyNanos() > planning.nanos();
             return heavy || call.h2().kind() == H2Preview.Kind.UNSTOPPABLE
                     ? makePlan(shape, call)
                     : inH2(shape, call, planning.nanos(), shape.reason());
@@ -130,7 +127,8 @@ public final class DeadlinePolicy implements Policy {
     }
 
     private static Step makePlan(Contender contender, ShapeProfile shape, Call call) {
-        double deadline = Math.max(PATIENCE * call.planning().nanos(), MOST_OF_H2 / 2 * knownOfH2(shape, call));
+        double usual = call.planning().runningScale() * call.planning().nanos();
+        double deadline = Math.max(PATIENCE * usual, MOST_OF_H2 / 2 * knownOfH2(shape, call));
         deadline = Math.max(deadline, Math.max(savedUp(shape, call), 2.0 * (double) call.overrun(MAKE_PLAN)));
         return Step.makePlan(contender, deadline + SLACK_NANOS);
     }

@@ -15,7 +15,7 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
     private static final double VALUE_NANOS = 5_000;
 
     /** Loading the classes of the parser, the optimizer and the engine. */
-    private static final double FIRST_PLAN_NANOS = 500_000_000;
+    private static final double FIRST_PLAN_NANOS = 800_000_000;
 
     /** What a plan takes longer until the JIT compiler has done its work, and after how many plans that has halved. */
     private static final double UNCOMPILED_NANOS = 20_000_000;
@@ -29,14 +29,14 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
         double plans = (double) plansMade;
         return new PlanningCost(
                 FIXED_NANOS + WORD_NANOS * words + VALUE_NANOS * values,
-                FIRST_PLAN_NANOS / ((1 + plans) * (1 + plans)) + UNCOMPILED_NANOS / (1 + plans / HALF_COMPILED_PLANS));
+                FIRST_PLAN_NANOS / Math.pow(1 + plans, 3) + UNCOMPILED_NANOS / (1 + plans / HALF_COMPILED_PLANS));
     }
 
     public PlanningCost plus(double nanos) {
         return nanos == 0 ? this : new PlanningCost(warmNanos + nanos, startUpNanos);
     }
 
-    /** How many times its estimate a plan may take while its code is not yet compiled. */
+    /** How many times its estimate either side may take while its code is not yet compiled. */
     double runningScale() {
         return 1 + (UNCOMPILED_RUNNING_SCALE - 1) * Math.min(1, startUpNanos / UNCOMPILED_NANOS);
     }

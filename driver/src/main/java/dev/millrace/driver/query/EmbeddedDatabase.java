@@ -158,6 +158,8 @@ final class EmbeddedDatabase implements Database {
             if (deadline != Step.NO_DEADLINE && plans != null) {
                 token = Deadlines.token(token, Step.NO_DEADLINE);
                 token.cancelWhen(new HeapWatch(() -> engine.get().budget().available()));
+            } else if (deadline != Step.NO_DEADLINE) {
+                token = PlannerWarmUp.watching(token);
             }
             return original.run(statement, token, deadline, query.maxRows());
         }

@@ -11,20 +11,31 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Knows how warm this JVM's planner is, and loads it on an idle core once a shape looks worth planning. The first plan
- * takes about half a second, which a query of a few milliseconds would otherwise take hundreds of calls to pay for.
+ * Knows how warm this JVM's planner is, and loads it on an idle core once a shape, or a run in H2, looks worth planning. The first plan
+ * takes most of a second, which a query of a few milliseconds would otherwise take hundreds of calls to pay for.
  */
 final class PlannerWarmUp {
     /** What a shape must have saved up. A process that has only run quick statements loads nothing. */
     private static final double WORTH_LOADING_NANOS = 25_000_000;
 
+    /** In a new JVM, H2 can take half of this for a small statement. */
+    private static final long SLOW_RUN_NANOS = 150_000_000;
+
     private static final AtomicLong PLANS_MADE = new AtomicLong();
     private static final AtomicBoolean REQUESTED = new AtomicBoolean();
+
+    private static volatile boolean planningBegun;
 
     private PlannerWarmUp() {}
 
     static long plansMade() {
         return PLANS_MADE.get();
+    }
+
+    static void notePlanningBegun() {
+        if (!planningBegun) {
+            planningBegun = true;
+        }
     }
 
     static void countPlan() {
@@ -41,6 +52,20 @@ final class PlannerWarmUp {
         }
     }
 
+    /** The token for a run in H2 that requests the planner once it has proved slow. H2 checks it every few rows. */
+    static CancelToken watching(CancelToken user) {
+        if (PLANS_MADE.get() > 0 || REQUESTED.get()) {
+            return user;
+        }
+        long start = System.nanoTime();
+        return new CancelToken(() -> {
+            if (System.nanoTime() - start > SLOW_RUN_NANOS) {
+                request();
+            }
+            return user.isCancelled();
+        });
+    }
+
     static void request() {
         if (PLANS_MADE.get() == 0 && REQUESTED.compareAndSet(false, true)) {
             Lifecycle.add(PlannerWarmUp::rehearse);
@@ -52,7 +77,8 @@ final class PlannerWarmUp {
             return false;
         }
         try {
-            PLANS_MADE.addAndGet(Rehearsal.run(token));
+            // Once a real query is being planned, it loads what it needs itself.
+            PLANS_MADE.addAndGet(Rehearsal.run(token, () -> planningBegun));
         } catch (QueryCancelledException lastConnectionClosed) {
             REQUESTED.set(false);
         } catch (SQLException failure) {

@@ -122,6 +122,7 @@ public final class QueryExecution implements AutoCloseable {
     public Outcome plan(Step step, Optimizer.@Nullable Observer observer) throws SQLException {
         return attempt(step, () -> {
             try {
+                PlannerWarmUp.notePlanningBegun();
                 H2Library.requireEngine();
                 Candidate planned = execution.plan(step.contender(), step.deadline(), observer);
                 candidate = planned;

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 
 /** Loads the planner's and the engine's classes, by a few queries on a small database and an engine that nobody else sees. */
 final class Rehearsal {
@@ -32,7 +33,7 @@ final class Rehearsal {
     private Rehearsal() {}
 
     /** Returns how many queries it has planned and run. */
-    static int run(CancelToken token) throws SQLException {
+    static int run(CancelToken token, BooleanSupplier enough) throws SQLException {
         H2Library.requireEngine();
         try (Connection connection = H2Library.openScratchDatabase(new Properties());
                 Statement statement = connection.createStatement()) {
@@ -41,11 +42,13 @@ final class Rehearsal {
                     new Engine(new MemoryBudget(8 << 20, HeapGauge::freeAfterLastCollection), EngineOptions.defaults());
             Database database = new EmbeddedDatabase(new H2Session(connection), () -> engine);
             Settings settings = Settings.defaults().with(Setting.THREADS, "1");
-            for (String sql : QUERIES) {
+            int count = 0;
+            for (; count < QUERIES.size() && (count == 0 || !enough.getAsBoolean()); count++) {
                 token.check();
+                String sql = QUERIES.get(count);
                 run(database, new Query(statement, sql, new QueryText(sql), settings, 0));
             }
-            return QUERIES.size();
+            return count;
         }
     }
 

@@ -12,11 +12,12 @@ import org.junit.jupiter.api.Test;
 class RehearsalTest {
     @Test
     void allItsQueriesRunInTheEngine() throws SQLException {
-        assertEquals(3, Rehearsal.run(new CancelToken()));
+        assertEquals(3, Rehearsal.run(new CancelToken(), () -> false));
+        assertEquals(1, Rehearsal.run(new CancelToken(), () -> true));
     }
 
     @Test
     void itEndsWithItsToken() {
-        assertThrows(QueryCancelledException.class, () -> Rehearsal.run(new CancelToken(() -> true)));
+        assertThrows(QueryCancelledException.class, () -> Rehearsal.run(new CancelToken(() -> true), () -> false));
     }
 }

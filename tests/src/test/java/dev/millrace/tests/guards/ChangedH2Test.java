@@ -21,7 +21,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -70,11 +69,6 @@ class ChangedH2Test {
             sample.addAll(shuffled.subList(0, Math.min(SAMPLE_OF_EACH_USE, shuffled.size())));
         }
         return sample;
-    }
-
-    @Test
-    void theRealH2HasAllThatTheDriverUses() {
-        assertEquals(Optional.empty(), H2Library.checkEngine());
     }
 
     @Test
