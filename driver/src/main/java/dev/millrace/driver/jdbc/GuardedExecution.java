@@ -24,6 +24,7 @@ final class GuardedExecution implements Router.Original {
     /** As {@link Router#execute}. */
     static boolean execute(Attachment attachment, SqlStatement text, Request request, Router.Original original)
             throws SQLException {
+        attachment.router().forgetCancel();
         RemoteTransaction transaction = attachment.transaction();
         GuardedExecution execution = new GuardedExecution(original);
         if (transaction == null) {

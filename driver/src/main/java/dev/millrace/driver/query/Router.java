@@ -57,6 +57,9 @@ public final class Router {
     private volatile Settings settings;
     private volatile @Nullable Running running;
 
+    /** The statement that was last cancelled during this call, perhaps before there was any work to stop. */
+    private volatile @Nullable Statement cancelled;
+
     /** Runs the original text on H2's statement. */
     public interface Original {
         /** Whether there is a result set, as {@link Statement#execute} says. */
@@ -151,9 +154,19 @@ public final class Router {
         }
     }
 
+    /** Called first in each of the application's calls. As in H2, a cancel between two calls has no effect. */
+    public void forgetCancel() {
+        if (cancelled != null) {
+            cancelled = null;
+        }
+    }
+
     /** Until {@link #unregister}, a cancel of this statement of H2's, or the end of the connection, runs the action. */
     public void register(Statement statement, Runnable cancel) {
         running = new Running(statement, cancel);
+        if (cancelled == statement) {
+            cancel.run();
+        }
     }
 
     public void unregister() {
@@ -162,6 +175,7 @@ public final class Router {
 
     /** Stops Millrace's work for this statement of H2's. May be called from any thread. */
     public void cancel(Statement statement) {
+        cancelled = statement;
         Running current = running;
         if (current != null && current.statement() == statement) {
             current.cancel().run();
@@ -303,6 +317,9 @@ public final class Router {
     private boolean runUnplanned(Request request, Reason reason, Original original, long start) throws SQLException {
         long rows = -1;
         try {
+            if (cancelled == request.statement()) {
+                throw H2Results.cancelled();
+            }
             boolean hasRows = original.run();
             rows = hasRows ? H2Results.rowCount(request.statement().getResultSet()) : -1;
             return hasRows;

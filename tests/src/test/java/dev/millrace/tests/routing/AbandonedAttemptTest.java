@@ -17,6 +17,7 @@ import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.type.Reason;
 import dev.millrace.planner.type.ReasonCode;
+import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
 import dev.millrace.tests.harness.Policies;
@@ -26,10 +27,12 @@ import dev.millrace.tests.harness.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -229,6 +232,22 @@ public class AbandonedAttemptTest {
                 assertThrows(SQLException.class, () -> running.get().executeQuery(ENDLESS))
                         .getSQLState());
         assertEquals(List.of("1"), Sql.firstColumn(connection, "SELECT 1"));
+    }
+
+    /** The clock is read first, before the text or H2's plan is looked at. */
+    @ParameterizedTest
+    @ValueSource(strings = {REPORT, "SELECT /*+ MILLRACE(off) */ g, SUM(v) FROM t GROUP BY g"})
+    void cancelBeforeTheFirstStepIsNotLostAndNotKept(String sql) throws SQLException {
+        AtomicReference<Statement> toCancel = new AtomicReference<>();
+        Connection connection = database.connect("", new Dispatcher(Policies::byEstimates, () -> {
+            Optional.ofNullable(toCancel.getAndSet(null)).ifPresent(running -> assertDoesNotThrow(running::cancel));
+            return 0;
+        }));
+        PreparedStatement statement = connection.prepareStatement(sql);
+        toCancel.set(statement);
+        assertEquals("57014", Answer.of(statement::executeQuery).sqlState());
+        statement.cancel();
+        assertEquals(3, Answer.of(statement::executeQuery).rows().size());
     }
 
     /** The join finds no row, so H2 never reaches the loop in which it looks at its own command. */
