@@ -64,6 +64,15 @@ class BenchmarksTest {
     }
 
     @Test
+    void estimatesBenchmarkSumsUpEachWorkload() {
+        Invocation bench = run("bench", "estimates", "--scale", "0.002").assertExit(0);
+
+        for (String workload : List.of("shop", "forum")) {
+            bench.assertLine(workload + " +Join +[0-9]+( +[0-9,]+\\.[0-9]{2}){3}");
+        }
+    }
+
+    @Test
     void planningBenchmarkPlansEveryShape() {
         Invocation bench = run("bench", "planning", "--tables", "5,20", "--runs", "7");
 

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
             FunctionsCommand.class,
             TpchCommand.class,
             PlanningCommand.class,
+            EstimatesCommand.class,
             SlowCommand.class,
             MixedCommand.class,
             OverheadCommand.class,

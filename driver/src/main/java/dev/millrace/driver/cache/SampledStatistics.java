@@ -24,6 +24,7 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
@@ -35,6 +36,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The statistics for planning one query: H2's row counts, and conditions and distinct counts tried on samples. */
 public final class SampledStatistics implements Statistics {
@@ -58,7 +63,9 @@ public final class SampledStatistics implements Statistics {
 
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
     private final Set<Object> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Map<List<?>, Optional<Set<Long>>> passingKeys = new HashMap<>();
     private long workingBytes;
+    private @Nullable ObservedRows observed;
 
     /**
      * @param repeatable whether the answers must depend on the samples alone, and not on what is loaded. A limited query
@@ -81,6 +88,12 @@ public final class SampledStatistics implements Statistics {
         this.host = host;
         this.repeatable = repeatable;
         this.distortion = distortion;
+    }
+
+    /** For planning a query again after its run was given up. */
+    public SampledStatistics knowing(@Nullable ObservedRows rows) {
+        observed = rows;
+        return this;
     }
 
     @Override
@@ -122,6 +135,17 @@ public final class SampledStatistics implements Statistics {
     }
 
     @Override
+    public Optional<Set<Long>> passingKeys(ScanNode scan, Scalar condition, List<Long> rowKeys) {
+        Scalar filled = Slot.withExamples(condition);
+        return passingKeys.computeIfAbsent(List.of(filled, rowKeys), key -> test(scan, filled, rowKeys));
+    }
+
+    @Override
+    public Optional<ObservedRows> observed() {
+        return Optional.ofNullable(observed);
+    }
+
+    @Override
     public double unloadedShare(BaseTable table, int position) {
         return repeatable
                 ? 1
@@ -158,17 +182,43 @@ public final class SampledStatistics implements Statistics {
         Vector[] vectors = layout.stream()
                 .map(symbol -> sampled(scan.table(), scan.columnOf(symbol)).values())
                 .toArray(Vector[]::new);
+        return passingRows(
+                        condition,
+                        layout,
+                        size,
+                        memory -> size == sampled ? Batch.of(size, vectors) : spread(vectors, sampled, size, memory))
+                .map(rows -> OptionalDouble.of((double) rows.length / size))
+                .orElse(OptionalDouble.empty());
+    }
+
+    private Optional<Set<Long>> test(ScanNode scan, Scalar condition, List<Long> rowKeys) {
+        BaseTable table = scan.table();
+        IntFunction<Vector> column =
+                position -> sample(table).chosenRows(stored(table), rowKeys, position, table.typeAt(position));
+        List<Symbol> layout = List.copyOf(Scalars.symbols(condition));
+        Vector[] vectors =
+                layout.stream().mapToInt(scan::columnOf).mapToObj(column).toArray(Vector[]::new);
+        Vector found = column.apply(table.rowKeyColumn().orElseThrow());
+        return passingRows(condition, layout, rowKeys.size(), memory -> Batch.of(rowKeys.size(), vectors))
+                .map(rows -> Arrays.stream(rows)
+                        .filter(row -> !found.isNull(row))
+                        .mapToObj(rowKeys::get)
+                        .collect(Collectors.toSet()));
+    }
+
+    private Optional<int[]> passingRows(
+            Scalar condition, List<Symbol> layout, int size, Function<Reservation, Batch> rows) {
         reserveWorkingSpace(Math.min(MAX_TRIAL_BYTES, (long) TRIAL_BYTES * size * Scalars.size(condition)));
         try (Reservation memory =
                 new Reservation(new MemoryBudget(MAX_TRIAL_BYTES, HeapGauge::freeAfterLastCollection))) {
-            Batch rows = size == sampled ? Batch.of(size, vectors) : spread(vectors, sampled, size, memory);
-            int passed = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
+            int[] passing = new int[size];
+            int count = new ConditionCompiler(layout, new EvaluationContext(host, memory, resources.token()))
                     .compile(condition)
-                    .select(rows, new int[size]);
-            return OptionalDouble.of((double) passed / size);
+                    .select(rows.apply(memory), passing);
+            return Optional.of(Arrays.copyOf(passing, count));
         } catch (H2FailureException | MemoryRefusedException e) {
             // The condition fails on a sampled row, which a join might keep the query from ever testing.
-            return OptionalDouble.empty();
+            return Optional.empty();
         }
     }
 

@@ -39,10 +39,17 @@ final class TableSample {
     /** An estimate from a sample is this stale before it is taken again. */
     private static final double TOLERATED_GROWTH = 0.1;
 
+    private static final int MOST_CHOSEN_COLUMNS = 64;
+    private static final int CHOSEN_COLUMN_BYTES = 2048;
+
     private final SampledRows rows;
     private final long tableRows;
     private final long modificationId;
     private final Map<Integer, SampledColumn> columns = new ConcurrentHashMap<>();
+
+    private final Map<ChosenColumn, Vector> chosen = new ConcurrentHashMap<>();
+
+    private record ChosenColumn(List<Long> rowKeys, int position, SqlType type) {}
 
     record SampledColumn(SqlType type, Vector values, Statistics.ColumnStatistics statistics, double objectBytes) {}
 
@@ -73,7 +80,7 @@ final class TableSample {
         double row = columns.values().stream()
                 .mapToDouble(column -> VALUE_BYTES + column.objectBytes())
                 .sum();
-        return rows.bytes() + (long) (row * rows.size());
+        return rows.bytes() + (long) (row * rows.size()) + (long) CHOSEN_COLUMN_BYTES * chosen.size();
     }
 
     SampledColumn column(StoredTable table, int position, SqlType type) {
@@ -88,6 +95,21 @@ final class TableSample {
             columns.put(position, column);
         }
         return column;
+    }
+
+    /** One column of a few chosen rows. It stays as it was first read, like the sample, while there is room to keep it. */
+    Vector chosenRows(StoredTable table, List<Long> rowKeys, int position, SqlType type) {
+        ChosenColumn column = new ChosenColumn(rowKeys, position, type);
+        Vector values = chosen.get(column);
+        if (values == null) {
+            long[] wanted = rowKeys.stream().mapToLong(Long::longValue).toArray();
+            values = new VectorBuffer()
+                    .encode(type, SampledRows.withKeys(wanted).values(table, position, type), wanted.length);
+            if (chosen.size() < MOST_CHOSEN_COLUMNS) {
+                chosen.put(column, values);
+            }
+        }
+        return values;
     }
 
     private static long[] positions(long rows) {

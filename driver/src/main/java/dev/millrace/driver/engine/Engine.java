@@ -134,6 +134,7 @@ public final class Engine {
      * Runs a plan on the scope's snapshot. Whatever it reserved is free again when it returns or fails.
      *
      * @param loading is told the nanoseconds for bringing each table's columns up to date
+     * @throws MisestimateException if the query should be planned again
      */
     public ResultRows run(
             PlannedQuery query, StatementScope scope, Workers workers, Profile profile, LongConsumer loading) {
@@ -145,7 +146,10 @@ public final class Engine {
                     disk(),
                     query.shortages(),
                     context(query.prepared().host(), memory, workers, profile));
-            ResultRows rows = budget.holdingPlan(query.bytes(), workers.token(), run::run);
+            // All pages of a limited query must come from one plan, and a profile is for the plan that is shown.
+            boolean mayBeReplanned = !query.limited() && !profile.isOn();
+            ResultRows rows = budget.holdingPlan(
+                    query.bytes(), workers.token(), mayBeReplanned ? run::runWithCheckpoints : run::run);
             for (StoredTable table : query.tables().values()) {
                 if (kept.hasFollowed(table.identity())) {
                     WriteTracing.start(results, table);

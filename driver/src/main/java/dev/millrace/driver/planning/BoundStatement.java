@@ -95,7 +95,7 @@ public final class BoundStatement {
     Decision optimize(RewriteContext context, List<List<String>> joinOrders, PlanningMemory memory) {
         Optimizer.Observer observer = job.observer();
         return new Optimizer(context, memory.watching(observer == null ? CHECKS : observer))
-                .optimize(job.settings().mode().ignoresCost(), joinOrders);
+                .optimize(job.settings().mode().ignoresCost() || job.observed() != null, joinOrders);
     }
 
     /** Whether the values of the parameters may decide the result's metadata. */

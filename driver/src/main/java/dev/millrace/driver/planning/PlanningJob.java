@@ -4,6 +4,7 @@ import dev.millrace.driver.config.Settings;
 import dev.millrace.driver.h2.value.QueryParameters;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.optimize.Optimizer;
+import dev.millrace.planner.plan.ObservedRows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings with a mode that ignores costs if nothing is to be left to H2
  * @param observer null unless the planning is to be shown, for which every step is done afresh
+ * @param observed null unless a run has shown an estimate to be wrong. The new plan is never left to H2
  */
 public record PlanningJob(
         String sql,
@@ -19,7 +21,13 @@ public record PlanningJob(
         long maxRows,
         Settings settings,
         CancelToken token,
-        Optimizer.@Nullable Observer observer) {
+        Optimizer.@Nullable Observer observer,
+        @Nullable ObservedRows observed) {
+    /** The same query, after a run of its plan has been given up. */
+    public PlanningJob again(ObservedRows rows) {
+        return new PlanningJob(sql, parameters, maxRows, settings, token, observer, rows);
+    }
+
     boolean isShown() {
         return observer != null;
     }

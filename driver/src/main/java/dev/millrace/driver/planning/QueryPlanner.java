@@ -127,14 +127,15 @@ public final class QueryPlanner {
     private Statistics statistics(H2Catalog catalog, @Nullable PageOrder order) {
         boolean limited = order != null;
         return new SampledStatistics(
-                catalog.tables(),
-                order != null ? order.samples() : new TakenSamples(engine.samples(), false),
-                engine.store(),
-                host,
-                limited,
-                engine.memoryForPlanning(limited),
-                order != null ? order.distortion() : engine.distortion(),
-                memory);
+                        catalog.tables(),
+                        order != null ? order.samples() : new TakenSamples(engine.samples(), false),
+                        engine.store(),
+                        host,
+                        limited,
+                        engine.memoryForPlanning(limited),
+                        order != null ? order.distortion() : engine.distortion(),
+                        memory)
+                .knowing(job.observed());
     }
 
     private static List<ScanNode> storedScans(Choice choice) {

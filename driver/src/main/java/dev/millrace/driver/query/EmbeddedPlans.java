@@ -48,7 +48,7 @@ final class EmbeddedPlans {
         if (session.stillSees(earlier.roots())) {
             session.refreshMetadata(
                     query.statement(), earlier.query().prepared().columns());
-        } else if (!new EmbeddedRun(session, engine, results, query, statement, earlier.key(), earlier.query())
+        } else if (!runOf(query, statement, Contender.CHEAPEST_PLAN, earlier.key(), earlier.query())
                 .sees(earlier.roots())) {
             return null;
         }
@@ -63,7 +63,7 @@ final class EmbeddedPlans {
             long deadline,
             Optimizer.@Nullable Observer observer) {
         PlanCache.Key key = query.key(session.parametersOf(query.statement()));
-        PlanCache cache = contender == Contender.ENGINE_PLAN ? engineOnly : cheapest;
+        PlanCache cache = cacheOf(contender);
         PlannedQuery planned =
                 observer == null ? cache.find(key, session.stamp()).orElse(null) : null;
         Statistics statistics = null;
@@ -88,10 +88,27 @@ final class EmbeddedPlans {
                 planned.loadingNanos(engine.store(), engine.distortion()),
                 planned.readingScale(),
                 planned.limited());
-        EmbeddedRun run = new EmbeddedRun(session, engine, results, query, statement, key, planned);
+        EmbeddedRun run = runOf(query, statement, contender, key, planned);
         return new Planned(
                 new Candidate(planned.decision(), estimates, statistics, warnings, null, run),
                 planned.prepared().sources());
+    }
+
+    private EmbeddedRun runOf(
+            Query query, SessionStatement statement, Contender contender, PlanCache.Key key, PlannedQuery plan) {
+        return new EmbeddedRun(session, engine, results, query, statement, key, plan, (observed, deadline) -> {
+            PlanningJob job = query.job(contender, key, Deadlines.token(statement.cancelled(), deadline), null)
+                    .again(observed);
+            PlannedQuery revised = statement
+                    .whilePlanning(job.token(), () -> QueryPlanner.plan(session, engine, job))
+                    .query();
+            cacheOf(contender).put(key, revised);
+            return revised;
+        });
+    }
+
+    private PlanCache cacheOf(Contender contender) {
+        return contender == Contender.ENGINE_PLAN ? engineOnly : cheapest;
     }
 
     /** A plan, and what H2 says that its query reads. */

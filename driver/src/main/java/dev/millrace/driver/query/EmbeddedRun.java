@@ -15,12 +15,14 @@ import dev.millrace.driver.h2.embedded.StatementScope;
 import dev.millrace.driver.h2.result.H2Results;
 import dev.millrace.driver.h2.storage.TableRoots;
 import dev.millrace.driver.policy.Step;
+import dev.millrace.executor.pipeline.MisestimateException;
 import dev.millrace.executor.profile.Profile;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.Workers;
 import dev.millrace.executor.vector.ResultRows;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.UnsupportedQueryException;
 import java.util.LinkedHashMap;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 
 /** Runs a plan on an embedded database, as an attempt of the application's statement. */
 record EmbeddedRun(
@@ -37,18 +40,38 @@ record EmbeddedRun(
         Query query,
         SessionStatement statement,
         PlanCache.Key key,
-        PlannedQuery plan)
+        PlannedQuery plan,
+        Replanner replanner)
         implements Candidate.Runner {
     /** A query may wait for a core for this share of its estimated time in H2, or of its deadline. */
     private static final double WAITING_SHARE = 0.5;
 
+    /** Makes the plan that takes over from one whose estimates have proved wrong. That one has no checkpoints. */
+    interface Replanner {
+        PlannedQuery replan(ObservedRows observed, long deadline);
+    }
+
     @Override
     public Answer run(long deadline, Profile profile) {
+        long start = System.nanoTime();
+        LongSupplier timeLeft =
+                () -> deadline == Step.NO_DEADLINE ? deadline : Math.max(1, deadline - (System.nanoTime() - start));
+        LongAdder loadingNanos = new LongAdder();
+        try {
+            return run(deadline, profile, loadingNanos);
+        } catch (MisestimateException e) {
+            PlannedQuery revised = replanner.replan(e.observed(), timeLeft.getAsLong());
+            return new EmbeddedRun(session, engine, results, query, statement, key, revised, replanner)
+                    .run(timeLeft.getAsLong(), profile, loadingNanos);
+        }
+    }
+
+    /** @param loadingNanos of this attempt so far */
+    private Answer run(long deadline, Profile profile, LongAdder loadingNanos) {
         CancelToken token = Deadlines.token(statement.cancelled(), deadline);
         try (StatementScope scope = open(token, deadline)) {
             Workers workers = new Workers(query.settings().threads(), token, Lifecycle::runningStatements);
             long patience = (long) (Math.min(plan.decision().originalCost(), (double) deadline) * WAITING_SHARE);
-            LongAdder loadingNanos = new LongAdder();
             ResultRows rows =
                     workers.inTurn(patience, () -> engine.run(plan, scope, workers, profile, loadingNanos::add));
             if (profile == Profile.OFF) {

@@ -38,7 +38,8 @@ public record Query(Statement statement, String sql, QueryText text, Settings se
                 key.maxRows(),
                 forced ? settings.withMode(Mode.ENGINE) : settings,
                 token,
-                observer);
+                observer,
+                null);
     }
 
     /** Most texts have no comment, and then need not be tokenized. */

@@ -6,23 +6,33 @@ import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.VectorBuffer;
+import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.expression.SymbolAllocator;
+import dev.millrace.planner.type.SqlType;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists one thread's matches, a batch of pairs at a time: the finder's candidates that pass the residual condition. */
 public final class Matcher {
+    /** A column that is in no plan: the number of each pair's build row, which a group-join passes on. */
+    public static final Symbol BUILD_ROW = new SymbolAllocator().create("build row", SqlType.INTEGER);
+
     private final PairFinder finder;
     private final @Nullable Condition residual;
     private final RowSet build;
+    private final boolean numbered;
     private final ExecutionContext context;
     private final Pairs pairs;
     private final VectorBuffer passed;
 
     /**
      * @param residual over the probe columns followed by the build columns; null if every candidate matches
+     * @param numbered whether the pairs end with {@link #BUILD_ROW}
      * @param context with the memory for this thread's buffers
      */
-    public Matcher(PairFinder finder, @Nullable Condition residual, RowSet build, ExecutionContext context) {
+    public Matcher(
+            PairFinder finder, @Nullable Condition residual, RowSet build, boolean numbered, ExecutionContext context) {
+        this.numbered = numbered;
         this.passed = new VectorBuffer(context.memory());
         this.finder = finder;
         this.residual = residual;
@@ -32,7 +42,7 @@ public final class Matcher {
     }
 
     Pairs newPairs() {
-        return new Pairs(build, finder.hasAtMostOnePairPerRow(), context.batchSize(), context.memory());
+        return new Pairs(build, finder.hasAtMostOnePairPerRow(), numbered, context.batchSize(), context.memory());
     }
 
     Reservation memory() {

@@ -1,6 +1,8 @@
 package dev.millrace.executor.pipeline;
 
 import dev.millrace.executor.hash.RowGroups;
+import dev.millrace.executor.join.GroupJoinSink;
+import dev.millrace.executor.join.Matcher;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.AdaptiveAggregateSink;
 import dev.millrace.executor.operator.AggregateSink;
@@ -21,9 +23,13 @@ import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DistinctLimitNode;
 import dev.millrace.planner.plan.ExchangeNode;
+import dev.millrace.planner.plan.FilterNode;
+import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.MarkDistinctNode;
+import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
+import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.TopNNode;
@@ -45,7 +51,7 @@ final class Blocking {
 
     Pipeline compile(UnaryPlan plan, List<Symbol> wanted) {
         if (plan instanceof AggregateNode aggregate) {
-            return aggregate(aggregate, wanted);
+            return isGroupJoin(aggregate.input()) ? groupByBuildRow(aggregate, wanted) : aggregate(aggregate, wanted);
         } else if (plan instanceof DistinctLimitNode distinct) {
             return distinctLimit(distinct, wanted);
         } else if (plan instanceof MarkDistinctNode mark) {
@@ -58,6 +64,17 @@ final class Blocking {
             return top(top, wanted);
         }
         return limit((LimitNode) plan, wanted);
+    }
+
+    private Pipeline groupByBuildRow(AggregateNode aggregate, List<Symbol> wanted) {
+        List<Symbol> layout = Lists.append(Scalars.symbols(aggregate.expressions()), Matcher.BUILD_ROW);
+        Pipeline input = compiler.compile(aggregate.input(), layout);
+        Supplier<RowSet> groups = () -> {
+            GroupJoinSink sink = new GroupJoinSink(aggregate.keys(), aggregate.calls(), layout, context);
+            input.run(sink);
+            return sink.finish();
+        };
+        return compiler.streaming(groups, aggregate.outputs(), wanted);
     }
 
     private Pipeline aggregate(AggregateNode node, List<Symbol> wanted) {
@@ -161,6 +178,13 @@ final class Blocking {
         List<Symbol> added = Plans.definedBy(node);
         return Lists.union(
                 Lists.filter(wanted, symbol -> !added.contains(symbol)), Scalars.symbols(node.expressions()));
+    }
+
+    private static boolean isGroupJoin(Plan input) {
+        boolean streams = input instanceof FilterNode || input instanceof ProjectNode || input instanceof ExchangeNode;
+        return streams
+                ? isGroupJoin(input.inputs().get(0))
+                : input instanceof JoinNode join && join.method().groups();
     }
 
     private static boolean isRepartitioned(UnaryPlan node) {

@@ -8,8 +8,11 @@ import dev.millrace.executor.operator.CollectSink;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.ProjectOperator;
 import dev.millrace.executor.operator.RowSetSource;
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
+import dev.millrace.executor.vector.RowSetBuilder;
+import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
@@ -31,6 +34,7 @@ final class HashJoin implements Pipeline.Step {
     private final JoinNode join;
     private final DynamicFilters filters;
     private final ExecutionContext context;
+    private final Checkpoints checkpoints;
     private final JoinAccess access;
     private final List<Symbol> wanted;
     private final List<Symbol> buildLayout;
@@ -48,12 +52,14 @@ final class HashJoin implements Pipeline.Step {
         this.context = compiler.context();
         this.access = JoinAccess.of(join);
         this.wanted = wanted;
+        this.checkpoints = compiler.checkpoints();
         Set<Symbol> needed = Scalars.symbols(Lists.concat(wanted, access.residual()));
         needed.addAll(Lists.filter(join.build().outputs(), join.method()::publishes));
         this.buildLayout = Lists.filter(join.build().outputs(), needed::contains);
         needed.addAll(Scalars.symbols(access.probeValues()));
         this.probeLayout = Lists.filter(join.probe().outputs(), needed::contains);
-        this.buildRows = compiler.collecting(join.build(), BuildSide.values(buildLayout, access), LimitNode.ALL);
+        this.buildRows =
+                compiler.collecting(join.build(), BuildSide.values(buildLayout, access), checkpoints.limit(join));
     }
 
     static Pipeline compile(JoinNode join, List<Symbol> wanted, PipelineCompiler compiler) {
@@ -97,7 +103,9 @@ final class HashJoin implements Pipeline.Step {
             return built;
         }
         building = true;
-        BuildSide build = new BuildSide(join, access, buildLayout, buildRows.run(), context);
+        RowSetBuilder rows = buildRows.run();
+        checkpoints.check(join, rows.size());
+        BuildSide build = new BuildSide(join, access, buildLayout, rows, context);
         building = false;
         built = build;
         join.method().dynamicFilters().forEach(filter -> filters.publish(filter, build, context.memory()));
@@ -108,7 +116,7 @@ final class HashJoin implements Pipeline.Step {
         List<Symbol> pairLayout = Lists.concat(probeLayout, buildLayout);
         Outlet joined;
         if (join.kind().outputsRight()) {
-            joined = output.selecting(wanted, pairLayout);
+            joined = output.selecting(wanted, numbered(pairLayout));
         } else if (matched == null) {
             joined = output.selecting(
                     wanted, join.mark() == null ? probeLayout : Lists.append(probeLayout, join.mark()));
@@ -121,8 +129,8 @@ final class HashJoin implements Pipeline.Step {
                     ? null
                     : new ConditionCompiler(pairLayout, own)
                             .compile(Predicates.and(access.residual()), context.loops());
-            Matcher matcher =
-                    new Matcher(build.finder(probeLayout, own), residual, build.rows(), context.with(own.memory()));
+            Matcher matcher = new Matcher(
+                    build.finder(probeLayout, own), residual, build.rows(), isNumbered(), context.with(own.memory()));
             return matched == null
                     ? JoinOperators.streaming(join.kind(), matcher, next)
                     : JoinOperators.flagging(join.kind(), matcher, matched, next);
@@ -147,9 +155,25 @@ final class HashJoin implements Pipeline.Step {
             listed[count] = row;
             count += matched[row] == (join.kind() == JoinKind.SEMI) ? 1 : 0;
         }
+        List<Symbol> layout = numbered(buildLayout);
         List<Scalar> padded =
-                Lists.map(wanted, symbol -> buildLayout.contains(symbol) ? symbol : Literal.nullOf(symbol.type()));
-        output.after(ProjectOperator.stage(padded, buildLayout, context.loops()))
-                .run(new RowSetSource(rows, listed, 0, count, context.batchSize()), context);
+                Lists.map(wanted, symbol -> layout.contains(symbol) ? symbol : Literal.nullOf(symbol.type()));
+        RowSet source = isNumbered() ? rows.with(rowNumbers(rows.size())) : rows;
+        output.after(ProjectOperator.stage(padded, layout, context.loops()))
+                .run(new RowSetSource(source, listed, 0, count, context.batchSize()), context);
+    }
+
+    private boolean isNumbered() {
+        return wanted.contains(Matcher.BUILD_ROW);
+    }
+
+    private List<Symbol> numbered(List<Symbol> layout) {
+        return isNumbered() ? Lists.append(layout, Matcher.BUILD_ROW) : layout;
+    }
+
+    private Vector rowNumbers(int count) {
+        long[] numbers = context.memory().longs(count);
+        Arrays.setAll(numbers, row -> row);
+        return new LongVector(LongCodec.INTEGER, numbers, null, null, 0, count - 1L);
     }
 }

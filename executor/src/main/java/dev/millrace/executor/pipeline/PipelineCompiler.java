@@ -3,6 +3,7 @@ package dev.millrace.executor.pipeline;
 import dev.millrace.executor.evaluate.Condition;
 import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.SessionValues;
+import dev.millrace.executor.join.Matcher;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.FetchOperator;
@@ -41,6 +42,7 @@ import dev.millrace.planner.plan.WithNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +58,19 @@ final class PipelineCompiler {
     private final Scans scans;
     private final Substitution substitution;
     private final SharedResults shared;
+    private final Checkpoints checkpoints;
 
     PipelineCompiler(ExecutionContext context, DataSource data, Scans scans, Substitution substitution) {
+        this(context, data, scans, substitution, Checkpoints.NONE);
+    }
+
+    PipelineCompiler(
+            ExecutionContext context,
+            DataSource data,
+            Scans scans,
+            Substitution substitution,
+            Checkpoints checkpoints) {
+        this.checkpoints = checkpoints;
         this.context = context;
         this.data = data;
         this.scans = scans;
@@ -72,6 +85,10 @@ final class PipelineCompiler {
 
     ExecutionContext context() {
         return context;
+    }
+
+    Checkpoints checkpoints() {
+        return checkpoints;
     }
 
     Scans scans() {
@@ -142,7 +159,9 @@ final class PipelineCompiler {
 
     private Pipeline unary(UnaryPlan plan, List<Symbol> wanted) {
         if (plan instanceof ProjectNode project) {
-            return computing(project.input(), Lists.map(wanted, project.assignments()::get));
+            Map<Symbol, Scalar> values = project.assignments();
+            values.put(Matcher.BUILD_ROW, Matcher.BUILD_ROW);
+            return computing(project.input(), Lists.map(wanted, values::get));
         } else if (plan instanceof FilterNode filter) {
             return filter(filter, wanted);
         } else if (plan instanceof FetchNode fetch) {

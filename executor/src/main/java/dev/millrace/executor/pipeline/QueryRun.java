@@ -53,13 +53,26 @@ public final class QueryRun {
      * @throws SpillFailedException if it has to spill and cannot
      */
     public ResultRows run() {
+        return run(Checkpoints.NONE);
+    }
+
+    /**
+     * The same, for a caller that can make another plan.
+     *
+     * @throws MisestimateException if a build side is far larger than the plan expects
+     */
+    public ResultRows runWithCheckpoints() {
+        return run(Checkpoints.forBatchesOf(context.batchSize()));
+    }
+
+    private ResultRows run(Checkpoints checkpoints) {
         if (context.profile().isOn()) {
             context.memory().reportTo(context.profile()::reserved);
         }
         Footprint footprint = Footprint.of(query.root());
         if (!shortages.expects(query, context.memory()::available)) {
             try {
-                return inMemory(footprint.fit(context));
+                return inMemory(footprint.fit(context), checkpoints);
             } catch (MemoryRefusedException e) {
                 shortages.record(query, context.memory().available());
                 context.profile().restart();
@@ -76,13 +89,13 @@ public final class QueryRun {
         }
     }
 
-    private ResultRows inMemory(ExecutionContext fitted) {
+    private ResultRows inMemory(ExecutionContext fitted, Checkpoints checkpoints) {
         try (Reservation memory = context.memory().part()) {
             ExecutionContext attempt = fitted.with(memory).sharingValues();
             RowSet rows;
             try (Scans scans = new Scans(
                     query.root(), data, new TableAccess(query.root(), data, shortages, true, attempt), attempt)) {
-                rows = new PipelineCompiler(attempt, data, scans, Substitution.NONE)
+                rows = new PipelineCompiler(attempt, data, scans, Substitution.NONE, checkpoints)
                         .collecting(query.root(), columns, LimitNode.ALL)
                         .run()
                         .build();

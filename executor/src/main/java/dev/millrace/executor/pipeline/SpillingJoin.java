@@ -151,7 +151,7 @@ final class SpillingJoin {
             return List.of();
         }
         JoinKind kind = join.kind().outputsRight() ? JoinKind.INNER : JoinKind.SEMI;
-        JoinMethod method = new JoinMethod(buildsLeft, join.method().sortsBuild(), List.of());
+        JoinMethod method = join.method().withFilters(List.of());
         UnaryOperator<Plan> step = piece -> {
             List<Plan> sides = sides(piece, workspace.leaf(probe));
             return new JoinNode(kind, sides.get(0), sides.get(1), join.condition(), null, method);

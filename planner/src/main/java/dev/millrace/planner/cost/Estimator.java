@@ -20,6 +20,7 @@ import dev.millrace.planner.plan.ForeignScanNode;
 import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.KeptResult;
 import dev.millrace.planner.plan.LimitNode;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
@@ -36,6 +37,7 @@ import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,6 +67,7 @@ public final class Estimator {
     private final Map<Symbol, Supplier<ColumnEstimate>> definitions = new HashMap<>();
     private final Map<Symbol, ColumnEstimate> columns = new HashMap<>();
     private final Map<Cte, Double> cteRows = new HashMap<>();
+    private final Set<Symbol> belowDistinct = new HashSet<>();
 
     public Estimator(Statistics statistics) {
         this(statistics, false);
@@ -88,7 +91,7 @@ public final class Estimator {
     public double rows(Plan plan) {
         Double known = rows.get(plan);
         if (known == null) {
-            known = Math.max(1, compute(plan));
+            known = Math.max(Math.max(1, compute(plan)), observedRows(plan));
             rows.put(plan, known);
         }
         return known;
@@ -162,7 +165,25 @@ public final class Estimator {
         return Math.min(among, byTable.values().stream().reduce(1.0, (first, second) -> first * second));
     }
 
+    /** False for a column of joins whose duplicates are removed as they arise, below DISTINCT, MIN or MAX. */
+    boolean countsDuplicatesOf(Symbol column) {
+        return !belowDistinct.contains(column);
+    }
+
+    /** For a filter or a grouping. A scan's size is known anyway, and {@link JoinCardinality} looks after joins. */
+    private double observedRows(Plan plan) {
+        return statistics
+                .observed()
+                .filter(observed -> observed.tables().equals(ObservedRows.tablesOf(plan)))
+                .map(observed -> plan instanceof UnaryPlan unary ? Math.min(observed.rows(), rows(unary.input())) : 0.0)
+                .orElse(0.0);
+    }
+
     private double compute(Plan plan) {
+        if (plan instanceof AggregateNode aggregate && aggregate.ignoresDuplicates()) {
+            Plan input = aggregate.input();
+            belowDistinct.addAll((input instanceof ProjectNode project ? project.input() : input).outputs());
+        }
         if (JoinGraph.isCluster(plan)) {
             JoinGraph graph = new JoinGraph(plan);
             return new JoinCardinality(graph, this).rows(graph.all());

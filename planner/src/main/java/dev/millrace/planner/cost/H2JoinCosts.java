@@ -17,6 +17,7 @@ import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.ScanNode;
+import dev.millrace.planner.property.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -47,6 +49,7 @@ final class H2JoinCosts {
     private final List<ApplyNode> subqueries = new ArrayList<>();
     private final List<Scalar> requiredResults;
     private final Equivalences keys;
+    private final JoinSkew skew;
     private final Map<Symbol, Input> owners = new HashMap<>();
     /** What the conditions say that a column equals. */
     private final Map<Scalar, Scalar> constants = new HashMap<>();
@@ -79,6 +82,7 @@ final class H2JoinCosts {
         addConditions(where.size() == 2 ? Lists.union(where, new Equivalences(where).transfer(where)) : where, true);
         addConditions(on, false);
         keys = new Equivalences(Lists.concat(where, on));
+        skew = new JoinSkew(keys, estimator.statistics(), this::withOwnConditions);
     }
 
     static boolean isBlock(Plan plan) {
@@ -170,11 +174,10 @@ final class H2JoinCosts {
         double once = outer.beforeFirstRow();
         double rows = outer.rows();
         List<Scalar> late = new ArrayList<>();
-        JoinSkew skew = new JoinSkew(estimator, keys);
         joined.set(start.position());
         while (joined.cardinality() < inputs.size()) {
             Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
-            H2Work inner = skewed(access(next, joined, List.of()), next, joined, skew);
+            H2Work inner = skewed(access(next, joined, List.of()), next, joined);
             rows = costs.assumesBadLuck() ? Math.max(rows, FEWEST_SURE_PASSES) : rows;
             if (next.plan() instanceof ScanNode || !pushedColumns(next, joined).isEmpty()) {
                 streaming += rows * (next.kind().outputsRight() ? inner : inner.limitedTo(1)).total();
@@ -194,21 +197,38 @@ final class H2JoinCosts {
     }
 
     /** Frequent keys give a pass more rows, and more work if an index finds those. */
-    private H2Work skewed(H2Work pass, Input input, BitSet joined, JoinSkew skew) {
+    private H2Work skewed(H2Work pass, Input input, BitSet joined) {
         if (!(input.plan() instanceof ScanNode scan) || !input.kind().outputsRight()) {
             return pass;
         }
         H2Work work = pass;
         for (Scalar equality : Lists.filter(testable(input, joined), Predicates::isSymbolEquality)) {
             List<Symbol> own = Lists.filter(Scalars.symbols(equality), scan.outputs()::contains);
-            List<Symbol> known = Lists.filter(Scalars.symbols(equality), column -> !own.contains(column));
             if (own.size() == 1 && keys.classOf(own.get(0)).stream().noneMatch(constants::containsKey)) {
-                double factor = skew.join(known.get(0), own.get(0));
-                double streaming = work.streaming() * (scan.leadsIndex(own.get(0)) ? factor : 1);
+                double factor = skew.join(
+                        column -> joined.get(requireNonNull(owners.get(column)).position()), own.get(0));
+                boolean readsMore = scan.leadsIndex(own.get(0)) && !Keys.matchesAtMostOne(scan, own);
+                double streaming = work.streaming() * (readsMore ? factor : 1);
                 work = new H2Work(work.beforeFirstRow(), streaming, work.rows() * factor, work.order());
             }
         }
         return work;
+    }
+
+    /** Nothing for a column of an enclosing query. */
+    private Optional<FrequentKeys.Input> withOwnConditions(Symbol column) {
+        return Optional.ofNullable(owners.get(column)).map(owner -> {
+            Plan plan = owner.plan();
+            double rows = estimator.rows(plan);
+            if (plan instanceof ScanNode scan) {
+                List<Scalar> own = Lists.filter(
+                        completed(owner, new BitSet(), condition -> true),
+                        conjunct -> Scalars.readsOnly(conjunct, scan.outputs()));
+                rows = Math.max(1, rows * estimator.selectivity(scan, own));
+                plan = FilterNode.of(scan, own);
+            }
+            return new FrequentKeys.Input(plan, column, estimator.column(column), rows);
+        });
     }
 
     private Input next(BitSet joined) {

@@ -72,6 +72,12 @@ public record Histogram(List<Object> bounds, Map<Object, Long> repeats, int draw
         return shares;
     }
 
+    /** Nothing unless the value is among those that were drawn most often. */
+    OptionalDouble shareOf(Object value) {
+        Long count = repeats.get(value);
+        return count == null ? OptionalDouble.empty() : OptionalDouble.of((double) count / draws);
+    }
+
     /** The share of pairs of a value of this column and one of another for which a comparison holds. */
     OptionalDouble share(Operation comparison, Histogram other, TypeKind kind) {
         if (bounds.isEmpty() || other.bounds.isEmpty()) {

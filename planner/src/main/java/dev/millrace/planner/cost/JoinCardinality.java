@@ -5,13 +5,18 @@ import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.JoinCondition;
 import dev.millrace.planner.plan.JoinNode;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.property.JoinGraph;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Estimates the rows of any subset of a join graph. The result does not depend on the order of the joins. */
 public final class JoinCardinality {
@@ -26,12 +31,29 @@ public final class JoinCardinality {
     private final double[] termShares;
     private final List<List<Member>> classes = new ArrayList<>();
     private final List<Correction> corrections = new ArrayList<>();
+    private final List<Skew> skews = new ArrayList<>();
     private final Map<Long, Double> known = new HashMap<>();
+
+    /** The vertices whose join a run has measured, and by how much it has outgrown its estimate. */
+    private long observedSet;
+
+    private double observedFactor = 1;
 
     private record Member(int vertex, Symbol symbol, ColumnEstimate column) {}
 
     /** A join of two vertices keeps more rows by this factor than independent columns would. One counts for each second. */
     private record Correction(int first, int second, double factor) {}
+
+    /** @param multiplies false if the duplicates that the class makes will be removed */
+    private record Skew(List<Member> members, FrequentKeys keys, boolean multiplies) {
+        double factor(long set) {
+            long joined = 0;
+            for (int index = 0; index < members.size(); index++) {
+                joined |= contains(set, members.get(index).vertex()) ? 1L << index : 0;
+            }
+            return Long.bitCount(joined) < 2 ? 1 : keys.factor(joined, multiplies);
+        }
+    }
 
     public JoinCardinality(JoinGraph graph, Estimator estimator) {
         this.graph = graph;
@@ -51,14 +73,19 @@ public final class JoinCardinality {
                 .toArray();
         graph.classes().forEach(members -> classes.add(members(members)));
         findCompositeKeys();
-        classes.forEach(this::findShortReaches);
+        for (List<Member> members : classes) {
+            if (!findShortReaches(members)) {
+                findSkew(members);
+            }
+        }
+        estimator.statistics().observed().ifPresent(this::learn);
     }
 
     public double rows(long set) {
         if (Long.bitCount(set) == 1) {
             return estimator.rows(graph.vertex(Long.numberOfTrailingZeros(set)).plan());
         }
-        return known.computeIfAbsent(set, this::compute);
+        return Math.max(1, known.computeIfAbsent(set, this::compute));
     }
 
     private double compute(long set) {
@@ -88,7 +115,36 @@ public final class JoinCardinality {
                 corrected |= 1L << correction.second();
             }
         }
-        return Math.max(1, Math.exp(Math.min(log, 200)));
+        for (Skew skew : skews) {
+            log += Math.log(skew.factor(set));
+        }
+        log += (observedSet & ~set) == 0 ? Math.log(observedFactor) : 0;
+        return Math.exp(Math.min(log, 200));
+    }
+
+    private void learn(ObservedRows observed) {
+        long set = 0;
+        Set<String> found = new HashSet<>();
+        for (int vertex = 0; vertex < graph.size(); vertex++) {
+            Set<String> tables = ObservedRows.tablesOf(graph.vertex(vertex).plan());
+            if (!tables.isEmpty() && observed.tables().containsAll(tables)) {
+                set |= 1L << vertex;
+                found.addAll(tables);
+            }
+        }
+        if (Long.bitCount(set) > 1 && found.equals(observed.tables())) {
+            observedFactor = Math.max(1, observed.rows() / Math.max(Double.MIN_NORMAL, compute(set)));
+            observedSet = set;
+        }
+    }
+
+    private void findSkew(List<Member> members) {
+        List<FrequentKeys.Input> inputs = Lists.map(
+                members,
+                member -> FrequentKeys.Input.of(graph.vertex(member.vertex()).plan(), member.symbol(), estimator));
+        boolean multiplies = estimator.countsDuplicatesOf(members.get(0).symbol());
+        FrequentKeys.of(inputs, estimator.statistics())
+                .ifPresent(keys -> skews.add(new Skew(members, keys, multiplies)));
     }
 
     /** One member per vertex, the smallest domain first: its values are taken to occur in the others. */
@@ -101,7 +157,9 @@ public final class JoinCardinality {
         return members;
     }
 
-    private void findShortReaches(List<Member> members) {
+    /** Says whether there are any. */
+    private boolean findShortReaches(List<Member> members) {
+        int before = corrections.size();
         Member widest = members.get(members.size() - 1);
         for (Member referrer : members.subList(0, members.size() - 1)) {
             double factor = KeyReach.factor(
@@ -110,6 +168,7 @@ public final class JoinCardinality {
                 corrections.add(new Correction(referrer.vertex(), widest.vertex(), factor));
             }
         }
+        return corrections.size() > before;
     }
 
     private void findCompositeKeys() {
@@ -155,7 +214,10 @@ public final class JoinCardinality {
         JoinCondition condition = JoinCondition.of(join);
         double domain = jointDomain(Lists.map(condition.keys(), key ->
                 new ColumnEstimate[] {estimator.column(key.left()), estimator.column(key.right())}));
-        double keyMatches = Math.min(1, estimator.distinctValues(condition.rightKeys(), rightRows) / domain);
+        double evenMatches = Math.min(1, estimator.distinctValues(condition.rightKeys(), rightRows) / domain);
+        double keyMatches = frequentKeys(join, condition)
+                .map(keys -> keys.matchedShare(evenMatches))
+                .orElse(evenMatches);
         double matched = condition.residual().isEmpty() ? keyMatches : keyMatches * RESIDUAL_MATCH_SHARE;
         return switch (join.kind()) {
             case INNER, LEFT ->
@@ -164,6 +226,25 @@ public final class JoinCardinality {
             case ANTI -> Math.max(LEAST_ANTI_JOIN_SHARE, 1 - matched);
             case MARK -> 1;
         };
+    }
+
+    /** For a join that only tests for a match, on one column. */
+    private Optional<FrequentKeys> frequentKeys(JoinNode join, JoinCondition condition) {
+        if (join.kind().outputsRight()
+                || condition.keys().size() != 1
+                || !(condition.leftKeys().get(0) instanceof Symbol left
+                        && condition.rightKeys().get(0) instanceof Symbol right)) {
+            return Optional.empty();
+        }
+        return IntStream.range(0, graph.size())
+                .mapToObj(vertex -> graph.vertex(vertex).plan())
+                .filter(input -> input.outputs().contains(left))
+                .findFirst()
+                .flatMap(input -> FrequentKeys.of(
+                        List.of(
+                                FrequentKeys.Input.of(input, left, estimator),
+                                FrequentKeys.Input.of(join.right(), right, estimator)),
+                        estimator.statistics()));
     }
 
     private static boolean contains(long set, int vertex) {

@@ -1,47 +1,55 @@
 package dev.millrace.planner.cost;
 
 import dev.millrace.planner.expression.Equivalences;
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Symbol;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/**
- * Follows frequent key values through a chain of joins. A customer with a hundredth of the orders and a hundredth of the
- * tickets makes far more pairs than average counts suggest, and then dominates the next join on that key too.
- */
+/** Follows {@link FrequentKeys} through H2's nested loops, which add one table at a time. */
 final class JoinSkew {
-    private final Estimator estimator;
     private final Equivalences keys;
-    /** For each class of equal columns, the shares of its frequent values among the rows joined so far. */
-    private final Map<Symbol, Map<Object, Double>> joined = new HashMap<>();
+    private final Statistics statistics;
+    private final Function<Symbol, Optional<FrequentKeys.Input>> inputOf;
+    private final Map<Set<Symbol>, KeyClass> classes = new HashMap<>();
 
-    JoinSkew(Estimator estimator, Equivalences keys) {
-        this.estimator = estimator;
-        this.keys = keys;
-    }
-
-    /** Takes one more join into account, and tells how many times as many rows it gives as even values would. */
-    double join(Symbol known, Symbol added) {
-        ColumnEstimate left = estimator.column(known);
-        ColumnEstimate right = estimator.column(added);
-        Symbol key = keys.classOf(known).iterator().next();
-        Map<Object, Double> leftShares = joined.computeIfAbsent(key, first -> left.frequentValues());
-        Map<Object, Double> rightShares = right.frequentValues();
-        double even = 1 / Math.max(left.domain(), right.domain());
-        Map<Object, Double> pairs = new LinkedHashMap<>();
-        for (Object value : Lists.union(leftShares.keySet(), rightShares.keySet())) {
-            pairs.put(value, leftShares.getOrDefault(value, even) * rightShares.getOrDefault(value, even));
+    private record KeyClass(List<FrequentKeys.Input> members, Optional<FrequentKeys> frequent) {
+        double factor(Predicate<Symbol> isJoined) {
+            long joined = 0;
+            for (int index = 0; index < members.size(); index++) {
+                joined |= isJoined.test(members.get(index).key()) ? 1L << index : 0;
+            }
+            return Long.bitCount(joined) < 2 || frequent.isEmpty()
+                    ? 1
+                    : frequent.get().factor(joined, true);
         }
-        double matching = sum(pairs) + even * Math.max(0, 1 - sum(leftShares)) * Math.max(0, 1 - sum(rightShares));
-        pairs.replaceAll((value, share) -> share / matching);
-        joined.put(key, pairs);
-        // The sample may have missed a value in one table, so it never lowers an estimate.
-        return Math.max(1, matching / even);
     }
 
-    private static double sum(Map<Object, Double> shares) {
-        return shares.values().stream().mapToDouble(Double::doubleValue).sum();
+    /** @param inputOf the table of a column, with its own conditions */
+    JoinSkew(Equivalences keys, Statistics statistics, Function<Symbol, Optional<FrequentKeys.Input>> inputOf) {
+        this.keys = keys;
+        this.statistics = statistics;
+        this.inputOf = inputOf;
+    }
+
+    /** How many times as many rows the join with one more column gives as even values would. */
+    double join(Predicate<Symbol> isJoined, Symbol added) {
+        KeyClass members = classes.computeIfAbsent(keys.classOf(added), this::keyClass);
+        // The sample may have missed a value in one table, so it never lowers an estimate.
+        return Math.max(1, members.factor(isJoined.or(added::equals)) / members.factor(isJoined));
+    }
+
+    private KeyClass keyClass(Set<Symbol> columns) {
+        List<FrequentKeys.Input> members = columns.stream()
+                .flatMap(column -> inputOf.apply(column).stream())
+                .sorted(Comparator.comparingDouble(input -> input.column().domain()))
+                .limit(Long.SIZE)
+                .toList();
+        return new KeyClass(members, FrequentKeys.of(members, statistics));
     }
 }

@@ -5,17 +5,12 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
-import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Symbol;
-import dev.millrace.planner.plan.ExchangeNode;
 import dev.millrace.planner.plan.FilterNode;
 import dev.millrace.planner.plan.Plan;
-import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalDouble;
-import java.util.Set;
 
 /**
  * Corrects the estimate of a join whose one side uses only a short stretch of the other's keys, as five years of sales
@@ -37,18 +32,15 @@ final class KeyReach {
      * @param referrer the column that is joined to the key
      */
     static double factor(Plan table, Symbol key, Symbol referrer, Estimator estimator) {
-        if (table instanceof ExchangeNode
-                || (table instanceof ProjectNode project
-                        && Objects.equals(key, project.assignments().get(key)))) {
-            return factor(table.inputs().get(0), key, referrer, estimator);
-        }
-        if (!(table instanceof FilterNode filter && filter.input() instanceof ScanNode scan)
+        FilteredTable filtered = FilteredTable.of(table, key).orElse(null);
+        if (filtered == null
                 || !key.type().comparesDirectlyWith(referrer.type())
                 || estimator.column(referrer).domain()
-                        > LONGEST_STRETCH * estimator.column(key).domain()
-                || !Scalars.readsOnly(filter.predicate(), Set.copyOf(scan.outputs()))) {
+                        > LONGEST_STRETCH * estimator.column(key).domain()) {
             return 1;
         }
+        FilterNode filter = filtered.filter();
+        ScanNode scan = filtered.scan();
         List<Object> used = estimator.column(referrer).histogram().get().bounds();
         if (used.isEmpty()) {
             return 1;

@@ -2,8 +2,12 @@ package dev.millrace.planner.cost;
 
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.plan.ScanNode;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** What is known about the data. For unchanged tables the answers do not vary, so plans are repeatable. */
@@ -23,6 +27,16 @@ public interface Statistics {
     /** The same from fewer rows, for a condition that is dear to test. */
     default OptionalDouble roughSelectivity(ScanNode scan, Scalar condition, int rows) {
         return selectivity(scan, condition);
+    }
+
+    /** Those of a few row keys whose rows exist and satisfy the condition; empty if it cannot be tested. */
+    default Optional<Set<Long>> passingKeys(ScanNode scan, Scalar condition, List<Long> rowKeys) {
+        return Optional.empty();
+    }
+
+    /** What an abandoned run of this query has shown, which overrules any estimate. */
+    default Optional<ObservedRows> observed() {
+        return Optional.empty();
     }
 
     /** How much of a column would have to be read from H2 before the engine could scan it, from 0 to 1. */

@@ -265,6 +265,7 @@ public final class PlanPrinter {
                 + (join.mark() == null ? "" : " " + scalars.print(join.mark()))
                 + (join.condition().equals(Literal.TRUE) ? "" : " on " + scalars.print(join.condition()))
                 + (join.method().buildsLeft() ? ", builds left" : "")
+                + (join.method().groups() ? ", finds the groups" : "")
                 + (join.method().sortsBuild() ? ", searches sorted rows" : "")
                 + (JoinAccess.of(join).keySets().size() > 1
                         ? ", unites " + JoinAccess.of(join).keySets().size() + " hash tables"

@@ -14,12 +14,18 @@ record JoinSides(GroupExpression expression, JoinMethod method) {
      */
     static List<JoinSides> of(GroupExpression expression) {
         JoinNode join = expression.join();
-        JoinSides buildingRight = new JoinSides(expression, JoinMethod.BUILD_RIGHT);
+        JoinSides buildingRight = new JoinSides(
+                expression, JoinMethod.BUILD_RIGHT.expecting(expression.input(1).rows()));
         return join.isGate()
                         || (join.kind() == JoinKind.LEFT
                                 && expression.input(0).facts().limited())
                 ? List.of(buildingRight)
-                : List.of(buildingRight, new JoinSides(expression, JoinMethod.BUILD_LEFT));
+                : List.of(
+                        buildingRight,
+                        new JoinSides(
+                                expression,
+                                JoinMethod.BUILD_LEFT.expecting(
+                                        expression.input(0).rows())));
     }
 
     JoinNode join() {

@@ -8,7 +8,9 @@ import dev.millrace.planner.cost.WireCosts;
 import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.memo.MemoContents;
 import dev.millrace.planner.memo.SearchOptions;
+import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.QueryPlan;
 import dev.millrace.planner.property.PlanSanityChecker;
 import dev.millrace.planner.rewrite.RewriteContext;
@@ -110,7 +112,17 @@ public final class Optimizer {
         observer.before(SEARCH, bound.withRoot(chosen.formulation().plan()));
         chosen.rules().forEach(observer::fired);
         observer.after(SEARCH, bound.withRoot(chosen.plan()));
-        return new PassRunner(context, observer).run(Passes.PHYSICAL, chosen.plan());
+        Plan physical = new PassRunner(context, observer).run(Passes.PHYSICAL, chosen.plan());
+        return context.statistics().observed().isEmpty() ? physical : withoutCheckpoints(physical);
+    }
+
+    /** A plan that replaces an abandoned one runs to its end, or a query could go back and forth between two. */
+    private static Plan withoutCheckpoints(Plan plan) {
+        return Plans.transformUp(
+                plan,
+                node -> node instanceof JoinNode join
+                        ? join.withMethod(join.method().expecting(Double.POSITIVE_INFINITY))
+                        : node);
     }
 
     private Cascades.Result search(double originalCost) {

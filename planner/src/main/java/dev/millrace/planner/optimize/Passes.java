@@ -6,6 +6,7 @@ import dev.millrace.planner.rewrite.AddDynamicFilters;
 import dev.millrace.planner.rewrite.AddExchange;
 import dev.millrace.planner.rewrite.ColumnPruning;
 import dev.millrace.planner.rewrite.ExpressionSimplifier;
+import dev.millrace.planner.rewrite.FormGroupJoins;
 import dev.millrace.planner.rewrite.HintsPropagator;
 import dev.millrace.planner.rewrite.IterativeRewriter;
 import dev.millrace.planner.rewrite.LateFetch;
@@ -131,6 +132,7 @@ public final class Passes {
     static final List<Rewriter> PHYSICAL = List.of(
             new ScanClobText(),
             new RemoveJoinDuplicates(),
+            new FormGroupJoins(),
             new PredicateTransfer(),
             new AddDynamicFilters(),
             new LateFetch(),

@@ -11,17 +11,33 @@ import java.util.function.UnaryOperator;
  * @param buildsLeft whether the left input is held in memory while the right one streams past, or the other way round
  * @param sortsBuild whether each key's build rows are sorted, so that an inequality selects a range of them
  * @param dynamicFilters the build keys that it publishes to scans and look-ups
+ * @param expectedBuildRows the estimate on which the plan rests; infinite if no size is to count as a surprise
+ * @param groups whether it is a group-join: each build row is one group of the aggregation above
  */
-public record JoinMethod(boolean buildsLeft, boolean sortsBuild, List<DynamicFilter> dynamicFilters) {
-    public static final JoinMethod BUILD_RIGHT = new JoinMethod(false, false, List.of());
-    public static final JoinMethod BUILD_LEFT = new JoinMethod(true, false, List.of());
+public record JoinMethod(
+        boolean buildsLeft,
+        boolean sortsBuild,
+        List<DynamicFilter> dynamicFilters,
+        double expectedBuildRows,
+        boolean groups) {
+    public static final JoinMethod BUILD_RIGHT =
+            new JoinMethod(false, false, List.of(), Double.POSITIVE_INFINITY, false);
+    public static final JoinMethod BUILD_LEFT = BUILD_RIGHT.building(true);
 
     public JoinMethod building(boolean left) {
-        return new JoinMethod(left, sortsBuild, dynamicFilters);
+        return new JoinMethod(left, sortsBuild, dynamicFilters, expectedBuildRows, groups);
     }
 
     public JoinMethod sorted() {
-        return new JoinMethod(buildsLeft, true, dynamicFilters);
+        return new JoinMethod(buildsLeft, true, dynamicFilters, expectedBuildRows, groups);
+    }
+
+    public JoinMethod expecting(double buildRows) {
+        return new JoinMethod(buildsLeft, sortsBuild, dynamicFilters, buildRows, groups);
+    }
+
+    public JoinMethod grouping() {
+        return new JoinMethod(buildsLeft, sortsBuild, dynamicFilters, expectedBuildRows, true);
     }
 
     public JoinMethod publishing(DynamicFilter filter) {
@@ -38,7 +54,7 @@ public record JoinMethod(boolean buildsLeft, boolean sortsBuild, List<DynamicFil
                 Lists.map(dynamicFilters, filter -> new DynamicFilter(filter.id(), replacement.apply(filter.key()))));
     }
 
-    private JoinMethod withFilters(List<DynamicFilter> filters) {
-        return new JoinMethod(buildsLeft, sortsBuild, filters);
+    public JoinMethod withFilters(List<DynamicFilter> filters) {
+        return new JoinMethod(buildsLeft, sortsBuild, filters, expectedBuildRows, groups);
     }
 }

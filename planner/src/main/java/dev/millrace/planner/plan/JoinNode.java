@@ -51,6 +51,12 @@ public record JoinNode(
         return method.buildsLeft() ? right : left;
     }
 
+    /** Whether H2 computes the probe side, for each key of the build side. */
+    public boolean looksUp() {
+        Plan probe = probe() instanceof ExchangeNode exchange ? exchange.input() : probe();
+        return probe instanceof H2QueryNode query && query.lookUp().isPresent();
+    }
+
     public boolean dropsUnmatchedProbeRows() {
         return method.buildsLeft() || kind.dropsUnmatchedLeft();
     }

@@ -7,7 +7,6 @@ import dev.millrace.planner.expression.SymbolAllocator;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.DynamicFilter;
 import dev.millrace.planner.plan.FilterNode;
-import dev.millrace.planner.plan.H2QueryNode;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
@@ -119,7 +118,7 @@ public final class PredicateTransfer implements Rewriter {
 
         private JoinNode publishing(JoinNode lower, Symbol source) {
             Optional<DynamicFilter> existing = lower.method().dynamicFilters().stream()
-                    .filter(filter -> filter.key().equals(source) && !(lower.probe() instanceof H2QueryNode))
+                    .filter(filter -> filter.key().equals(source) && !lower.looksUp())
                     .findFirst();
             DynamicFilter filter = existing.orElseGet(() -> new DynamicFilter(symbols.nextId(), source));
             Plan before = build;

@@ -2,7 +2,9 @@ package dev.millrace.planner.template;
 
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.plan.ObservedRows;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The estimates on which the choice of a plan rested. If they no longer hold, the plan is still right, but may be slow. */
@@ -18,6 +20,7 @@ public final class Assumptions {
     private final Map<BaseTable, Double> rowCounts;
     private final Map<Column, Boolean> loaded;
     private final Map<Trial, Double> shares;
+    private final Optional<ObservedRows> observed;
 
     record Column(BaseTable table, int position) {
         boolean isLoaded(Statistics statistics) {
@@ -25,7 +28,12 @@ public final class Assumptions {
         }
     }
 
-    Assumptions(Map<BaseTable, Double> rowCounts, Map<Column, Boolean> loaded, Map<Trial, Double> shares) {
+    Assumptions(
+            Map<BaseTable, Double> rowCounts,
+            Map<Column, Boolean> loaded,
+            Map<Trial, Double> shares,
+            Optional<ObservedRows> observed) {
+        this.observed = observed;
         this.rowCounts = rowCounts;
         this.loaded = loaded;
         this.shares = shares;
@@ -43,9 +51,17 @@ public final class Assumptions {
 
     /** @param share gives what a trial's filter keeps with the new values */
     boolean hold(Statistics statistics, Function<Trial, Double> share) {
+        return loaded.entrySet().stream().allMatch(column -> column.getKey().isLoaded(statistics) == column.getValue())
+                && areAsManyRows(statistics, share);
+    }
+
+    /** What an abandoned run taught the plan, if it goes for the new values too. Loading a column changes none of it. */
+    Optional<ObservedRows> observed(Statistics statistics, Function<Trial, Double> share) {
+        return observed.filter(rows -> areAsManyRows(statistics, share));
+    }
+
+    private boolean areAsManyRows(Statistics statistics, Function<Trial, Double> share) {
         return tablesAreAsLarge(statistics)
-                && loaded.entrySet().stream()
-                        .allMatch(column -> column.getKey().isLoaded(statistics) == column.getValue())
                 && shares.entrySet().stream()
                         .allMatch(trial -> areClose(trial.getValue(), share.apply(trial.getKey())));
     }

@@ -4,6 +4,7 @@ import dev.millrace.planner.cost.Statistics;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.optimize.Decision;
 import dev.millrace.planner.plan.MaterializedView;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.rewrite.RewriteContext;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class TemplatePlanner {
     private final List<MaterializedView> views;
     private final Function<RewriteContext, Decision> optimizer;
     private final Map<Trial, Double> shares = new HashMap<>();
+    private Optional<ObservedRows> observed = Optional.empty();
 
     /**
      * The plan for the query's own values.
@@ -44,8 +46,14 @@ public final class TemplatePlanner {
         this.optimizer = optimizer;
     }
 
-    /** Takes the newest template that is right for the query and whose assumptions hold, or else adds one. */
+    /**
+     * Takes the newest template that is right for the query and whose assumptions hold, or else adds one. After a run that
+     * was given up it always adds one, which later calls then find first.
+     */
     public Outcome plan(TemplateFamily family) {
+        if (statistics.observed().isPresent()) {
+            return add(family);
+        }
         for (PlanTemplate template : family.templates()) {
             if (template.isRightFor(query) && suits(template.basis())) {
                 return outcome(template, family);
@@ -69,6 +77,7 @@ public final class TemplatePlanner {
 
     /** Runs the optimizer, with slots for the constants that have varied. */
     public Outcome add(TemplateFamily family) {
+        recallObserved(family);
         Page page = family.pageFor(query);
         PlanTemplate template = makeDecided(family.layoutFor(query), page);
         SlotLayout layout = template.basis().layout();
@@ -89,6 +98,7 @@ public final class TemplatePlanner {
 
     /** Runs the optimizer on the query's own literals and row limit. */
     public Outcome addExact(TemplateFamily family) {
+        recallObserved(family);
         PlanTemplate template = make(SlotLayout.keepingLiterals(query), query.page());
         return outcome(template, family.with(template));
     }
@@ -104,8 +114,20 @@ public final class TemplatePlanner {
     }
 
     private boolean suits(Basis basis) {
-        return basis.assumptions()
-                .hold(statistics, trial -> shares.computeIfAbsent(trial, key -> key.share(statistics, query::valueOf)));
+        return basis.assumptions().hold(statistics, this::share);
+    }
+
+    private double share(Trial trial) {
+        return shares.computeIfAbsent(trial, key -> key.share(statistics, query::valueOf));
+    }
+
+    /** Has the next search know what this call's run has shown, or else an earlier run with like values. */
+    private void recallObserved(TemplateFamily family) {
+        observed = statistics
+                .observed()
+                .or(() -> family.templates().stream()
+                        .flatMap(template -> template.basis().assumptions().observed(statistics, this::share).stream())
+                        .findFirst());
     }
 
     private PlanTemplate makeDecided(SlotLayout layout, Page page) {
@@ -115,7 +137,7 @@ public final class TemplatePlanner {
     }
 
     private PlanTemplate make(SlotLayout layout, Page page) {
-        WatchedStatistics watched = new WatchedStatistics(statistics);
+        WatchedStatistics watched = new WatchedStatistics(statistics, observed);
         Decision decision = optimizer.apply(
                 query.context().withQuery(query.laidOut(layout, page), watched).withViews(views));
         return page.equals(query.page()) || page.isSkippedIn(decision.plan().root())

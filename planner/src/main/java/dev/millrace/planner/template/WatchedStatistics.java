@@ -8,11 +8,14 @@ import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
+import dev.millrace.planner.plan.ObservedRows;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 
@@ -22,6 +25,7 @@ final class WatchedStatistics implements Statistics {
     private static final int MAX_TRIALS = 12;
 
     private final Statistics statistics;
+    private final Optional<ObservedRows> observed;
     private final Map<BaseTable, Double> rowCounts = new HashMap<>();
     private final Map<Assumptions.Column, Boolean> loaded = new HashMap<>();
 
@@ -30,7 +34,8 @@ final class WatchedStatistics implements Statistics {
 
     private record Filter(ScanNode scan, Set<Scalar> conjuncts) {}
 
-    WatchedStatistics(Statistics statistics) {
+    WatchedStatistics(Statistics statistics, Optional<ObservedRows> observed) {
+        this.observed = observed;
         this.statistics = statistics;
     }
 
@@ -41,7 +46,7 @@ final class WatchedStatistics implements Statistics {
                 .distinct()
                 .limit(MAX_TRIALS)
                 .forEach(trial -> shares.put(trial, trial.share(statistics, Slot::example)));
-        return new Assumptions(Map.copyOf(rowCounts), Map.copyOf(loaded), shares);
+        return new Assumptions(Map.copyOf(rowCounts), Map.copyOf(loaded), shares, observed);
     }
 
     @Override
@@ -70,6 +75,16 @@ final class WatchedStatistics implements Statistics {
     @Override
     public OptionalDouble roughSelectivity(ScanNode scan, Scalar condition, int rows) {
         return statistics.roughSelectivity(scan, condition, rows);
+    }
+
+    @Override
+    public Optional<Set<Long>> passingKeys(ScanNode scan, Scalar condition, List<Long> rowKeys) {
+        return statistics.passingKeys(scan, condition, rowKeys);
+    }
+
+    @Override
+    public Optional<ObservedRows> observed() {
+        return observed;
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Random joins over skewed keys, in random orders and with random build sides, under consumers that ignore duplicates. */
+/** Random joins over skewed keys, in random orders and with random build sides, under groupings and subqueries. */
 class JoinReductionTest {
     private static final int QUERIES = Integer.getInteger("fuzz.count", 120);
     private static final int TABLES = 4;
@@ -52,12 +52,13 @@ class JoinReductionTest {
                 from(count, random) + (random.nextBoolean() ? " WHERE a%d.v < 3".formatted(random.nextInt(count)) : "");
         String select = "SELECT /*+ " + hints(count, random) + " */ ";
         String key = column.get();
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(7)) {
             case 0 -> select + "DISTINCT " + key + ", " + column.get() + from;
             case 1 -> select + key + ", MIN(" + column.get() + "), MAX(a0.v + a1.k)" + from + " GROUP BY " + key;
             case 2 ->
                 "SELECT id FROM t3 WHERE k " + pick(List.of("IN (", "NOT IN ("), random) + select + "a1.k" + from + ")";
             case 3 -> select + key + ", COUNT(*), SUM(a0.v)" + from + " GROUP BY " + key;
+            case 4 -> select + "a0.id, a0.s, COUNT(*), SUM(a0.v * a1.k), MEDIAN(a1.v)" + from + " GROUP BY a0.id, a0.s";
             default -> select + "MIN(" + key + "), MAX(" + key + "), MAX(" + column.get() + ")" + from;
         };
     }

@@ -41,6 +41,17 @@ public final class SampledRows {
         });
     }
 
+    private SampledRows(long[] keys) {
+        this.keys = keys;
+        this.rows = new byte[keys.length][];
+        this.size = keys.length;
+    }
+
+    /** The rows with these keys, which need not exist. */
+    public static SampledRows withKeys(long[] keys) {
+        return new SampledRows(keys);
+    }
+
     public int size() {
         return size;
     }
