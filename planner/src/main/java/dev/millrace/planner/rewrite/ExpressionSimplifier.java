@@ -78,7 +78,8 @@ public final class ExpressionSimplifier {
                         && comparison.comparesDirectly()
                 ? Predicates.compare(comparison.operation().mirrored(), comparison.argument(1), comparison.argument(0))
                 : comparison;
-        return apply("UnwrapCastInComparison", oriented, UnwrapCastInComparison::apply);
+        return apply(
+                "UnwrapCastInComparison", oriented, compared -> UnwrapCastInComparison.apply(compared, context.host()));
     }
 
     private <T extends Scalar> Scalar apply(String name, T scalar, Function<T, Scalar> rule) {

@@ -1,6 +1,7 @@
 package dev.millrace.planner.rewrite;
 
 import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
@@ -13,14 +14,15 @@ import java.math.RoundingMode;
 
 /**
  * {@code CAST(int_column AS DOUBLE) > 1.5} becomes {@code int_column > 1}, so that the column's statistics and ranges
- * apply. It is wrong for a cast that rounds, narrows or changes the order, such as one to VARCHAR.
+ * apply. Likewise for a float, which H2 compares with an exact number as DECFLOAT. It is wrong for a cast that
+ * rounds, narrows or changes the order, such as one to VARCHAR.
  */
 final class UnwrapCastInComparison {
     private static final int BIGINT_DIGITS = 19;
 
     private UnwrapCastInComparison() {}
 
-    static Scalar apply(Call comparison) {
+    static Scalar apply(Call comparison, Host host) {
         if (!(comparison.argument(0) instanceof Call cast)
                 || !(cast.is(Operation.CAST) || cast.is(Operation.CONVERT))
                 || !keepsEveryValue(cast.argument(0).type().kind(), cast.type())
@@ -29,6 +31,11 @@ final class UnwrapCastInComparison {
             return comparison;
         }
         Object value = literal.value();
+        if (cast.type().kind() == TypeKind.DECFLOAT) {
+            return value instanceof BigDecimal || value instanceof Long
+                    ? compareFloat(comparison, cast, ValueOrder.decimal(value), host)
+                    : comparison;
+        }
         if (value == null || (value instanceof Double number && !Double.isFinite(number))) {
             return comparison;
         }
@@ -47,10 +54,34 @@ final class UnwrapCastInComparison {
         if (floor.compareTo(constant) == 0) {
             return Predicates.compare(comparison, integer, bound);
         }
+        return compareBeside(comparison, integer, bound, true);
+    }
+
+    /** A float is cast by its printed digits. Those of all floats but the nearest lie on their own side of the constant. */
+    private static Scalar compareFloat(Call comparison, Call cast, BigDecimal constant, Host host) {
+        Scalar operand = cast.argument(0);
+        double nearest = operand.type().kind() == TypeKind.REAL
+                ? Float.parseFloat(constant.toString())
+                : Double.parseDouble(constant.toString());
+        Literal bound = new Literal(nearest + 0.0, operand.type());
+        if (!Double.isFinite(nearest)
+                || !(host.convert(bound.value(), operand.type(), cast.type()) instanceof BigDecimal printed)) {
+            return comparison;
+        }
+        int sign = printed.compareTo(constant);
+        return sign == 0
+                ? Predicates.compare(comparison.operation(), operand, bound)
+                : compareBeside(comparison.operation(), operand, bound, sign < 0);
+    }
+
+    /** For a constant that lies between the bound and its neighbour. */
+    private static Scalar compareBeside(Operation comparison, Scalar operand, Literal bound, boolean boundIsBelow) {
         return switch (comparison) {
-            case LESS, LESS_OR_EQUAL -> Predicates.compare(Operation.LESS_OR_EQUAL, integer, bound);
-            case GREATER, GREATER_OR_EQUAL -> Predicates.compare(Operation.GREATER, integer, bound);
-            default -> unlessNull(integer, comparison == Operation.NOT_EQUAL);
+            case LESS, LESS_OR_EQUAL ->
+                Predicates.compare(boundIsBelow ? Operation.LESS_OR_EQUAL : Operation.LESS, operand, bound);
+            case GREATER, GREATER_OR_EQUAL ->
+                Predicates.compare(boundIsBelow ? Operation.GREATER : Operation.GREATER_OR_EQUAL, operand, bound);
+            default -> unlessNull(operand, comparison == Operation.NOT_EQUAL);
         };
     }
 
@@ -61,7 +92,9 @@ final class UnwrapCastInComparison {
 
     private static boolean keepsEveryValue(TypeKind from, SqlType to) {
         if (!from.isInteger()) {
-            return false;
+            return (from == TypeKind.REAL || from == TypeKind.DOUBLE)
+                    && to.kind() == TypeKind.DECFLOAT
+                    && to.precision() >= BIGINT_DIGITS;
         }
         return switch (to.kind()) {
             case TINYINT, SMALLINT, INTEGER, BIGINT -> to.kind().compareTo(from) >= 0;
