@@ -166,6 +166,11 @@ public final class SampledStatistics implements Statistics {
     }
 
     @Override
+    public double decodingNanos(BaseTable table) {
+        return stored(table).decodingNanos(rowCount(table));
+    }
+
+    @Override
     public boolean isStreamed(ScanNode scan) {
         return !new StoredSize(scan.table(), stored(scan.table()), position -> sampled(scan.table(), position))
                 .fits(scan.columns(), memoryBytes);

@@ -15,14 +15,17 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
     private static final double VALUE_NANOS = 5_000;
 
     /** Loading the classes of the parser, the optimizer and the engine. */
-    private static final double FIRST_PLAN_NANOS = 800_000_000;
+    private static final double FIRST_PLAN_NANOS = 1_200_000_000;
 
     /** What a plan takes longer until the JIT compiler has done its work, and after how many plans that has halved. */
     private static final double UNCOMPILED_NANOS = 20_000_000;
 
     private static final double HALF_COMPILED_PLANS = 30;
 
+    /** How much slower queries run while planning takes {@link #UNCOMPILED_NANOS} more, and in a new JVM. */
     private static final double UNCOMPILED_RUNNING_SCALE = 4;
+
+    private static final double FIRST_RUNNING_SCALE = 6;
 
     /** For a text with so many words and values, in a JVM that has made so many plans. */
     public static PlanningCost of(int words, int values, long plansMade) {
@@ -38,7 +41,7 @@ public record PlanningCost(double warmNanos, double startUpNanos) {
 
     /** How many times its estimate either side may take while its code is not yet compiled. */
     double runningScale() {
-        return 1 + (UNCOMPILED_RUNNING_SCALE - 1) * Math.min(1, startUpNanos / UNCOMPILED_NANOS);
+        return Math.min(FIRST_RUNNING_SCALE, 1 + (UNCOMPILED_RUNNING_SCALE - 1) * startUpNanos / UNCOMPILED_NANOS);
     }
 
     double nanos() {

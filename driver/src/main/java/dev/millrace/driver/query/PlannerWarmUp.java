@@ -12,14 +12,15 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Knows how warm this JVM's planner is, and loads it on an idle core once a shape, or a run in H2, looks worth planning. The first plan
- * takes most of a second, which a query of a few milliseconds would otherwise take hundreds of calls to pay for.
+ * takes about a second, which a query of a few milliseconds would otherwise take hundreds of calls to pay for.
  */
 final class PlannerWarmUp {
     /** What a shape must have saved up. A process that has only run quick statements loads nothing. */
     private static final double WORTH_LOADING_NANOS = 25_000_000;
 
-    /** In a new JVM, H2 can take half of this for a small statement. */
-    private static final long SLOW_RUN_NANOS = 150_000_000;
+    /** In a new JVM, H2 can take 75 ms for a small statement. With two cores, the JIT compiler has the second for longer. */
+    private static final long SLOW_RUN_NANOS =
+            Runtime.getRuntime().availableProcessors() > 2 ? 150_000_000 : 500_000_000;
 
     private static final AtomicLong PLANS_MADE = new AtomicLong();
     private static final AtomicBoolean REQUESTED = new AtomicBoolean();

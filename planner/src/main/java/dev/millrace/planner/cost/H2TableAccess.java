@@ -53,7 +53,8 @@ final class H2TableAccess {
                 .flatMap(scan::outputFor)
                 .map(List::of)
                 .orElse(List.of());
-        H2Work best = new H2Work(LOOK_UP, tableRows * (STORED_ROW + test), rows, storedOrder);
+        double scanned = STORED_ROW + estimator.statistics().decodingNanos(scan.table());
+        H2Work best = new H2Work(LOOK_UP, tableRows * (scanned + test), rows, storedOrder);
         boolean narrowed = false;
         double bestBelieved = Double.POSITIVE_INFINITY;
         double depth = depth(tableRows);

@@ -52,6 +52,11 @@ public interface Statistics {
         return Double.POSITIVE_INFINITY;
     }
 
+    /** What H2 spends on reading each row of a scan from its file. */
+    default double decodingNanos(BaseTable table) {
+        return 0;
+    }
+
     /** Whether a scan's columns are too large to be stored, so that every run reads them from H2. */
     default boolean isStreamed(ScanNode scan) {
         return false;

@@ -103,6 +103,11 @@ final class WatchedStatistics implements Statistics {
     }
 
     @Override
+    public double decodingNanos(BaseTable table) {
+        return statistics.decodingNanos(table);
+    }
+
+    @Override
     public double rowsSortedInMemory() {
         return statistics.rowsSortedInMemory();
     }

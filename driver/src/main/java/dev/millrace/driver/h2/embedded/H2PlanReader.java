@@ -1,6 +1,7 @@
 package dev.millrace.driver.h2.embedded;
 
 import dev.millrace.driver.h2.H2Internals;
+import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.driver.policy.H2Preview;
 import java.util.List;
 import org.h2.command.query.Query;
@@ -17,7 +18,6 @@ import org.h2.index.Index;
 import org.h2.index.IndexCondition;
 import org.h2.index.IndexSort;
 import org.h2.index.RegularQueryExpressionIndex;
-import org.h2.mvstore.MVStore;
 import org.h2.mvstore.db.MVTable;
 import org.h2.table.Column;
 import org.h2.table.DualTable;
@@ -35,12 +35,6 @@ final class H2PlanReader {
 
     /** What H2 spends at least on a row that it scans. */
     private static final double ROW_NANOS = 80;
-
-    /** What it spends at least on a value that it reads from the file, and what that takes at least in its cache. */
-    private static final double DECODED_VALUE_NANOS = 45;
-
-    private static final double CACHED_VALUE_BYTES = 16;
-    private static final double MEGABYTE = 1 << 20;
 
     private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
@@ -202,10 +196,7 @@ final class H2PlanReader {
                         ? table.getColumns()
                         : filter.getIndex().getColumns())
                 .length;
-        MVStore store = table.getDatabase().getStore().getMvStore();
-        // A scan of more than the page cache holds finds nothing there, and makes an object of each value.
-        boolean decodes = store.isPersistent() && rows * columns * CACHED_VALUE_BYTES > store.getCacheSize() * MEGABYTE;
-        return rows * (ROW_NANOS + (decodes ? DECODED_VALUE_NANOS * columns : 0));
+        return rows * (ROW_NANOS + StoredTable.decodingNanos(table.getDatabase(), rows, columns));
     }
 
     private static double mostRows(Query query) {

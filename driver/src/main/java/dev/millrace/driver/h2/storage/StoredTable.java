@@ -16,6 +16,12 @@ import org.h2.value.VersionedValue;
 /** A table's row storage in H2. Its methods see the latest state, uncommitted rows included, and serve estimates only. */
 public final class StoredTable {
 
+    /** What H2 spends at least on a value that it reads from the file, and what that takes at least in its cache. */
+    private static final double DECODED_VALUE_NANOS = 45;
+
+    private static final double CACHED_VALUE_BYTES = 40;
+    private static final double MEGABYTE = 1 << 20;
+
     private final MVTable table;
     private final MVMap<Long, VersionedValue<SearchRow>> rows;
 
@@ -50,6 +56,18 @@ public final class StoredTable {
         return database.isPersistent() && !database.isReadOnly()
                 ? database.getMaxMemoryRows()
                 : Double.POSITIVE_INFINITY;
+    }
+
+    /** For each row of a scan. One of more than the page cache holds finds nothing there, and makes an object of each value. */
+    public static double decodingNanos(Database database, double rows, int columns) {
+        MVStore store = database.getStore().getMvStore();
+        boolean decodes = store.isPersistent() && rows * columns * CACHED_VALUE_BYTES > store.getCacheSize() * MEGABYTE;
+        return decodes ? DECODED_VALUE_NANOS * columns : 0;
+    }
+
+    /** As {@link Statistics#decodingNanos}, if it has so many rows. */
+    public double decodingNanos(double rowCount) {
+        return decodingNanos(table.getDatabase(), rowCount, table.getColumns().length);
     }
 
     public long rowCount() {
