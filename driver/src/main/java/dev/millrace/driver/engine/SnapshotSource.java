@@ -10,6 +10,7 @@ import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.pipeline.DataSource;
 import dev.millrace.executor.store.ColumnStore;
+import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.ResultMaintainer;
 import dev.millrace.executor.store.ResultStore;
 import dev.millrace.executor.store.TableData;
@@ -105,6 +106,11 @@ final class SnapshotSource implements DataSource {
         List<?> constants = Lists.map(
                 result.constants(), constant -> constant instanceof Call call ? host.evaluate(call) : constant);
         return results.read(result, constants, Lists.map(result.tables(), this::snapshot), compute, maintainer);
+    }
+
+    @Override
+    public boolean prefersRange(BaseTable table, Set<Integer> columns, Supplier<KeyRange> range) {
+        return store.prefersRange(snapshot(table), columns, range);
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a table from H2's snapshot without storing it, for one that is too large for the budget. Each thread decodes
+ * Streams a table from H2's snapshot without storing it, for one that is too large for the budget or of which little is needed. Each thread decodes
  * a piece, pushes it and drops it. Pieces shrink where values are long.
  */
 public final class PieceSource implements Source {
@@ -24,15 +24,29 @@ public final class PieceSource implements Source {
     private static final int SHRINKING = 8;
 
     private final TableSnapshot table;
+    private final KeyRange range;
+
+    /** The position in the table of the range's first row, and its number of rows. */
+    private final long first;
+
+    private final long size;
     private final int[] columns;
     private final List<SqlType> types;
     private final ExecutionContext context;
     private final long morselRows;
     private final long pieceBytes;
 
-    /** @param columns positions in the table */
-    public PieceSource(TableSnapshot table, int[] columns, List<SqlType> types, ExecutionContext context) {
+    /**
+     * Reads the rows in a range of keys.
+     *
+     * @param columns positions in the table
+     */
+    public PieceSource(
+            TableSnapshot table, KeyRange range, int[] columns, List<SqlType> types, ExecutionContext context) {
         this.table = table;
+        this.range = range;
+        this.first = range.from() == Long.MIN_VALUE ? 0 : table.positionOf(range.from());
+        this.size = table.rowsIn(range);
         this.columns = columns;
         this.types = types;
         this.context = context;
@@ -44,7 +58,7 @@ public final class PieceSource implements Source {
     /** A table that seems empty may still have rows that the session itself has written. */
     @Override
     public int morsels() {
-        return Math.toIntExact(Math.max(1, (table.size() + morselRows - 1) / morselRows));
+        return Math.toIntExact(Math.max(1, (size + morselRows - 1) / morselRows));
     }
 
     @Override
@@ -63,7 +77,7 @@ public final class PieceSource implements Source {
         @Override
         public boolean test(int morsel) {
             long from = morsel * morselRows;
-            long end = Math.max(1, Math.min(table.size(), from + morselRows));
+            long end = Math.max(1, Math.min(size, from + morselRows));
             while (from < end) {
                 context.token().check();
                 int count = (int) Math.min(pieceRows, end - from);
@@ -88,8 +102,8 @@ public final class PieceSource implements Source {
         /** Null if fewer rows should be tried. */
         private @Nullable RowSet read(long from, int count, Reservation memory) {
             KeyRange keys = new KeyRange(
-                    from == 0 ? Long.MIN_VALUE : table.keyAt(from),
-                    from + count >= table.size() ? Long.MAX_VALUE : table.keyAt(from + count) - 1);
+                    from == 0 ? range.from() : table.keyAt(first + from),
+                    from + count >= size ? range.to() : table.keyAt(first + from + count) - 1);
             try {
                 RowCollector rows = new RowCollector(columns, types, table.sharesValues(), memory, context.token());
                 rows.ensureCapacity(count);

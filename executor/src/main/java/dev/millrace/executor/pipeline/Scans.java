@@ -120,14 +120,17 @@ final class Scans implements AutoCloseable {
             ScanNode scan, List<ScanSource.SegmentTest> written, ScanFilters published, int batchSize, Outlet output) {
         Profile profile = context.profile();
         long start = System.nanoTime();
-        TableData table = tables.open(scan.table()).orElse(null);
+        List<ScanSource.SegmentTest> tests = Lists.concat(written, published.segmentTests());
+        TableData table = tables.prefersRange(scan, tests)
+                ? null
+                : tables.open(scan.table()).orElse(null);
         profile.add(Figure.LOADING_NANOS, System.nanoTime() - start);
         if (table == null) {
-            output.run(tables.inPieces(scan), context);
+            output.run(tables.inPieces(scan, tests), context);
             return;
         }
         int[] columns = scan.columns().stream().mapToInt(Integer::intValue).toArray();
-        ScanSource source = new ScanSource(table, columns, Lists.concat(written, published.segmentTests()), batchSize);
+        ScanSource source = new ScanSource(table, columns, tests, batchSize);
         if (profile.isOn()) {
             int all = new ScanSource(table, columns, List.of(), context.batchSize()).morsels();
             int matching = new ScanSource(table, columns, written, context.batchSize()).morsels();

@@ -6,14 +6,18 @@ import dev.millrace.executor.memory.MemoryRefusedException;
 import dev.millrace.executor.memory.Shortages;
 import dev.millrace.executor.operator.ExecutionContext;
 import dev.millrace.executor.operator.PieceSource;
+import dev.millrace.executor.operator.ScanSource;
 import dev.millrace.executor.operator.Source;
+import dev.millrace.executor.store.KeyRange;
 import dev.millrace.executor.store.TableData;
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.catalog.ColumnPart;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.plan.Plan;
 import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -69,10 +73,19 @@ final class TableAccess implements AutoCloseable {
         return Optional.of(data);
     }
 
+    /** Whether to read the keys that a scan's tests leave from H2 this time, rather than load the whole table. */
+    boolean prefersRange(ScanNode scan, List<ScanSource.SegmentTest> tests) {
+        return !opened.containsKey(scan.table())
+                && !onRowKey(scan, tests).isEmpty()
+                && provider.prefersRange(
+                        scan.table(), requireNonNull(neededColumns.get(scan.table())), () -> keyRange(scan, tests));
+    }
+
     /** For a table that {@link #open} did not give. */
-    Source inPieces(ScanNode scan) {
+    Source inPieces(ScanNode scan, List<ScanSource.SegmentTest> tests) {
         return new PieceSource(
                 provider.snapshot(scan.table()),
+                keyRange(scan, tests),
                 scan.columns().stream().mapToInt(Integer::intValue).toArray(),
                 Lists.map(scan.columns(), scan.table()::typeAt),
                 context);
@@ -88,5 +101,24 @@ final class TableAccess implements AutoCloseable {
     public void close() {
         opened.values().forEach(TableData::close);
         opened.clear();
+    }
+
+    private static KeyRange keyRange(ScanNode scan, List<ScanSource.SegmentTest> tests) {
+        long from = Long.MIN_VALUE;
+        long to = Long.MAX_VALUE;
+        for (ScanSource.SegmentTest test : onRowKey(scan, tests)) {
+            KeyRange passing = KeyRange.passing(test.bounds());
+            from = Math.max(from, passing.from());
+            to = Math.min(to, passing.to());
+        }
+        return new KeyRange(from, Math.max(from, to));
+    }
+
+    private static List<ScanSource.SegmentTest> onRowKey(ScanNode scan, List<ScanSource.SegmentTest> tests) {
+        if (tests.isEmpty()) {
+            return tests;
+        }
+        int key = scan.table().rowKeyColumn().orElse(ColumnPart.ROW_KEY);
+        return Lists.filter(tests, test -> test.column() == key);
     }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ final class CachedTable {
     private final MemoryBudget budget;
     private final int segmentRows;
     private final UsageCounts counts = new UsageCounts();
+    private final AtomicBoolean hadRangeRead = new AtomicBoolean();
     private final Slot common = new Slot();
     private final Map<Viewpoint, Slot> privateVersions = new ConcurrentHashMap<>();
     private final Set<RetainedColumns> retained = ConcurrentHashMap.newKeySet();
@@ -154,6 +156,11 @@ final class CachedTable {
         }
         Suspended left = suspended;
         return left == null || left.load().refersTo(null) ? -1 : left.rows().getOrDefault(column, -1L);
+    }
+
+    /** True the first time. */
+    boolean claimRangeRead() {
+        return !hadRangeRead.getAndSet(true);
     }
 
     LoadProgress progress() {

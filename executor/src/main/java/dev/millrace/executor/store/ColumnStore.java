@@ -11,11 +11,18 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The cached tables of all databases in the JVM. */
 public final class ColumnStore implements MemoryBudget.Cache {
     /** Large enough to make per-segment work negligible, small enough to rebuild after a write. */
     public static final int SEGMENT_ROWS = 8192;
+
+    /** A smaller table is loaded in a few milliseconds. */
+    private static final int LEAST_ROWS_FOR_RANGES = 100_000;
+
+    /** A range is read by itself if it has less than this share of its table. */
+    private static final int RANGE_SHARE = 4;
 
     private final MemoryBudget budget;
     private final int segmentRows;
@@ -71,6 +78,24 @@ public final class ColumnStore implements MemoryBudget.Cache {
     public double unloadedShare(Object identity, long rows, int column) {
         long read = rowsRead(identity, column);
         return read < 0 ? 1 : Math.min(1, Math.abs(rows - read) / (rows + 1.0));
+    }
+
+    /**
+     * Whether a query should read a range of a large table by itself, rather than load columns. That holds once for each
+     * table: a second query shows that it is in demand.
+     */
+    public boolean prefersRange(TableSnapshot snapshot, Set<Integer> columns, Supplier<KeyRange> range) {
+        long size = snapshot.size();
+        if (size < LEAST_ROWS_FOR_RANGES) {
+            return false;
+        }
+        CachedTable table = table(snapshot.identity());
+        for (int column : columns) {
+            if (table.rowsRead(column) < size / 2) {
+                return snapshot.rowsIn(range.get()) < size / RANGE_SHARE && table.claimRangeRead();
+            }
+        }
+        return false;
     }
 
     /** How many rows of a column have been read, whether or not it is whole; -1 if it has not been begun. */

@@ -1,5 +1,6 @@
 package dev.millrace.executor.store;
 
+import dev.millrace.executor.vector.LongCodec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,6 +25,22 @@ public record KeyRange(long from, long to) {
             }
         }
         return merged;
+    }
+
+    /** The narrowest range that a search finds outside which a test of integers' bounds rules out all keys. */
+    public static KeyRange passing(ZoneMap.Test test) {
+        long from = 0;
+        long to = -1;
+        // With the sign flipped, keys are ordered as their bits are, and each end is found from the highest bit down.
+        for (long bit = Long.MIN_VALUE; bit != 0; bit >>>= 1) {
+            if (!test.mayMatch(LongCodec.INTEGER, Long.MIN_VALUE, ((from | bit) ^ Long.MIN_VALUE) - 1, false)) {
+                from |= bit;
+            }
+            if (!test.mayMatch(LongCodec.INTEGER, ((to & ~bit) ^ Long.MIN_VALUE) + 1, Long.MAX_VALUE, false)) {
+                to &= ~bit;
+            }
+        }
+        return new KeyRange(from ^ Long.MIN_VALUE, Math.max(from ^ Long.MIN_VALUE, to ^ Long.MIN_VALUE));
     }
 
     /** The parts of normalized ranges that lie outside others. */

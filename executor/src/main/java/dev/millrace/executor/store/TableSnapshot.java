@@ -29,6 +29,12 @@ public interface TableSnapshot {
     /** The first position whose {@link #keyAt} is not below the key; the size if there is none. */
     long positionOf(long key);
 
+    /** About how many rows a range has. */
+    default long rowsIn(KeyRange range) {
+        return (range.to() == Long.MAX_VALUE ? size() : positionOf(range.to() + 1))
+                - (range.from() == Long.MIN_VALUE ? 0 : positionOf(range.from()));
+    }
+
     /**
      * The key ranges, normalized, outside which the table is certain to be as it was when the fingerprint was taken.
      * After this call, and after reading all those ranges, {@link #fingerprint} is valid.
