@@ -1,12 +1,12 @@
 package dev.millrace.planner.catalog;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
 import dev.millrace.planner.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** SQL names with dots between them, as a user gave them. Their letter case is left to the database's dialect. */
 public record DottedName(List<Token> parts) {
@@ -34,6 +34,6 @@ public record DottedName(List<Token> parts) {
     /** As it was written. {@link #parseList} reads it back. */
     @Override
     public String toString() {
-        return String.join(".", Lists.map(parts, part -> SqlText.asWritten(List.of(part))));
+        return parts.stream().map(part -> SqlText.asWritten(List.of(part))).collect(Collectors.joining("."));
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.planner.catalog;
 
-import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.syntax.Token;
 import java.util.List;
 import java.util.Optional;
@@ -15,10 +14,7 @@ public record QualifiedName(@Nullable Token schema, Token name) {
     /** Reads SQL names separated by commas; nothing if the text is not such a list. */
     public static Optional<List<QualifiedName>> parseList(String text) {
         return DottedName.parseList(text, 2)
-                .map(names -> Lists.map(names, name -> {
-                    List<Token> parts = name.parts();
-                    return new QualifiedName(parts.size() == 2 ? parts.get(0) : null, parts.get(parts.size() - 1));
-                }));
+                .map(names -> names.stream().map(QualifiedName::of).toList());
     }
 
     /** Reads one SQL name; nothing if the text is anything else. */
@@ -30,5 +26,10 @@ public record QualifiedName(@Nullable Token schema, Token name) {
     @Override
     public String toString() {
         return new DottedName(schema == null ? List.of(name) : List.of(schema, name)).toString();
+    }
+
+    private static QualifiedName of(DottedName name) {
+        List<Token> parts = name.parts();
+        return new QualifiedName(parts.size() == 2 ? parts.get(0) : null, parts.get(parts.size() - 1));
     }
 }
