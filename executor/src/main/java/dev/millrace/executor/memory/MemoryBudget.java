@@ -26,6 +26,9 @@ public final class MemoryBudget {
     /** So much planning in all is beside the limit, so that a low one makes a query spill rather than go unplanned. */
     private static final long PLANNING_BESIDE_LIMIT = 4 << 20;
 
+    /** Some small caches grow without asking first. */
+    private static final long MOST_UNCHECKED = 64 << 20;
+
     private static final long PATIENCE_MILLIS = 250;
     private static final long MILLIS_BETWEEN_CHECKS = 10;
 
@@ -34,6 +37,7 @@ public final class MemoryBudget {
     private long limit;
     private long running;
     private long planning;
+    private long unchecked;
 
     /** Data that is kept between queries. Its methods are called under the budget's lock, and must take no other. */
     public interface Cache {
@@ -54,6 +58,7 @@ public final class MemoryBudget {
 
     public synchronized void register(Cache cache) {
         caches.add(cache);
+        unchecked = 0;
     }
 
     public synchronized long limit() {
@@ -77,7 +82,7 @@ public final class MemoryBudget {
     public synchronized void reserve(long bytes) {
         requireRoom(running + bytes, planning);
         running += bytes;
-        evictToLimit();
+        makeRoomFor(bytes);
     }
 
     public synchronized void release(long bytes) {
@@ -97,7 +102,7 @@ public final class MemoryBudget {
         }
         requireRoom(running, planning + bytes);
         planning += bytes;
-        evictToLimit();
+        makeRoomFor(bytes);
     }
 
     public synchronized void releaseFromPlanning(long bytes) {
@@ -181,10 +186,19 @@ public final class MemoryBudget {
         return Math.min(wanted, Math.min(Runtime.getRuntime().maxMemory(), free) / 2);
     }
 
+    /** Adding up the caches visits every stored column, so it waits until half of what was then free has been asked for. */
+    private void makeRoomFor(long bytes) {
+        unchecked -= bytes;
+        if (unchecked <= 0) {
+            evictToLimit();
+        }
+    }
+
     private void evictToLimit() {
         long excess = withinLimit(running, planning)
                 + caches.stream().mapToLong(Cache::idleBytes).sum()
                 - limit;
+        unchecked = Math.min(MOST_UNCHECKED, -excess / 2);
         for (int index = 0; index < caches.size() && excess > 0; index++) {
             Cache cache = caches.get(index);
             long before = cache.idleBytes();
