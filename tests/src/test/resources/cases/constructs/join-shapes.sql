@@ -17,6 +17,8 @@ CREATE TABLE probe (proj INT, num INT, suite INT, probe INT, verdict VARCHAR(1),
 INSERT INTO build SELECT 1 + MOD(X, 2), X / 2, 's' || MOD(X, 3) FROM SYSTEM_RANGE(0, 13);
 INSERT INTO suite SELECT 1 + MOD(X, 2), X / 8, MOD(X / 2, 4), MOD(X * 7, 20) FROM SYSTEM_RANGE(0, 47);
 INSERT INTO probe SELECT 1, X / 20, MOD(X / 5, 4), MOD(X, 5), CASE MOD(X, 7) WHEN 0 THEN 'F' ELSE 'S' END FROM SYSTEM_RANGE(0, 119);
+CREATE TABLE run (id INT PRIMARY KEY, thing INT REFERENCES thing, began TIMESTAMP, failure CLOB, token INT);
+INSERT INTO run SELECT X, MOD(X, 30) + 1, DATEADD(HOUR, X * 5, TIMESTAMP '2024-01-01 00:00:00'), CASE WHEN MOD(X, 4) = 0 THEN 'No such column: c' || X END, X / 31 FROM SYSTEM_RANGE(1, 120);
 CREATE VIEW labelled_thing AS SELECT id AS thing, 'kind ' || kind AS label FROM thing;
 
 SELECT f.id, g.id FROM flow f JOIN access_rule g ON g.subject IN (f.id, f.flow_key, '*');
@@ -57,3 +59,8 @@ SELECT e.parent, f.parent, COUNT(*) FROM element e LEFT JOIN folder f ON f.id = 
 SELECT e.parent, f.parent, COUNT(*) FROM element e LEFT JOIN folder f ON f.id = e.parent AND e.id < 31 GROUP BY e.parent;
 -- error
 SELECT b.num, b.state, COUNT(*) FROM build b WHERE b.proj = 1 OR b.proj = 2 GROUP BY b.num;
+
+SELECT token, AVG(count) FROM ((SELECT token, CAST(COUNT(token) AS FLOAT) AS count FROM run WHERE began > DATEADD('SECOND', 1704100000, DATE '1970-01-01') GROUP BY token, TRUNCATE(began))) GROUP BY token;
+WITH latest AS (SELECT r.thing, r.failure FROM run r JOIN (SELECT thing, MAX(began) AS began FROM run GROUP BY thing) m ON r.began = m.began), counted AS (SELECT thing, COUNT(*) AS runs FROM run GROUP BY thing) SELECT t.id, CONCAT(SUBSTRING(l.failure, 1, 9), '...') AS failure_start, c.runs FROM thing t LEFT JOIN latest l ON t.id = l.thing LEFT JOIN counted c ON t.id = c.thing WHERE l.failure IS NOT NULL ORDER BY t.id LIMIT 5;
+SELECT t.id FROM thing t LEFT JOIN run a ON t.id = a.thing LEFT JOIN run b ON t.id = b.thing WHERE a.token = 0 AND b.token = 2 LIMIT 50;
+SELECT * FROM (SELECT b.num, s.suite, s.pos, SUM(CASE WHEN p.verdict = 'F' THEN 1 ELSE 0 END) AS bad, DENSE_RANK() OVER (ORDER BY b.num DESC) AS place FROM build b JOIN suite s ON b.proj = s.proj AND b.num = s.num JOIN probe p ON s.proj = p.proj AND s.num = p.num AND s.suite = p.suite WHERE b.proj = 1 GROUP BY b.state, b.num, s.suite HAVING bad >= 1) WHERE place BETWEEN 2 AND 3;

@@ -15,18 +15,26 @@ import java.util.List;
 public record SlowShape(List<String> setup, Query query) {
     public static final List<String> NAMES = List.of(
             "correlated-count-over-distinct",
+            "daily-average-truncated-time",
+            "dense-rank-page-having-aliases",
             "exists-without-index",
+            "grants-join-by-in-list",
             "group-over-distinct",
             "join-derived-table-in-list",
             "join-of-two-ctes",
             "join-order-by-limit",
+            "join-to-java-table-function",
+            "latest-run-ctes-with-clob",
             "left-join-ranked-subquery",
             "limit-over-view",
             "newest-row-self-anti-join",
             "or-in-outer-join",
             "recursive-cte-in-subquery",
             "sliding-window-sum",
+            "subtree-by-ored-nested-in",
+            "text-key-joined-to-number",
             "twelve-table-join",
+            "two-outer-joins-filtered-in-where",
             "union-fetch-first");
 
     /** Reads the script of one of the {@link #NAMES}. Each statement in it ends with a semicolon and a line break. */

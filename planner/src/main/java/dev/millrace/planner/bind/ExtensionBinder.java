@@ -1,5 +1,11 @@
 package dev.millrace.planner.bind;
 
+import dev.millrace.planner.syntax.Token;
+import dev.millrace.planner.syntax.Lexer;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Scalars;
+import dev.millrace.planner.expression.BoundParameter;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Expression;
@@ -21,10 +27,12 @@ import java.util.Optional;
 final class ExtensionBinder {
     private final Extensions extensions;
     private final CallFactory calls;
+    private final Host host;
 
     ExtensionBinder(BlockContext context) {
         this.extensions = context.binder().catalog().extensions();
         this.calls = context.calls();
+        this.host = context.binder().host();
     }
 
     /** No statement that the engine runs can assign it, so it has one value in each execution. */
@@ -34,6 +42,26 @@ final class ExtensionBinder {
             throw refuse(ReasonCode.LARGE_OBJECT, "a variable of type " + type.name());
         }
         return new Call(Operation.SESSION_VALUE, List.of(), type, SqlTemplate.of("@" + SqlText.quoteName(name)));
+    }
+
+    /** The literal that an expression over constants, parameters and variables amounts to, for a part of the plan that needs one. */
+    Optional<Literal> known(Scalar value) {
+        Scalar known = value instanceof BoundParameter parameter
+                ? parameter.bound()
+                : calls.valueForThisExecution(Scalars.rewrite(value, this::withValueOfVariable));
+        return known instanceof Literal literal ? Optional.of(literal) : Optional.empty();
+    }
+
+    private Scalar withValueOfVariable(Scalar part) {
+        if (!(part instanceof Call call) || !call.is(Operation.SESSION_VALUE)) {
+            return part;
+        }
+        List<Token> spelling = Lexer.tokenize(call.template().fragments().get(0));
+        if (!spelling.get(0).is("@")) {
+            return part;
+        }
+        extensions.dependOnValueOf(spelling.get(1).text());
+        return host.evaluate(call).map(Scalar.class::cast).orElse(call);
     }
 
     /** A call of a user's function or of a built-in one. */

@@ -59,10 +59,8 @@ record RowLimit(long offset, long count, boolean withTies, boolean percent) {
 
     private static long number(Expression expression, BlockContext context) {
         Scalar bound = new ScalarBinder(context, new Scope(List.of(), Map.of(), null)).bind(expression);
-        Scalar value = bound instanceof BoundParameter parameter
-                ? parameter.bound()
-                : context.calls().valueForThisExecution(bound);
-        if (value instanceof Literal literal && literal.value() instanceof Long number && number >= 0) {
+        Object value = new ExtensionBinder(context).known(bound).map(Literal::value).orElse(null);
+        if (value instanceof Long number && number >= 0) {
             return number;
         }
         throw refuse("a row limit that is not a whole number");

@@ -59,15 +59,11 @@ final class TableFunctionBinder {
         List<String> values = new ArrayList<>();
         List<String> withoutParameters = new ArrayList<>();
         for (Expression written : call.arguments()) {
-            Scalar bound = new ScalarBinder(enclosing, scope).bind(written);
-            Scalar value = bound instanceof BoundParameter parameter
-                    ? parameter.bound()
-                    : enclosing.calls().valueForThisExecution(bound);
-            if (!(value instanceof Literal literal)) {
-                throw refuse(
-                        ReasonCode.TABLE_NOT_STORED,
-                        "the table function " + call.name() + " over anything but constants and parameters");
-            }
+            Literal literal = new ExtensionBinder(enclosing)
+                    .known(new ScalarBinder(enclosing, scope).bind(written))
+                    .orElseThrow(() -> refuse(
+                            ReasonCode.TABLE_NOT_STORED,
+                            "the table function " + call.name() + " over anything but constants, parameters and variables"));
             String sql = context.binder().host().sql(literal);
             values.add(sql);
             withoutParameters.add(Nodes.contains(written, Expression.Parameter.class) ? "NULL" : sql);
@@ -151,11 +147,10 @@ final class TableFunctionBinder {
 
     private long bound(Expression written) {
         Scalar value = context.calls().convert(new ScalarBinder(context, scope).bind(written), SqlType.BIGINT);
-        if (context.calls().valueForThisExecution(value) instanceof Literal literal
-                && literal.value() instanceof Long number) {
+        if (new ExtensionBinder(context).known(value).map(Literal::value).orElse(null) instanceof Long number) {
             return number;
         }
-        throw refuse("a SYSTEM_RANGE whose bounds are not constants or parameters");
+        throw refuse("a SYSTEM_RANGE whose bounds are not constants, parameters or variables");
     }
 
     private BoundQuery query(Plan plan) {

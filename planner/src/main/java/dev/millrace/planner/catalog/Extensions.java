@@ -26,6 +26,9 @@ public interface Extensions {
         return Optional.empty();
     }
 
+    /** Notes that the plan holds only while a variable, whose type has been asked for, keeps its value. */
+    default void dependOnValueOf(String variable) {}
+
     /** The quoted, qualified name of the user's function that a call by this name means. */
     default Optional<String> function(QualifiedName name) {
         return Optional.empty();

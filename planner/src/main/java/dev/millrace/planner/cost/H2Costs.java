@@ -144,6 +144,11 @@ public final class H2Costs {
         return estimator.share(apply.input(), guards.of(apply));
     }
 
+    /** H2 produces such a table anew for each row of the loops around it. */
+    boolean isForeign(Plan table) {
+        return table instanceof CteScanNode scan && definitions.get(scan.cte()) instanceof ForeignScanNode;
+    }
+
     boolean assumesBadLuck() {
         return unlucky == null;
     }

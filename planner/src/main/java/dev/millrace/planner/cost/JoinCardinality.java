@@ -106,7 +106,7 @@ public final class JoinCardinality {
             }
         }
         for (int term = 0; term < termShares.length && head == 0; term++) {
-            log += (graph.terms().get(term).vertices() & ~set) == 0 ? Math.log(termShares[term]) : 0;
+            log += graph.restricts(term, set) ? Math.log(termShares[term]) : 0;
         }
         long corrected = 0;
         for (Correction correction : corrections) {

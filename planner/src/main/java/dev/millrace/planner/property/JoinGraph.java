@@ -1,5 +1,7 @@
 package dev.millrace.planner.property;
 
+import dev.millrace.planner.expression.Operation;
+import dev.millrace.planner.expression.Call;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.planner.expression.Equivalences;
@@ -50,6 +52,9 @@ public final class JoinGraph {
     private final List<Vertex> vertices = new ArrayList<>();
     private final List<Term> terms = new ArrayList<>();
     private final Map<Symbol, Integer> owners = new HashMap<>();
+    /** For a term, the earlier ones that equate the same expression with the same class. */
+    private final Map<Integer, List<Term>> repeated = new HashMap<>();
+
     private final List<List<Symbol>> classes;
     private final long[] neighbours;
     private final JoinTree written;
@@ -79,6 +84,7 @@ public final class JoinGraph {
         neighbours = new long[vertices.size()];
         pool.stream().filter(predicate -> !isClassEquality(predicate)).forEach(this::addTerm);
         classes.forEach(this::addClass);
+        classes.forEach(this::findRepeatedTerms);
         for (int vertex = 0; vertex < size(); vertex++) {
             for (long rest = vertices.get(vertex).required(); rest != 0; rest &= rest - 1) {
                 connect((1L << vertex) | Long.lowestOneBit(rest));
@@ -104,6 +110,15 @@ public final class JoinGraph {
 
     public List<Term> terms() {
         return terms;
+    }
+
+    /**
+     * Whether a term is tested within a set and adds something there. Of {@code f(x) = a} and {@code f(x) = b}, only the first
+     * does if a and b are in one class.
+     */
+    public boolean restricts(int term, long set) {
+        return (terms.get(term).vertices() & ~set) == 0
+                && !(repeated.containsKey(term) && repeated.get(term).stream().anyMatch(earlier -> (earlier.vertices() & ~set) == 0));
     }
 
     /** The classes of equal columns. Each join tests one equality per class that spans it. */
@@ -336,6 +351,20 @@ public final class JoinGraph {
         terms.add(new Term(predicate, read));
         if (Long.bitCount(read) == 2) {
             connect(read);
+        }
+    }
+
+    private void findRepeatedTerms(List<Symbol> members) {
+        Map<Scalar, List<Term>> byExpression = new HashMap<>();
+        for (int term = 0; term < terms.size(); term++) {
+            if (terms.get(term).predicate() instanceof Call test && test.is(Operation.EQUAL) && test.comparesDirectly()) {
+                List<Scalar> others = Lists.filter(test.arguments(), side -> !(side instanceof Symbol column && members.contains(column)));
+                if (others.size() == 1) {
+                    List<Term> earlier = byExpression.computeIfAbsent(others.get(0), added -> new ArrayList<>());
+                    repeated.put(term, List.copyOf(earlier));
+                    earlier.add(terms.get(term));
+                }
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.tests.differential;
 
+import dev.millrace.tests.harness.Routing;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.planner.type.ReasonCode;
@@ -109,6 +110,19 @@ public class ForeignPartsTest {
         ConnectionPair other = ConnectionPair.inOneSession(database.connect(""));
         other.execute("SET @v = 1");
         other.assertSame(sql);
+    }
+
+    @Test
+    void variableMayBeALimitOrTheArgumentOfATableFunction() throws SQLException {
+        declare("produced");
+        for (String assignment : List.of("SET @n = 2", "SET @n = 4", "SELECT @n := 3")) {
+            session.execute(assignment);
+            String count = Sql.firstColumn(session.h2(), "SELECT @n").get(0);
+            for (String sql : List.of("SELECT id FROM t ORDER BY id LIMIT @n", "SELECT n FROM produced(@n)", "SELECT x FROM SYSTEM_RANGE(2, @n + 1)")) {
+                assertEquals(count, Integer.toString(Sql.firstColumn(database.millrace(), sql).size()), sql);
+                Routing.last(database.millrace()).assertEngine(sql);
+            }
+        }
     }
 
     @Test

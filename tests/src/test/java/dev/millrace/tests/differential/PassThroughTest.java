@@ -113,6 +113,8 @@ public class PassThroughTest {
             SYSTEM_RANGE | SELECT MAX(x) FROM SYSTEM_RANGE(1, 10, 4)
             SYSTEM_RANGE | SELECT x FROM SYSTEM_RANGE(5, 1, -1) ORDER BY x
             over this frame | SELECT ARRAY_AGG(id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM t
+            row limit | SELECT id FROM t ORDER BY id LIMIT (SELECT MIN(id) FROM t)
+            set operation | SELECT id FROM t UNION SELECT a FROM t ORDER BY -1
             JSON_ARRAY of a query | SELECT JSON_ARRAY((SELECT id FROM t))
             """)
     void staysInH2(String reason, String sql) throws SQLException {

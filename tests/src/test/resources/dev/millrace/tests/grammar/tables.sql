@@ -39,5 +39,8 @@ INSERT INTO w VALUES (2, 1, 2), (3, 2, 1), (1, 4, NULL), (NULL, 7, 1);
 CREATE DOMAIN amount AS NUMERIC(10, 2);
 CREATE DOMAIN bounded AS NUMERIC(10, 2) CHECK (VALUE < 1000);
 CREATE ALIAS signum DETERMINISTIC FOR 'java.lang.Integer.signum';
+CREATE ALIAS numbers DETERMINISTIC FOR 'dev.millrace.tests.fuzz.UserObjects.numbers';
+SET @n = 3;
+SET @s = 'Ab';
 CREATE SEQUENCE counter;
 VALUES NEXT VALUE FOR counter;

@@ -1,5 +1,7 @@
 package dev.millrace.driver.h2.catalog;
 
+import dev.millrace.driver.h2.value.H2Values;
+import org.h2.value.Value;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.driver.h2.H2Dialect;
@@ -51,6 +53,14 @@ final class H2Extensions implements Extensions {
     public Optional<SqlType> variableType(String name) {
         return Optional.of(facts.watch(
                 "@" + name, () -> H2Types.fromH2(session.getVariable(name).getType())));
+    }
+
+    @Override
+    public void dependOnValueOf(String variable) {
+        facts.watch("VALUE OF @" + variable, () -> {
+            Value value = session.getVariable(variable);
+            return H2Values.literal(value, value.getType());
+        });
     }
 
     @Override
