@@ -102,7 +102,7 @@ final class VectorMerger {
         for (Part part : parts) {
             if (part.values() instanceof DictionaryVector coded && coded.dictionary() == dictionary) {
                 for (int index = 0; index < part.count(); index++) {
-                    codes[part.rows()[index]] = coded.codes()[index];
+                    codes[part.rows()[index]] = coded.codes()[part.source(index)];
                 }
             } else if (!scatterConstant(part, dictionary, codes)) {
                 return null;
@@ -112,11 +112,11 @@ final class VectorMerger {
     }
 
     private static boolean scatterConstant(Part part, StringDictionary dictionary, int[] codes) {
-        Object constant = part.values().get(0);
+        Object constant = part.values().get(part.source(0));
         int code = constant instanceof String ? dictionary.codeOf(constant, dictionary.size()) : 0;
         boolean fits = constant == null || code != 0;
         for (int index = 0; fits && index < part.count(); index++) {
-            fits = part.values().get(index) == constant;
+            fits = part.values().get(part.source(index)) == constant;
             codes[part.rows()[index]] = code;
         }
         return fits;

@@ -1,22 +1,22 @@
 package dev.millrace.planner.bind;
 
-import dev.millrace.planner.syntax.Token;
-import dev.millrace.planner.syntax.Lexer;
-import dev.millrace.planner.expression.Host;
-import dev.millrace.planner.expression.Literal;
-import dev.millrace.planner.expression.Scalars;
-import dev.millrace.planner.expression.BoundParameter;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.catalog.Extensions;
 import dev.millrace.planner.catalog.QualifiedName;
+import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
+import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.SqlTemplate;
 import dev.millrace.planner.parse.QueryUseOptimizerChecker;
+import dev.millrace.planner.syntax.Lexer;
 import dev.millrace.planner.syntax.SqlText;
+import dev.millrace.planner.syntax.Token;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;

@@ -4,7 +4,6 @@ import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Expression;
 import dev.millrace.planner.ast.FetchClause;
-import dev.millrace.planner.expression.BoundParameter;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -59,7 +58,8 @@ record RowLimit(long offset, long count, boolean withTies, boolean percent) {
 
     private static long number(Expression expression, BlockContext context) {
         Scalar bound = new ScalarBinder(context, new Scope(List.of(), Map.of(), null)).bind(expression);
-        Object value = new ExtensionBinder(context).known(bound).map(Literal::value).orElse(null);
+        Object value =
+                new ExtensionBinder(context).known(bound).map(Literal::value).orElse(null);
         if (value instanceof Long number && number >= 0) {
             return number;
         }

@@ -63,7 +63,8 @@ final class TableFunctionBinder {
                     .known(new ScalarBinder(enclosing, scope).bind(written))
                     .orElseThrow(() -> refuse(
                             ReasonCode.TABLE_NOT_STORED,
-                            "the table function " + call.name() + " over anything but constants, parameters and variables"));
+                            "the table function " + call.name()
+                                    + " over anything but constants, parameters and variables"));
             String sql = context.binder().host().sql(literal);
             values.add(sql);
             withoutParameters.add(Nodes.contains(written, Expression.Parameter.class) ? "NULL" : sql);

@@ -179,7 +179,9 @@ final class H2JoinCosts {
             Input next = chosen.isEmpty() ? next(joined) : chosen.get(joined.cardinality());
             H2Work inner = skewed(access(next, joined, List.of()), next, joined);
             rows = costs.assumesBadLuck() ? Math.max(rows, FEWEST_SURE_PASSES) : rows;
-            if (next.plan() instanceof ScanNode || costs.isForeign(next.plan()) || !pushedColumns(next, joined).isEmpty()) {
+            if (next.plan() instanceof ScanNode
+                    || costs.isForeign(next.plan())
+                    || !pushedColumns(next, joined).isEmpty()) {
                 streaming += rows * (next.kind().outputsRight() ? inner : inner.limitedTo(1)).total();
             } else {
                 // H2 keeps the result of a derived table for as long as the values pushed into it stay the same.

@@ -1,11 +1,11 @@
 package dev.millrace.planner.property;
 
-import dev.millrace.planner.expression.Operation;
-import dev.millrace.planner.expression.Call;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Equivalences;
 import dev.millrace.planner.expression.Lists;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
@@ -118,7 +118,8 @@ public final class JoinGraph {
      */
     public boolean restricts(int term, long set) {
         return (terms.get(term).vertices() & ~set) == 0
-                && !(repeated.containsKey(term) && repeated.get(term).stream().anyMatch(earlier -> (earlier.vertices() & ~set) == 0));
+                && !(repeated.containsKey(term)
+                        && repeated.get(term).stream().anyMatch(earlier -> (earlier.vertices() & ~set) == 0));
     }
 
     /** The classes of equal columns. Each join tests one equality per class that spans it. */
@@ -357,8 +358,11 @@ public final class JoinGraph {
     private void findRepeatedTerms(List<Symbol> members) {
         Map<Scalar, List<Term>> byExpression = new HashMap<>();
         for (int term = 0; term < terms.size(); term++) {
-            if (terms.get(term).predicate() instanceof Call test && test.is(Operation.EQUAL) && test.comparesDirectly()) {
-                List<Scalar> others = Lists.filter(test.arguments(), side -> !(side instanceof Symbol column && members.contains(column)));
+            if (terms.get(term).predicate() instanceof Call test
+                    && test.is(Operation.EQUAL)
+                    && test.comparesDirectly()) {
+                List<Scalar> others = Lists.filter(
+                        test.arguments(), side -> !(side instanceof Symbol column && members.contains(column)));
                 if (others.size() == 1) {
                     List<Term> earlier = byExpression.computeIfAbsent(others.get(0), added -> new ArrayList<>());
                     repeated.put(term, List.copyOf(earlier));

@@ -1,6 +1,5 @@
 package dev.millrace.tests.differential;
 
-import dev.millrace.tests.harness.Routing;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.millrace.planner.type.ReasonCode;
@@ -8,6 +7,7 @@ import dev.millrace.tests.fuzz.UserObjects;
 import dev.millrace.tests.harness.Answer;
 import dev.millrace.tests.harness.ConnectionPair;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.io.IOException;
@@ -118,8 +118,15 @@ public class ForeignPartsTest {
         for (String assignment : List.of("SET @n = 2", "SET @n = 4", "SELECT @n := 3")) {
             session.execute(assignment);
             String count = Sql.firstColumn(session.h2(), "SELECT @n").get(0);
-            for (String sql : List.of("SELECT id FROM t ORDER BY id LIMIT @n", "SELECT n FROM produced(@n)", "SELECT x FROM SYSTEM_RANGE(2, @n + 1)")) {
-                assertEquals(count, Integer.toString(Sql.firstColumn(database.millrace(), sql).size()), sql);
+            for (String sql : List.of(
+                    "SELECT id FROM t ORDER BY id LIMIT @n",
+                    "SELECT n FROM produced(@n)",
+                    "SELECT x FROM SYSTEM_RANGE(2, @n + 1)")) {
+                assertEquals(
+                        count,
+                        Integer.toString(
+                                Sql.firstColumn(database.millrace(), sql).size()),
+                        sql);
                 Routing.last(database.millrace()).assertEngine(sql);
             }
         }

@@ -1,13 +1,12 @@
 package dev.millrace.driver.h2.catalog;
 
-import dev.millrace.driver.h2.value.H2Values;
-import org.h2.value.Value;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.driver.h2.H2Dialect;
 import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.SidePreparation;
 import dev.millrace.driver.h2.value.H2Types;
+import dev.millrace.driver.h2.value.H2Values;
 import dev.millrace.planner.catalog.Extensions;
 import dev.millrace.planner.catalog.ForeignTable;
 import dev.millrace.planner.catalog.QualifiedName;
@@ -35,6 +34,7 @@ import org.h2.expression.function.BuiltinFunctions;
 import org.h2.schema.FunctionAlias;
 import org.h2.schema.Schema;
 import org.h2.table.Table;
+import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 
 /** One session's variables, functions and domains. Each answer is recorded among the facts that the plan rests on. */
