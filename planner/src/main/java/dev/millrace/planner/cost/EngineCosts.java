@@ -148,6 +148,11 @@ public final class EngineCosts {
                 .sum();
     }
 
+    /** A scan whose dynamic filter keeps a share of the rows, and a typical operator over those. */
+    public static double filteredScan(ScanNode scan, double share, Statistics statistics) {
+        return statistics.rowCount(scan.table()) * (KERNEL + reading(scan, statistics) + share * GROUP);
+    }
+
     /** What one query is charged for getting a row from H2. */
     private static double reading(ScanNode scan, Statistics statistics) {
         return statistics.isStreamed(scan)

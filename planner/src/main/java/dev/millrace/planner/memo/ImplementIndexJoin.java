@@ -1,7 +1,6 @@
 package dev.millrace.planner.memo;
 
 import dev.millrace.planner.plan.JoinKey;
-import dev.millrace.planner.plan.ScanHint;
 import java.util.List;
 
 /** Looks up the rows of a table in an index of H2's, so that the table need not be loaded. */
@@ -15,7 +14,7 @@ final class ImplementIndexJoin extends LookUpRule {
         GroupExpression expression = binding.expression();
         List<JoinSides> legal = JoinSides.of(expression);
         for (JoinSides sides : legal) {
-            if (sides.probe().facts().algorithm() == ScanHint.Algorithm.INDEX_JOIN && lookUp(binding, sides, memo)) {
+            if (isHinted(sides) && lookUp(binding, sides, memo)) {
                 expression.mask(ImplementHashJoin.class);
                 expression.mask(NestSubquery.class);
                 return;

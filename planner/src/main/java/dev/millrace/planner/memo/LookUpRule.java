@@ -8,6 +8,7 @@ import dev.millrace.planner.plan.JoinAccess;
 import dev.millrace.planner.plan.JoinKey;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ScanHint;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.property.Lineage;
@@ -53,7 +54,7 @@ abstract class LookUpRule extends ImplementationRule {
                 .distinctValues(List.of(key.right()), sides.build().rows());
     }
 
-    /** Says whether the probe side could be written as SQL. */
+    /** Says whether it was offered: the probe side must be fit for SQL, and not be cheaper to scan. */
     final boolean offerLookUp(Binding binding, JoinSides sides, JoinKey key, Memo memo) {
         Plan source = sides.probe().plan();
         double keys = lookUps(sides, key, memo);
@@ -62,6 +63,9 @@ abstract class LookUpRule extends ImplementationRule {
         double cost = keys * memo.h2().ofLookUp(source, (Symbol) key.left())
                 + EngineCosts.transfer(found, source.outputs().size())
                 + sides.cost(found, memo);
+        if (!isHinted(sides) && isCheaperToScan(source, found, cost, memo)) {
+            return false;
+        }
         int id = memo.symbols().nextId();
         Plan query = SqlGenerator.generateLookUp(source, new DynamicFilter(id, key.left()))
                 .orElse(null);
@@ -86,6 +90,23 @@ abstract class LookUpRule extends ImplementationRule {
         return first.kind() == ScanNode.class
                 || (first.kind() == FilterNode.class
                         && first.input(0).logical().get(0).kind() == ScanNode.class);
+    }
+
+    static boolean isHinted(JoinSides sides) {
+        return sides.probe().facts().algorithm() == ScanHint.Algorithm.INDEX_JOIN;
+    }
+
+    /**
+     * A group's cost covers all its rows, and so overstates that of a probe side which the join's dynamic filter thins out
+     * at its scan. A look-up must therefore beat the filtered scan, and not only the group.
+     */
+    private static boolean isCheaperToScan(Plan source, double found, double lookUpCost, Memo memo) {
+        List<ScanNode> scans = Plans.find(source, ScanNode.class);
+        if (scans.size() != 1 || Plans.contains(source, Plans::isLimit)) {
+            return false;
+        }
+        double share = Math.min(1, found / memo.estimator().rows(source));
+        return EngineCosts.filteredScan(scans.get(0), share, memo.statistics()) < lookUpCost;
     }
 
     private static boolean isIndexed(JoinKey key, Plan probe) {
