@@ -66,7 +66,8 @@ public final class RemoveJoinDuplicates implements Rewriter {
     private static Plan visit(Plan plan, RewriteContext context) {
         if (plan instanceof AggregateNode aggregate && aggregate.ignoresDuplicates()) {
             Set<Symbol> keys = Set.copyOf(aggregate.keys());
-            Region region = new Region(keys, aggregate.calls(), context);
+            Region region =
+                    new Region(keys, aggregate.calls(), aggregate.calls().isEmpty(), context);
             Plan input = region.reduce(aggregate.input(), keys);
             return input == aggregate.input()
                     ? plan
@@ -75,7 +76,7 @@ public final class RemoveJoinDuplicates implements Rewriter {
         }
         if (plan instanceof JoinNode join && !join.kind().outputsRight()) {
             Set<Symbol> compared = Scalars.symbols(join.condition());
-            Plan right = new Region(compared, List.of(), context).reduce(join.right(), compared);
+            Plan right = new Region(compared, List.of(), false, context).reduce(join.right(), compared);
             return Plans.replaceInputs(join, List.of(visit(join.left(), context), right));
         }
         return Plans.mapInputs(plan, input -> visit(input, context));
@@ -92,9 +93,16 @@ public final class RemoveJoinDuplicates implements Rewriter {
         /** For a key of a semi join's right input, the left key that now stands for it. */
         private final Map<Symbol, Symbol> standIns = new HashMap<>();
 
+        /**
+         * Whether rows must still first appear in the order of the probe side. A page of a DISTINCT that only skips rows has
+         * to continue those that end at a limit, which are left as they are so that they can stop early.
+         */
+        private final boolean keepsOrder;
+
         private final RewriteContext context;
 
-        Region(Set<Symbol> fixed, List<AggregateCall> calls, RewriteContext context) {
+        Region(Set<Symbol> fixed, List<AggregateCall> calls, boolean keepsOrder, RewriteContext context) {
+            this.keepsOrder = keepsOrder;
             this.fixed = fixed;
             this.calls = new ArrayList<>(calls);
             this.context = context;
@@ -150,7 +158,9 @@ public final class RemoveJoinDuplicates implements Rewriter {
             Set<Symbol> above = Set.copyOf(Lists.map(compared, this::current));
             return asSemiJoin(join, join.build(), above).orElseGet(() -> {
                 JoinNode grouped = withGroupedBuild(join, above);
-                return asSemiJoin(grouped, grouped.probe(), above).orElse(grouped);
+                return keepsOrder
+                        ? grouped
+                        : asSemiJoin(grouped, grouped.probe(), above).orElse(grouped);
             });
         }
 

@@ -1,6 +1,10 @@
 package dev.millrace.tests.differential;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.millrace.planner.expression.Lists;
 import dev.millrace.tests.harness.EngineVariant;
+import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,6 +33,21 @@ class JoinReductionTest {
             for (int query = 0; query < QUERIES; query++) {
                 database.assertSameInEngine(query(random));
             }
+        }
+    }
+
+    @Test
+    void lastPageOfADistinctContinuesTheOthers() throws SQLException {
+        Random random = new Random(2);
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.TINY_PARALLEL)) {
+            create(database, "few", 30, random);
+            create(database, "many", 200, random);
+            String query =
+                    "SELECT v FROM (SELECT /*+ HASH_JOIN(f) */ DISTINCT f.v FROM many m JOIN few f ON f.k = m.k)";
+            List<String> paged = Lists.concat(
+                    Lists.map(Sql.firstColumn(database.millrace(), query + " LIMIT 4"), String::valueOf),
+                    Lists.map(Sql.firstColumn(database.millrace(), query + " OFFSET 4"), String::valueOf));
+            assertEquals(Lists.map(Sql.firstColumn(database.millrace(), query + " LIMIT 99"), String::valueOf), paged);
         }
     }
 
