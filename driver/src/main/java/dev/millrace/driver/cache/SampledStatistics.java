@@ -6,6 +6,7 @@ import dev.millrace.driver.h2.H2FailureException;
 import dev.millrace.driver.h2.storage.StoredTable;
 import dev.millrace.executor.evaluate.ConditionCompiler;
 import dev.millrace.executor.evaluate.EvaluationContext;
+import dev.millrace.executor.evaluate.Tiers;
 import dev.millrace.executor.memory.HeapGauge;
 import dev.millrace.executor.memory.MemoryBudget;
 import dev.millrace.executor.memory.MemoryRefusedException;
@@ -19,12 +20,14 @@ import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ObservedRows;
+import dev.millrace.planner.expression.Tier;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.type.SqlType;
 import java.util.Arrays;
@@ -64,6 +67,7 @@ public final class SampledStatistics implements Statistics {
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
     private final Set<Object> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<List<?>, Optional<Set<Long>>> passingKeys = new HashMap<>();
+    private final Map<Call, Tier> tiers = new IdentityHashMap<>();
     private long workingBytes;
     private @Nullable ObservedRows observed;
 
@@ -99,6 +103,11 @@ public final class SampledStatistics implements Statistics {
     @Override
     public double morselRows() {
         return store.segmentRows();
+    }
+
+    @Override
+    public Tier tier(Call call) {
+        return tiers.computeIfAbsent(call, key -> Tiers.of((Call) Slot.withExamples(key), host, resources.token()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.fuse.LoopCache;
+import dev.millrace.executor.kernel.Averages;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
@@ -245,10 +246,7 @@ public final class Aggregates {
         Symbol argument = call.argument();
         SqlType type = call.output().type();
         if (argument == null || call.function() == AggregateFunction.COUNT) {
-            long[] counts = memory.longs(groupCount);
-            Arrays.setAll(counts, counts(argument));
-            long[] bounds = LongLoops.bounds(counts, null, groupCount);
-            return new LongVector(LongCodec.INTEGER, counts, null, null, bounds[0], bounds[1]);
+            return counts(argument, groupCount);
         }
         Accumulator state = accumulators.get(new Slot(states(call).get(0), argument));
         if (state instanceof ValuePicker picker) {
@@ -256,19 +254,31 @@ public final class Aggregates {
         }
         IntFunction<@Nullable Object> sums =
                 state instanceof PrintedSum printed ? printed::decimal : ((ExactSum) requireNonNull(state))::decimal;
-        if (call.function() == AggregateFunction.AVG) {
-            IntToLongFunction counts = counts(argument);
-            return collect(
-                    type,
-                    groupCount,
-                    group -> DecimalResults.average(sums.apply(group), counts.applyAsLong(group), type));
-        }
-        Vector direct = state instanceof ExactSum exact
+        Vector longs = state instanceof ExactSum exact
                 ? exact.asLongs(groupCount, type.kind().isInteger())
                 : null;
-        return direct != null
-                ? direct
-                : collect(type, groupCount, group -> DecimalResults.sum(sums.apply(group), type));
+        if (call.function() != AggregateFunction.AVG) {
+            return longs != null
+                    ? longs
+                    : collect(type, groupCount, group -> DecimalResults.sum(sums.apply(group), type));
+        }
+        LongVector counts = counts(argument, groupCount);
+        Vector averages = longs == null
+                ? null
+                : new Averages(type).apply(new Vector[] {longs, counts}, groupCount, new VectorBuffer(memory));
+        return averages != null
+                ? averages
+                : collect(
+                        type,
+                        groupCount,
+                        group -> DecimalResults.average(sums.apply(group), counts.values()[group], type));
+    }
+
+    private LongVector counts(@Nullable Symbol argument, int groupCount) {
+        long[] counts = memory.longs(groupCount);
+        Arrays.setAll(counts, counts(argument));
+        long[] bounds = LongLoops.bounds(counts, null, groupCount);
+        return new LongVector(LongCodec.INTEGER, counts, null, null, bounds[0], bounds[1]);
     }
 
     private IntToLongFunction counts(@Nullable Symbol argument) {

@@ -297,8 +297,22 @@ final class ExactSum implements Accumulator {
     /** Without a branch, since wide values overflow unpredictably. */
     private void addWithCarries(long[] values, int @Nullable [] groups, int count) {
         long[] overflows = carries();
+        if (groups == null) {
+            // The halves of a batch add up without an overflow.
+            long upper = 0;
+            long lower = 0;
+            for (int row = 0; row < count; row++) {
+                upper += values[row] >> Integer.SIZE;
+                lower += Integer.toUnsignedLong((int) values[row]);
+            }
+            long shifted = upper << Integer.SIZE;
+            overflows[0] += (upper >> Integer.SIZE) + (shifted >>> (Long.SIZE - 1));
+            addChecked(0, shifted, count == 0 ? 0 : scale + 1);
+            addChecked(0, lower, 0);
+            return;
+        }
         for (int row = 0; row < count; row++) {
-            int group = groups == null ? 0 : groups[row];
+            int group = groups[row];
             overflows[group] += overflow(sums[group], values[row]);
             sums[group] += values[row];
             marks[group] = (byte) (scale + 1);

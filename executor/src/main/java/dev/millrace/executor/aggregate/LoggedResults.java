@@ -6,6 +6,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.GroupedOrder;
 import dev.millrace.executor.sort.SortColumn;
 import dev.millrace.executor.task.Workers;
+import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.RowSet;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Host;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the aggregates that {@link AggregateCall#keepsRows}, once all rows are there. */
@@ -30,6 +32,8 @@ final class LoggedResults {
     /** An element of an array as H2's value, with the references to it. */
     private static final int ELEMENT_BYTES = 48;
 
+    private static final long MOST_SPARE_BYTES = 16 << 10;
+
     private final Function<Symbol, ValueLog> logs;
     private final int groupCount;
     private final Host host;
@@ -37,6 +41,8 @@ final class LoggedResults {
     private final Workers workers;
     private final Map<Symbol, Percentiles> percentiles = new HashMap<>();
     private final Map<List<Symbol>, Moments> moments = new HashMap<>();
+    /** Reserved ahead for texts, to spare each the lock. */
+    private long spareBytes;
 
     LoggedResults(Function<Symbol, ValueLog> logs, int groupCount, Host host, Reservation memory, Workers workers) {
         this.logs = logs;
@@ -85,6 +91,9 @@ final class LoggedResults {
                         order(argument, call.clauses().order(), call.clauses().second());
                 yield feed(log.values(), order, requireNonNull(inH2), true);
             }
+            case BIT_AND_AGG -> fold(log, (left, right) -> left & right);
+            case BIT_OR_AGG -> fold(log, (left, right) -> left | right);
+            case BIT_XOR_AGG -> fold(log, (left, right) -> left ^ right);
             case OTHER -> feed(log.values(), order(argument, List.of(), argument), requireNonNull(inH2), false);
             default -> {
                 Symbol second = call.clauses().second() == null
@@ -94,6 +103,24 @@ final class LoggedResults {
                 yield group -> sums.statistic(call.function(), group);
             }
         };
+    }
+
+    private IntFunction<@Nullable Object> fold(ValueLog log, LongBinaryOperator operator) {
+        long[] results = memory.longs(groupCount);
+        boolean[] seen = memory.booleans(groupCount);
+        Vector values = log.values();
+        for (int row = 0; row < log.size(); row++) {
+            workers.token().checkAt(row);
+            if (!values.isNull(row)) {
+                int group = log.groupOfRow()[row];
+                long value = values instanceof LongVector longs
+                        ? longs.values()[row]
+                        : (Long) requireNonNull(values.get(row));
+                results[group] = seen[group] ? operator.applyAsLong(results[group], value) : value;
+                seen[group] = true;
+            }
+        }
+        return group -> seen[group] ? (Object) results[group] : null;
     }
 
     private Moments newMoments(List<Symbol> pair) {
@@ -143,7 +170,12 @@ final class LoggedResults {
             throw new UnsupportedQueryException("a LISTAGG that is too long for H2");
         }
         // Up to two bytes a character, and the references that joining takes.
-        memory.reserve(2 * (length + (long) Long.BYTES * parts.length));
+        spareBytes -= 2 * (length + (long) Long.BYTES * parts.length);
+        if (spareBytes < 0) {
+            long ahead = Math.min(MOST_SPARE_BYTES, (long) Long.BYTES * (groupCount - group));
+            memory.reserve(ahead - spareBytes);
+            spareBytes = ahead;
+        }
         return String.join(separator, parts);
     }
 

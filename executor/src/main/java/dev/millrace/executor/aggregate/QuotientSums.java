@@ -1,5 +1,6 @@
 package dev.millrace.executor.aggregate;
 
+import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.QuotientVector;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class QuotientSums {
     private static final int PLACE_DIGITS = 9;
     private static final long PLACE = 1_000_000_000;
-    /** A remainder times {@link #PLACE} must fit in a long, and so must the sum of a place. */
-    private static final double LARGEST_DIVISOR = 4e9;
+    /** A remainder must fit in an int, and the sum of a place in a long. */
+    private static final double LARGEST_DIVISOR = 2e9;
 
     private static final long MOST_ROWS = 1_000_000_000;
     private static final int INTEGER_PLACES = 2;
@@ -27,6 +28,8 @@ final class QuotientSums {
     private final Reservation memory;
     private final VectorBuffer remainders;
     private final VectorBuffer factors;
+    /** Stays all zeros. */
+    private final VectorBuffer firstGroup;
     /** Per place, from the highest, and per group. The last place has the digits that are left over, if any. */
     private final long[][] places;
 
@@ -39,6 +42,7 @@ final class QuotientSums {
         this.memory = memory;
         this.remainders = new VectorBuffer(memory);
         this.factors = new VectorBuffer(memory);
+        this.firstGroup = new VectorBuffer(memory);
         this.places = new long[INTEGER_PLACES + shift / PLACE_DIGITS + 1][0];
         resize(capacity);
     }
@@ -61,7 +65,7 @@ final class QuotientSums {
         Division division = new Division(count, groups);
         division.start(quotients);
         for (int place = INTEGER_PLACES; place < places.length; place++) {
-            division.addDigits(places[place], LongCodec.powerOfTen(digits(place)));
+            division.addDigits(places[place], (int) LongCodec.powerOfTen(digits(place)));
         }
         division.round(places[places.length - 1]);
         return true;
@@ -85,69 +89,59 @@ final class QuotientSums {
         return place == places.length - 1 ? shift % PLACE_DIGITS : PLACE_DIGITS;
     }
 
-    /** The long divisions of a batch, place by place, so that the processor works on many rows at once. */
+    /**
+     * The long divisions of a batch, place by place, so that the processor works on many rows at once. A place's digits come
+     * from a multiplication of doubles. Where that is off by one, the remainder is too, and the next place makes up for it.
+     */
     private final class Division {
         private final int count;
-        private final int @Nullable [] groups;
-        /** These are magnitudes. */
-        private final long[] rests;
-
-        private final long[] divisors;
-        /** The bits of a double for each divisor. */
-        private final long[] reciprocals;
-
-        private final int[] signs;
+        private final int[] groups;
+        /** With the sign of the quotient. */
+        private final int[] rests;
+        /** These are positive. */
+        private final int[] divisors;
+        private final double[] reciprocals;
 
         Division(int count, int @Nullable [] groups) {
             this.count = count;
-            this.groups = groups;
-            this.rests = remainders.longs(count);
-            this.divisors = remainders.lows(count);
-            this.reciprocals = factors.longs(count);
-            this.signs = factors.codes(count);
+            this.groups = groups == null ? firstGroup.codes(count) : groups;
+            this.rests = remainders.codes(count);
+            this.divisors = factors.codes(count);
+            this.reciprocals = factors.doubles(count);
         }
 
         void start(QuotientVector quotients) {
             for (int row = 0; row < count; row++) {
                 boolean isNull = quotients.isNull(row);
-                long dividend = isNull ? 0 : quotients.dividends()[row];
                 long divisor = isNull ? 1 : quotients.divisors()[row];
-                long whole = dividend / divisor;
-                int group = group(row);
-                present[group] |= !isNull;
-                places[0][group] += whole / PLACE;
-                places[1][group] += whole % PLACE;
-                rests[row] = Math.abs(dividend - whole * divisor);
-                divisors[row] = Math.abs(divisor);
-                reciprocals[row] = Double.doubleToRawLongBits(1.0 / (double) divisors[row]);
-                signs[row] = (dividend ^ divisor) < 0 ? -1 : 1;
+                long dividend = isNull ? 0 : divisor < 0 ? -quotients.dividends()[row] : quotients.dividends()[row];
+                divisors[row] = (int) Math.abs(divisor);
+                reciprocals[row] = 1.0 / divisors[row];
+                long whole = dividend / divisors[row];
+                rests[row] = (int) dividend - (int) whole * divisors[row];
+                present[groups[row]] |= !isNull;
+                if (whole >= PLACE || whole <= -PLACE) {
+                    places[0][groups[row]] += whole / PLACE;
+                    whole %= PLACE;
+                }
+                places[1][groups[row]] += whole;
             }
         }
 
-        /** A multiplication nearly always gives the digits, in a fraction of the time that a division takes. */
-        void addDigits(long[] sums, long factor) {
+        /** The products overflow, but their difference is small, and so comes out right. */
+        void addDigits(long[] sums, int factor) {
             for (int row = 0; row < count; row++) {
-                long divisor = divisors[row];
-                long dividend = rests[row] * factor;
-                long digits = (long) ((double) dividend * Double.longBitsToDouble(reciprocals[row]));
-                long rest = dividend - digits * divisor;
-                if (rest < 0 || rest >= divisor) {
-                    digits = dividend / divisor;
-                    rest = dividend % divisor;
-                }
-                rests[row] = rest;
-                sums[group(row)] += signs[row] * digits;
+                int digits = (int) (rests[row] * reciprocals[row] * factor);
+                rests[row] = rests[row] * factor - digits * divisors[row];
+                sums[groups[row]] += digits;
             }
         }
 
         void round(long[] sums) {
             for (int row = 0; row < count; row++) {
-                sums[group(row)] += signs[row] & ((divisors[row] - 2 * rests[row]) >> (Long.SIZE - 1));
+                long twice = 2L * rests[row];
+                sums[groups[row]] += LongLoops.isLess(divisors[row], twice) - LongLoops.isLess(twice, -divisors[row]);
             }
-        }
-
-        private int group(int row) {
-            return groups == null ? 0 : groups[row];
         }
     }
 }

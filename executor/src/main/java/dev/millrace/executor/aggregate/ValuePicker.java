@@ -2,6 +2,7 @@ package dev.millrace.executor.aggregate;
 
 import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.kernel.RoughKeys;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.DictionaryRanks;
 import dev.millrace.executor.task.CancelToken;
@@ -24,7 +25,7 @@ final class ValuePicker implements Accumulator {
     private final TypeKind kind;
     private final Reservation memory;
     private final CancelToken token;
-    private final VectorBuffer groupsMet;
+    private final VectorBuffer scratch;
     /** Per group, one more than its best row in the current batch; 0 between batches. */
     private int[] bestRows = {};
     /** While all values have come in one encoding, they are kept as longs or codes; then as objects. */
@@ -51,7 +52,7 @@ final class ValuePicker implements Accumulator {
         this.token = token;
         this.function = function;
         this.kind = kind;
-        this.groupsMet = new VectorBuffer(memory);
+        this.scratch = new VectorBuffer(memory);
         this.order = order;
         this.memory = memory;
     }
@@ -126,8 +127,9 @@ final class ValuePicker implements Accumulator {
     /** Makes an object only of each group's best row in the batch. */
     private void addBestRows(Vector values, int @Nullable [] groups, int count) {
         bestRows = bestRows.length < capacity ? memory.resize(bestRows, capacity) : bestRows;
-        int[] met = groupsMet.codes(count);
+        int[] met = scratch.codes(count);
         int metCount = 0;
+        RoughKeys rough = RoughKeys.of(values, kind, count, scratch);
         Comparand candidate = new Comparand(values, kind, order);
         Comparand best = new Comparand(values, kind, order);
         boolean mayHaveNulls = values.mayHaveNulls();
@@ -139,7 +141,11 @@ final class ValuePicker implements Accumulator {
             if (bestRows[group] == 0) {
                 met[metCount++] = group;
                 bestRows[group] = row + 1;
-            } else if (isBetter(candidate.at(row).compare(best.at(bestRows[group] - 1)))) {
+                continue;
+            }
+            int bestRow = bestRows[group] - 1;
+            int sign = rough == null ? 0 : rough.compare(rough.keys()[row], rough.keys()[bestRow]);
+            if (isBetter(sign != 0 ? sign : candidate.at(row).compare(best.at(bestRow)))) {
                 bestRows[group] = row + 1;
             }
         }

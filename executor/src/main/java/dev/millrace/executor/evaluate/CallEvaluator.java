@@ -28,6 +28,9 @@ final class CallEvaluator implements Evaluator {
     /** Whether the results are sure to be encoded, and their objects dropped. */
     private final boolean encodesResults;
 
+    /** Not for large objects, whose handles never repeat and may hold their content. */
+    private final boolean remembers;
+
     private final Host.RowFunction function;
     private final @Nullable Object[] row;
     private final VectorBuffer buffer;
@@ -43,6 +46,8 @@ final class CallEvaluator implements Evaluator {
         this.varying = IntStream.range(0, arguments.size())
                 .filter(index -> call.argument(index) instanceof Call || call.argument(index) instanceof Symbol)
                 .toArray();
+        this.remembers =
+                call.arguments().stream().noneMatch(argument -> argument.type().isLargeObject());
         this.function = context.compile(call);
         this.kernels = Kernels.of(call, context.host(), context.memory(), context.token());
         this.row = new Object[arguments.size()];
@@ -69,7 +74,7 @@ final class CallEvaluator implements Evaluator {
         for (int index : varying) {
             vectors[index] = vectors[index].materialized();
         }
-        Vector remembered = perDistinctArguments(vectors, count);
+        Vector remembered = remembers ? perDistinctArguments(vectors, count) : null;
         return remembered != null ? remembered : inH2(vectors, null, count);
     }
 

@@ -1,5 +1,10 @@
 package dev.millrace.executor.evaluate;
 
+import java.util.Arrays;
+import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.planner.expression.Literal;
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.StringDictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
@@ -29,18 +34,50 @@ final class CaseEvaluator implements Evaluator {
      */
     private record Branch(@Nullable Condition when, Evaluator then, boolean plain) {}
 
+    private record Label(StringDictionary dictionary, int code, VectorBuffer buffer) implements Evaluator {
+        @Override
+        public Vector evaluate(Batch batch) {
+            int[] codes = buffer.codes(batch.size());
+            Arrays.fill(codes, 0, batch.size(), code);
+            return new DictionaryVector(dictionary, codes);
+        }
+    }
+
     CaseEvaluator(Call call, List<Symbol> layout, EvaluationContext context) {
         this.context = context;
         this.result = context.newBuffer();
+        Vector labels = labels(call, context);
         int index = 0;
         while (index < call.arguments().size()) {
             boolean conditional =
                     call.is(Operation.CASE) && index + 1 < call.arguments().size();
             Condition when =
                     conditional ? new ConditionCompiler(layout, context).compile(call.argument(index++)) : null;
-            Scalar then = call.argument(index++);
-            branches.add(new Branch(when, new ExpressionCompiler(layout, context).compile(then), isPlain(then)));
+            Scalar then = call.argument(index);
+            Evaluator value = labels instanceof DictionaryVector coded
+                    ? new Label(coded.dictionary(), coded.codes()[index], context.newBuffer())
+                    : new ExpressionCompiler(layout, context).compile(then);
+            branches.add(new Branch(when, value, isPlain(then)));
+            index++;
         }
+    }
+
+    /** By argument, if the call only chooses among constant texts. As codes, they are quick to group by. */
+    private static @Nullable Vector labels(Call call, EvaluationContext context) {
+        int count = call.arguments().size();
+        if (!call.is(Operation.CASE) || call.type().kind() != TypeKind.VARCHAR) {
+            return null;
+        }
+        @Nullable Object[] texts = new Object[count];
+        for (int index = 0; index < count; index++) {
+            if (index % 2 == 1 || index == count - 1) {
+                if (!(call.argument(index) instanceof Literal label)) {
+                    return null;
+                }
+                texts[index] = label.value();
+            }
+        }
+        return context.shared().interned(call, new ObjectVector(texts), count);
     }
 
     private static boolean isPlain(Scalar value) {

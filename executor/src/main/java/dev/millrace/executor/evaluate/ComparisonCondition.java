@@ -3,6 +3,7 @@ package dev.millrace.executor.evaluate;
 import dev.millrace.executor.fuse.FusedLoop;
 import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.kernel.RoughKeys;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BoundedValues;
@@ -32,6 +33,7 @@ final class ComparisonCondition implements FusableCondition {
     private final FusedLoop.Operand rightOperand;
     private final Comparator<Object> order;
     private final VectorBuffer buffer;
+    private final VectorBuffer otherBuffer;
     private final CancelToken token;
 
     /** @param distinct whether a NOT_DISTINCT is negated */
@@ -53,6 +55,7 @@ final class ComparisonCondition implements FusableCondition {
         this.rightOperand = operands.apply(second);
         this.order = context.host().order(call.argument(0).type());
         this.buffer = context.newBuffer();
+        this.otherBuffer = context.newBuffer();
         this.token = context.token();
     }
 
@@ -89,15 +92,24 @@ final class ComparisonCondition implements FusableCondition {
     private int selectRowByRow(Vector first, Vector second, int count, int[] rows) {
         Comparand firstValues = new Comparand(first, kind, order);
         Comparand secondValues = new Comparand(second, kind, order);
+        RoughKeys firstKeys = RoughKeys.of(first, kind, count, buffer);
+        RoughKeys secondKeys = firstKeys == null ? null : RoughKeys.of(second, kind, count, otherBuffer);
         boolean mayHaveNulls = first.mayHaveNulls() || second.mayHaveNulls();
         int kept = 0;
         for (int row = 0; row < count; row++) {
             token.checkAt(row);
-            boolean holds = (mayHaveNulls && (first.isNull(row) || second.isNull(row)))
-                    ? nullSafe && comparison.holdsFor(first.isNull(row) && second.isNull(row) ? 0 : 1)
-                    : (signs >> (1 + Integer.signum(firstValues.at(row).compare(secondValues.at(row)))) & 1) != 0;
             rows[kept] = row;
-            kept += holds ? 1 : 0;
+            if (mayHaveNulls && (first.isNull(row) || second.isNull(row))) {
+                kept += nullSafe && comparison.holdsFor(first.isNull(row) && second.isNull(row) ? 0 : 1) ? 1 : 0;
+                continue;
+            }
+            int sign = firstKeys == null || secondKeys == null
+                    ? 0
+                    : firstKeys.compare(firstKeys.keys()[row], secondKeys.keys()[row]);
+            if (sign == 0) {
+                sign = Integer.signum(firstValues.at(row).compare(secondValues.at(row)));
+            }
+            kept += (signs >> (1 + sign)) & 1;
         }
         return kept;
     }

@@ -3,7 +3,6 @@ package dev.millrace.executor.evaluate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.fuse.FusedLoop;
-import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.LongRanges;
 import dev.millrace.executor.memory.Reservation;
@@ -11,7 +10,6 @@ import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BoundedValues;
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
-import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Domain;
@@ -28,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tests a value against constants: comparisons, BETWEEN, IN lists and NULL tests, in any combination. */
 final class DomainCondition implements FusableCondition {
-    /** Searching so few is quicker than making an object of each row to hash it. */
-    private static final int FEW_POINTS = 16;
-
     private final Evaluator operand;
     private final FusedLoop.Operand fused;
     private final Domain domain;
@@ -43,25 +38,7 @@ final class DomainCondition implements FusableCondition {
     private final Reservation memory;
     private @Nullable LongCodec codec;
     private @Nullable LongRanges ranges;
-    private Bounds @Nullable [] bounds;
-
-    /** The ends of a range, ready for comparing. A point has only the lower. */
-    private record Bounds(
-            Domain.Range range,
-            @Nullable Comparand low,
-            @Nullable Comparand high) {
-        /** Negative for a value below the range, and positive for one above it. */
-        int sideOf(Comparand value) {
-            int sign = low == null ? 1 : value.compare(low);
-            if (high == null && range.high() != null) {
-                return sign;
-            }
-            if (sign < (range.lowIncluded() ? 0 : 1)) {
-                return -1;
-            }
-            return high != null && value.compare(high) > (range.highIncluded() ? 0 : -1) ? 1 : 0;
-        }
-    }
+    private @Nullable RangeSearch search;
 
     /** Values that are the only ones allowed, or the only ones that are not. */
     record Points(List<Object> values, boolean allowed, boolean nullAllowed) {}
@@ -88,16 +65,15 @@ final class DomainCondition implements FusableCondition {
         if (vector instanceof LongVector longs) {
             return selectLongs(longs, batch.size(), rows);
         }
-        boolean hashes = points != null && !(Comparand.sparesObjects(vector) && points.size() <= FEW_POINTS);
-        Comparand values = new Comparand(vector, kind, domain.order());
-        boolean mayHaveNulls = vector.mayHaveNulls();
+        if (points == null || RangeSearch.suits(domain, vector)) {
+            search = search == null ? new RangeSearch(domain, kind, memory) : search;
+            return search.select(vector, batch.size(), rows);
+        }
         int kept = 0;
         for (int row = 0; row < batch.size(); row++) {
-            boolean allowed = (mayHaveNulls && vector.isNull(row))
-                    ? domain.nullAllowed()
-                    : hashes ? isPoint(requireNonNull(vector.get(row))) : isInRange(values.at(row));
+            Object value = vector.get(row);
             rows[kept] = row;
-            kept += allowed ? 1 : 0;
+            kept += (value == null ? domain.nullAllowed() : points.contains(ValueOrder.canonical(kind, value))) ? 1 : 0;
         }
         return kept;
     }
@@ -149,44 +125,6 @@ final class DomainCondition implements FusableCondition {
             kept += allowed[row] ? 1 : 0;
         }
         return kept;
-    }
-
-    private boolean isPoint(Object value) {
-        return requireNonNull(points).contains(ValueOrder.canonical(kind, value));
-    }
-
-    private boolean isInRange(Comparand value) {
-        Bounds[] sorted = bounds();
-        int low = 0;
-        int high = sorted.length - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            int side = sorted[middle].sideOf(value);
-            if (side == 0) {
-                return true;
-            }
-            high = side < 0 ? middle - 1 : high;
-            low = side < 0 ? low : middle + 1;
-        }
-        return false;
-    }
-
-    private Bounds[] bounds() {
-        if (bounds == null) {
-            bounds = domain.ranges().stream()
-                    .map(range ->
-                            new Bounds(range, comparand(range.low()), range.isPoint() ? null : comparand(range.high())))
-                    .toArray(Bounds[]::new);
-        }
-        return bounds;
-    }
-
-    private @Nullable Comparand comparand(@Nullable Literal bound) {
-        if (bound == null) {
-            return null;
-        }
-        memory.reserve(EvaluationContext.EVALUATOR_BYTES + ObjectVector.sizeOf(bound.value()));
-        return Comparand.constant(value(bound), kind, domain.order());
     }
 
     private static Object value(@Nullable Literal bound) {

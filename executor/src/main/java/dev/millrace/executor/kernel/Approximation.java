@@ -33,6 +33,12 @@ record Approximation(Vector numbers, double unit, double slack) {
         return null;
     }
 
+    /** Whether the slack is nothing beside the smallest value other than zero. */
+    boolean hasOnlyRelativeError() {
+        return !(numbers instanceof QuotientVector quotients)
+                || slack < unit / quotients.layout().divisorMagnitude() * ERROR / 10;
+    }
+
     double at(int row) {
         if (numbers instanceof WideVector wide) {
             return WideCodec.approximate(wide.highs()[row], wide.lows()[row]) * unit;

@@ -36,12 +36,23 @@ final class Calendar {
 
     /** The date as {@link LongCodec#DATE} encodes it. */
     static long date(long epochDay) {
-        int day = (int) epochDay;
+        int month = listedMonth((int) epochDay);
+        return month < 0 ? computeDate(epochDay) : epochDay + DATE_OFFSETS[month];
+    }
+
+    /** The {@link #months} before a day. */
+    static int monthsOfDay(long epochDay) {
+        int month = listedMonth((int) epochDay);
+        return month < 0 ? (int) months(computeDate(epochDay)) : FIRST_LISTED_MONTH + month;
+    }
+
+    /** -1 for a day outside the tables. */
+    private static int listedMonth(int day) {
         if (day >>> BLOCK_BITS >= MONTHS_OF_BLOCKS.length) {
-            return computeDate(epochDay);
+            return -1;
         }
-        int month = MONTHS_OF_BLOCKS[day >>> BLOCK_BITS];
-        return epochDay + DATE_OFFSETS[month + 1 + ((day - FIRST_DAYS[month + 1]) >> (Integer.SIZE - 1))];
+        int next = MONTHS_OF_BLOCKS[day >>> BLOCK_BITS] + 1;
+        return next + ((day - FIRST_DAYS[next]) >> (Integer.SIZE - 1));
     }
 
     private static long computeDate(long epochDay) {

@@ -1,10 +1,8 @@
 package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.task.CancelToken;
-import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,20 +28,14 @@ record CaseBlindLike(Kernel folding, LikeMatcher matcher, CancelToken token) imp
 
     @Override
     public @Nullable Vector apply(Vector[] arguments, int count, VectorBuffer buffer) {
-        Vector folded = folding.apply(arguments, count, buffer);
+        Vector folded = TextBuilder.flipped(arguments[0], 'A', count, buffer);
+        folded = folded != null ? folded : folding.apply(arguments, count, buffer);
         if (folded == null) {
             return null;
         }
         int[] rows = buffer.codes(count);
         int matching = matcher.select(folded, count, true, rows, token);
-        long[] result = buffer.longs(count);
-        Arrays.fill(result, 0, count, 0);
-        for (int index = 0; index < matching; index++) {
-            result[rows[index]] = 1;
-        }
-        boolean[] nulls = buffer.nulls(count);
-        Arrays.fill(nulls, 0, count, false);
-        return LongVector.booleans(result, Nulls.addTo(nulls, folded, count) ? nulls : null);
+        return LongLoops.selected(rows, matching, Nulls.of(folded, count, buffer), count, buffer);
     }
 
     private static void fold(TextRow row, TextBuilder result) {

@@ -99,6 +99,15 @@ public final class Comparand {
         return order.compare(requireNonNull(source.get(row)), requireNonNull(other.source.get(other.row)));
     }
 
+    /** Of a constant; null if it has none. */
+    public @Nullable Long roughKey(RoughKeys.Form form) {
+        return switch (form) {
+            case PREFIX -> text != null && text.hasBytes() ? (Long) Words.prefix(text.bytes(), 0, text.length()) : null;
+            case UPPER_HALF -> encoding == WideCodec.UUID ? (Long) high : null;
+            case APPROXIMATION -> Double.isNaN(approximateValue) ? null : (Long) LongCodec.fromDouble(approximateValue);
+        };
+    }
+
     private double approximate() {
         return approximation == null ? approximateValue : approximation.at(row);
     }

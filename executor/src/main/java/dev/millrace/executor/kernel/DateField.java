@@ -70,7 +70,14 @@ enum DateField {
     void toPeriods(long[] values, int count) {
         if (months > 0) {
             for (int row = 0; row < count; row++) {
-                values[row] = (int) Calendar.months(Calendar.date(LocalNanos.epochDay(values[row]))) / months;
+                values[row] = Calendar.monthsOfDay(LocalNanos.epochDay(values[row]));
+            }
+            for (int row = 0; months > 1 && row < count; row++) {
+                values[row] = (int) values[row] / months;
+            }
+        } else if (this == DAY) {
+            for (int row = 0; row < count; row++) {
+                values[row] = LocalNanos.epochDay(values[row]);
             }
         } else if (compareTo(MILLISECOND) < 0) {
             for (int row = 0; row < count; row++) {

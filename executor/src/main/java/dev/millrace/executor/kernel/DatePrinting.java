@@ -107,9 +107,9 @@ final class DatePrinting implements Kernel {
     }
 
     private Vector asText(long[] nanos, LongVector source, int count, VectorBuffer buffer) {
-        buffer.holdValues((long) (template.length + Integer.BYTES + 1) * count);
-        byte[] bytes = new byte[template.length * count + Text.PADDING];
-        int[] starts = new int[count + 1];
+        byte[] bytes = buffer.characters(template.length * count + Text.PADDING);
+        int[] starts = buffer.starts(count);
+        starts[0] = 0;
         for (int row = 0; row < count; row++) {
             starts[row + 1] = starts[row];
             if (!source.isNull(row)) {
@@ -117,9 +117,7 @@ final class DatePrinting implements Kernel {
                 starts[row + 1] += template.length;
             }
         }
-        boolean[] nulls = source.nulls();
-        return new TextVector(
-                new Text(bytes, starts, nulls == null ? null : Arrays.copyOf(nulls, count)), null, buffer);
+        return new TextVector(new Text(bytes, starts, source.nulls(), count), null, buffer);
     }
 
     private Vector perDay(long[] nanos, LongVector source, int count, VectorBuffer buffer) {
@@ -155,17 +153,19 @@ final class DatePrinting implements Kernel {
         long day = LocalNanos.epochDay(nanos);
         long date = Calendar.date(day);
         int seconds = (int) ((nanos - day * LongCodec.NANOS_PER_DAY) / 1_000_000_000);
-        write(0, Calendar.year(date), into, start);
-        write(1, Calendar.month(date), into, start);
-        write(2, Calendar.dayOfMonth(date), into, start);
-        write(3, seconds / 3600, into, start);
-        write(4, seconds / 60 % 60, into, start);
-        write(5, seconds % 60, into, start);
+        write(0, 0, (int) Calendar.year(date) / 100, into, start);
+        write(0, 2, (int) Calendar.year(date) % 100, into, start);
+        write(1, 0, (int) Calendar.month(date), into, start);
+        write(2, 0, (int) Calendar.dayOfMonth(date), into, start);
+        write(3, 0, seconds / 3600, into, start);
+        write(4, 0, seconds / 60 % 60, into, start);
+        write(5, 0, seconds % 60, into, start);
     }
 
-    private void write(int part, long value, byte[] into, int start) {
+    private void write(int part, int offset, int twoDigits, byte[] into, int start) {
         if (places[part] >= 0) {
-            ValuePrinter.writeDigits(value, width(part), into, start + places[part]);
+            into[start + places[part] + offset] = (byte) ('0' + twoDigits / 10);
+            into[start + places[part] + offset + 1] = (byte) ('0' + twoDigits % 10);
         }
     }
 

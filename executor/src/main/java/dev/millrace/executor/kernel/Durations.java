@@ -8,9 +8,11 @@ import dev.millrace.executor.vector.StandInVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Literal;
+import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.OpaqueValue;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,26 @@ final class Durations {
         return (arguments, count, buffer) -> {
             LongVector nanos = subtract(arguments, count, buffer);
             return nanos == null ? null : new StandInVector(nanos, length -> zero.intervalOf((Long) length));
+        };
+    }
+
+    /** Of intervals of two types, such as a difference and {@code INTERVAL '3' DAY}. */
+    static @Nullable Kernel comparison(CallSite site) {
+        if (!Operand.DURATION.accepts(site.call().argument(1))
+                || !(site.constant(1) instanceof OpaqueValue bound)
+                || !(bound.key() instanceof Long length)) {
+            return null;
+        }
+        Operation comparison = site.call().operation();
+        return (arguments, count, buffer) -> {
+            if (!(StandInVector.unwrap(arguments[0]) instanceof LongVector nanos)) {
+                return null;
+            }
+            long[] bounds = buffer.lows(count);
+            Arrays.fill(bounds, 0, count, length);
+            int[] rows = buffer.codes(count);
+            int kept = LongLoops.selectCompared(comparison, nanos.values(), bounds, count, rows);
+            return LongLoops.selected(rows, kept, nanos.nulls(), count, buffer);
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.planner.expression.Tier;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class KernelTable {
                 "{NUMBER} / {NUMBER}",
                 "- {FLOAT}");
         add(
-                DecimalArithmetic::of,
+                costing(Tier.OBJECTS, DecimalArithmetic::of),
                 "{NUMBER} + {NUMBER}",
                 "{NUMBER} - {NUMBER}",
                 "{NUMBER} * {NUMBER}",
@@ -105,8 +106,8 @@ public final class KernelTable {
     }
 
     private void casts() {
-        add(ConversionKernel::unchanged, "CAST({ANY} AS <ANY>)");
-        add(ConversionKernel::lossless, "CAST({EXACT} AS <EXACT>)");
+        add(costing(Tier.INLINE, ConversionKernel::unchanged), "CAST({ANY} AS <ANY>)");
+        add(costing(Tier.INLINE, ConversionKernel::lossless), "CAST({EXACT} AS <EXACT>)");
         add(ConversionKernel::fromBoolean, "CAST({BOOLEAN} AS <INTEGER>)");
         add(DecfloatArithmetic::conversion, "CAST({NUMBER} AS <NUMBER>)");
         add(RoundingKernel::cast, "CAST({NUMBER} AS <EXACT>)");
@@ -137,7 +138,8 @@ public final class KernelTable {
                 "DAYNAME",
                 "MONTHNAME",
                 "LAST_DAY",
-                "TRUNC")) {
+                "TRUNC",
+                "TRUNCATE")) {
             add(site -> TimeBuckets.perDay(), function + "({DATED})");
         }
         add(DateTruncation::of, "DATE_TRUNC(<field>, {DATETIME})");
@@ -152,6 +154,9 @@ public final class KernelTable {
         add(DateAddition::ofDays, "{DATED} + {INTEGER}", "{DATED} - {INTEGER}");
         add(DateAddition::ofInterval, "{DATED} + {INTERVAL}", "{DATED} - {INTERVAL}");
         add(Durations::difference, "{DATETIME} - {DATETIME}");
+        for (String comparison : List.of("=", "<>", "<", "<=", ">", ">=")) {
+            add(Durations::comparison, "{DURATION} " + comparison + " {INTERVAL}");
+        }
         add(Durations::field, "EXTRACT(<field> FROM {DURATION})");
         add(DatePrinting::forJavaPattern, "FORMATDATETIME({DATED}, {PATTERN})");
         add(DatePrinting::forOraclePattern, "TO_CHAR({DATED}, {PATTERN})");
@@ -212,22 +217,26 @@ public final class KernelTable {
     private void patterns() {
         add(CaseBlindLike::of, "{TEXT} ILIKE {PATTERN}", "{TEXT} ILIKE {PATTERN} ESCAPE {PATTERN}");
         add(
-                RegexKernels::like,
+                costing(Tier.OBJECTS, RegexKernels::like),
                 "REGEXP_LIKE({TEXT}, {PATTERN})",
                 "REGEXP_LIKE({TEXT}, {PATTERN}, {PATTERN})",
                 "{TEXT} REGEXP {PATTERN}",
                 "{TEXT} ~ {PATTERN}");
         add(
-                RegexKernels::replace,
+                costing(Tier.OBJECTS, RegexKernels::replace),
                 "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN})",
                 "REGEXP_REPLACE({TEXT}, {PATTERN}, {PATTERN}, {PATTERN})");
-        add(RegexKernels::substring, "REGEXP_SUBSTR({TEXT}, {PATTERN})");
+        add(costing(Tier.OBJECTS, RegexKernels::substring), "REGEXP_SUBSTR({TEXT}, {PATTERN})");
     }
 
     private static KernelForm.Factory rounding(RoundingMode mode) {
         return site -> site.kind(0).isBinaryFloat()
                 ? DoubleRounding.function(site, mode)
                 : RoundingKernel.function(site, mode);
+    }
+
+    private static KernelForm.Factory costing(Tier tier, KernelForm.Factory factory) {
+        return site -> Kernel.inTier(tier, factory.create(site));
     }
 
     private void add(KernelForm.Factory factory, String... spellings) {

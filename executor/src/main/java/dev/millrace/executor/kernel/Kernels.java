@@ -4,6 +4,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Host;
+import dev.millrace.planner.expression.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,10 @@ public final class Kernels {
 
     /** In the order in which to try them on a batch. Call this on the statement's thread. */
     public static List<Kernel> of(Call call, Host host, Reservation memory, CancelToken token) {
+        if (call.is(Operation.AVERAGE)) {
+            // It has no spelling in SQL, and so no entry.
+            return List.of(new Averages(call.type()));
+        }
         CallSite site = new CallSite(call, host, memory, token);
         List<Kernel> kernels = new ArrayList<>();
         for (KernelForm form : forms(call)) {

@@ -11,6 +11,13 @@ final class LocalNanos {
     private static final long FIRST = Calendar.firstDay(FIRST_YEAR * 12L) * LongCodec.NANOS_PER_DAY;
     private static final long END = Calendar.firstDay(END_YEAR * 12L) * LongCodec.NANOS_PER_DAY;
 
+    /** A day is a whole number of units of so many bits. */
+    private static final int DAY_SHIFT = 16;
+    private static final double DAYS_PER_UNIT = 1.0 / (double) (LongCodec.NANOS_PER_DAY >> DAY_SHIFT);
+    /** Makes any day positive, so that a cast rounds it down, and moves it half a unit off the boundaries. */
+    private static final int BIAS_DAYS = 1 << 17;
+    private static final double BIAS = BIAS_DAYS + DAYS_PER_UNIT / 2;
+
     private LocalNanos() {}
 
     /** Writes a vector's values into the array; false if a date is out of range. */
@@ -55,8 +62,9 @@ final class LocalNanos {
         }
     }
 
+    /** A multiplication of doubles is exact enough here, and quicker than a division of longs. */
     static long epochDay(long nanos) {
-        return Math.floorDiv(nanos, LongCodec.NANOS_PER_DAY);
+        return (long) ((double) (nanos >> DAY_SHIFT) * DAYS_PER_UNIT + BIAS) - BIAS_DAYS;
     }
 
     private static void shift(long[] nanos, byte @Nullable [] offsets, long unit, int count) {

@@ -2,6 +2,7 @@ package dev.millrace.executor.kernel;
 
 import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
+import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.type.TypeKind;
 import java.util.Arrays;
@@ -9,21 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loops that select rows of long arrays. Each writes the positions of the rows that pass, in order, and returns how
- * many there are. A position is always stored and then counted or not, so that the JIT needs no jump.
+ * many there are. A position is always stored and then counted or not, so that the JIT needs no jump. Comparisons
+ * are arithmetic: the JIT would compile a conditional as a jump if the first queries made it look predictable.
  */
 public final class LongLoops {
     private LongLoops() {}
+
+    /** 1 or 0. */
+    public static int isLess(long left, long right) {
+        long difference = left - right;
+        return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> (Long.SIZE - 1));
+    }
 
     /** The rows whose value lies in {@code [low, high]}, or outside it. */
     public static int selectRange(long[] values, int count, long low, long high, boolean inside, int[] rows) {
         // Shifted by MIN_VALUE, one signed comparison tests both ends.
         long shift = Long.MIN_VALUE - low;
         long limit = high + shift;
-        int flip = inside ? 0 : 1;
+        int flip = inside ? 1 : 0;
         int kept = 0;
         for (int row = 0; row < count; row++) {
             rows[kept] = row;
-            kept += (values[row] + shift <= limit ? 1 : 0) ^ flip;
+            kept += isLess(limit, values[row] + shift) ^ flip;
         }
         return kept;
     }
@@ -89,6 +97,16 @@ public final class LongLoops {
         return min > max ? new long[2] : new long[] {min, max};
     }
 
+    /** Truth values that are true for the listed rows. */
+    static LongVector selected(int[] rows, int listed, boolean @Nullable [] nulls, int count, VectorBuffer buffer) {
+        long[] bits = buffer.longs(count);
+        Arrays.fill(bits, 0, count, 0);
+        for (int index = 0; index < listed; index++) {
+            bits[rows[index]] = 1;
+        }
+        return LongVector.booleans(bits, nulls);
+    }
+
     /** The values as a vector with exact bounds. */
     static LongVector bounded(LongCodec codec, long[] values, boolean @Nullable [] nulls, int count) {
         long[] bounds = bounds(values, nulls, count);
@@ -104,7 +122,8 @@ public final class LongLoops {
         int kept = 0;
         for (int row = 0; row < count; row++) {
             rows[kept] = row;
-            kept += (left[row] == right[row] ? 1 : 0) ^ flip;
+            long difference = left[row] - right[row];
+            kept += (int) (~(difference | -difference) >>> (Long.SIZE - 1)) ^ flip;
         }
         return kept;
     }
@@ -113,7 +132,7 @@ public final class LongLoops {
         int kept = 0;
         for (int row = 0; row < count; row++) {
             rows[kept] = row;
-            kept += (left[row] < right[row] ? 1 : 0) ^ flip;
+            kept += isLess(left[row], right[row]) ^ flip;
         }
         return kept;
     }

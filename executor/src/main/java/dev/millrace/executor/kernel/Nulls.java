@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.Vector;
+import dev.millrace.executor.vector.VectorBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Loops over the NULLs of any vector, which spare the common kinds a call for each row. */
 public final class Nulls {
@@ -36,6 +38,21 @@ public final class Nulls {
             }
         }
         return kept;
+    }
+
+    /** Null if there are none. */
+    static boolean @Nullable [] of(Vector vector, int count, VectorBuffer buffer) {
+        if (!vector.mayHaveNulls()) {
+            return null;
+        }
+        // The vector's own may be this very array.
+        boolean[] nulls = buffer.nulls(count);
+        boolean any = false;
+        for (int row = 0; row < count; row++) {
+            nulls[row] = vector.isNull(row);
+            any |= nulls[row];
+        }
+        return any ? nulls : null;
     }
 
     /** Marks the rows that are NULL, and returns whether there was one. */

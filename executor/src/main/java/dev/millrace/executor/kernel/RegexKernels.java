@@ -25,9 +25,16 @@ final class RegexKernels {
 
     static @Nullable Kernel like(CallSite site) {
         RegexKernels regex = compile(site, flags(site, 2));
-        return regex == null
-                ? null
-                : TextMeasure.of(row -> regex.match(row, Matcher::find) ? 1 : 0).create(site);
+        if (regex == null) {
+            return null;
+        }
+        RegexAutomaton simple = RegexAutomaton.of(regex.matcher.pattern());
+        return TextMeasure.of(row -> {
+                    TextCursor text = row.text(0);
+                    boolean occurs = (simple != null && simple.appliesTo(text)) ? simple.occursIn(text) : regex.match(row, Matcher::find);
+                    return occurs ? 1 : 0;
+                })
+                .create(site);
     }
 
     static @Nullable Kernel substring(CallSite site) {

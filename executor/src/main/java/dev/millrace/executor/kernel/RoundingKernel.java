@@ -85,21 +85,22 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         }
         double factor = (double) LongCodec.powerOfTen(codec.scale());
         long[] result = buffer.longs(count);
-        boolean[] nulls = buffer.nulls(count);
-        Arrays.fill(nulls, 0, count, false);
-        boolean anyNull = Nulls.addTo(nulls, numbers, count);
+        boolean[] nulls = Nulls.of(numbers, count, buffer);
         for (int row = 0; row < count; row++) {
-            double scaled = nulls[row] ? 0 : approximation.at(row) * factor;
+            if (nulls != null && nulls[row]) {
+                continue;
+            }
+            double scaled = approximation.at(row) * factor;
             if (Math.abs(scaled) >= LongCodec.SAFE_MAGNITUDE) {
                 return null;
             }
             double margin = Math.abs(scaled) * Approximation.ERROR + approximation.slack() * factor;
-            result[row] = nulls[row] || DoubleRounding.isCertain(scaled, margin, mode)
+            result[row] = DoubleRounding.isCertain(scaled, margin, mode)
                     ? DoubleRounding.round(scaled, mode)
                     : DoubleRounding.exactUnits(
                             ValueOrder.decimal(requireNonNull(numbers.get(row))), codec.scale(), mode);
         }
-        return LongLoops.bounded(codec, result, anyNull ? nulls : null, count);
+        return LongLoops.bounded(codec, result, nulls, count);
     }
 
     /** Whether the integer or decimal type has room for all the values. */
@@ -131,7 +132,7 @@ record RoundingKernel(SqlType type, LongCodec codec, RoundingMode mode) implemen
         return LongLoops.bounded(codec, result, quotients.nulls(), count);
     }
 
-    private static long divide(long numerator, long denominator, RoundingMode mode) {
+    static long divide(long numerator, long denominator, RoundingMode mode) {
         boolean negative = (numerator ^ denominator) < 0;
         long unit = Math.abs(denominator);
         long bias = switch (mode) {

@@ -6,12 +6,10 @@ import dev.millrace.executor.vector.TextVector;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the strings of one batch piece by piece: as {@link Text} while they are Latin-1, and from then on as objects. */
 public final class TextBuilder {
-    private static final int FIRST_BYTES_PER_ROW = 16;
     /** Copying by words beats a call of {@code arraycopy} up to here. */
     private static final int FEW_BYTES = 48;
     /** A longer part of a string costs more to turn into bytes and back than to leave as it is. */
@@ -34,13 +32,31 @@ public final class TextBuilder {
 
     private final StringBuilder pieces = new StringBuilder();
 
-    /** The arrays are new for each batch, so that a vector may refer to them for as long as it likes. */
     public TextBuilder(int count, VectorBuffer buffer) {
         this.buffer = buffer;
         this.count = count;
-        buffer.holdValues((long) (FIRST_BYTES_PER_ROW + Integer.BYTES + 1) * count);
-        this.starts = new int[count + 1];
-        this.bytes = new byte[FIRST_BYTES_PER_ROW * count + Text.PADDING];
+        this.starts = buffer.starts(count);
+        this.bytes = buffer.characters(Text.PADDING);
+        starts[0] = 0;
+    }
+
+    /** As {@link #appendFlipped} for all rows in one pass; null unless they are adjacent bytes that all allow it. */
+    static @Nullable Vector flipped(Vector strings, char first, int count, VectorBuffer buffer) {
+        if (!(strings instanceof TextVector source) || !source.hasAdjacentRows()) {
+            return null;
+        }
+        Text text = source.text();
+        int from = text.start(source.position(0));
+        int length = text.start(source.position(count)) - from;
+        byte[] flipped = buffer.characters(length + Text.PADDING);
+        if (!Words.flipCase(text.bytes(), from, length, first, flipped, 0)) {
+            return null;
+        }
+        int[] moved = buffer.starts(count);
+        for (int row = 0; row <= count; row++) {
+            moved[row] = text.start(source.position(row)) - from;
+        }
+        return new TextVector(new Text(flipped, moved, Nulls.of(source, count, buffer), count), null, buffer);
     }
 
     public void append(TextCursor text) {
@@ -81,20 +97,14 @@ public final class TextBuilder {
         }
     }
 
-    /** Appends a text with the 26 letters from {@code first} on in their other case; false, and nothing, unless it is ASCII. */
+    /** Appends a text as {@link Words#flipCase} changes it; false, and nothing, if that does not apply. */
     boolean appendFlipped(TextCursor text, char first) {
         if (!text.hasBytes() || !hasRoom(text.length())) {
             return false;
         }
-        long allBits = 0;
-        for (int index = 0; index < text.length(); index += Long.BYTES) {
-            long word = Words.get(text.bytes(), text.start() + index);
-            allBits |= word;
-            Words.set(bytes, size + index, Words.flipCase(word, first));
-        }
-        boolean ascii = (allBits & Words.HIGH_BITS) == 0;
-        size += ascii ? text.length() : 0;
-        return ascii;
+        boolean flipped = Words.flipCase(text.bytes(), text.start(), text.length(), first, bytes, size);
+        size += flipped ? text.length() : 0;
+        return flipped;
     }
 
     /** For a row to which nothing has been appended. */
@@ -118,7 +128,7 @@ public final class TextBuilder {
     public Vector build() {
         return strings != null
                 ? new ObjectVector(strings)
-                : new TextVector(new Text(bytes, starts, nulls), null, buffer);
+                : new TextVector(new Text(bytes, starts, nulls, count), null, buffer);
     }
 
     private void append(String text, int from, int to) {
@@ -152,7 +162,7 @@ public final class TextBuilder {
     }
 
     private void switchToStrings() {
-        stringBytes = bytes.length + ObjectVector.sizeOf("") * row + size;
+        stringBytes = ObjectVector.sizeOf("") * row + size;
         buffer.holdValues(stringBytes);
         Text earlier = new Text(bytes, starts, nulls);
         strings = buffer.objects(count);
@@ -173,10 +183,7 @@ public final class TextBuilder {
         if (strings != null || needed > MOST_BYTES) {
             return false;
         }
-        long projected = Math.min(needed * count / (row + 1) * 9 / 8, 4 * needed);
-        int capacity = (int) Math.max(projected, needed + needed / 2);
-        buffer.holdValues((long) capacity + bytes.length + (Integer.BYTES + 1L) * count);
-        bytes = Arrays.copyOf(bytes, capacity);
+        bytes = buffer.characters((int) (needed + needed / 2));
         return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.vector.DictionaryVector;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.vector.LongVector;
@@ -21,6 +22,9 @@ public final class TextCursor {
 
     private final @Nullable Vector source;
     private final @Nullable TextVector text;
+    /** For a vector of codes, those of its entries that have bytes. */
+    private @Nullable Text entries;
+
     private @Nullable ValuePrinter printer;
     private int row = -1;
 
@@ -37,6 +41,12 @@ public final class TextCursor {
         this.bytes = text == null ? NO_BYTES : text.text().bytes();
     }
 
+    /** For one who is about to read so many rows, which may make it worth getting a dictionary's bytes. */
+    TextCursor(Vector source, int count) {
+        this(source);
+        this.entries = source instanceof DictionaryVector coded ? coded.dictionary().textAfterReading(count) : null;
+    }
+
     /** Stays on one text. */
     TextCursor(String constant) {
         this.source = null;
@@ -45,6 +55,17 @@ public final class TextCursor {
         this.length = constant.length();
         Text encoded = Text.of(new ObjectVector(new Object[] {constant}), 1, LONGEST_ENCODED_CONSTANT);
         this.bytes = encoded == null ? NO_BYTES : encoded.bytes();
+    }
+
+    /** Strings lie all over the heap. A loop this short has the processor fetch many at once. The result means nothing. */
+    static int prefetch(Vector strings, int count) {
+        int lengths = 0;
+        if (strings instanceof ObjectVector objects) {
+            for (int row = 0; row < count; row++) {
+                lengths += objects.get(row) instanceof String string ? string.length() : 0;
+            }
+        }
+        return lengths;
     }
 
     /** The row must not be NULL. */
@@ -124,11 +145,19 @@ public final class TextCursor {
     }
 
     private void load(Vector values, int target) {
-        if (values instanceof LongVector || values instanceof WideVector) {
+        int code = values instanceof DictionaryVector coded ? coded.codes()[target] : 0;
+        if (entries != null && code < entries.size() && !entries.isNull(code)) {
+            bytes = entries.bytes();
+            start = entries.start(code);
+            length = entries.length(code);
+            string = null;
+        } else if (values instanceof LongVector || values instanceof WideVector) {
             printer = printer == null ? new ValuePrinter() : printer;
             length = printer.print(values, target);
             bytes = printer.bytes();
         } else if (values.get(target) instanceof String value) {
+            bytes = NO_BYTES;
+            start = 0;
             string = value;
             length = value.length();
         } else {

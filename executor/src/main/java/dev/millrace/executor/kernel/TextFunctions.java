@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.vector.Vector;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
@@ -21,17 +22,22 @@ final class TextFunctions {
     static KernelForm.Factory changeCase(boolean upper) {
         return site -> {
             Locale locale = Locale.getDefault();
-            boolean usual = "I".toLowerCase(locale).equals("i");
-            return TextKernel.toText((row, result) -> {
-                        TextCursor text = row.text(0);
-                        if (!usual || !result.appendFlipped(text, upper ? 'a' : 'A')) {
-                            result.append(
-                                    upper
-                                            ? text.toString().toUpperCase(locale)
-                                            : text.toString().toLowerCase(locale));
-                        }
-                    })
-                    .create(site);
+            boolean usual = "I\u00cc".toLowerCase(locale).equals("i\u00ec");
+            char first = upper ? 'a' : 'A';
+            TextKernel.ToText ofRow = (row, result) -> {
+                if (!usual || !result.appendFlipped(row.text(0), first)) {
+                    String text = row.text(0).toString();
+                    result.append(upper ? text.toUpperCase(locale) : text.toLowerCase(locale));
+                }
+            };
+            Kernel byRows = TextKernel.toText(ofRow).create(site);
+            if (byRows == null || !usual) {
+                return byRows;
+            }
+            return (arguments, count, buffer) -> {
+                Vector whole = TextBuilder.flipped(arguments[0], first, count, buffer);
+                return whole != null ? whole : byRows.apply(arguments, count, buffer);
+            };
         };
     }
 
@@ -190,11 +196,12 @@ final class TextFunctions {
             return text.toString().getBytes(StandardCharsets.UTF_8).length;
         }
         long octets = text.length();
-        for (int index = 0; index < text.length(); index += Long.BYTES) {
-            int beyond = Math.max(0, index + Long.BYTES - text.length());
-            octets += Long.bitCount(
-                    (Words.get(text.bytes(), text.start() + index) << (Byte.SIZE * beyond)) & Words.HIGH_BITS);
+        int wholeWords = text.length() & -Long.BYTES;
+        for (int index = 0; index < wholeWords; index += Long.BYTES) {
+            octets += Long.bitCount(Words.get(text.bytes(), text.start() + index) & Words.HIGH_BITS);
         }
+        long rest = (1L << (Byte.SIZE * (text.length() - wholeWords))) - 1;
+        octets += Long.bitCount(Words.get(text.bytes(), text.start() + wholeWords) & rest & Words.HIGH_BITS);
         return octets;
     }
 

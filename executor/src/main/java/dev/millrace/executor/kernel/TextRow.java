@@ -15,6 +15,9 @@ final class TextRow {
     private Vector[] arguments = {};
     private int row;
 
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the prefetch.
+    private int touched;
+
     TextRow(CallSite site) {
         texts = new TextCursor[site.arity()];
         constant = new boolean[site.arity()];
@@ -35,7 +38,8 @@ final class TextRow {
         for (int argument = 0; argument < texts.length; argument++) {
             Vector vector = vectors[argument];
             if (!constant[argument]) {
-                texts[argument] = new TextCursor(vector);
+                texts[argument] = new TextCursor(vector, count);
+                touched += TextCursor.prefetch(vector, count);
                 anyNull |= Nulls.addTo(nulls, vector, count);
             }
         }

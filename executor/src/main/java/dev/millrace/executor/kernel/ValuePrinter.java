@@ -6,12 +6,11 @@ import dev.millrace.executor.vector.Text;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.WideCodec;
 import dev.millrace.executor.vector.WideVector;
-import java.nio.charset.StandardCharsets;
 
 /** Prints numbers, dates, times and UUIDs as H2 does, one at a time, as Latin-1 bytes. */
 final class ValuePrinter {
     private static final int LONGEST = 40;
-    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.ISO_8859_1);
+    private static final int EIGHT_DIGITS = 100_000_000;
     /** Java prints a double in this range without an exponent. */
     private static final double SMALLEST_PLAIN = 1e-3;
 
@@ -68,15 +67,14 @@ final class ValuePrinter {
             put('-');
         }
         long magnitude = Math.abs(unscaled);
+        long unit = scale > LongCodec.MAX_DIGITS ? Long.MAX_VALUE : LongCodec.powerOfTen(scale);
+        long whole = scale == 0 ? magnitude : magnitude / unit;
         // 1233 / 4096 is just below the logarithm of 2.
-        int width = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
-        width = Math.max(scale + 1, width + (magnitude >= LongCodec.powerOfTen(width) ? 1 : 0));
-        digits(magnitude, width);
+        int width = ((Long.SIZE - Long.numberOfLeadingZeros(whole)) * 1233) >>> 12;
+        digits(whole, Math.max(1, width + 1 - LongLoops.isLess(whole, LongCodec.powerOfTen(width))));
         if (scale > 0) {
-            for (int index = size; index > size - scale; index--) {
-                bytes[index] = bytes[index - 1];
-            }
-            bytes[size++ - scale] = '.';
+            put('.');
+            digits(magnitude - whole * unit, scale);
         }
     }
 
@@ -123,26 +121,28 @@ final class ValuePrinter {
     }
 
     private void uuid(long high, long low) {
-        for (int digit = 0; digit < 32; digit++) {
-            if (digit == 8 || digit == 12 || digit == 16 || digit == 20) {
-                put('-');
-            }
-            bytes[size++] = HEX_DIGITS[(int) ((digit < 16 ? high : low) >>> (60 - 4 * (digit % 16))) & 15];
+        put(Words.hexDigits((int) (high >>> Integer.SIZE)), Long.BYTES);
+        for (long four : new long[] {high >>> Short.SIZE, high, low >>> 48, low >>> Integer.SIZE}) {
+            put('-');
+            put(Words.hexDigits((int) four), Integer.BYTES);
         }
+        put(Words.hexDigits((int) low), Long.BYTES);
     }
 
+    /** With leading zeros, for a number that is not negative. */
     private void digits(long value, int width) {
-        writeDigits(value, width, bytes, size);
-        size += width;
+        if (width <= Long.BYTES) {
+            put(Words.digits((int) value), width);
+        } else {
+            digits(value / EIGHT_DIGITS, width - Long.BYTES);
+            put(Words.digits((int) (value % EIGHT_DIGITS)), Long.BYTES);
+        }
     }
 
-    /** The last digits of a number that is not negative. */
-    static void writeDigits(long value, int width, byte[] into, int start) {
-        long rest = value;
-        for (int index = start + width - 1; index >= start; index--) {
-            into[index] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
+    /** The last so many bytes of a word. */
+    private void put(long word, int length) {
+        Words.set(bytes, size, word >>> (Byte.SIZE * (Long.BYTES - length)));
+        size += length;
     }
 
     private void put(char character) {

@@ -1,5 +1,6 @@
 package dev.millrace.executor.sort;
 
+import dev.millrace.executor.kernel.LongLoops;
 import java.util.Arrays;
 
 /** Finds the value at one position of the sorted order, in linear time on average. */
@@ -18,31 +19,40 @@ public final class QuickSelect {
     /** Reorders a range so that no value before the position is greater than the one there, and none after it less. */
     public static void select(long[] values, int start, int end, int position) {
         int from = start;
-        int to = end - 1;
-        for (int round = 0; from < to; round++) {
+        int to = end;
+        for (int round = 0; to - from > 1; round++) {
             if (round == MOST_ROUNDS) {
-                Arrays.sort(values, from, to + 1);
+                Arrays.sort(values, from, to);
                 return;
             }
-            long pivot = values[position];
-            int left = from;
-            int right = to;
-            while (left <= right) {
-                while (values[left] < pivot) {
-                    left++;
-                }
-                while (values[right] > pivot) {
-                    right--;
-                }
-                if (left <= right) {
-                    long moved = values[left];
-                    values[left++] = values[right];
-                    values[right--] = moved;
+            long pivot = median(values[from + (to - from) / 4], values[position], values[to - 1 - (to - from) / 4]);
+            int split = moveForward(values, from, to, pivot);
+            if (split == from) {
+                // The pivot is the least, so its equals are set apart.
+                split = pivot == Long.MAX_VALUE ? to : moveForward(values, from, to, pivot + 1);
+                if (position < split) {
+                    return;
                 }
             }
-            from = right < position ? left : from;
-            to = position < left ? right : to;
+            from = position < split ? from : split;
+            to = position < split ? split : to;
         }
+    }
+
+    /** Moves the values below a limit to the front, without a branch, and returns where the others start. */
+    private static int moveForward(long[] values, int from, int to, long limit) {
+        int split = from;
+        for (int index = from; index < to; index++) {
+            long value = values[index];
+            values[index] = values[split];
+            values[split] = value;
+            split += LongLoops.isLess(value, limit);
+        }
+        return split;
+    }
+
+    private static long median(long first, long second, long third) {
+        return Math.max(Math.min(first, second), Math.min(Math.max(first, second), third));
     }
 
     /** The same for the first position of the range, in one pass. */

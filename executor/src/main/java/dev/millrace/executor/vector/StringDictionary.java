@@ -20,8 +20,6 @@ public final class StringDictionary {
     /** Two or three slots, a place among the entries and in their text, and a rank. */
     public static final int ENTRY_BYTES = 41;
 
-    /** Smaller dictionaries stay in the cache as they are. */
-    private static final int SMALLEST_AS_TEXT = 64;
 
     /** Ranking an entry takes about as long as so many comparisons. */
     private static final int COMPARISONS_PER_RANK = 4;
@@ -102,7 +100,7 @@ public final class StringDictionary {
     public @Nullable Text textAfterReading(int count) {
         Text known = text;
         int current = size;
-        boolean lags = current >= SMALLEST_AS_TEXT && (known == null || known.size() < current - current / 4);
+        boolean lags = known == null || known.size() < current - current / 4;
         if (lags && isPaidFor(entriesRead, count, current)) {
             known = Text.ofThoseThatFit(entries, current);
             text = known;

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Latin-1 strings, one after another in one array, where they can be searched without following a pointer for each. */
 public final class Text {
-    /** Zeros after the last string, so that a search may read a whole word anywhere. */
+    /** Bytes after the last string, so that a search may read a whole word anywhere. */
     public static final int PADDING = Long.BYTES;
 
     /** Longer strings stay objects: copying them for each query would cost more than searching bytes saves. */
@@ -14,6 +14,7 @@ public final class Text {
     private final byte[] bytes;
     private final int[] starts;
     private final boolean @Nullable [] nulls;
+    private final int size;
 
     /**
      * Takes the arrays over.
@@ -22,6 +23,12 @@ public final class Text {
      * @param nulls null if there are none; a NULL has no bytes
      */
     public Text(byte[] bytes, int[] starts, boolean @Nullable [] nulls) {
+        this(bytes, starts, nulls, starts.length - 1);
+    }
+
+    /** The same for arrays with room to spare. */
+    public Text(byte[] bytes, int[] starts, boolean @Nullable [] nulls, int size) {
+        this.size = size;
         this.bytes = bytes;
         this.starts = starts;
         this.nulls = nulls;
@@ -72,7 +79,7 @@ public final class Text {
     }
 
     public int size() {
-        return starts.length - 1;
+        return size;
     }
 
     public byte[] bytes() {

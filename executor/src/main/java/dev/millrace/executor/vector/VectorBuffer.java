@@ -4,6 +4,7 @@ import dev.millrace.executor.memory.Reservation;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reusable arrays for the vectors that one producer makes, one after another. Their old contents are not cleared. */
@@ -25,6 +26,8 @@ public final class VectorBuffer {
     private int[] codes = NO_INTS;
     private boolean[] nulls = NO_BOOLEANS;
     private byte[] scales = NO_BYTES;
+    private byte[] characters = NO_BYTES;
+    private int[] starts = NO_INTS;
     private int objectCapacity;
     private long valueBytes;
     private long reserved;
@@ -82,6 +85,22 @@ public final class VectorBuffer {
             scales = new byte[grow(scales.length, count, 1)];
         }
         return scales;
+    }
+
+    /** For a {@link Text}. Unlike the other arrays, a longer one starts with the contents of the last. */
+    public byte[] characters(int count) {
+        if (characters.length < count) {
+            characters = Arrays.copyOf(characters, grow(characters.length, count, 1));
+        }
+        return characters;
+    }
+
+    /** For the starts of the strings of a {@link Text}, and the end of the last. */
+    public int[] starts(int count) {
+        if (starts.length <= count) {
+            starts = new int[grow(Math.max(0, starts.length - 1), Math.max(1, count), Integer.BYTES) + 1];
+        }
+        return starts;
     }
 
     /** Always new: the collector's write barrier makes storing into a long-lived array cost more than allocating. */

@@ -96,6 +96,11 @@ record AggregateForm(
                         ? Optional.empty()
                         : Optional.of(new AggregateForm(
                                 AggregateFunction.ARRAY_AGG, first, null, false, order, "", BigDecimal.ZERO));
+            case "BIT_AND", "BIT_AND_AGG", "BIT_OR", "BIT_OR_AGG", "BIT_XOR_AGG" ->
+                distinct || !first.type().kind().isInteger()
+                        ? Optional.empty()
+                        : Optional.of(unordered(
+                                AggregateFunction.valueOf(syntax.name().replace("_AGG", "") + "_AGG"), first, null));
             default -> distinct ? Optional.empty() : regression(syntax.name(), arguments, context.calls());
         };
     }

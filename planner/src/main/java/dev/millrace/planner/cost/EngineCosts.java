@@ -1,10 +1,8 @@
 package dev.millrace.planner.cost;
 
-import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
-import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.AggregateCall;
 import dev.millrace.planner.plan.AggregateNode;
 import dev.millrace.planner.plan.FilterNode;
@@ -42,8 +40,6 @@ public final class EngineCosts {
 
     private static final double SCAN_VALUE = 0.2;
     private static final double KERNEL = 0.5;
-    private static final double STRING_TEST = 8;
-    private static final double H2_EVALUATOR = 50;
     /** Keeping a row of arguments, and passing it to one of H2's aggregates. */
     private static final double H2_AGGREGATE = 400;
     /** Keeping a value, and selecting among or folding those of its group. */
@@ -78,7 +74,11 @@ public final class EngineCosts {
      *
      * @param inputRows for each input
      */
-    public static double operator(Plan node, double rows, double[] inputRows, Statistics statistics) {
+    public static double operator(Plan node, double rows, double[] inputRows, Estimator estimator) {
+        if (node instanceof FilterNode || node instanceof ProjectNode) {
+            return ExpressionCosts.of(node.expressions(), inputRows[0], estimator);
+        }
+        Statistics statistics = estimator.statistics();
         return inMemory(node, rows, inputRows, statistics) + SpillCosts.operator(node, rows, inputRows, statistics);
     }
 
@@ -99,12 +99,6 @@ public final class EngineCosts {
             return rows * SCAN_VALUE * node.outputs().size();
         }
         double input = inputRows[0];
-        if (node instanceof FilterNode || node instanceof ProjectNode) {
-            return input
-                    * node.expressions().stream()
-                            .mapToDouble(EngineCosts::expression)
-                            .sum();
-        }
         if (node instanceof AggregateNode aggregate) {
             double grouping = aggregate.isGlobal()
                     ? 0
@@ -198,8 +192,7 @@ public final class EngineCosts {
             cost += sort(build, 1) + probe * access.bounds().size() * 2 * COMPARISON * Math.log(pairs / probe + 2);
             pairs *= Math.pow(BOUNDED_SHARE, access.bounds().size());
         }
-        double residual =
-                access.residual().stream().mapToDouble(EngineCosts::expression).sum();
+        double residual = ExpressionCosts.of(access.residual(), 1, estimator);
         boolean listsPairs =
                 residual > 0 || join.method().buildsLeft() || join.kind().outputsRight();
         return listsPairs ? cost + pairs * (JOINED_ROW + residual) : cost;
@@ -263,20 +256,5 @@ public final class EngineCosts {
 
     private static double cachePenalty(double entries) {
         return 1 + Math.max(0, Math.log(entries / CACHED_ENTRIES));
-    }
-
-    private static double expression(Scalar scalar) {
-        if (!(scalar instanceof Call call)) {
-            return 0;
-        }
-        double own = switch (call.operation()) {
-            case OTHER, USER_CODE, CAST, DIVIDE -> H2_EVALUATOR;
-            case LIKE, SUBSTRING -> STRING_TEST;
-            default -> KERNEL;
-        };
-        for (Scalar argument : call.arguments()) {
-            own += expression(argument);
-        }
-        return own;
     }
 }

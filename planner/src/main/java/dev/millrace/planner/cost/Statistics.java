@@ -1,8 +1,10 @@
 package dev.millrace.planner.cost;
 
 import dev.millrace.planner.catalog.BaseTable;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.plan.ObservedRows;
+import dev.millrace.planner.expression.Tier;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.List;
 import java.util.Optional;
@@ -65,6 +67,11 @@ public interface Statistics {
     /** How many rows of a table one thread scans at a time. */
     default double morselRows() {
         return Double.POSITIVE_INFINITY;
+    }
+
+    /** How the engine would compute the call, apart from its arguments. */
+    default Tier tier(Call call) {
+        return Tier.KERNEL;
     }
 
     default Distortion distortion() {

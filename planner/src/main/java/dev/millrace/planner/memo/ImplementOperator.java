@@ -40,7 +40,7 @@ final class ImplementOperator extends ImplementationRule {
         for (int input = 0; input < inputRows.length; input++) {
             inputRows[input] = expression.input(input).rows();
         }
-        return EngineCosts.operator(expression.operator(), expression.group().rows(), inputRows, memo.statistics());
+        return EngineCosts.operator(expression.operator(), expression.group().rows(), inputRows, memo.estimator());
     }
 
     /** Whether a scan's rows come as required without any help. */

@@ -60,6 +60,7 @@ public record AggregateCall(
     public boolean dependsOnOrder() {
         return switch (function) {
             case COUNT, SUM, AVG, MIN, MAX, ANY_VALUE, STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> false;
+            case BIT_AND_AGG, BIT_OR_AGG, BIT_XOR_AGG -> false;
             default -> true;
         };
     }

@@ -33,6 +33,10 @@ public enum AggregateFunction {
     PERCENTILE_DISC,
     MODE,
     ARRAY_AGG,
+    /** These three are for integers. */
+    BIT_AND_AGG,
+    BIT_OR_AGG,
+    BIT_XOR_AGG,
     /** One that H2's own code computes. Its argument is a ROW of the real ones, and its result for no rows is NULL. */
     OTHER;
 
@@ -46,7 +50,7 @@ public enum AggregateFunction {
             case COUNT -> SqlType.BIGINT;
             case SUM -> sumType(argument);
             case AVG -> averageType(argument);
-            case MIN, MAX, ANY_VALUE, PERCENTILE_DISC, MODE -> argument;
+            case MIN, MAX, ANY_VALUE, PERCENTILE_DISC, MODE, BIT_AND_AGG, BIT_OR_AGG, BIT_XOR_AGG -> argument;
             case LISTAGG -> SqlType.VARCHAR;
             case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> SqlType.DOUBLE;
             case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2, REGR_SXX, REGR_SYY, REGR_SXY ->

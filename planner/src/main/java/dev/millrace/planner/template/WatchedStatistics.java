@@ -3,12 +3,14 @@ package dev.millrace.planner.template;
 import dev.millrace.planner.catalog.BaseTable;
 import dev.millrace.planner.cost.Distortion;
 import dev.millrace.planner.cost.Statistics;
+import dev.millrace.planner.expression.Call;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Scalars;
 import dev.millrace.planner.expression.Slot;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.plan.ObservedRows;
+import dev.millrace.planner.expression.Tier;
 import dev.millrace.planner.plan.ScanNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -120,6 +122,11 @@ final class WatchedStatistics implements Statistics {
     @Override
     public double morselRows() {
         return statistics.morselRows();
+    }
+
+    @Override
+    public Tier tier(Call call) {
+        return statistics.tier(call);
     }
 
     @Override

@@ -116,6 +116,18 @@ class KernelTableTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"3", "-7", "97", "30000000", "1999999000", "4000000000"})
+    void sumsOfQuotientsHaveEveryDigit(String divisors) throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.SMALL_PARALLEL,
+                "CREATE TABLE q (g INT, a NUMERIC(38, 2), b NUMERIC(38, 2)) AS SELECT MOD(X, 3), (X - 300) * X * X * 77.77,"
+                        + " NULLIF(" + divisors + " + MOD(X, 9), 0) * 0.01 FROM SYSTEM_RANGE(1, 600)")) {
+            database.assertSameInEngine("SELECT g, SUM(a / b), AVG(a / b), AVG(a), AVG(g), MAX(a / b) FROM q GROUP BY g");
+            database.assertSameInEngine("SELECT SUM(a / b), SUM(CAST(a AS BIGINT) * 1000000000), BIT_XOR_AGG(g) FROM q WHERE a / b > -9.5");
+        }
+    }
+
     private TestDatabase open(String mode) throws SQLException {
         TestDatabase database = TestDatabase.at(
                 TestDatabase.newMemoryLocation() + ";TIME ZONE=America/Nuuk", EngineVariant.TINY_SERIAL);

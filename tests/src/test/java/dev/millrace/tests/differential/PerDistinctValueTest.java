@@ -25,11 +25,11 @@ class PerDistinctValueTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SOUNDEX(word) | 7
             SOUNDEX(UPPER(word)) | 7
-            REPEAT(word, n) | 28
+            DIFFERENCE(word, n) | 28
             TO_CHAR(n, '999') | 4
             LOWER(size) | 3
-            FORMATDATETIME(at, 'yyyy-MM-dd') | 3
-            TO_CHAR(at, 'DD HH24') | 72
+            FORMATDATETIME(at, 'd MMM yyyy') | 3
+            TO_CHAR(at, 'Dy HH24') | 72
             DAYNAME(at) | 3
             LOWER(word) | 0
             """)
