@@ -67,7 +67,7 @@ public final class SampledStatistics implements Statistics {
     private final Map<Scalar, OptionalDouble> selectivities = new HashMap<>();
     private final Set<Object> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<List<?>, Optional<Set<Long>>> passingKeys = new HashMap<>();
-    private final Map<Call, Tier> tiers = new IdentityHashMap<>();
+    private final IdentityHashMap<Call, Tier> tiers = new IdentityHashMap<>();
     private long workingBytes;
     private @Nullable ObservedRows observed;
 

@@ -100,6 +100,7 @@ final class QuotientSums {
         private final int[] rests;
         /** These are positive. */
         private final int[] divisors;
+
         private final double[] reciprocals;
 
         Division(int count, int @Nullable [] groups) {
@@ -114,7 +115,9 @@ final class QuotientSums {
             for (int row = 0; row < count; row++) {
                 boolean isNull = quotients.isNull(row);
                 long divisor = isNull ? 1 : quotients.divisors()[row];
-                long dividend = isNull ? 0 : divisor < 0 ? -quotients.dividends()[row] : quotients.dividends()[row];
+                long dividend = isNull
+                        ? 0
+                        : divisor < 0 ? -quotients.dividends()[row] : quotients.dividends()[row];
                 divisors[row] = (int) Math.abs(divisor);
                 reciprocals[row] = 1.0 / divisors[row];
                 long whole = dividend / divisors[row];

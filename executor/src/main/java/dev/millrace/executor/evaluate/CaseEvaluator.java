@@ -1,24 +1,24 @@
 package dev.millrace.executor.evaluate;
 
-import java.util.Arrays;
-import dev.millrace.executor.vector.DictionaryVector;
-import dev.millrace.planner.expression.Literal;
-import dev.millrace.executor.vector.ObjectVector;
-import dev.millrace.executor.vector.StringDictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.executor.kernel.LongLoops;
 import dev.millrace.executor.kernel.Nulls;
 import dev.millrace.executor.vector.Batch;
 import dev.millrace.executor.vector.BatchSelector;
+import dev.millrace.executor.vector.DictionaryVector;
+import dev.millrace.executor.vector.ObjectVector;
+import dev.millrace.executor.vector.StringDictionary;
 import dev.millrace.executor.vector.Vector;
 import dev.millrace.executor.vector.VectorBuffer;
 import dev.millrace.planner.expression.Call;
+import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Operation;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
 import dev.millrace.planner.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

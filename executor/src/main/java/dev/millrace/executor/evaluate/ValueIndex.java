@@ -120,7 +120,7 @@ final class ValueIndex {
             hash = (Long.rotateLeft(hash, Integer.SIZE) ^ words[word]) * MULTIPLIER;
         }
         for (int probe = 0; probe < MOST_PROBES; probe++) {
-            int slot = ((int) (hash >>> Integer.SIZE) + probe) & (slots.length - 1);
+            int slot = ((int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1)) + probe) & (slots.length - 1);
             if (slots[slot] == 0) {
                 slots[slot] = number + 1;
                 return number;

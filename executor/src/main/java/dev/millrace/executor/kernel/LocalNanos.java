@@ -13,9 +13,11 @@ final class LocalNanos {
 
     /** A day is a whole number of units of so many bits. */
     private static final int DAY_SHIFT = 16;
+
     private static final double DAYS_PER_UNIT = 1.0 / (double) (LongCodec.NANOS_PER_DAY >> DAY_SHIFT);
     /** Makes any day positive, so that a cast rounds it down, and moves it half a unit off the boundaries. */
     private static final int BIAS_DAYS = 1 << 17;
+
     private static final double BIAS = BIAS_DAYS + DAYS_PER_UNIT / 2;
 
     private LocalNanos() {}

@@ -3,10 +3,11 @@ package dev.millrace.executor.kernel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Tells whether a simple regular expression occurs in Latin-1 text, without backtracking. Simple is a row of single characters
  * or classes, each perhaps repeated, and anchors at the ends. Java decides which characters each of them takes. In a state,
@@ -23,10 +24,12 @@ final class RegexAutomaton {
     private final List<Pattern> parts = new ArrayList<>();
     /** Per character, the parts that take it. */
     private final long[] takers = new long[LATIN_1];
+
     private final boolean anchoredAtStart;
     private boolean anchoredAtEnd;
     /** The parts that may be left out, and of those the ones that may be repeated. */
     private long optional;
+
     private long repeated;
 
     private RegexAutomaton(boolean anchoredAtStart) {
@@ -49,12 +52,15 @@ final class RegexAutomaton {
             automaton.add(part, pattern.flags());
         }
         automaton.anchoredAtEnd = rest.substring(end).equals("$");
-        return (end == rest.length() || automaton.anchoredAtEnd) && automaton.parts.size() < Long.SIZE - 1 ? automaton : null;
+        return (end == rest.length() || automaton.anchoredAtEnd) && automaton.parts.size() < Long.SIZE - 1
+                ? automaton
+                : null;
     }
 
     /** For Java, the end of a text is also before its last line break. */
     boolean appliesTo(TextCursor text) {
-        return text.hasBytes() && !(anchoredAtEnd && text.length() > 0 && Character.isISOControl(text.charAt(text.length() - 1)));
+        return text.hasBytes()
+                && !(anchoredAtEnd && text.length() > 0 && Character.isISOControl(text.charAt(text.length() - 1)));
     }
 
     boolean occursIn(TextCursor text) {
@@ -63,7 +69,9 @@ final class RegexAutomaton {
         long state = skipping(1);
         long restart = anchoredAtStart ? 0 : state;
         byte[] bytes = text.bytes();
-        for (int index = text.start(); index < text.start() + text.length() && state != 0 && (state & settled) == 0; index++) {
+        for (int index = text.start();
+                index < text.start() + text.length() && state != 0 && (state & settled) == 0;
+                index++) {
             long taking = state & takers(bytes[index] & 0xFF);
             state = skipping(((taking & ~repeated) << 1) | (taking & repeated)) | restart;
         }
@@ -79,7 +87,11 @@ final class RegexAutomaton {
         if (takers[character] == UNKNOWN) {
             takers[character] = 0;
             for (int place = 0; place < parts.size(); place++) {
-                takers[character] |= parts.get(place).matcher(String.valueOf((char) character)).matches() ? 1L << place : 0;
+                takers[character] |= parts.get(place)
+                                .matcher(String.valueOf((char) character))
+                                .matches()
+                        ? 1L << place
+                        : 0;
             }
         }
         return takers[character];
@@ -89,7 +101,9 @@ final class RegexAutomaton {
         String sign = Objects.toString(part.group(2), "");
         int least = part.group(3) != null ? Integer.parseInt(part.group(3)) : sign.matches("[*?]") ? 0 : 1;
         boolean endless = sign.matches("[*+]") || ",".equals(part.group(4));
-        int most = part.group(5) != null ? Integer.parseInt(part.group(5)) : (endless || sign.equals("?")) ? least + 1 : least;
+        int most = part.group(5) != null
+                ? Integer.parseInt(part.group(5))
+                : (endless || sign.equals("?")) ? least + 1 : least;
         Pattern characters = Pattern.compile(part.group(1), flags);
         for (int copy = 0; copy < most; copy++) {
             optional |= copy < least ? 0 : 1L << parts.size();

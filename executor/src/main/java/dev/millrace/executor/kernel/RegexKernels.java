@@ -31,7 +31,9 @@ final class RegexKernels {
         RegexAutomaton simple = RegexAutomaton.of(regex.matcher.pattern());
         return TextMeasure.of(row -> {
                     TextCursor text = row.text(0);
-                    boolean occurs = (simple != null && simple.appliesTo(text)) ? simple.occursIn(text) : regex.match(row, Matcher::find);
+                    boolean occurs = (simple != null && simple.appliesTo(text))
+                            ? simple.occursIn(text)
+                            : regex.match(row, Matcher::find);
                     return occurs ? 1 : 0;
                 })
                 .create(site);

@@ -1,8 +1,8 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.vector.DictionaryVector;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.ObjectVector;
 import dev.millrace.executor.vector.Text;
@@ -44,7 +44,8 @@ public final class TextCursor {
     /** For one who is about to read so many rows, which may make it worth getting a dictionary's bytes. */
     TextCursor(Vector source, int count) {
         this(source);
-        this.entries = source instanceof DictionaryVector coded ? coded.dictionary().textAfterReading(count) : null;
+        this.entries =
+                source instanceof DictionaryVector coded ? coded.dictionary().textAfterReading(count) : null;
     }
 
     /** Stays on one text. */

@@ -29,7 +29,8 @@ public final class Words {
             long word = get(source, start + index);
             if ((word & HIGH_BITS) == 0) {
                 set(into, at + index, word ^ (((word + toFirst) & ~(word + pastLast) & HIGH_BITS) >>> 2));
-            } else if (!flipLatin(source, start + index, Math.min(Long.BYTES, length - index), first, into, at + index)) {
+            } else if (!flipLatin(
+                    source, start + index, Math.min(Long.BYTES, length - index), first, into, at + index)) {
                 return false;
             }
         }

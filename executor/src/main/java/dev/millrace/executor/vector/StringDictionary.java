@@ -20,7 +20,6 @@ public final class StringDictionary {
     /** Two or three slots, a place among the entries and in their text, and a rank. */
     public static final int ENTRY_BYTES = 41;
 
-
     /** Ranking an entry takes about as long as so many comparisons. */
     private static final int COMPARISONS_PER_RANK = 4;
 

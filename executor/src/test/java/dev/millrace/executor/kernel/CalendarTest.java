@@ -1,11 +1,9 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.kernel.Calendar;
-import java.time.LocalDate;
-import dev.millrace.executor.kernel.LocalNanos;
-import dev.millrace.executor.vector.LongCodec;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.millrace.executor.vector.LongCodec;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 
 class CalendarTest {

@@ -1,25 +1,22 @@
 package dev.millrace.executor.kernel;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import dev.millrace.executor.kernel.RegexAutomaton;
-import java.nio.charset.StandardCharsets;
-import dev.millrace.executor.vector.Text;
-import dev.millrace.executor.kernel.TextCursor;
-import dev.millrace.executor.kernel.Words;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.millrace.executor.vector.Text;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** What kernels do to Latin-1 bytes, against what Java does to strings. */
 class TextBytesTest {
-    private static final List<String> REGEX_PIECES =
-            List.of("a b A . \\d \\w \\. \\$ [ab] [^a] [^] [a-c1] \u00e9 * + ? {2} {0,2} {1,} {0} ^ $ | ( ) ]".split(" ", -1));
+    private static final List<String> REGEX_PIECES = List.of(
+            "a b A . \\d \\w \\. \\$ [ab] [^a] [^] [a-c1] \u00e9 * + ? {2} {0,2} {1,} {0} ^ $ | ( ) ]".split(" ", -1));
 
     @Test
     void theAutomatonFindsWhatJavaFinds() {
@@ -27,11 +24,14 @@ class TextBytesTest {
         int compared = 0;
         for (int round = 0; round < 6000; round++) {
             String expression = (round % 3 == 0 ? "^" : "")
-                    + random.ints(random.nextInt(6), 0, REGEX_PIECES.size()).mapToObj(REGEX_PIECES::get).collect(Collectors.joining())
+                    + random.ints(random.nextInt(6), 0, REGEX_PIECES.size())
+                            .mapToObj(REGEX_PIECES::get)
+                            .collect(Collectors.joining())
                     + (round % 4 == 0 ? "$" : "");
             Pattern pattern;
             try {
-                pattern = Pattern.compile(expression, round % 2 == 0 ? 0 : Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+                pattern = Pattern.compile(
+                        expression, round % 2 == 0 ? 0 : Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
             } catch (PatternSyntaxException invalid) {
                 continue;
             }

@@ -123,8 +123,10 @@ class KernelTableTest {
                 EngineVariant.SMALL_PARALLEL,
                 "CREATE TABLE q (g INT, a NUMERIC(38, 2), b NUMERIC(38, 2)) AS SELECT MOD(X, 3), (X - 300) * X * X * 77.77,"
                         + " NULLIF(" + divisors + " + MOD(X, 9), 0) * 0.01 FROM SYSTEM_RANGE(1, 600)")) {
-            database.assertSameInEngine("SELECT g, SUM(a / b), AVG(a / b), AVG(a), AVG(g), MAX(a / b) FROM q GROUP BY g");
-            database.assertSameInEngine("SELECT SUM(a / b), SUM(CAST(a AS BIGINT) * 1000000000), BIT_XOR_AGG(g) FROM q WHERE a / b > -9.5");
+            database.assertSameInEngine(
+                    "SELECT g, SUM(a / b), AVG(a / b), AVG(a), AVG(g), MAX(a / b) FROM q GROUP BY g");
+            database.assertSameInEngine(
+                    "SELECT SUM(a / b), SUM(CAST(a AS BIGINT) * 1000000000), BIT_XOR_AGG(g) FROM q WHERE a / b > -9.5");
         }
     }
 

@@ -59,6 +59,14 @@ class PerDistinctValueTest {
     }
 
     @Test
+    void branchesOfOneDictionaryKeepTheirRows() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(EngineVariant.DEFAULT, TABLE)) {
+            database.assertSameInEngine("SELECT id, CASE WHEN n = 1 THEN 'w3' ELSE word END FROM t");
+            database.assertSameInEngine("SELECT id, CASE WHEN n = 1 THEN 'one' WHEN n = 2 THEN 'two' END FROM t");
+        }
+    }
+
+    @Test
     void equalValuesThatDifferAreKeptApart() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(
                 EngineVariant.DEFAULT,
