@@ -36,6 +36,10 @@ public final class Kernels {
 
     /** The entries of the table that a call matches. */
     public static List<KernelForm> forms(Call call) {
+        if (call.is(Operation.USER_CODE)) {
+            // It may have the name of one of H2's functions.
+            return List.of();
+        }
         return BY_SHAPE.getOrDefault(KernelForm.shapeOf(call), List.of()).stream()
                 .filter(form -> form.accepts(call))
                 .toList();
