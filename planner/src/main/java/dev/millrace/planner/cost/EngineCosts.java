@@ -118,7 +118,8 @@ public final class EngineCosts {
         if (node instanceof TopNNode) {
             return input * COPY_VALUE + sort(rows, unary.outputs().size());
         }
-        return node instanceof LimitNode ? rows * COPY_VALUE : input * HASH_INSERT * cachePenalty(input);
+        // Later pages of a query have one limit more than the first, which must not tip any choice.
+        return node instanceof LimitNode ? 0 : input * HASH_INSERT * cachePenalty(input);
     }
 
     public static double sort(double rows, int width, List<SortKey> keys) {

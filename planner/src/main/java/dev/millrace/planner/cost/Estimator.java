@@ -66,6 +66,7 @@ public final class Estimator {
     private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
     private final Map<Symbol, Supplier<ColumnEstimate>> definitions = new HashMap<>();
     private final Map<Symbol, ColumnEstimate> columns = new HashMap<>();
+    private final IdentityHashMap<Plan, JoinCardinality> clusters = new IdentityHashMap<>();
     private final Map<Cte, Double> cteRows = new HashMap<>();
     private final Set<Symbol> belowDistinct = new HashSet<>();
 
@@ -93,6 +94,16 @@ public final class Estimator {
         if (known == null) {
             known = Math.max(Math.max(1, compute(plan)), observedRows(plan));
             rows.put(plan, known);
+        }
+        return known;
+    }
+
+    /** The graph of a plan for which {@link JoinGraph#isCluster} holds, with the estimates for its parts. */
+    public JoinCardinality cluster(Plan plan) {
+        JoinCardinality known = clusters.get(plan);
+        if (known == null) {
+            known = new JoinCardinality(new JoinGraph(plan), this);
+            clusters.put(plan, known);
         }
         return known;
     }
@@ -185,8 +196,8 @@ public final class Estimator {
             belowDistinct.addAll((input instanceof ProjectNode project ? project.input() : input).outputs());
         }
         if (JoinGraph.isCluster(plan)) {
-            JoinGraph graph = new JoinGraph(plan);
-            return new JoinCardinality(graph, this).rows(graph.all());
+            JoinCardinality cluster = cluster(plan);
+            return cluster.rows(cluster.graph().all());
         }
         if (plan instanceof WithNode with) {
             define(with);

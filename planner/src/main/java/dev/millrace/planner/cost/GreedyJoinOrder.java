@@ -25,16 +25,16 @@ public final class GreedyJoinOrder {
         }
     }
 
-    private GreedyJoinOrder(JoinGraph graph, JoinCardinality cardinality) {
-        this.graph = graph;
+    private GreedyJoinOrder(JoinCardinality cardinality) {
+        this.graph = cardinality.graph();
         this.cardinality = cardinality;
     }
 
     /** An order that has the given joins in it, or is free if that is a single vertex. */
-    public static JoinTree around(JoinTree fixed, JoinGraph graph, JoinCardinality cardinality) {
-        GreedyJoinOrder order = new GreedyJoinOrder(graph, cardinality);
+    public static JoinTree around(JoinTree fixed, JoinCardinality cardinality) {
+        GreedyJoinOrder order = new GreedyJoinOrder(cardinality);
         order.add(fixed);
-        for (long rest = graph.all() & ~fixed.vertices(); rest != 0; rest &= rest - 1) {
+        for (long rest = order.graph.all() & ~fixed.vertices(); rest != 0; rest &= rest - 1) {
             order.add(new JoinTree.Leaf(Long.numberOfTrailingZeros(rest)));
         }
         while (order.parts.size() > 1) {

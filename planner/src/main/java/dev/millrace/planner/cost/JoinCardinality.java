@@ -81,6 +81,10 @@ public final class JoinCardinality {
         estimator.statistics().observed().ifPresent(this::learn);
     }
 
+    public JoinGraph graph() {
+        return graph;
+    }
+
     public double rows(long set) {
         if (Long.bitCount(set) == 1) {
             return estimator.rows(graph.vertex(Long.numberOfTrailingZeros(set)).plan());

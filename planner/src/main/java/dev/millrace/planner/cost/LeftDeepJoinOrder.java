@@ -39,8 +39,8 @@ final class LeftDeepJoinOrder {
         }
     }
 
-    private LeftDeepJoinOrder(JoinGraph graph, JoinCardinality cardinality) {
-        this.graph = graph;
+    private LeftDeepJoinOrder(JoinCardinality cardinality) {
+        this.graph = cardinality.graph();
         this.cardinality = cardinality;
         this.closures = new long[graph.size()];
         this.tree = new long[graph.size()];
@@ -54,8 +54,9 @@ final class LeftDeepJoinOrder {
     }
 
     /** All vertices, each after those that it requires. */
-    static int[] of(JoinGraph graph, JoinCardinality cardinality) {
-        LeftDeepJoinOrder order = new LeftDeepJoinOrder(graph, cardinality);
+    static int[] of(JoinCardinality cardinality) {
+        LeftDeepJoinOrder order = new LeftDeepJoinOrder(cardinality);
+        JoinGraph graph = cardinality.graph();
         order.span();
         Run best = order.startingWith(0);
         for (int root = 1; root < graph.size(); root++) {

@@ -14,8 +14,9 @@ public final class LinearizedJoinOrder {
     private LinearizedJoinOrder() {}
 
     /** Nothing if the conflict rules and the graph's edges allow no such tree. */
-    public static Optional<JoinTree> of(JoinGraph graph, JoinCardinality cardinality) {
-        int[] line = LeftDeepJoinOrder.of(graph, cardinality);
+    public static Optional<JoinTree> of(JoinCardinality cardinality) {
+        JoinGraph graph = cardinality.graph();
+        int[] line = LeftDeepJoinOrder.of(cardinality);
         boolean allowsProducts = !graph.isConnected(graph.all());
         Stretch[][] best = new Stretch[line.length][line.length];
         for (int last = 0; last < line.length; last++) {
@@ -27,7 +28,7 @@ public final class LinearizedJoinOrder {
                     Stretch left = best[first][cut];
                     Stretch right = best[cut + 1][last];
                     if (left != null && right != null && (allowsProducts || left.touches(right))) {
-                        best[first][last] = cheaper(best[first][last], left, right, graph, cardinality);
+                        best[first][last] = cheaper(best[first][last], left, right, cardinality);
                     }
                 }
             }
@@ -43,9 +44,11 @@ public final class LinearizedJoinOrder {
     }
 
     private static @Nullable Stretch cheaper(
-            @Nullable Stretch best, Stretch left, Stretch right, JoinGraph graph, JoinCardinality cardinality) {
+            @Nullable Stretch best, Stretch left, Stretch right, JoinCardinality cardinality) {
         double inputs = left.cost() + right.cost();
-        JoinTree.Pair pair = best != null && inputs >= best.cost() ? null : graph.pair(left.tree(), right.tree());
+        JoinTree.Pair pair = best != null && inputs >= best.cost()
+                ? null
+                : cardinality.graph().pair(left.tree(), right.tree());
         if (pair == null) {
             return best;
         }

@@ -41,7 +41,7 @@ final class EagerAggregation extends TransformationRule {
         Plan joins = aggregate.input() instanceof ProjectNode project ? project.input() : aggregate.input();
         Map<Symbol, Scalar> definitions =
                 aggregate.input() instanceof ProjectNode project ? project.assignments() : Map.of();
-        JoinGraph graph = new JoinGraph(joins);
+        JoinGraph graph = memo.estimator().cluster(joins).graph();
         EarlyGrouping grouping = new EarlyGrouping(aggregate, definitions, graph, memo);
         for (int vertex = 0; vertex < graph.size(); vertex++) {
             Optional<Plan> plan = grouping.below(vertex, memo.estimator().rows(joins));

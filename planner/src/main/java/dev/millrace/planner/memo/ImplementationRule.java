@@ -37,9 +37,8 @@ abstract non-sealed class ImplementationRule extends MemoRule implements Algorit
 
     /** Adds an {@link Implementation} to the match's group. */
     final void offer(Binding binding, Plan operator, List<Group> inputs, double cost, Memo memo) {
-        double seen = location == Location.CLIENT
-                ? cost
-                : memo.statistics().distortion().cost(cost);
+        boolean exact = cost == 0 || location == Location.CLIENT;
+        double seen = exact ? cost : memo.statistics().distortion().cost(cost);
         binding.group().physical().add(new Implementation(this, binding.expression(), operator, inputs, seen));
     }
 }

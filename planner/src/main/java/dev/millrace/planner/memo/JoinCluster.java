@@ -26,10 +26,10 @@ final class JoinCluster {
         }
     }
 
-    JoinCluster(JoinGraph graph, Memo memo) {
-        this.graph = graph;
+    JoinCluster(JoinCardinality cardinality, Memo memo) {
+        this.graph = cardinality.graph();
         this.memo = memo;
-        this.cardinality = new JoinCardinality(graph, memo.estimator());
+        this.cardinality = cardinality;
         this.hinted = graph.leadingJoins().isPresent();
         this.inputs = new Group[graph.size()];
     }

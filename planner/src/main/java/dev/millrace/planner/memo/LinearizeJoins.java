@@ -25,7 +25,7 @@ final class LinearizeJoins extends TransformationRule {
                 && binding.expression().isFirst()
                 && cluster.graph().size() > SimpleReorderJoin.FEW_INPUTS
                 && !cluster.isHinted()) {
-            Optional<JoinTree> order = LinearizedJoinOrder.of(cluster.graph(), cluster.cardinality());
+            Optional<JoinTree> order = LinearizedJoinOrder.of(cluster.cardinality());
             if (order.isPresent() && cluster.add(order.get(), this)) {
                 memo.fired(this);
             }

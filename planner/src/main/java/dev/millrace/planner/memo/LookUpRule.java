@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Has H2 compute a join's probe side once for each key of the build side, which an index of H2's must lead to. */
 abstract class LookUpRule extends ImplementationRule {
+    /** The factor by which each join is feared to underestimate its rows. */
+    private static final double ERROR_PER_JOIN = 2;
+
     LookUpRule(Promise promise) {
         super(Pattern.of(JoinNode.class), promise, Location.ENGINE);
     }
@@ -49,9 +52,11 @@ abstract class LookUpRule extends ImplementationRule {
         return null;
     }
 
+    /** How many keys to reckon with. Too low an estimate costs a look-up for each missed key, and a scan nothing. */
     static double lookUps(JoinSides sides, JoinKey key, Memo memo) {
-        return memo.estimator()
-                .distinctValues(List.of(key.right()), sides.build().rows());
+        double rows = sides.build().rows()
+                * Math.pow(ERROR_PER_JOIN, sides.build().facts().joins());
+        return memo.estimator().distinctValues(List.of(key.right()), rows);
     }
 
     /** Says whether it was offered: the probe side must be fit for SQL, and not be cheaper to scan. */

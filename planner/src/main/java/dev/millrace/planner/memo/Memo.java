@@ -88,7 +88,7 @@ final class Memo {
         Group group = copied.get(plan);
         if (group == null) {
             group = JoinGraph.isCluster(plan)
-                    ? new JoinCluster(new JoinGraph(plan), this).seed()
+                    ? new JoinCluster(estimator.cluster(plan), this).seed()
                     : insertOperator(plan);
             group.offerPlan(plan);
             copied.put(plan, group);

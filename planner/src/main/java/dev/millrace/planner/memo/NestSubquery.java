@@ -30,7 +30,9 @@ final class NestSubquery extends LookUpRule {
         if (super.isPromising(expression, goal, memo)) {
             for (JoinSides sides : JoinSides.of(expression)) {
                 JoinKey key = correlation(sides);
-                if (key != null && lookUps(sides, key, memo) * LEAST_LOOK_UP <= goal.bound()) {
+                if (key != null
+                        && memo.statistics().distortion().cost(lookUps(sides, key, memo) * LEAST_LOOK_UP)
+                                <= goal.bound()) {
                     return true;
                 }
             }

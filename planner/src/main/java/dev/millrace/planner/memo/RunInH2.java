@@ -27,7 +27,7 @@ final class RunInH2 extends ImplementationRule {
                 && expression.isFirst()
                 && !facts.readsShared()
                 && facts.joins() <= MAX_JOINS
-                && leastCost(expression, memo)
+                && memo.statistics().distortion().cost(leastCost(expression, memo))
                         <= Math.min(goal.bound(), memo.options().originalCost());
     }
 

@@ -5,6 +5,8 @@ import dev.millrace.planner.expression.Literal;
 import dev.millrace.planner.expression.Predicates;
 import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +87,23 @@ public record JoinNode(
 
     @Override
     public List<Symbol> outputs() {
-        if (mark != null) {
-            return Lists.append(left.outputs(), mark);
+        List<Symbol> outputs = new ArrayList<>();
+        addOutputs(this, outputs);
+        return Collections.unmodifiableList(outputs);
+    }
+
+    /** Into one list, since a list for each join below would take quadratic time. */
+    private static void addOutputs(Plan plan, List<Symbol> outputs) {
+        if (!(plan instanceof JoinNode join)) {
+            outputs.addAll(plan.outputs());
+            return;
         }
-        return kind.outputsRight() ? Lists.concat(left.outputs(), right.outputs()) : left.outputs();
+        addOutputs(join.left, outputs);
+        if (join.mark != null) {
+            outputs.add(join.mark);
+        } else if (join.kind.outputsRight()) {
+            addOutputs(join.right, outputs);
+        }
     }
 
     @Override

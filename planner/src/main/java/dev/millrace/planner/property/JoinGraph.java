@@ -25,8 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,16 +148,21 @@ public final class JoinGraph {
     /** The joins that a LEADING hint asks for: the innermost one that names two or more inputs in a legal order. */
     public Optional<JoinTree> leadingJoins() {
         List<ScanHint> hints = Lists.map(vertices, vertex -> ScanHint.of(vertex.plan()));
-        Map<Integer, List<Integer>> lists = IntStream.range(0, size())
-                .filter(vertex -> hints.get(vertex).leadingList() != 0)
-                .boxed()
-                .sorted(Comparator.comparingInt(vertex -> hints.get(vertex).leadingPosition()))
-                .collect(Collectors.groupingBy(
-                        vertex -> hints.get(vertex).leadingList(), TreeMap::new, Collectors.toList()));
-        return lists.values().stream()
-                .filter(named -> named.size() > 1)
-                .flatMap(named -> leftDeep(named).stream())
-                .findFirst();
+        Map<Integer, List<Integer>> lists = new TreeMap<>();
+        for (int vertex = 0; vertex < size(); vertex++) {
+            if (hints.get(vertex).leadingList() != 0) {
+                lists.computeIfAbsent(hints.get(vertex).leadingList(), list -> new ArrayList<>())
+                        .add(vertex);
+            }
+        }
+        for (List<Integer> named : lists.values()) {
+            named.sort(Comparator.comparingInt(vertex -> hints.get(vertex).leadingPosition()));
+            Optional<JoinTree> joins = named.size() > 1 ? leftDeep(named) : Optional.empty();
+            if (joins.isPresent()) {
+                return joins;
+            }
+        }
+        return Optional.empty();
     }
 
     /** The vertices outside the set that share a condition with one inside it. */

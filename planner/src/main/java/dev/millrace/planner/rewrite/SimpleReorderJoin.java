@@ -35,6 +35,6 @@ public final class SimpleReorderJoin extends JoinClusterRewriter {
             return Optional.empty();
         }
         JoinTree fixed = leading.orElse(new JoinTree.Leaf(0));
-        return Optional.of(GreedyJoinOrder.around(fixed, graph, new JoinCardinality(graph, estimator)));
+        return Optional.of(GreedyJoinOrder.around(fixed, new JoinCardinality(graph, estimator)));
     }
 }

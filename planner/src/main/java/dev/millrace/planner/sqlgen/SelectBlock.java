@@ -1,6 +1,5 @@
 package dev.millrace.planner.sqlgen;
 
-import dev.millrace.planner.expression.Scalar;
 import dev.millrace.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,11 +30,6 @@ final class SelectBlock {
     /** Whether its rows are just those of its FROM and WHERE clauses. */
     boolean isFlat() {
         return !grouped && orderBy.isEmpty() && limit.isEmpty();
-    }
-
-    /** Whether WHERE may compare an output, because that selects whole groups. */
-    boolean canTestEarly(Scalar output) {
-        return limit.isEmpty() && groupKeys.contains(columns.get(output));
     }
 
     /** Its FROM clause as an operand of a join. */

@@ -12,6 +12,7 @@ import dev.millrace.planner.plan.JoinKind;
 import dev.millrace.planner.plan.JoinNode;
 import dev.millrace.planner.plan.LimitNode;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.plan.Plans;
 import dev.millrace.planner.plan.ProjectNode;
 import dev.millrace.planner.plan.ScanNode;
 import dev.millrace.planner.plan.SortKey;
@@ -28,25 +29,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a plan into one query, with as few derived tables as it allows, since H2 optimizes little across them. */
 public final class SqlGenerator {
     /** H2's time to prepare grows exponentially with the nesting of derived tables. */
     private static final int MAX_DEPTH = 4;
 
+    /** Stands for a look-up's key. No quoted name can hold it, since its quote is not doubled. */
+    private static final String KEY_PARAMETER = "?\"?";
+
     private final ScalarWriter scalars = new ScalarWriter();
     private int aliases;
+    private @Nullable Symbol keyColumn;
 
     SqlGenerator() {}
 
     /** Nothing if some part of the plan has no safe spelling. */
     public static Optional<H2QueryNode> generate(Plan plan) {
-        return generate(plan, Optional.empty());
+        return new SqlGenerator().query(plan, Optional.empty());
     }
 
-    /** The plan's rows in which the filter's column equals one more parameter. */
+    /**
+     * The plan's rows in which the filter's column equals one more parameter. The test stands at the column's table, so
+     * that its index is used however deep that lies. Nothing if a limit or an outer join is in between.
+     */
     public static Optional<H2QueryNode> generateLookUp(Plan plan, DynamicFilter key) {
-        return generate(plan, Optional.of(key));
+        Lineage.Origin origin = Lineage.origin(plan, (Symbol) key.key()).orElse(null);
+        if (origin == null || Plans.contains(plan, node -> blocksTest(node, origin.scan()))) {
+            return Optional.empty();
+        }
+        SqlGenerator generator = new SqlGenerator();
+        generator.keyColumn = origin.column();
+        return generator.query(plan, Optional.of(key));
+    }
+
+    private static boolean blocksTest(Plan node, ScanNode scan) {
+        if (node instanceof JoinNode join) {
+            return join.kind() == JoinKind.LEFT && Plans.contains(join.right(), scan::equals);
+        }
+        return Plans.isLimit(node) && Plans.contains(node, scan::equals);
     }
 
     /** A name of the type under which any of its values casts to itself; nothing if there is none. */
@@ -63,18 +85,17 @@ public final class SqlGenerator {
         };
     }
 
-    private static Optional<H2QueryNode> generate(Plan plan, Optional<DynamicFilter> key) {
-        SqlGenerator generator = new SqlGenerator();
+    private Optional<H2QueryNode> query(Plan plan, Optional<DynamicFilter> key) {
         try {
             // H2 would add a reference to its storage for each, which expires while a kept result may still hold it.
             NotExpressibleException.unless(
                     plan.outputs().stream().noneMatch(output -> output.type().isLargeObject()));
-            SelectBlock whole = generator.block(plan);
-            SelectBlock block = key.isEmpty() || whole.canTestEarly(key.get().key()) ? whole : generator.flat(whole);
-            List<Literal> parameters = generator.scalars.parameters();
-            key.ifPresent(filter -> block.conditions.add(
-                    "(" + block.columns.get(filter.key()) + " = ?" + (parameters.size() + 1) + ")"));
-            return Optional.of(new H2QueryNode(block.sql(plan.outputs()), parameters, plan.outputs(), plan, key));
+            String sql = block(plan).sql(plan.outputs());
+            // Only now is it known how many parameters come before the key.
+            String numbered = key.isEmpty()
+                    ? sql
+                    : sql.replace(KEY_PARAMETER, "?" + (parameters().size() + 1));
+            return Optional.of(new H2QueryNode(numbered, parameters(), plan.outputs(), plan, key));
         } catch (NotExpressibleException e) {
             return Optional.empty();
         }
@@ -98,6 +119,9 @@ public final class SqlGenerator {
                                             .columns()
                                             .get(scan.columnOf(output))
                                             .name())));
+            if (block.columns.containsKey(keyColumn)) {
+                block.conditions.add("(" + block.columns.get(keyColumn) + " = " + KEY_PARAMETER + ")");
+            }
             return block;
         }
         if (plan instanceof JoinNode join) {

@@ -9,6 +9,7 @@ import dev.millrace.planner.expression.Lists;
 import dev.millrace.planner.memo.Cascades;
 import dev.millrace.planner.memo.SearchOptions;
 import dev.millrace.planner.plan.Plan;
+import dev.millrace.planner.rewrite.RewriteContext;
 import dev.millrace.planner.rewrite.SimpleReorderJoin;
 import dev.millrace.tests.harness.TestDatabase;
 import java.sql.SQLException;
@@ -131,14 +132,14 @@ class SearchTest {
         return PlanPrinter.print(trace(sql).decision().plan().root());
     }
 
+    private static double cost(Plan plan, RewriteContext context, SearchOptions options) {
+        return Cascades.optimize(() -> plan, context, options).orElseThrow().cost();
+    }
+
     private static List<Double> costs(String sql, SearchOptions... searches) {
         return Trace.withBound(database, sql, Set.of(), (context, joinOrders) -> {
             Plan plan = Trace.normalized(context);
-            return Lists.map(
-                    List.of(searches),
-                    options -> Cascades.optimize(() -> plan, context, options)
-                            .orElseThrow()
-                            .cost());
+            return Lists.map(List.of(searches), options -> cost(plan, context, options));
         });
     }
 }
