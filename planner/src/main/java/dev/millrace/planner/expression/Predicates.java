@@ -147,6 +147,11 @@ public final class Predicates {
     }
 
     private static List<Scalar> terms(Operation connective, Collection<? extends Scalar> parts) {
+        Scalar only = parts.size() == 1 ? parts.iterator().next() : null;
+        if (only instanceof Call single && !single.is(connective)) {
+            // Most conditions are one comparison, and hashing that would take longer than all else.
+            return List.of(only);
+        }
         Set<Scalar> terms = new LinkedHashSet<>();
         for (Scalar part : parts) {
             if (part instanceof Call call && call.is(connective)) {
