@@ -2,6 +2,7 @@ package dev.millrace.executor.aggregate;
 
 import dev.millrace.executor.kernel.Comparand;
 import dev.millrace.executor.kernel.LongLoops;
+import dev.millrace.executor.kernel.Nulls;
 import dev.millrace.executor.kernel.RoughKeys;
 import dev.millrace.executor.memory.Reservation;
 import dev.millrace.executor.sort.DictionaryRanks;
@@ -26,6 +27,7 @@ final class ValuePicker implements Accumulator {
     private final Reservation memory;
     private final CancelToken token;
     private final VectorBuffer scratch;
+    private final VectorBuffer contenders;
     /** Per group, one more than its best row in the current batch; 0 between batches. */
     private int[] bestRows = {};
     /** While all values have come in one encoding, they are kept as longs or codes; then as objects. */
@@ -53,6 +55,7 @@ final class ValuePicker implements Accumulator {
         this.function = function;
         this.kind = kind;
         this.scratch = new VectorBuffer(memory);
+        this.contenders = new VectorBuffer(memory);
         this.order = order;
         this.memory = memory;
     }
@@ -133,7 +136,13 @@ final class ValuePicker implements Accumulator {
         Comparand candidate = new Comparand(values, kind, order);
         Comparand best = new Comparand(values, kind, order);
         boolean mayHaveNulls = values.mayHaveNulls();
-        for (int row = 0; row < count; row++) {
+        int[] rows = contenders.codes(count);
+        int listed = rough != null && groups == null
+                ? rough.selectNearExtreme(
+                        function == AggregateFunction.MAX, rows, Nulls.select(values, count, false, rows))
+                : LongLoops.selectAll(count, rows);
+        for (int index = 0; index < listed; index++) {
+            int row = rows[index];
             int group = groups == null ? 0 : groups[row];
             if (mayHaveNulls && values.isNull(row)) {
                 continue;

@@ -1,6 +1,7 @@
 package dev.millrace.executor.hash;
 
 import dev.millrace.executor.memory.Reservation;
+import dev.millrace.executor.sort.DictionaryRanks;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.vector.DictionaryVector;
 import dev.millrace.executor.vector.LongVector;
@@ -37,6 +38,18 @@ sealed interface KeyColumn {
         } else if (values instanceof ObjectVector strings && type.kind() == TypeKind.VARCHAR) {
             return List.of(new Strings(strings.values()));
         }
+        if (values instanceof DictionaryVector coded) {
+            // Entries that differ only in case or padding share a rank, and ranks outlast the query.
+            int[] ranks =
+                    DictionaryRanks.ifWorthIt(coded.dictionary(), count, host.order(type), type.kind(), memory, token);
+            if (ranks != null) {
+                int[] numbers = memory.ints(count);
+                for (int row = 0; row < count; row++) {
+                    numbers[row] = coded.isNull(row) ? 0 : ranks[coded.codes()[row]] + 1;
+                }
+                return List.of(new Codes(numbers));
+            }
+        }
         KeyEncoder encoder = new KeyEncoder(type, host, memory);
         return List.of(new Numbers(BuildKeys.copy(values, count, encoder, memory, token), null));
     }
@@ -71,7 +84,7 @@ sealed interface KeyColumn {
         }
     }
 
-    /** Of a dictionary in which no two entries are equal. */
+    /** Of a dictionary in which no two entries are equal, or else their ranks. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Codes(int[] codes) implements KeyColumn {
         @Override

@@ -1,5 +1,6 @@
 package dev.millrace.executor.kernel;
 
+import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.LongVector;
 import dev.millrace.executor.vector.QuotientVector;
 import dev.millrace.executor.vector.Vector;
@@ -37,6 +38,23 @@ record Approximation(Vector numbers, double unit, double slack) {
     boolean hasOnlyRelativeError() {
         return !(numbers instanceof QuotientVector quotients)
                 || slack < unit / quotients.layout().divisorMagnitude() * ERROR / 10;
+    }
+
+    /** All rows, as {@link LongCodec#DOUBLE} encodes them. The common forms have loops of their own. */
+    void encode(int count, long[] into) {
+        if (numbers instanceof LongVector longs) {
+            for (int row = 0; row < count; row++) {
+                into[row] = LongCodec.fromDouble((double) longs.values()[row] * unit);
+            }
+        } else if (numbers instanceof WideVector wide) {
+            for (int row = 0; row < count; row++) {
+                into[row] = LongCodec.fromDouble(WideCodec.approximate(wide.highs()[row], wide.lows()[row]) * unit);
+            }
+        } else {
+            for (int row = 0; row < count; row++) {
+                into[row] = LongCodec.fromDouble(at(row));
+            }
+        }
     }
 
     double at(int row) {

@@ -1,6 +1,5 @@
 package dev.millrace.executor.kernel;
 
-import dev.millrace.executor.vector.LongCodec;
 import dev.millrace.executor.vector.StandInVector;
 import dev.millrace.executor.vector.Text;
 import dev.millrace.executor.vector.TextVector;
@@ -46,14 +45,30 @@ public record RoughKeys(long[] keys, RoughKeys.Form form) {
             return null;
         }
         long[] keys = buffer.longs(count);
-        for (int row = 0; row < count; row++) {
-            keys[row] = LongCodec.fromDouble(approximation.at(row));
-        }
+        approximation.encode(count, keys);
         return new RoughKeys(keys, Form.APPROXIMATION);
     }
 
     public long tolerance() {
         return form == Form.APPROXIMATION ? APPROXIMATE_TOLERANCE : 0;
+    }
+
+    /** Compacts a list of rows to those that may have its greatest value, or its least. */
+    public int selectNearExtreme(boolean greatest, int[] rows, int count) {
+        // The complements of the keys are in the reverse order.
+        long flip = greatest ? 0 : -1;
+        long best = Long.MIN_VALUE;
+        for (int index = 0; index < count; index++) {
+            best = Math.max(best, keys[rows[index]] ^ flip);
+        }
+        long limit = best - tolerance();
+        int kept = 0;
+        for (int index = 0; index < count; index++) {
+            int row = rows[index];
+            rows[kept] = row;
+            kept += 1 - LongLoops.isLess(keys[row] ^ flip, limit);
+        }
+        return kept;
     }
 
     /** -1 or 1 if the keys tell the order of their values, and else 0. */

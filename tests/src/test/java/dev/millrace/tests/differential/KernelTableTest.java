@@ -109,6 +109,7 @@ class KernelTableTest {
                 for (String query : List.of(
                         "SELECT id, v < w, v = v, v >= " + third + ", CASE WHEN id % 3 = 0 THEN v ELSE w END" + rows,
                         "SELECT MOD(id, 3), MIN(v), MAX(v), COUNT(DISTINCT v)" + rows + " GROUP BY MOD(id, 3)",
+                        "SELECT MIN(v), MAX(v)" + rows,
                         "SELECT id" + rows + " ORDER BY v, id LIMIT 5")) {
                     assertTrue(database.assertSame(query.replace("#", value)).isEngine(), query);
                 }

@@ -67,6 +67,16 @@ class PerDistinctValueTest {
     }
 
     @Test
+    void entriesThatDifferOnlyInCaseAreOneValue() throws SQLException {
+        try (TestDatabase database = TestDatabase.inMemory(
+                EngineVariant.DEFAULT,
+                "CREATE TABLE u (id INT, login VARCHAR_IGNORECASE) AS SELECT X,"
+                        + " ARRAY['a', 'A', NULL, 'b', 'B'][1 + MOD(X, 5)] || MOD(X, 7) FROM SYSTEM_RANGE(1, 3000)")) {
+            database.assertSameInEngine("SELECT id, COUNT(*) OVER (PARTITION BY login) FROM u");
+        }
+    }
+
+    @Test
     void equalValuesThatDifferAreKeptApart() throws SQLException {
         try (TestDatabase database = TestDatabase.inMemory(
                 EngineVariant.DEFAULT,
