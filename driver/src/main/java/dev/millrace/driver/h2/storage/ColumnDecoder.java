@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * make the JIT compile the others again.
  */
 class ColumnDecoder {
-    private static final int LAST_YEAR = 2261;
-    private static final int FIRST_YEAR = 1678;
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final long DECIMAL_BOUND = LongCodec.powerOfTen(LongCodec.MAX_DIGITS);
 
@@ -236,8 +234,7 @@ class ColumnDecoder {
             month = date >> LongCodec.MONTH_SHIFT;
             long year = date >> LongCodec.YEAR_SHIFT;
             int number = DateTimeUtils.monthFromDateValue(date);
-            boolean common =
-                    year >= FIRST_YEAR && year <= LAST_YEAR && DateTimeUtils.isValidDate((int) year, number, 1);
+            boolean common = H2Values.hasEncodedTimestamps(date) && DateTimeUtils.isValidDate((int) year, number, 1);
             daysInMonth = common ? DateTimeUtils.getDaysInMonth((int) year, number) : 0;
             daysBefore = common ? DateTimeUtils.absoluteDayFromDateValue((month << LongCodec.MONTH_SHIFT) | 1) - 1 : 0;
         }

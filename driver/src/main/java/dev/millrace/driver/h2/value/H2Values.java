@@ -19,6 +19,7 @@ import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.UUID;
+import org.h2.util.DateTimeUtils;
 import org.h2.util.IntervalUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -49,6 +50,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates values between H2's classes and those that {@link TypeKind} names. */
 public final class H2Values {
+    private static final int FIRST_ENCODED_YEAR = 1678;
+    private static final int LAST_ENCODED_YEAR = 2261;
+
     private H2Values() {}
 
     /** One of H2's values, carried as it is. */
@@ -219,11 +223,10 @@ public final class H2Values {
     /** Sets a column of the collector's current row, without an object in between for the common types. */
     public static void store(Value value, int column, RowCollector into) {
         LongCodec codec = into.codec(column);
-        if (codec == LongCodec.INTEGER && (value instanceof ValueBigint || value instanceof ValueInteger)) {
-            into.setLong(column, value.getLong());
-        } else if (codec == LongCodec.DATE && value instanceof ValueDate date && isJavaDate(date.getDateValue())) {
-            into.setLong(column, date.getDateValue());
-        } else if (codec != null && codec.isDecimal() && value instanceof ValueNumeric) {
+        if (codec != null && storeEncoded(value, codec, column, into)) {
+            return;
+        }
+        if (codec != null && codec.isDecimal() && value instanceof ValueNumeric) {
             BigDecimal decimal = value.getBigDecimal();
             if (decimal.scale() == codec.scale() && decimal.precision() <= LongCodec.MAX_DIGITS) {
                 into.setLong(column, decimal.scaleByPowerOfTen(codec.scale()).longValue());
@@ -237,6 +240,31 @@ public final class H2Values {
         } else {
             into.set(column, fromH2(value, into.type(column)));
         }
+    }
+
+    /** False unless the value's long is at hand. */
+    private static boolean storeEncoded(Value value, LongCodec codec, int column, RowCollector into) {
+        if (codec == LongCodec.INTEGER && (value instanceof ValueBigint || value instanceof ValueInteger)) {
+            into.setLong(column, value.getLong());
+        } else if (codec == LongCodec.DATE && value instanceof ValueDate date && isJavaDate(date.getDateValue())) {
+            into.setLong(column, date.getDateValue());
+        } else if (value instanceof ValueDouble && into.type(column).kind() == TypeKind.DOUBLE) {
+            into.setLong(column, LongCodec.fromDouble(value.getDouble()));
+        } else if (codec == LongCodec.TIMESTAMP
+                && value instanceof ValueTimestamp timestamp
+                && hasEncodedTimestamps(timestamp.getDateValue())) {
+            long day = DateTimeUtils.absoluteDayFromDateValue(timestamp.getDateValue());
+            into.setLong(column, day * LongCodec.NANOS_PER_DAY + timestamp.getTimeNanos());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Whether a date is in the years whose timestamps fit in a long. */
+    public static boolean hasEncodedTimestamps(long dateValue) {
+        long year = dateValue >> LongCodec.YEAR_SHIFT;
+        return year >= FIRST_ENCODED_YEAR && year <= LAST_ENCODED_YEAR;
     }
 
     private static OffsetDateTime zoned(ValueTimestampTimeZone value) {
