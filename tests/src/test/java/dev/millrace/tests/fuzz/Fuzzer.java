@@ -1,9 +1,7 @@
 package dev.millrace.tests.fuzz;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -12,6 +10,8 @@ import java.util.function.UnaryOperator;
 /** Plays rounds, each with a series of questions and writes. */
 final class Fuzzer {
     static final int QUESTIONS_PER_ROUND = 100;
+
+    private static final int QUESTIONS_PER_PROGRESS_LINE = 10_000;
 
     private final Tally tally = new Tally();
     private final int openPercent;
@@ -34,16 +34,20 @@ final class Fuzzer {
     String play(long firstSeed, int questions) throws SQLException {
         // A fault that fails most queries must not keep the shrinker busy for hours.
         int mostFindings = questions / 1000 + 1;
-        List<Finding> findings = new ArrayList<>();
-        for (long seed = firstSeed; tally.total() < questions && findings.size() < mostFindings; seed++) {
-            playRound(seed).ifPresent(findings::add);
-        }
+        int findings = 0;
         Set<String> kinds = new HashSet<>();
         StringJoiner reports = new StringJoiner("\n\n");
-        for (Finding finding : findings) {
-            Finding shrunk = finding.shrunk();
-            if (kinds.add(shrunk.kind())) {
+        for (long seed = firstSeed; tally.total() < questions && findings < mostFindings; seed++) {
+            Optional<Finding> found = playRound(seed);
+            Finding shrunk = found.isPresent() ? found.get().shrunk() : null;
+            findings += shrunk == null ? 0 : 1;
+            if (shrunk != null && kinds.add(shrunk.kind())) {
+                // A long run should not have to end before its first finding can be read.
+                System.out.println(shrunk.report());
                 reports.add(shrunk.report());
+            }
+            if (tally.total() % QUESTIONS_PER_PROGRESS_LINE == 0) {
+                System.out.printf("%d queries, %d findings%n", tally.total(), findings);
             }
         }
         return reports.toString();
