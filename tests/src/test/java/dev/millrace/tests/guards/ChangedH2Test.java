@@ -2,6 +2,7 @@ package dev.millrace.tests.guards;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -14,6 +15,7 @@ import dev.millrace.tests.harness.Routing;
 import dev.millrace.tests.harness.Sql;
 import dev.millrace.tests.harness.TestDatabase;
 import dev.millrace.tests.remote.TestServer;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -21,6 +23,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.objectweb.asm.ClassReader;
@@ -61,10 +65,19 @@ class ChangedH2Test {
     }
 
     static List<H2Member> sample() throws Exception {
+        return sampleOf(H2Member.Use.LINKED, H2Member.Use.OVERRIDDEN, H2Member.Use.REFLECTED);
+    }
+
+    static List<H2Member> optionalSample() throws Exception {
+        return sampleOf(H2Member.Use.OPTIONAL);
+    }
+
+    private static List<H2Member> sampleOf(H2Member.Use... uses) throws Exception {
+        Map<H2Member.Use, Set<H2Member>> used = H2Member.usedByDriver();
         List<H2Member> sample = new ArrayList<>();
-        for (Set<H2Member> members : H2Member.usedByDriver().values()) {
-            assertTrue(members.size() > 10, members::toString);
-            List<H2Member> shuffled = new ArrayList<>(members);
+        for (H2Member.Use use : uses) {
+            List<H2Member> shuffled = new ArrayList<>(used.get(use));
+            assertTrue(shuffled.size() > (use == H2Member.Use.OPTIONAL ? 3 : 10), shuffled::toString);
             Collections.shuffle(shuffled, new Random(SEED));
             sample.addAll(shuffled.subList(0, Math.min(SAMPLE_OF_EACH_USE, shuffled.size())));
         }
@@ -91,6 +104,22 @@ class ChangedH2Test {
         FreshDriver driver = new FreshDriver(file -> Renamer.rename(member, file));
         assumeTrue(worksByItself(driver), "H2 cannot rename what it inherits from the JDK");
         assertOnlySpeedIsLost(driver, member.name());
+    }
+
+    @ParameterizedTest
+    @MethodSource("optionalSample")
+    void aFileIsStillReadWithoutAnOptionalMember(H2Member member, @TempDir Path directory) throws SQLException {
+        FreshDriver driver = new FreshDriver(file -> Renamer.rename(member, file));
+        assumeTrue(worksByItself(driver), "H2 cannot rename what it inherits from the JDK");
+        String location = directory.resolve("shop").toString();
+        List<String> expected;
+        try (Connection h2 = DriverManager.getConnection("jdbc:h2:" + location)) {
+            expected = answers(h2).get(1);
+        }
+        try (Connection reopened = driver.connect("jdbc:millrace:h2:" + location + ";millrace.mode=engine")) {
+            assertEquals(expected, Sql.firstColumn(reopened, REPORT));
+            assertNotEquals("INTERNAL_ERROR", Routing.last(reopened).code().toString());
+        }
     }
 
     @Test

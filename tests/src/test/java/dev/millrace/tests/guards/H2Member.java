@@ -43,7 +43,9 @@ record H2Member(String name, String descriptor) {
     enum Use {
         LINKED,
         OVERRIDDEN,
-        REFLECTED
+        REFLECTED,
+        /** Reflected only to load columns sooner. */
+        OPTIONAL
     }
 
     /** From the instructions and the loaded classes of every class file of the driver, in a fixed order. */
@@ -57,7 +59,7 @@ record H2Member(String name, String descriptor) {
             reader.accept(new Instructions(members.get(Use.LINKED)), ClassReader.SKIP_DEBUG);
             Class<?> type = Class.forName(reader.getClassName().replace('/', '.'));
             addOverridden(type, members.get(Use.OVERRIDDEN));
-            addReflected(type, members.get(Use.REFLECTED));
+            addReflected(type, members.get(type.getSimpleName().equals("H2Internals") ? Use.REFLECTED : Use.OPTIONAL));
         }
         // H2 cannot rename what it owes to the JDK.
         for (Class<?> contract : CONTRACTS) {

@@ -117,7 +117,7 @@ class SpillingOperatorsTest {
     @ParameterizedTest
     @ValueSource(strings = {"JOIN", "LEFT JOIN"})
     void joinWithoutKeysStopsAtALimit(String join) throws SQLException {
-        String sql = "SELECT /*+ HASH_JOIN(a) */ a.s, a.few, b.s, b.k FROM b " + join
+        String sql = "SELECT /*+ HASH_JOIN(a) */ a.s, a.few, a.d, a.r, a.k, a.skewed, b.s, b.k FROM b " + join
                 + " a ON MOD(a.id + b.id, 20) = 0 LIMIT 10 OFFSET 1000";
         tight.disk.fillAfter(10 << 20);
         try {
