@@ -122,7 +122,7 @@
                     <include>net/sf/jsqlparser/**</include>
                   </includes>
                   <excludes>
-                    <!-- Neither the parser nor the binder reaches these, and the jar must stay under 4 MB. -->
+                    <!-- Neither the parser nor the binder reaches these. -->
                     <exclude>net/sf/jsqlparser/util/TablesNamesFinder*</exclude>
                     <exclude>net/sf/jsqlparser/util/cnfexpression/**</exclude>
                     <exclude>net/sf/jsqlparser/util/deparser/**</exclude>

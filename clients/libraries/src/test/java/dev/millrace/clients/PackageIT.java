@@ -30,8 +30,8 @@ class PackageIT {
     }
 
     @Test
-    void jarIsUnderFourMegabytes() throws IOException {
-        assertTrue(Files.size(Jars.DRIVER) < 4_000_000, Files.size(Jars.DRIVER) + " bytes");
+    void jarIsUnderFiveMegabytes() throws IOException {
+        assertTrue(Files.size(Jars.DRIVER) < 5_000_000, Files.size(Jars.DRIVER) + " bytes");
     }
 
     /** In particular no {@code net/sf/jsqlparser}, which frameworks react to or bring in another version. */

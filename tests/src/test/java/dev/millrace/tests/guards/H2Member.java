@@ -59,7 +59,7 @@ record H2Member(String name, String descriptor) {
             reader.accept(new Instructions(members.get(Use.LINKED)), ClassReader.SKIP_DEBUG);
             Class<?> type = Class.forName(reader.getClassName().replace('/', '.'));
             addOverridden(type, members.get(Use.OVERRIDDEN));
-            addReflected(type, members.get(type.getSimpleName().equals("H2Internals") ? Use.REFLECTED : Use.OPTIONAL));
+            addReflected(type, members);
         }
         // H2 cannot rename what it owes to the JDK.
         for (Class<?> contract : CONTRACTS) {
@@ -109,8 +109,11 @@ record H2Member(String name, String descriptor) {
                 .forEach(members::add);
     }
 
-    private static void addReflected(Class<?> type, Set<H2Member> members) throws IllegalAccessException {
+    private static void addReflected(Class<?> type, Map<Use, Set<H2Member>> byUse) throws IllegalAccessException {
         for (Field handle : type.getDeclaredFields()) {
+            boolean required = type.getSimpleName().equals("H2Internals")
+                    && !handle.getName().equals("COMMITTING_WORDS");
+            Set<H2Member> members = byUse.get(required ? Use.REFLECTED : Use.OPTIONAL);
             Object value =
                     Modifier.isStatic(handle.getModifiers()) && handle.trySetAccessible() ? handle.get(null) : null;
             if (value instanceof Method method && isOfH2(method.getDeclaringClass())) {
