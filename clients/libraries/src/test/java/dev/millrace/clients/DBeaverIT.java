@@ -126,7 +126,7 @@ class DBeaverIT {
 
     @Test
     void treeIsH2sOnAConnectionOfItsOwn() throws SQLException {
-        try (Connection navigator = driver.connect(url, new Properties())) {
+        try (Connection navigator = driver.connect(url + ";millrace.mode=auto", new Properties())) {
             List<String> tree = tree(navigator);
             assertEquals(tree(oracle), tree);
             assertTrue(tree.stream().anyMatch(line -> line.contains("PURCHASE BASE TABLE")));
