@@ -35,13 +35,13 @@ class SurroundingsIT {
                             Statement statement = connection.createStatement()) {
                         statement.execute("CREATE TABLE t AS SELECT x AS k FROM SYSTEM_RANGE(1, 2000)");
                         ResultSet rows = connection
-                                .prepareStatement("SELECT COUNT(*) FROM t a JOIN t b ON a.k = b.k")
+                                .prepareStatement("SELECT /*+ MILLRACE(engine) */ COUNT(*) FROM t a JOIN t b ON a.k = b.k")
                                 .executeQuery();
                         rows.next();
                         System.out.println("count: " + rows.getInt(1));
                         if (Boolean.getBoolean("hot")) {
                             statement.execute("CREATE TABLE u AS SELECT x FROM SYSTEM_RANGE(1, 100000)");
-                            for (int run = 0; run < 50; run++) {
+                            for (int run = 0; run < 150; run++) {
                                 statement.execute("SELECT /*+ MILLRACE(engine) */ SUM(x * 3 + " + run + ") FROM u");
                             }
                         }
