@@ -124,6 +124,10 @@ final class Arena implements AutoCloseable {
     /** @param expected H2's answer on the present data */
     Verdict ask(Question question, Answer expected, Tuning tuning) throws SQLException {
         Reply reply = askMillrace(question, tuning);
+        if (reply.routing().code() == ReasonCode.CANCELLED) {
+            // A machine that has been paused is no finding. A query that hangs does so again.
+            reply = askMillrace(question, tuning);
+        }
         Verdict verdict = new Judge(this::askH2, reply.answer(), reply.routing(), definitions.toString())
                 .verdict(question, expected);
         // The first pair of runs may still be loading columns, which can change the plan.
