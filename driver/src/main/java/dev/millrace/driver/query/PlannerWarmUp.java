@@ -79,7 +79,10 @@ final class PlannerWarmUp {
         }
         try {
             // Once a real query is being planned, it loads what it needs itself.
-            PLANS_MADE.addAndGet(Rehearsal.run(token, () -> planningBegun));
+            Rehearsal.run(token, () -> {
+                countPlan();
+                return !planningBegun;
+            });
         } catch (QueryCancelledException lastConnectionClosed) {
             REQUESTED.set(false);
         } catch (SQLException failure) {

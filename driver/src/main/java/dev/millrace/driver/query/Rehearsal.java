@@ -32,8 +32,8 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** Returns how many queries it has planned and run. */
-    static int run(CancelToken token, BooleanSupplier enough) throws SQLException {
+    /** @param afterQuery is told of each query that has been planned and run, and says whether to go on */
+    static void run(CancelToken token, BooleanSupplier afterQuery) throws SQLException {
         H2Library.requireEngine();
         try (Connection connection = H2Library.openScratchDatabase(new Properties());
                 Statement statement = connection.createStatement()) {
@@ -42,13 +42,13 @@ final class Rehearsal {
                     new Engine(new MemoryBudget(8 << 20, HeapGauge::freeAfterLastCollection), EngineOptions.defaults());
             Database database = new EmbeddedDatabase(new H2Session(connection), () -> engine);
             Settings settings = Settings.defaults().with(Setting.THREADS, "1");
-            int count = 0;
-            for (; count < QUERIES.size() && (count == 0 || !enough.getAsBoolean()); count++) {
+            for (String sql : QUERIES) {
                 token.check();
-                String sql = QUERIES.get(count);
                 run(database, new Query(statement, sql, new QueryText(sql), settings, 0));
+                if (!afterQuery.getAsBoolean()) {
+                    return;
+                }
             }
-            return count;
         }
     }
 

@@ -6,14 +6,18 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.millrace.executor.task.CancelToken;
 import dev.millrace.executor.task.QueryCancelledException;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** In use its failures are swallowed, as they cost only time. */
 class RehearsalTest {
     @Test
     void allItsQueriesRunInTheEngine() throws SQLException {
-        assertEquals(3, Rehearsal.run(new CancelToken(), () -> false));
-        assertEquals(1, Rehearsal.run(new CancelToken(), () -> true));
+        AtomicInteger queries = new AtomicInteger();
+        Rehearsal.run(new CancelToken(), () -> queries.incrementAndGet() > 0);
+        assertEquals(3, queries.getAndSet(0));
+        Rehearsal.run(new CancelToken(), () -> queries.incrementAndGet() < 0);
+        assertEquals(1, queries.get());
     }
 
     @Test
