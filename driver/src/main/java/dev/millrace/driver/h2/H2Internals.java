@@ -30,6 +30,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.engine.SessionRemote;
 import org.h2.expression.aggregate.Aggregate;
 import org.h2.index.Index;
+import org.h2.index.IndexCursor;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbc.JdbcPreparedStatement;
@@ -97,6 +98,7 @@ public final class H2Internals {
 
     private static final @Nullable Field INDEX_CONDITIONS =
             member(() -> TableFilter.class.getDeclaredField("indexConditions"));
+    private static final @Nullable Field SEARCH_CURSOR = member(() -> IndexCursor.class.getDeclaredField("cursor"));
     private static final @Nullable Field SORTED_COLUMNS =
             member(() -> Select.class.getDeclaredField("indexSortedColumns"));
     private static final @Nullable Field WITH_CLAUSE =
@@ -182,6 +184,14 @@ public final class H2Internals {
     /** The conditions by which H2 narrows its search of the filter's index. */
     public static List<?> indexConditions(TableFilter filter) {
         return call(() -> (List<?>) requireNonNull(INDEX_CONDITIONS).get(filter));
+    }
+
+    /** Makes the next search begin afresh. */
+    public static void dropCursor(IndexCursor search) {
+        call(() -> {
+            requireNonNull(SEARCH_CURSOR).set(search, null);
+            return search;
+        });
     }
 
     /** How many keys of its ORDER BY the rows of the index are sorted by, or IndexSort.FULLY_SORTED. */

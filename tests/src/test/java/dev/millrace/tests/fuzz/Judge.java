@@ -21,7 +21,7 @@ final class Judge {
             Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
-    private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|90053|90008|HYC00");
+    private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|23513|90053|90008|HYC00");
     private static final Pattern DECIMAL = Pattern.compile("BigDecimal:(\\S+)");
     private static final Pattern VIEW = Pattern.compile("\\bv\\d");
     private static final int ROWS_SHOWN = 8;

@@ -162,11 +162,17 @@ public class AbandonedAttemptTest {
                 "WITH RECURSIVE r (n) AS (SELECT id FROM t WHERE id < 3 UNION ALL SELECT t.id FROM r JOIN t ON t.id + 0 = n * 2) SELECT SUM(n) FROM r",
                 "SELECT SUM(n) FROM (WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT t.id FROM r JOIN t ON t.id + 0 = n * 2) SELECT n FROM r) d",
                 "SELECT SUM(n) FROM doubled",
+                "SELECT COUNT(v) FROM t WHERE g IN (0, 1)",
+                "SELECT COUNT(v) FROM (SELECT g, v FROM t) WHERE g = 0 OR g = 1",
+                "SELECT COUNT(v) FROM listed",
+                "SELECT id, CASE id WHEN 1 THEN (SELECT COUNT(v) FROM t WHERE g IN (0, 1)) END FROM t",
                 "SELECT id, SUM(v) OVER (PARTITION BY g ORDER BY id) FROM t WHERE CURRENT_DATE IS NOT NULL",
                 "SELECT COUNT(*) FROM t WHERE v IN (SELECT MAX(v) FROM t GROUP BY g) AND CAST(v AS VARCHAR) LIKE '9%'"
             })
     void h2GivesTheSameAnswerAfterItWasStopped(String sql) throws SQLException {
         database.execute(
+                "CREATE INDEX ON t (g)",
+                "CREATE VIEW listed AS SELECT v FROM t WHERE g IN (SELECT id - 1 FROM t WHERE id < 3)",
                 "CREATE VIEW doubled AS WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT t.id FROM r JOIN t ON t.id + 0 = n * 2) SELECT n FROM r");
         Connection connection = database.connect("", Policies.scripted(STOPPED_H2, STOPPED_H2, WHOLE_H2));
         new ConnectionPair(database.h2(), connection).assertSame(sql);

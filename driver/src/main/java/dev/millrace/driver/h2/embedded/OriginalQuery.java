@@ -124,6 +124,7 @@ public final class OriginalQuery implements AutoCloseable {
             prepared.setCommand(own);
             if (rows == null) {
                 QuerySources.resetRecursions(prepared);
+                StaleCursors.dropAll(prepared);
             }
             H2FailureException.guardAction(within::endAttempt);
         }
