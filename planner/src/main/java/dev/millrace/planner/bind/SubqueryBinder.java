@@ -1,5 +1,6 @@
 package dev.millrace.planner.bind;
 
+import dev.millrace.planner.quirks.HiddenColumns;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Query;
@@ -73,6 +74,7 @@ final class SubqueryBinder {
 
     /** The same where H2 compares with each row in turn. It takes an operand with any NULL field for a NULL. */
     Scalar anyRow(Operation comparison, List<Scalar> fields, Query select) {
+        HiddenColumns.checkComparedWithRow(select);
         BoundQuery query = read(select, fields.size());
         if (!RowPredicates.comparesDirectly(fields, List.copyOf(query.symbols()))) {
             throw refuse(ReasonCode.ROW_IN_SUBQUERY, "a row value compared with a subquery of other types");

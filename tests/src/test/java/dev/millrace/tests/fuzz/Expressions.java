@@ -34,7 +34,7 @@ final class Expressions {
             "($i + $k);($k * $i);($i + $i);($i + 1);($i - $i);($i * $i);($i / 2);($i / NULLIF($i, 0));MOD($i, 3);($i % 2);(- $i);ABS($i);"
                     + "SIGN($n);LENGTH($s);CAST($n AS INT);CAST($i AS BIGINT);CAST($i AS SMALLINT);CAST($b AS INT);"
                     + "EXTRACT(YEAR FROM $d);MONTH($d);DATEDIFF(DAY, $d, $d);HOUR($t);(6 / ($i + 2));CAST($f AS BIGINT);"
-                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5);FOLDED($i);FOLDED($i);CAST($i AS WHOLE);CAST($i AS MODEST);(ROW($i, $s)).C1;LENGTH($l)",
+                    + "MOD($i, NULLIF($i, 0));LOCATE($s, $s);DAY($d);BITAND($i, 5);FOLDED($i);FOLDED($i);CAST($i AS WHOLE);CAST($i AS MODEST);(ROW($i, $s)).\"C1\";LENGTH($l)",
             Family.DECIMAL,
             "($n + $n);($n - $i);($n * $n);($i * $n);(- $n);ABS($n);CAST($i AS DECIMAL(22,2));CAST($n AS DECIMAL(28,1));"
                     + "ROUND($n, 1);ROUND($n, $z);TRUNC($n, $z);($n / $z);FLOOR($n);COALESCE($n, 0);($n / 4.0);($n / 3);($n - $k);($n * $k);$i;$i;"

@@ -67,6 +67,8 @@ class FuzzRegressionTest {
             limited set operation; SELECT * FROM (SELECT a FROM t UNION ALL SELECT k FROM u ORDER BY 1 LIMIT 2) WHERE a >= 7
             right of INTERSECT; SELECT b FROM t INTERSECT (SELECT v FROM u ORDER BY k LIMIT 5)
             right of INTERSECT; SELECT b FROM t INTERSECT (SELECT DISTINCT ON (k) v FROM u)
+            sorted or DISTINCT ON; SELECT id FROM t WHERE (a, id) > ANY (SELECT k, v FROM u ORDER BY k LIMIT 1)
+            sorted or DISTINCT ON; SELECT id FROM t WHERE (a, id) <> ALL (SELECT DISTINCT ON (k) k, v FROM u)
             FILTER; SELECT COUNT(*) FILTER (WHERE FALSE) FROM t
             FILTER; SELECT MAX(id) FILTER (WHERE 1 = 0) FROM t
             ORed equalities; SELECT k FROM u WHERE c = 'a' OR c = 'a'

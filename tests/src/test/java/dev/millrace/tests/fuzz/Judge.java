@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Decides whether an answer of Millrace's is one that docs/compatibility.md allows. */
 final class Judge {
     private static final Pattern MIXES_REPRESENTATIONS =
-            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT");
+            Pattern.compile("COALESCE|CASE|NVL2|GREATEST|LEAST|UNION|LAG|LEAD|EXCEPT|INTERSECT|MOD");
     private static final Pattern PICKS_REPRESENTATIVE =
             Pattern.compile("DISTINCT|GROUP BY|MIN|MAX|UNION [^A]|EXCEPT|INTERSECT|ORDER BY");
     private static final Pattern ERROR_ON_VALUE = Pattern.compile("22...|23513|90053|90008|HYC00");
