@@ -1,6 +1,5 @@
 package dev.millrace.planner.bind;
 
-import dev.millrace.planner.quirks.HiddenColumns;
 import static dev.millrace.planner.type.UnsupportedQueryException.refuse;
 
 import dev.millrace.planner.ast.Query;
@@ -27,6 +26,7 @@ import dev.millrace.planner.plan.SortKey;
 import dev.millrace.planner.plan.SortNode;
 import dev.millrace.planner.plan.WindowCall;
 import dev.millrace.planner.plan.WindowNode;
+import dev.millrace.planner.quirks.HiddenColumns;
 import dev.millrace.planner.type.ReasonCode;
 import dev.millrace.planner.type.SqlType;
 import dev.millrace.planner.type.TypeKind;
