@@ -16,6 +16,9 @@ import java.util.List;
 final class SoakWorkload {
     static final int STAGES = 5;
 
+    /** Bounded caches take some 400 executions to fill, which is no leak. */
+    private static final int WARM_UP_EXECUTIONS = 600;
+
     private static final int EXECUTIONS_BETWEEN_WRITES = 50;
     private static final List<String> QUERIES = List.of(
             "SELECT MAX(s) FROM (SELECT v, SUM(id) s FROM t WHERE id + 100000 > ? GROUP BY v) d",
@@ -36,8 +39,11 @@ final class SoakWorkload {
             for (String sql : QUERIES) {
                 kept.add(connection.prepareStatement(sql));
             }
-            for (int execution = 1; execution <= STAGES * perStage; execution++) {
+            for (int execution = 1; execution <= WARM_UP_EXECUTIONS; execution++) {
                 execute(connection, kept, execution);
+            }
+            for (int execution = 1; execution <= STAGES * perStage; execution++) {
+                execute(connection, kept, WARM_UP_EXECUTIONS + execution);
                 if (execution % perStage == 0) {
                     // The first collection only ages the soft references.
                     LiveHeapWorkload.liveBytes();
